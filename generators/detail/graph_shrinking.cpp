@@ -1,0 +1,232 @@
+#include "generators/detail/graph_shrinking.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <utility>
+
+#include "generators/detail/function_sampling.hpp"
+#include "generators/smaller.hpp"
+
+namespace lemmacheck::gen::detail {
+namespace {
+
+using Candidates = std::vector<Computation>;
+
+template <class T>
+void erase_at(std::vector<T>& items, std::size_t index) {
+  items.erase(items.begin() + static_cast<std::ptrdiff_t>(index));
+}
+
+Computation without_unused_functions(Computation c) {
+  Graph& graph = c.graph;
+  for (std::size_t j = graph.functions.size(); j-- > 0;) {
+    if (std::ranges::find(graph.gates, j, &Gate::function) != graph.gates.end()) continue;
+    erase_at(graph.functions, j);
+    for (Gate& gate : graph.gates) gate.function -= gate.function > j ? 1 : 0;
+  }
+  return c;
+}
+
+// Deletes nodes `first` to `last`. Whatever read them reads `heir`, by its new number, instead.
+Computation without_nodes(const Computation& c, Node first, Node last, Node heir) {
+  const auto moved = [&](Node v) { return v < first ? v : v > last ? v - (last - first + 1) : heir; };
+  Computation result{{.alphabet = c.graph.alphabet, .functions = c.graph.functions}, {}};
+  for (Node node = 1; node <= c.graph.size(); ++node) {
+    if (first <= node && node <= last) continue;
+    if (c.graph.is_input(node)) {
+      result.input.push_back(c.input[node - 1]);
+    } else {
+      Gate& gate = result.graph.gates.emplace_back(c.graph.gate(node));
+      std::ranges::transform(gate.arguments, gate.arguments.begin(), moved);
+    }
+  }
+  result.graph.inputs = result.input.size();
+  for (const Node output : c.graph.outputs) result.graph.outputs.push_back(moved(output));
+  return without_unused_functions(std::move(result));
+}
+
+Operation operation_at(const Graph& graph, Node node) {
+  const Gate& gate = graph.gate(node);
+  return {graph.functions[gate.function], gate.arguments.size(), graph.alphabet};
+}
+
+// Gives one gate a function of its own.
+Computation with_gate(Computation c, Node node, const Function& function, std::vector<Node> arguments) {
+  c.graph.add_gate(function, std::move(arguments));
+  c.graph.gate(node) = c.graph.gates.back();
+  c.graph.gates.pop_back();
+  return without_unused_functions(std::move(c));
+}
+
+// Each pass offers the candidates for one site: a run of nodes, a node, a symbol and so on.
+
+// Site k is part of a halving: the two halves, then the four quarters, then the eighths.
+Candidates delete_a_run(const Computation& c, std::size_t site) {
+  const std::size_t parts = std::bit_floor(site + 2);
+  const std::size_t from_end = site + 2 - parts;
+  const std::size_t length = c.graph.size() / parts;
+  if (length < 2) return {};
+  const Node last = c.graph.size() - from_end * length;
+  const Node first = last - length + 1;
+  return {without_nodes(c, first, last, std::max<Node>(first - 1, 1))};
+}
+
+Candidates delete_a_node(const Computation& c, std::size_t site) {
+  const Node node = c.graph.size() - site;
+  std::vector<Node> heirs;
+  if (!c.graph.is_input(node)) heirs = c.graph.gate(node).arguments;
+  heirs.push_back(std::max<Node>(node - 1, 1));
+  heirs.push_back(1);
+  Candidates candidates;
+  for (const Node heir : heirs) candidates.push_back(without_nodes(c, node, node, heir));
+  return candidates;
+}
+
+// The gate becomes the last input and keeps its value, so no other node's value changes.
+Candidates turn_a_gate_into_an_input(const Computation& c, std::size_t site) {
+  const Node node = c.graph.inputs + 1 + site;
+  const auto renumber = [&](Node& v) {
+    if (!c.graph.is_input(v) && v <= node) v = v == node ? c.graph.inputs + 1 : v + 1;
+  };
+  Computation result = c;
+  result.input.push_back(node_values(c.graph, c.input)[node - 1]);
+  ++result.graph.inputs;
+  erase_at(result.graph.gates, site);
+  for (Gate& gate : result.graph.gates) std::ranges::for_each(gate.arguments, renumber);
+  std::ranges::for_each(result.graph.outputs, renumber);
+  return {without_unused_functions(std::move(result))};
+}
+
+Candidates lower_an_arity(const Computation& c, std::size_t site) {
+  const Node node = c.graph.size() - site;
+  const Word values = node_values(c.graph, c.input);
+  const Operation f = operation_at(c.graph, node);
+  Candidates candidates;
+  for (std::size_t i = f.arity; i-- > 0;) {
+    std::vector<Node> arguments = c.graph.gate(node).arguments;
+    const Operation lower = without_argument(f, i, values[arguments[i] - 1]);
+    erase_at(arguments, i);
+    candidates.push_back(with_gate(c, node, lower.function, arguments));
+  }
+  return candidates;
+}
+
+Candidates drop_a_symbol(const Computation& c, std::size_t site) {
+  if (c.graph.alphabet == 1) return {};
+  const Symbol dropped = c.graph.alphabet - 1 - site;
+  Computation result = c;
+  --result.graph.alphabet;
+  for (Symbol& symbol : result.input) symbol = renumbered(symbol, dropped);
+  for (Function& function : result.graph.functions) {
+    const Operation f{function, fixed_arity(function).value_or(0), c.graph.alphabet};
+    function = without_symbol(f, dropped).function;
+  }
+  return {result};
+}
+
+Candidates drop_or_lower_an_output(const Computation& c, std::size_t site) {
+  Candidates candidates{c};
+  erase_at(candidates.back().graph.outputs, site);
+  for (const Node lower : {Node{1}, c.graph.outputs[site] - 1}) {
+    candidates.emplace_back(c).graph.outputs[site] = lower;
+  }
+  return candidates;
+}
+
+Candidates simplify_a_function(const Computation& c, std::size_t site) {
+  const Graph& graph = c.graph;
+  Candidates candidates{without_unused_functions(c)};
+  const auto user = std::ranges::find(graph.gates, site, &Gate::function);
+  if (user == graph.gates.end()) return candidates;
+  for (std::size_t other = 0; other < graph.functions.size(); ++other) {
+    Computation merged = c;
+    for (Gate& gate : merged.graph.gates) gate.function = gate.function == site ? other : gate.function;
+    candidates.push_back(without_unused_functions(std::move(merged)));
+  }
+  const Operation f{graph.functions[site], user->arguments.size(), graph.alphabet};
+  for (const Function& function : simpler_functions(f)) {
+    candidates.emplace_back(c).graph.functions[site] = function;
+  }
+  return candidates;
+}
+
+Candidates lower_an_argument(const Computation& c, std::size_t site) {
+  const std::vector<Node>& arguments = c.graph.gates[site].arguments;
+  Candidates candidates;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    for (const Node lower : {Node{1}, arguments[i] - 1}) {
+      candidates.emplace_back(c).graph.gates[site].arguments[i] = lower;
+    }
+  }
+  return candidates;
+}
+
+Candidates lower_an_input(const Computation& c, std::size_t site) {
+  Candidates candidates;
+  for (Symbol lower = 0; lower < c.input[site]; ++lower) {
+    candidates.emplace_back(c).input[site] = lower;
+  }
+  return candidates;
+}
+
+struct Pass {
+  std::size_t sites;
+  Candidates (*candidates)(const Computation&, std::size_t site);
+};
+
+std::vector<Pass> passes_for(const Graph& graph) {
+  return {{graph.size(), delete_a_run},
+          {graph.size(), delete_a_node},
+          {graph.gates.size(), turn_a_gate_into_an_input},
+          {graph.alphabet, drop_a_symbol},
+          {graph.gates.size(), lower_an_arity},
+          {graph.outputs.size(), drop_or_lower_an_output},
+          {graph.functions.size(), simplify_a_function},
+          {graph.gates.size(), lower_an_argument},
+          {graph.inputs, lower_an_input}};
+}
+
+// Walks through the passes and their sites. A pass may offer anything: this is the one place that
+// keeps only the valid and the smaller.
+class Shrinks {
+ public:
+  Shrinks(const Computation& computation, GraphOptions options)
+      : computation_(computation), options_(std::move(options)), passes_(passes_for(computation.graph)) {}
+
+  rc::Maybe<Computation> operator()() {
+    while (true) {
+      while (next_ < batch_.size()) {
+        const auto current = batch_.begin() + static_cast<std::ptrdiff_t>(next_++);
+        if (std::find(batch_.begin(), current, *current) == current &&
+            admits(options_, current->graph) && is_smaller(*current, computation_)) {
+          return *current;
+        }
+      }
+      while (pass_ < passes_.size() && site_ == passes_[pass_].sites) {
+        ++pass_;
+        site_ = 0;
+      }
+      if (pass_ == passes_.size()) return rc::Nothing;
+      batch_ = passes_[pass_].candidates(computation_, site_++);
+      next_ = 0;
+    }
+  }
+
+ private:
+  Computation computation_;
+  GraphOptions options_;
+  std::vector<Pass> passes_;
+  std::size_t pass_ = 0;
+  std::size_t site_ = 0;
+  Candidates batch_;
+  std::size_t next_ = 0;
+};
+
+}  // namespace
+
+rc::Seq<Computation> shrink_computation(const Computation& computation, const GraphOptions& options) {
+  return rc::makeSeq<Shrinks>(computation, options);
+}
+
+}  // namespace lemmacheck::gen::detail

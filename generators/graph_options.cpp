@@ -1,0 +1,59 @@
+#include "generators/graph_options.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+namespace lemmacheck::gen {
+
+std::vector<std::size_t> usable_alphabets(const GraphOptions& options) {
+  std::vector<std::size_t> sizes;
+  for (std::size_t size = options.alphabet.least; size <= options.alphabet.most; ++size) {
+    const auto is_defined = [&](const Function& f) { return !defect_of(f, size); };
+    if (size > 0 && std::ranges::all_of(options.functions, is_defined)) sizes.push_back(size);
+  }
+  return sizes;
+}
+
+void validate(const GraphOptions& options) {
+  validate(options.alphabet, "alphabet sizes");
+  validate(options.inputs, "input counts");
+  validate(options.nodes, "graph sizes");
+  validate(options.outputs, "output counts");
+  if (options.nodes.least == 0) throw std::invalid_argument("a generated graph has at least 1 node");
+  if (options.inputs.least > options.nodes.most) {
+    throw std::invalid_argument("the graphs are to have more inputs than nodes");
+  }
+  if (options.shapes.empty()) throw std::invalid_argument("no shape of graph is allowed");
+  if (usable_alphabets(options).empty()) {
+    throw std::invalid_argument(
+        fmt::format("no alphabet of {} to {} symbols suits all of the given functions",
+                    options.alphabet.least, options.alphabet.most));
+  }
+  bool has_constant = options.functions.empty();
+  for (const Function& function : options.functions) {
+    const std::size_t arity = fixed_arity(function).value_or(0);
+    has_constant = has_constant || arity == 0;
+    if (arity > options.max_arity) {
+      throw std::invalid_argument(fmt::format("\"{}\" has arity {}, above max_arity = {}",
+                                              function.name, arity, options.max_arity));
+    }
+  }
+  if (!has_constant && (options.inputs.most == 0 || options.max_depth == 0)) {
+    throw std::invalid_argument("graphs without inputs, or of depth 0, need a function of arity 0");
+  }
+}
+
+bool admits(const GraphOptions& options, const Graph& graph) {
+  const auto is_allowed = [&](const Function& f) {
+    return options.functions.empty() ||
+           std::ranges::find(options.functions, f) != options.functions.end();
+  };
+  return options.alphabet.contains(graph.alphabet) && options.inputs.contains(graph.inputs) &&
+         options.nodes.contains(graph.size()) && options.outputs.contains(graph.outputs.size()) &&
+         std::ranges::all_of(graph.functions, is_allowed) && !defect_of(graph) &&
+         max_fan_in(graph) <= options.max_arity && depth(graph) <= options.max_depth;
+}
+
+}  // namespace lemmacheck::gen

@@ -1,0 +1,70 @@
+#include "generators/integers.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "generators/detail/structural.hpp"
+#include "generators/range.hpp"
+
+namespace lemmacheck::gen {
+namespace {
+
+std::size_t favouring_ends(detail::Dice& dice, std::size_t least, std::size_t most) {
+  if (dice.one_in(5)) return dice.one_in(2) ? least : most;
+  return dice.between(least, most);
+}
+
+// The target, then ever closer to the value.
+template <class T>
+std::vector<T> towards(T value, T target) {
+  std::vector<T> candidates;
+  for (T gap = value - target; gap != 0; gap /= 2) candidates.push_back(value - gap);
+  return candidates;
+}
+
+}  // namespace
+
+rc::Gen<int> integer(int least, int most) {
+  if (least > most) {
+    throw std::invalid_argument(fmt::format("there is no integer from {} to {}", least, most));
+  }
+  const auto span = static_cast<std::size_t>(std::int64_t{most} - least);
+  return detail::structural<int>(
+      [=](detail::Dice& dice) {
+        return static_cast<int>(least + static_cast<std::int64_t>(favouring_ends(dice, 0, span)));
+      },
+      [=](int value) { return towards(value, std::clamp(0, least, most)); });
+}
+
+rc::Gen<std::size_t> natural(std::size_t least, std::size_t most) {
+  validate(Range{least, most}, "natural numbers");
+  return detail::structural<std::size_t>(
+      [=](detail::Dice& dice) { return favouring_ends(dice, least, most); },
+      [=](std::size_t value) { return towards(value, least); });
+}
+
+rc::Gen<Word> word(std::size_t alphabet, std::size_t length) {
+  validate(Range{1, alphabet}, "symbols");
+  return detail::structural<Word>(
+      [=](detail::Dice& dice) {
+        // A long uniform word is almost never constant, and AND and OR need words that nearly are.
+        const bool mostly_one_symbol = dice.one_in(3);
+        Word x(length, dice.below(alphabet));
+        for (Symbol& symbol : x) {
+          if (!mostly_one_symbol || dice.one_in(length)) symbol = dice.below(alphabet);
+        }
+        return x;
+      },
+      [](const Word& x) {
+        std::vector<Word> candidates;
+        for (std::size_t i = 0; i < x.size(); ++i) {
+          for (const Symbol lower : towards(x[i], Symbol{0})) candidates.emplace_back(x)[i] = lower;
+        }
+        return candidates;
+      });
+}
+
+}  // namespace lemmacheck::gen

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+
+#include <rapidcheck/Gen.h>
+
+#include "lib/number/symbol.hpp"
+
+// Unlike rc::gen::inRange, these include both ends, favour them, ignore RapidCheck's size, and
+// throw std::invalid_argument on an empty range.
+
+namespace lemmacheck::gen {
+
+/// Shrinks towards 0, or the end nearest to it.
+rc::Gen<int> integer(int least, int most);
+/// A count, an index or a symbol. Shrinks towards `least`.
+rc::Gen<std::size_t> natural(std::size_t least, std::size_t most);
+/// An element of Σ^length.
+rc::Gen<Word> word(std::size_t alphabet, std::size_t length);
+
+}  // namespace lemmacheck::gen

@@ -1,0 +1,110 @@
+#include "generators/numbers.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <fmt/core.h>
+#include <rapidcheck/gen/Transform.h>
+
+#include "generators/detail/number_range.hpp"
+#include "generators/detail/structural.hpp"
+#include "generators/integers.hpp"
+
+namespace lemmacheck::gen {
+
+rc::Gen<NumberSystem> fixed_point(int least, int most) {
+  if (least < 1 || least > most || most > FixedPoint::max_precision) {
+    throw std::invalid_argument(fmt::format("the precisions {} to {} are not a range within 1 to {}",
+                                            least, most, FixedPoint::max_precision));
+  }
+  const auto span = static_cast<std::size_t>(most - least);
+  return detail::structural<NumberSystem>(
+      [=](detail::Dice& dice) {
+        const std::size_t roll = dice.below(100);
+        const std::size_t limit = roll < 40 ? 0 : roll < 85 ? 3 : roll < 97 ? 12 : span;
+        const std::size_t extra = roll == 99 ? span : dice.between(0, std::min(limit, span));
+        return NumberSystem::fixed(least + static_cast<int>(extra));
+      },
+      [=](const NumberSystem& numbers) {
+        std::vector<NumberSystem> lower;
+        for (int s = least; s < numbers.precision(); ++s) lower.push_back(NumberSystem::fixed(s));
+        return lower;
+      });
+}
+
+Rational reach(const NumberSystem& numbers) {
+  return numbers.is_exact() ? Rational::power_of_two(20) : numbers.fixed_point().largest();
+}
+
+rc::Gen<Rational> number(const NumberSystem& numbers, const Rational& low, const Rational& high) {
+  const detail::NumberRange range(numbers, low, high);
+  return detail::structural<Rational>([=](detail::Dice& dice) { return range.sample(dice); },
+                                      [=](const Rational& x) { return range.shrink(x); });
+}
+
+rc::Gen<Rational> number(const NumberSystem& numbers) {
+  return number(numbers, -reach(numbers), reach(numbers));
+}
+
+rc::Gen<Vector> vector(const NumberSystem& numbers, Range length, const Rational& low,
+                       const Rational& high) {
+  validate(length, "lengths");
+  const detail::NumberRange range(numbers, low, high);
+  return detail::structural<Vector>(
+      [=](detail::Dice& dice) {
+        Vector x(dice.sized(length.least, length.most));
+        for (Rational& value : x) value = range.sample(dice);
+        return x;
+      },
+      [=](const Vector& x) {
+        std::vector<Vector> candidates;
+        for (std::ptrdiff_t i = 0; x.size() > length.least && i < std::ssize(x); ++i) {
+          Vector& shorter = candidates.emplace_back(x);
+          shorter.erase(shorter.begin() + i);
+        }
+        for (std::size_t i = 0; i < x.size(); ++i) {
+          for (const Rational& value : range.shrink(x[i])) candidates.emplace_back(x)[i] = value;
+        }
+        return candidates;
+      });
+}
+
+rc::Gen<Vector> vector(const NumberSystem& numbers, Range length) {
+  return vector(numbers, length, -reach(numbers), reach(numbers));
+}
+
+rc::Gen<Vector> one_hot(std::size_t length) {
+  validate(Range{1, length}, "coordinates");
+  return rc::gen::map(natural(0, length - 1),
+                      [=](std::size_t i) { return lemmacheck::one_hot(i, length); });
+}
+
+rc::Gen<Vector> mask(std::size_t length) {
+  return rc::gen::map(word(2, length),
+                      [](const Word& bits) { return Vector(bits.begin(), bits.end()); });
+}
+
+Vector every_number(const NumberSystem& numbers, const Rational& low, const Rational& high) {
+  const int s = numbers.precision();
+  const Rational step = Rational::power_of_two(-s);
+  const Rational first = std::max(round_up(low, s), -reach(numbers));
+  const Rational last = std::min(high, reach(numbers));
+  if ((last - first) / step > Rational::power_of_two(24)) {
+    throw std::invalid_argument(fmt::format("F_{} has over 2^24 elements to list", s));
+  }
+  Vector all;
+  for (Rational x = first; x <= last; x += step) all.push_back(x);
+  return all;
+}
+
+Vector every_number(const NumberSystem& numbers) {
+  return every_number(numbers, -reach(numbers), reach(numbers));
+}
+
+std::vector<std::size_t> every_natural(std::size_t least, std::size_t most) {
+  std::vector<std::size_t> all;
+  for (std::size_t i = least; i <= most; ++i) all.push_back(i);
+  return all;
+}
+
+}  // namespace lemmacheck::gen

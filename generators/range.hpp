@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+
+namespace lemmacheck::gen {
+
+/// The counts from `least` to `most`, both included.
+struct Range {
+  std::size_t least = 0;
+  std::size_t most = 0;
+
+  bool contains(std::size_t count) const { return least <= count && count <= most; }
+};
+
+/// Throws std::invalid_argument, naming `what`, if the range is empty.
+void validate(const Range& range, const char* what);
+
+}  // namespace lemmacheck::gen

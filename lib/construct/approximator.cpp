@@ -1,0 +1,110 @@
+#include "lib/construct/approximator.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <optional>
+
+#include "lib/model/layout.hpp"
+
+namespace lemmacheck {
+namespace {
+
+constexpr std::size_t small_table_rows = 16;
+
+bool has_family(const Operation& f, std::initializer_list<Family> families) {
+  const auto* family = std::get_if<Family>(&f.function.rule);
+  return family != nullptr && std::ranges::find(families, *family) != families.end();
+}
+
+Block argument_block(std::size_t i, std::size_t alphabet) { return {i * alphabet, alphabet}; }
+
+// f(x) = value[c] for the count c = Σ_i weight[x_i]. Counts past the end take the last value.
+struct Counting {
+  std::vector<std::size_t> weight;
+  Word value;
+};
+
+// f as a function of a count, if it is one and its table is not small.
+std::optional<Counting> as_counting(const Operation& f) {
+  if (std::holds_alternative<Table>(f.function.rule) ||
+      has_family(f, {Family::product, Family::s3_product}) || f.arity < 2 ||
+      count_words(f.alphabet, f.arity).value_or(max_table_rows) <= small_table_rows) {
+    return {};
+  }
+  // AND is settled by its first false argument, so it counts those.
+  const bool counts_false = has_family(f, {Family::logical_and, Family::logical_nand});
+  const Symbol largest = has_family(f, {Family::sum}) ? f.alphabet - 1 : 1;
+  Counting counting;
+  for (Symbol x = 0; x < f.alphabet; ++x) {
+    counting.weight.push_back(counts_false ? 1 - std::min(x, largest) : std::min(x, largest));
+  }
+  Word x(f.arity, counts_false ? 1 : 0);
+  counting.value.push_back(f(x));
+  for (Symbol& argument : x) {
+    for (Symbol step = 1; step <= largest; ++step) {
+      argument = counts_false ? 0 : step;
+      counting.value.push_back(f(x));
+    }
+  }
+  Word& value = counting.value;
+  while (value.size() > 1 && value.back() == value[value.size() - 2]) value.pop_back();
+  return counting;
+}
+
+// With 1[c < k] = ReLU(k − c) − ReLU(k − 1 − c), the output is
+//   e(value[last]) + Σ_k 1[c < k]·(e(value[k − 1]) − e(value[k])).
+// The fold of −c may saturate harmlessly as long as every k is in F_s.
+FeedForward counting_network(const Operation& f, const Counting& counting) {
+  Terms minus_count;
+  for (std::size_t i = 0; i < f.arity; ++i) {
+    for (Symbol x = 0; x < f.alphabet; ++x) {
+      minus_count.push_back({argument_block(i, f.alphabet)[x], -Rational(counting.weight[x])});
+    }
+  }
+  FeedForward network = FeedForward::empty(f.arity * f.alphabet, f.alphabet);
+  network.add_unit({}, 1, {{counting.value.back(), 1}});
+  for (std::size_t k = counting.value.size() - 1; k >= 1; --k) {
+    const Symbol below = counting.value[k - 1];
+    const Symbol above = counting.value[k];
+    if (below == above) continue;
+    network.add_unit(minus_count, k, {{below, 1}, {above, -1}});
+    if (k > 1) network.add_unit(minus_count, k - 1, {{below, -1}, {above, 1}});
+  }
+  return network;
+}
+
+}  // namespace
+
+Terms mismatch_terms(const Word& row, std::size_t alphabet, const Rational& penalty) {
+  Terms terms;
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    for (Symbol x = 0; x < alphabet; ++x) {
+      if (x != row[i]) terms.push_back({argument_block(i, alphabet)[x], -penalty});
+    }
+  }
+  return terms;
+}
+
+FeedForward lookup_table(const Operation& f) {
+  validate(f);
+  FeedForward network = FeedForward::empty(f.arity * f.alphabet, f.alphabet);
+  for (const Word& row : all_words(f.alphabet, f.arity)) {
+    network.add_unit(mismatch_terms(row, f.alphabet), 1, {{f(row), 1}});
+  }
+  return network;
+}
+
+FeedForward exact_approximator(const Operation& f) {
+  validate(f);
+  const auto counting = as_counting(f);
+  return counting ? counting_network(f, *counting) : lookup_table(f);
+}
+
+int approximator_precision(const Operation& f) {
+  validate(f);
+  const auto counting = as_counting(f);
+  const std::size_t largest_k = counting ? counting->value.size() - 1 : 0;
+  return std::max(1, static_cast<int>(std::bit_width(largest_k)));
+}
+
+}  // namespace lemmacheck

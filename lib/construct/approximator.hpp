@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+
+#include "lib/graph/function.hpp"
+#include "lib/model/feed_forward.hpp"
+
+// Definition B.4: networks from (e(x_1), …, e(x_l)) to a vector near e(f(x)).
+
+namespace lemmacheck {
+
+/// Supplies FF_f for each function that a compiler meets.
+using Approximator = std::function<FeedForward(const Operation&)>;
+
+/// ReLU(1 − penalty·mismatches) is 1 if the arguments are `row` and 0 otherwise, for a penalty of
+/// 1 or more. These are the terms of that unit. Counting matches instead would saturate from
+/// arity 2^s, whereas a sum of mismatches may saturate harmlessly.
+Terms mismatch_terms(const Word& row, std::size_t alphabet, const Rational& penalty = 1);
+
+/// One unit for each row of f's table. Gives exactly e(f(x)) at any precision.
+FeedForward lookup_table(const Operation& f);
+
+/// A small network that gives exactly e(f(x)): a lookup table, or units that count arguments
+/// where f is a named family whose table would be large.
+FeedForward exact_approximator(const Operation& f);
+
+/// The s from which exact_approximator(f) is right in F_s: enough to hold its largest bias.
+int approximator_precision(const Operation& f);
+
+}  // namespace lemmacheck

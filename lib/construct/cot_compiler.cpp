@@ -1,0 +1,123 @@
+#include "lib/construct/cot_compiler.hpp"
+
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "lib/construct/gate.hpp"
+#include "lib/construct/retrieval.hpp"
+#include "lib/construct/selector.hpp"
+#include "lib/construct/side_by_side.hpp"
+
+namespace lemmacheck {
+
+PositionalTable cot_positions(const CotPlan& plan) {
+  constexpr Node padding = 1;
+  const Graph& graph = plan.graph;
+  const std::size_t bits = plan.position.size;
+  const Gate no_gate;
+  PositionalTable table(graph.size() == 0 ? 0 : graph.size() - 1,
+                        plan.label.through(plan.predecessors));
+  for (Position i = 1; i <= table.positions(); ++i) {
+    const Gate& next = graph.is_input(i + 1) ? no_gate : graph.gate(i + 1);
+    if (!graph.is_input(i + 1)) table.set(i, plan.label[next.function], 1);
+    table.set(i, plan.position, signed_binary(i, bits));
+    for (std::size_t h = 0; h < plan.heads; ++h) {
+      const Node predecessor = h < next.arguments.size() ? next.arguments[h] : padding;
+      table.set(i, plan.predecessor(h), signed_binary(predecessor, bits));
+    }
+  }
+  return table;
+}
+
+std::vector<Head> fetch_predecessors(const CotPlan& plan) {
+  std::vector<Head> heads;
+  for (std::size_t h = 0; h < plan.heads; ++h) {
+    const Retrieval blocks{.wanted = plan.predecessor(h),
+                           .position = plan.position,
+                           .unit = plan.token,
+                           .source = plan.token,
+                           .target = plan.slot(h)};
+    heads.push_back(retrieval_head(plan.layout, blocks, plan.precision));
+  }
+  return heads;
+}
+
+FeedForward route_arguments(const CotPlan& plan) {
+  const std::size_t symbols = plan.graph.alphabet;
+  FeedForward layer = FeedForward::empty(plan.layout.width());
+  for (std::size_t h = 0; h < plan.heads; ++h) {
+    // Slot h moves to argument h of each function. It stays only if it is one of those.
+    std::vector<Block> targets;
+    for (std::size_t j = 0; j < plan.labels.size(); ++j) {
+      if (h < plan.labels[j].arity) targets.push_back(plan.arguments_of(j).part(h, symbols));
+    }
+    if (targets == std::vector{plan.slot(h)}) continue;
+    for (Symbol x = 0; x < symbols; ++x) {
+      Terms writes{{plan.slot(h)[x], -1}};
+      for (const Block& target : targets) writes.push_back({target[x], 1});
+      layer.add_unit({{plan.slot(h)[x], 1}}, 0, writes);
+    }
+  }
+  return layer;
+}
+
+FeedForward apply_functions(const CotPlan& plan, const Approximator& approximator) {
+  std::vector<FeedForward> networks;
+  for (const Operation& f : plan.labels) networks.push_back(approximator(f));
+  return place(plan.layout, side_by_side(networks), plan.arguments, plan.values);
+}
+
+FeedForward gated_sum(const CotPlan& plan) {
+  FeedForward layer = FeedForward::empty(plan.layout.width());
+  for (std::size_t j = 0; j < plan.labels.size(); ++j) {
+    layer += gate(plan.layout, plan.value_of(j), plan.label[j], plan.token);
+  }
+  return layer;
+}
+
+Transformer assemble_cot(const CotPlan& plan, const Approximator& approximator) {
+  Matrix token_rows(plan.token.size, plan.layout.width());  // [I 0] is both WE (38) and OUT (53)
+  token_rows.add(0, plan.token.begin, Matrix::identity(plan.token.size));
+  Transformer model{.layout = plan.layout,
+                    .word_embedding = token_rows,
+                    .positional = cot_positions(plan),
+                    .output = token_rows};
+  model.layers.push_back(
+      {fetch_predecessors(plan), route_arguments(plan) + clear(plan.layout, plan.token)});
+  model.layers.push_back({{}, apply_functions(plan, approximator)});
+  model.layers.push_back({{}, gated_sum(plan)});
+  return model;
+}
+
+CotProgram compile_cot(const Graph& graph, const CotOptions& options) {
+  const int least = cot_precision(graph);
+  const int s = options.precision.value_or(least);
+  if (s < least) {
+    throw std::invalid_argument(fmt::format(
+        "precision {} is too low: the positions and gates of this graph need s ≥ {}", s, least));
+  }
+  const CotPlan plan = plan_cot(normalise_for_cot(graph), s);
+  return {.model = assemble_cot(plan, options.approximator),
+          .precision = s,
+          .inputs = graph.inputs,
+          .steps = plan.graph.gates.size(),
+          .outputs = graph.outputs.size()};
+}
+
+Word run(const CotProgram& program, const Word& input, const NumberSystem& numbers,
+         const DecodeOptions& options) {
+  if (input.size() != program.inputs) {
+    throw std::invalid_argument(fmt::format("the input has length {}, but the model takes {}",
+                                            input.size(), program.inputs));
+  }
+  if (!numbers.is_exact() && numbers.precision() != program.precision) {
+    throw std::invalid_argument(fmt::format("the model was compiled for s = {}, not s = {}",
+                                            program.precision, numbers.precision()));
+  }
+  const Word prompt = input.empty() ? Word{0} : input;
+  const Word tokens = chain_of_thought(program.model, prompt, program.steps, numbers, options);
+  return {tokens.end() - static_cast<std::ptrdiff_t>(program.outputs), tokens.end()};
+}
+
+}  // namespace lemmacheck

@@ -1,0 +1,63 @@
+#include "lib/construct/cot_plan.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "lib/construct/approximator.hpp"
+#include "lib/construct/gate.hpp"
+#include "lib/graph/rewrite.hpp"
+
+namespace lemmacheck {
+namespace {
+
+std::vector<Operation> labels_of(const Graph& graph) {
+  std::vector<Operation> labels;
+  for (const Function& function : graph.functions) {
+    labels.push_back({function, fixed_arity(function).value_or(0), graph.alphabet});
+  }
+  for (const Gate& gate : graph.gates) {
+    std::size_t& arity = labels[gate.function].arity;
+    arity = std::max(arity, gate.arguments.size());
+  }
+  return labels;
+}
+
+}  // namespace
+
+Graph normalise_for_cot(const Graph& graph) {
+  validate(graph);
+  return with_one_arity_per_function(with_outputs_last(with_an_input(graph)));
+}
+
+int cot_precision(const Graph& graph) {
+  const Graph normal = normalise_for_cot(graph);
+  // Positions run from 1 to N − 1: the last node is emitted, and never read.
+  int s = std::max(gate_precision, static_cast<int>(std::bit_width(normal.size() - 1)));
+  for (const Operation& f : labels_of(normal)) s = std::max(s, approximator_precision(f));
+  return s;
+}
+
+CotPlan plan_cot(Graph graph, int precision) {
+  const auto code_size = static_cast<std::size_t>(FixedPoint(precision).precision());
+  const std::size_t symbols = graph.alphabet;
+  CotPlan plan{.precision = precision, .labels = labels_of(graph), .heads = max_fan_in(graph)};
+  plan.graph = std::move(graph);
+
+  std::size_t slots = 0;  // C_sum
+  for (const Operation& f : plan.labels) slots += f.arity;
+  plan.token = plan.layout.add("token", symbols);
+  plan.label = plan.layout.add("label", plan.labels.size());
+  plan.position = plan.layout.add("position", code_size);
+  plan.predecessors = plan.layout.add_array("predecessor", plan.heads, code_size);
+  plan.arguments = plan.layout.add_array("argument", slots, symbols);
+  plan.values = plan.layout.add_array("z", plan.labels.size(), symbols);
+
+  Coordinate next = plan.arguments.begin;
+  for (const Operation& f : plan.labels) {
+    next = plan.argument_blocks.emplace_back(Block{next, f.arity * symbols}).end();
+  }
+  return plan;
+}
+
+}  // namespace lemmacheck

@@ -1,0 +1,29 @@
+#include "lib/construct/selector.hpp"
+
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+namespace lemmacheck {
+
+FeedForward selector(const Layout& layout, const Block& x, const Block& mask,
+                     const Rational& bound) {
+  if (x.size > 0 && (mask.size == 0 || x.size % mask.size != 0)) {
+    throw std::invalid_argument(
+        fmt::format("a mask of size {} does not divide a block of size {}", mask.size, x.size));
+  }
+  FeedForward layer = FeedForward::empty(layout.width());
+  for (std::size_t i = 0; i < x.size; ++i) {
+    const Coordinate keep = mask[i / (x.size / mask.size)];
+    layer.add_unit({{x[i], 1}, {keep, -bound}}, 0, {{x[i], -1}});
+  }
+  return layer;
+}
+
+FeedForward clear(const Layout& layout, const Block& x) {
+  FeedForward layer = FeedForward::empty(layout.width());
+  for (std::size_t i = 0; i < x.size; ++i) layer.add_unit({{x[i], 1}}, 0, {{x[i], -1}});
+  return layer;
+}
+
+}  // namespace lemmacheck

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "lib/model/feed_forward.hpp"
+#include "lib/model/layout.hpp"
+
+// Lemma B.6: a residual layer that masks a block in place. It deletes, and never copies.
+//
+//   x − ReLU(x − B·mask) = x ⊙ mask        for 0 ≤ x ≤ B and a mask of zeros and ones
+
+namespace lemmacheck {
+
+/// (14), (17). `bound` is B. If x is k times as long as the mask, each mask coordinate covers k
+/// adjacent coordinates of x.
+FeedForward selector(const Layout& layout, const Block& x, const Block& mask, const Rational& bound);
+
+/// The selector with a mask of zeros: x ← 0, for x ≥ 0.
+FeedForward clear(const Layout& layout, const Block& x);
+
+}  // namespace lemmacheck

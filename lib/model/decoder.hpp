@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "lib/model/trace.hpp"
+#include "lib/model/transformer.hpp"
+#include "lib/number/number_system.hpp"
+#include "lib/number/symbol.hpp"
+
+namespace lemmacheck {
+
+/// A causal transformer with its key-value cache. Attention is the rounded softmax in F_s and
+/// hardmax in the rationals. The model must outlive the decoder.
+class Decoder {
+ public:
+  /// Throws std::invalid_argument if the model's shapes do not fit together.
+  Decoder(const Transformer& model, const NumberSystem& numbers);
+  Decoder(Transformer&&, const NumberSystem&) = delete;
+  Decoder(Decoder&&) noexcept;
+  Decoder& operator=(Decoder&&) noexcept;
+  ~Decoder();
+
+  /// Puts `token` at the next position and returns argmax(OUT·x) there, the lowest on a tie.
+  /// Throws UndefinedSoftmax on 0/0, after which the decoder cannot go on.
+  Symbol feed(Symbol token);
+  /// The same, with every vector on the way.
+  Trace feed_traced(Symbol token);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// The forward pass at every position of a given sequence.
+std::vector<Trace> trace_sequence(const Transformer& model, const Word& tokens,
+                                  const NumberSystem& numbers);
+
+struct DecodeOptions {
+  /// If set, receives the trace of each position, those of the prompt included.
+  std::function<void(Position, const Trace&)> on_trace;
+};
+
+/// Chain of thought (4): the `steps` tokens that follow a prompt, which must not be empty.
+Word chain_of_thought(const Transformer& model, const Word& prompt, std::size_t steps,
+                      const NumberSystem& numbers, const DecodeOptions& options = {});
+
+}  // namespace lemmacheck

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "lib/model/feed_forward.hpp"
+#include "lib/model/matrix.hpp"
+#include "lib/number/arithmetic.hpp"
+
+namespace lemmacheck::detail {
+
+inline void require_size(const char* what, std::size_t actual, std::size_t needed) {
+  if (actual != needed) {
+    throw std::invalid_argument(std::string(what) + " has size " + std::to_string(actual) +
+                                ", but size " + std::to_string(needed) + " is needed");
+  }
+}
+
+template <Arithmetic A>
+std::vector<typename A::Value> encode_all(const Vector& x, const A& a) {
+  std::vector<typename A::Value> encoded;
+  encoded.reserve(x.size());
+  for (const Rational& value : x) encoded.push_back(a.encode(value));
+  return encoded;
+}
+
+/// A matrix whose weights have been rounded into an arithmetic. Zero terms change no fold, so
+/// leaving them out is exact.
+template <Arithmetic A>
+class LoadedMatrix {
+ public:
+  using Value = typename A::Value;
+
+  LoadedMatrix(const Matrix& matrix, const A& a) : zero_(a.encode(0)) {
+    terms_.reserve(matrix.nonzeros());
+    for (std::size_t i = 0; i < matrix.rows(); ++i) {
+      if (matrix.row(i).empty()) continue;
+      rows_.push_back({i, terms_.size(), terms_.size() + matrix.row(i).size()});
+      for (const Term& term : matrix.row(i)) terms_.push_back({term.index, a.encode(term.weight)});
+    }
+  }
+
+  /// out ← W·x.
+  void multiply(const A& a, std::span<const Value> x, std::span<Value> out) const {
+    for (Value& value : out) value = zero_;
+    for (const Row& row : rows_) out[row.index] = fold(a, row, x);
+  }
+
+  /// out ← out + W·x. The product is complete before it is added.
+  void add_product(const A& a, std::span<const Value> x, std::span<Value> out) const {
+    for (const Row& row : rows_) out[row.index] = a.add(out[row.index], fold(a, row, x));
+  }
+
+ private:
+  struct Row {
+    std::size_t index;
+    std::size_t begin;
+    std::size_t end;
+  };
+  struct LoadedTerm {
+    std::size_t column;
+    Value weight;
+  };
+
+  // (10), (11): round each product, then fold in column order, rounding at every step.
+  Value fold(const A& a, const Row& row, std::span<const Value> x) const {
+    Value sum = zero_;
+    for (std::size_t i = row.begin; i < row.end; ++i) {
+      sum = a.add(sum, a.multiply(terms_[i].weight, x[terms_[i].column]));
+    }
+    return sum;
+  }
+
+  Value zero_;
+  std::vector<Row> rows_;
+  std::vector<LoadedTerm> terms_;
+};
+
+/// A feed-forward network in an arithmetic, with room for its hidden units.
+template <Arithmetic A>
+class LoadedFeedForward {
+ public:
+  using Value = typename A::Value;
+
+  LoadedFeedForward(const FeedForward& network, const A& a)
+      : inputs_(network.inputs()),
+        outputs_(network.outputs()),
+        w1_(network.w1, a),
+        bias_(encode_all(network.bias, a)),
+        w2_(network.w2, a),
+        hidden_(bias_) {
+    validate(network);
+  }
+
+  /// ReLU(W1·x + b), valid until the next call. The bias is added last.
+  const std::vector<Value>& activate(const A& a, std::span<const Value> x) {
+    require_size("the input of the network", x.size(), inputs_);
+    w1_.multiply(a, x, hidden_);
+    for (std::size_t i = 0; i < bias_.size(); ++i) hidden_[i] = a.relu(a.add(hidden_[i], bias_[i]));
+    return hidden_;
+  }
+
+  /// x ← x + FF(x).
+  void apply(const A& a, std::span<Value> x) {
+    require_size("the output of a residual layer", outputs_, x.size());
+    w2_.add_product(a, activate(a, x), x);
+  }
+
+ private:
+  std::size_t inputs_;
+  std::size_t outputs_;
+  LoadedMatrix<A> w1_;
+  std::vector<Value> bias_;
+  LoadedMatrix<A> w2_;
+  std::vector<Value> hidden_;
+};
+
+}  // namespace lemmacheck::detail

@@ -1,0 +1,48 @@
+#include "lib/model/feed_forward.hpp"
+
+#include "lib/model/detail/loaded_weights.hpp"
+
+namespace lemmacheck {
+
+void FeedForward::add_unit(const Terms& reads, const Rational& unit_bias, const Terms& writes) {
+  const std::size_t unit = units();
+  w1.grow(1, 0);
+  w2.grow(0, 1);
+  bias.push_back(unit_bias);
+  for (const Term& term : reads) w1.add(unit, term.index, term.weight);
+  for (const Term& term : writes) w2.add(term.index, unit, term.weight);
+}
+
+FeedForward& FeedForward::operator+=(const FeedForward& other) {
+  if (this == &other) return *this += FeedForward(other);
+  detail::require_size("the input of the added network", other.inputs(), inputs());
+  detail::require_size("the output of the added network", other.outputs(), outputs());
+  const std::size_t first_unit = units();
+  w1.grow(other.units(), 0);
+  w2.grow(0, other.units());
+  w1.add(first_unit, 0, other.w1);
+  w2.add(0, first_unit, other.w2);
+  bias.insert(bias.end(), other.bias.begin(), other.bias.end());
+  return *this;
+}
+
+void validate(const FeedForward& network) {
+  detail::require_size("the bias", network.bias.size(), network.units());
+  detail::require_size("a row of W2", network.w2.columns(), network.units());
+}
+
+Vector hidden_units(const FeedForward& network, const Vector& x, const NumberSystem& numbers) {
+  return detail::LoadedFeedForward(network, numbers).activate(numbers, rounded(x, numbers));
+}
+
+Vector evaluate(const FeedForward& network, const Vector& x, const NumberSystem& numbers) {
+  return multiply(network.w2, hidden_units(network, x, numbers), numbers);
+}
+
+Vector apply_layer(const FeedForward& layer, const Vector& x, const NumberSystem& numbers) {
+  Vector state = rounded(x, numbers);
+  detail::LoadedFeedForward(layer, numbers).apply(numbers, state);
+  return state;
+}
+
+}  // namespace lemmacheck

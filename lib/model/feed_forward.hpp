@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+
+#include "lib/model/matrix.hpp"
+#include "lib/number/number_system.hpp"
+#include "lib/number/vector.hpp"
+
+namespace lemmacheck {
+
+/// FF(x) = W2·ReLU(W1·x + b), Definition A.1. There is no output bias.
+struct FeedForward {
+  Matrix w1;    ///< units × inputs
+  Vector bias;  ///< units
+  Matrix w2;    ///< outputs × units
+
+  /// A network with no hidden units, and so FF(x) = 0.
+  static FeedForward empty(std::size_t inputs, std::size_t outputs) {
+    return {Matrix(0, inputs), {}, Matrix(outputs, 0)};
+  }
+  static FeedForward empty(std::size_t width) { return empty(width, width); }
+
+  std::size_t inputs() const { return w1.columns(); }
+  std::size_t units() const { return w1.rows(); }
+  std::size_t outputs() const { return w2.rows(); }
+
+  /// Appends the unit ReLU(reads·x + unit_bias), which `writes` sends to the outputs.
+  void add_unit(const Terms& reads, const Rational& unit_bias, const Terms& writes);
+
+  /// Appends the units of `other`, so that the two outputs add. Order matters in F_s.
+  FeedForward& operator+=(const FeedForward& other);
+
+  friend bool operator==(const FeedForward&, const FeedForward&) = default;
+};
+
+inline FeedForward operator+(FeedForward first, const FeedForward& second) {
+  first += second;
+  return first;
+}
+
+/// Throws std::invalid_argument if W1, b and W2 disagree on the number of units.
+void validate(const FeedForward& network);
+
+/// ReLU(W1·x + b). Here and below, x and the weights are first rounded into `numbers`.
+Vector hidden_units(const FeedForward& network, const Vector& x, const NumberSystem& numbers);
+/// FF(x).
+Vector evaluate(const FeedForward& network, const Vector& x, const NumberSystem& numbers);
+/// (id + FF)(x).
+Vector apply_layer(const FeedForward& layer, const Vector& x, const NumberSystem& numbers);
+
+}  // namespace lemmacheck

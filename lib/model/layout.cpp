@@ -1,0 +1,57 @@
+#include "lib/model/layout.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace lemmacheck {
+
+Coordinate Block::operator[](std::size_t i) const {
+  if (i >= size) {
+    throw std::out_of_range(fmt::format("a block of size {} has no coordinate {}", size, i));
+  }
+  return begin + i;
+}
+
+Block Block::part(std::size_t i, std::size_t part_size) const {
+  if ((i + 1) * part_size > size) {
+    throw std::out_of_range(
+        fmt::format("a block of size {} has no part {} of size {}", size, i, part_size));
+  }
+  return {begin + i * part_size, part_size};
+}
+
+Block Block::through(const Block& last) const {
+  if (last.end() < begin) throw std::out_of_range("the last block of a span comes before its first");
+  return {begin, last.end() - begin};
+}
+
+Vector slice(const Vector& x, const Block& block) {
+  Vector part;
+  for (Coordinate i = block.begin; i < block.end(); ++i) part.push_back(x.at(i));
+  return part;
+}
+
+Block Layout::add(std::string name, std::size_t size) {
+  const Block block{width_, size};
+  blocks_.push_back({std::move(name), block});
+  width_ += size;
+  return block;
+}
+
+Block Layout::add_array(const std::string& name, std::size_t count, std::size_t size_of_each) {
+  const Block all{width_, count * size_of_each};
+  for (std::size_t i = 1; i <= count; ++i) add(fmt::format("{}[{}]", name, i), size_of_each);
+  return all;
+}
+
+const Layout::NamedBlock& Layout::block_at(Coordinate coordinate) const {
+  for (const NamedBlock& named : blocks_) {
+    if (coordinate < named.block.end()) return named;
+  }
+  throw std::out_of_range(
+      fmt::format("a layout of width {} has no coordinate {}", width_, coordinate));
+}
+
+}  // namespace lemmacheck

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "lib/number/vector.hpp"
+
+namespace lemmacheck {
+
+/// An index into the residual stream.
+using Coordinate = std::size_t;
+
+/// A run of adjacent coordinates.
+struct Block {
+  Coordinate begin = 0;
+  std::size_t size = 0;
+
+  /// Coordinate i of the block, from 0. Throws std::out_of_range past its end.
+  Coordinate operator[](std::size_t i) const;
+  Coordinate end() const { return begin + size; }
+  /// Part i, from 0, when the block is cut into parts of the given size.
+  Block part(std::size_t i, std::size_t part_size) const;
+  /// This block, `last`, and everything between them.
+  Block through(const Block& last) const;
+
+  friend bool operator==(const Block&, const Block&) = default;
+};
+
+/// The coordinates of x that the block covers.
+Vector slice(const Vector& x, const Block& block);
+
+/// Names for the coordinates of a residual stream.
+class Layout {
+ public:
+  struct NamedBlock {
+    std::string name;
+    Block block;
+  };
+
+  /// Appends a block.
+  Block add(std::string name, std::size_t size);
+  /// Appends `name[1]` to `name[count]`, and returns the block that spans them.
+  Block add_array(const std::string& name, std::size_t count, std::size_t size_of_each);
+
+  std::size_t width() const { return width_; }
+  const std::vector<NamedBlock>& blocks() const { return blocks_; }
+  /// Throws std::out_of_range if the coordinate is past the width.
+  const NamedBlock& block_at(Coordinate coordinate) const;
+
+ private:
+  std::vector<NamedBlock> blocks_;
+  std::size_t width_ = 0;
+};
+
+}  // namespace lemmacheck

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "lib/number/rational.hpp"
+#include "lib/number/vector.hpp"
+
+namespace lemmacheck {
+
+/// One term of a sparse linear form: weight × x[index].
+struct Term {
+  std::size_t index = 0;
+  Rational weight;
+
+  friend bool operator==(const Term&, const Term&) = default;
+};
+using Terms = std::vector<Term>;
+
+/// A sparse matrix of exact weights. Each row keeps its nonzero terms in column order, which is
+/// the order of the fold (10) and so part of a construction.
+class Matrix {
+ public:
+  Matrix() = default;
+  /// The zero matrix.
+  Matrix(std::size_t rows, std::size_t columns) : rows_(rows), columns_(columns) {}
+
+  static Matrix identity(std::size_t size);
+  static Matrix ones(std::size_t rows, std::size_t columns);
+  /// From dense rows of equal length: `Matrix::of({{1, -1}, {0, 2}})`.
+  static Matrix of(const std::vector<Vector>& rows);
+
+  std::size_t rows() const { return rows_.size(); }
+  std::size_t columns() const { return columns_; }
+  const Terms& row(std::size_t index) const { return rows_.at(index); }
+  Rational at(std::size_t row, std::size_t column) const;
+  std::size_t nonzeros() const;
+
+  /// Adds to one entry. Throws std::out_of_range outside the matrix.
+  void add(std::size_t row, std::size_t column, const Rational& weight);
+  /// Adds `part`, with its top left corner at the given entry.
+  void add(std::size_t row, std::size_t column, const Matrix& part);
+  /// Appends zero rows and zero columns.
+  void grow(std::size_t more_rows, std::size_t more_columns);
+
+  friend bool operator==(const Matrix&, const Matrix&) = default;
+
+ private:
+  std::vector<Terms> rows_;
+  std::size_t columns_ = 0;
+};
+
+Matrix operator*(const Rational& factor, const Matrix& matrix);
+inline Matrix operator-(const Matrix& matrix) { return -1 * matrix; }
+
+/// A matrix written in blocks, as on paper: `block_matrix({{I, -B * I}})`.
+/// Throws std::invalid_argument if the blocks do not line up.
+Matrix block_matrix(const std::vector<std::vector<Matrix>>& blocks);
+
+/// The product (11), with the weights rounded into `numbers`.
+Vector multiply(const Matrix& matrix, const Vector& x, const NumberSystem& numbers);
+
+}  // namespace lemmacheck

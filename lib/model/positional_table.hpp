@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "lib/model/layout.hpp"
+#include "lib/number/vector.hpp"
+
+namespace lemmacheck {
+
+/// A place in the sequence, from 1.
+using Position = std::size_t;
+
+/// PE(1), …, PE(positions), zero outside one block.
+///
+/// The table is the one large part of a model and holds few distinct values, so a cell is an index
+/// into a palette: one byte while there are at most 256 values.
+class PositionalTable {
+ public:
+  PositionalTable() = default;
+  PositionalTable(std::size_t positions, const Block& columns);
+
+  std::size_t positions() const { return positions_; }
+  const Block& columns() const { return columns_; }
+  std::size_t nonzeros() const;
+
+  /// These throw std::out_of_range outside the table.
+  void set(Position position, Coordinate coordinate, const Rational& value);
+  void set(Position position, const Block& block, const Vector& values);
+  const Rational& at(Position position, Coordinate coordinate) const;
+
+  /// Every value that has been stored. Entry 0 is 0.
+  const Vector& palette() const { return palette_; }
+  /// Where PE(position) has its value in the palette, for column i of the block. Unchecked.
+  std::size_t palette_index(Position position, std::size_t i) const {
+    const std::size_t cell = (position - 1) * columns_.size + i;
+    return wide_cells_.empty() ? narrow_cells_[cell] : wide_cells_[cell];
+  }
+
+ private:
+  std::size_t cell_of(Position position, Coordinate coordinate) const;
+  std::uint32_t intern(const Rational& value);
+
+  std::size_t positions_ = 0;
+  Block columns_;
+  Vector palette_{0};
+  std::map<Rational, std::uint32_t> index_of_{{0, 0}};
+  std::vector<std::uint8_t> narrow_cells_;
+  std::vector<std::uint32_t> wide_cells_;
+};
+
+}  // namespace lemmacheck

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <concepts>
+
+#include "lib/number/rational.hpp"
+
+namespace lemmacheck {
+
+/// What a feed-forward layer needs. `encode` brings an exact weight into the arithmetic.
+template <class A>
+concept Arithmetic = requires(const A& a, const typename A::Value& x, const Rational& weight) {
+  { a.encode(weight) } -> std::same_as<typename A::Value>;
+  { a.add(x, x) } -> std::same_as<typename A::Value>;
+  { a.multiply(x, x) } -> std::same_as<typename A::Value>;
+  { a.relu(x) } -> std::same_as<typename A::Value>;
+};
+
+/// What a whole transformer needs. Attention is hardmax (2) unless the arithmetic also has `exp`.
+template <class A>
+concept OrderedArithmetic = Arithmetic<A> && std::totally_ordered<typename A::Value> &&
+                            requires(const A& a, const typename A::Value& x) {
+                              { a.divide(x, x) } -> std::same_as<typename A::Value>;
+                              { a.decode(x) } -> std::same_as<Rational>;
+                            };
+
+/// An arithmetic in which attention is the softmax (1).
+template <class A>
+concept SoftmaxArithmetic =
+    OrderedArithmetic<A> && requires(const A& a, const typename A::Value& x) {
+      { a.exp(x) } -> std::same_as<typename A::Value>;
+    };
+
+/// The rationals: nothing is rounded.
+struct Exact {
+  using Value = Rational;
+
+  static Rational encode(const Rational& x) { return x; }
+  static Rational decode(const Rational& x) { return x; }
+  static Rational add(const Rational& x, const Rational& y) { return x + y; }
+  static Rational multiply(const Rational& x, const Rational& y) { return x * y; }
+  static Rational divide(const Rational& x, const Rational& y) { return x / y; }
+  static Rational relu(const Rational& x) { return lemmacheck::relu(x); }
+};
+
+static_assert(OrderedArithmetic<Exact> && !SoftmaxArithmetic<Exact>);
+
+}  // namespace lemmacheck

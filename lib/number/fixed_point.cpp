@@ -1,0 +1,39 @@
+#include "lib/number/fixed_point.hpp"
+
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "lib/number/exp_bounds.hpp"
+
+namespace lemmacheck {
+
+FixedPoint::FixedPoint(int s) : precision_(s) {
+  if (s < 1 || s > max_precision) {
+    throw std::invalid_argument(
+        fmt::format("the precision s must be from 1 to {}, not {}", max_precision, s));
+  }
+  largest_ = Rational::power_of_two(s) - Rational::power_of_two(-s);
+  lowest_ = -largest_;
+}
+
+Rational FixedPoint::round(const Rational& x) const {
+  if (x.sign() > 0 && x >= largest_) return largest_;
+  if (x.sign() < 0 && x <= lowest_) return lowest_;
+  if (const auto bits = x.fraction_bits(); bits && *bits <= precision_) return x;
+  const Rational half_step = Rational::power_of_two(-precision_ - 1);
+  return x.sign() * round_up(abs(x) - half_step, precision_);
+}
+
+Rational FixedPoint::exp(const Rational& x) const {
+  if (x == 0) return 1;
+  if (x >= precision_) return largest_;  // exp(s) > 2^s
+  if (x <= -precision_ - 1) return 0;    // exp(−s − 1) < 2^-s / 2
+  // exp of a nonzero rational is irrational, so it is no tie and narrow enough bounds agree.
+  for (int bits = 2 * precision_ + 4;; bits *= 2) {
+    const Interval bounds = exp_bounds(x, bits);
+    if (Rational low = round(bounds.low); low == round(bounds.high)) return low;
+  }
+}
+
+}  // namespace lemmacheck

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "lib/number/arithmetic.hpp"
+#include "lib/number/rational.hpp"
+
+namespace lemmacheck {
+
+/// F_s = { ±k·2^-s : 0 ≤ k < 2^(2s) }, our reading of Definition B.1 after Li et al.
+/// Every operation rounds its exact result once (Definition B.2).
+class FixedPoint {
+ public:
+  using Value = Rational;
+
+  static constexpr int max_precision = 256;
+
+  /// Throws std::invalid_argument unless 1 ≤ s ≤ max_precision.
+  explicit FixedPoint(int s);
+
+  int precision() const { return precision_; }
+  /// B = 2^s − 2^-s.
+  const Rational& largest() const { return largest_; }
+
+  /// [x]: the nearest element. A tie goes to the smaller magnitude, and overflow saturates at ±B.
+  Rational round(const Rational& x) const;
+
+  Rational encode(const Rational& x) const { return round(x); }
+  static Rational decode(const Rational& x) { return x; }
+  Rational add(const Rational& x, const Rational& y) const { return round(x + y); }
+  Rational multiply(const Rational& x, const Rational& y) const { return round(x * y); }
+  /// Throws std::domain_error if y is 0.
+  Rational divide(const Rational& x, const Rational& y) const { return round(x / y); }
+  Rational exp(const Rational& x) const;
+  static Rational relu(const Rational& x) { return lemmacheck::relu(x); }
+
+ private:
+  int precision_;
+  Rational largest_;
+  Rational lowest_;
+};
+
+static_assert(SoftmaxArithmetic<FixedPoint>);
+
+}  // namespace lemmacheck
