@@ -21,3 +21,8 @@ if(LEMMACHECK_SANITIZE)
                       -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
+
+# For sources that spend their time in calls to the library, where optimising only slows the build.
+function(lemmacheck_compile_quickly)
+  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Og>)
+endfunction()

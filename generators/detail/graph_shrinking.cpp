@@ -11,7 +11,7 @@
 namespace lemmacheck::gen::detail {
 namespace {
 
-using Candidates = std::vector<Computation>;
+using Batch = std::vector<Computation>;
 
 template <class T>
 void erase_at(std::vector<T>& items, std::size_t index) {
@@ -62,7 +62,7 @@ Computation with_gate(Computation c, Node node, const Function& function, std::v
 // Each pass offers the candidates for one site: a run of nodes, a node, a symbol and so on.
 
 // Site k is part of a halving: the two halves, then the four quarters, then the eighths.
-Candidates delete_a_run(const Computation& c, std::size_t site) {
+Batch delete_a_run(const Computation& c, std::size_t site) {
   const std::size_t parts = std::bit_floor(site + 2);
   const std::size_t from_end = site + 2 - parts;
   const std::size_t length = c.graph.size() / parts;
@@ -72,19 +72,19 @@ Candidates delete_a_run(const Computation& c, std::size_t site) {
   return {without_nodes(c, first, last, std::max<Node>(first - 1, 1))};
 }
 
-Candidates delete_a_node(const Computation& c, std::size_t site) {
+Batch delete_a_node(const Computation& c, std::size_t site) {
   const Node node = c.graph.size() - site;
   std::vector<Node> heirs;
   if (!c.graph.is_input(node)) heirs = c.graph.gate(node).arguments;
   heirs.push_back(std::max<Node>(node - 1, 1));
   heirs.push_back(1);
-  Candidates candidates;
+  Batch candidates;
   for (const Node heir : heirs) candidates.push_back(without_nodes(c, node, node, heir));
   return candidates;
 }
 
 // The gate becomes the last input and keeps its value, so no other node's value changes.
-Candidates turn_a_gate_into_an_input(const Computation& c, std::size_t site) {
+Batch turn_a_gate_into_an_input(const Computation& c, std::size_t site) {
   const Node node = c.graph.inputs + 1 + site;
   const auto renumber = [&](Node& v) {
     if (!c.graph.is_input(v) && v <= node) v = v == node ? c.graph.inputs + 1 : v + 1;
@@ -98,11 +98,11 @@ Candidates turn_a_gate_into_an_input(const Computation& c, std::size_t site) {
   return {without_unused_functions(std::move(result))};
 }
 
-Candidates lower_an_arity(const Computation& c, std::size_t site) {
+Batch lower_an_arity(const Computation& c, std::size_t site) {
   const Node node = c.graph.size() - site;
   const Word values = node_values(c.graph, c.input);
   const Operation f = operation_at(c.graph, node);
-  Candidates candidates;
+  Batch candidates;
   for (std::size_t i = f.arity; i-- > 0;) {
     std::vector<Node> arguments = c.graph.gate(node).arguments;
     const Operation lower = without_argument(f, i, values[arguments[i] - 1]);
@@ -112,7 +112,7 @@ Candidates lower_an_arity(const Computation& c, std::size_t site) {
   return candidates;
 }
 
-Candidates drop_a_symbol(const Computation& c, std::size_t site) {
+Batch drop_a_symbol(const Computation& c, std::size_t site) {
   if (c.graph.alphabet == 1) return {};
   const Symbol dropped = c.graph.alphabet - 1 - site;
   Computation result = c;
@@ -125,8 +125,8 @@ Candidates drop_a_symbol(const Computation& c, std::size_t site) {
   return {result};
 }
 
-Candidates drop_or_lower_an_output(const Computation& c, std::size_t site) {
-  Candidates candidates{c};
+Batch drop_or_lower_an_output(const Computation& c, std::size_t site) {
+  Batch candidates{c};
   erase_at(candidates.back().graph.outputs, site);
   for (const Node lower : {Node{1}, c.graph.outputs[site] - 1}) {
     candidates.emplace_back(c).graph.outputs[site] = lower;
@@ -134,9 +134,9 @@ Candidates drop_or_lower_an_output(const Computation& c, std::size_t site) {
   return candidates;
 }
 
-Candidates simplify_a_function(const Computation& c, std::size_t site) {
+Batch simplify_a_function(const Computation& c, std::size_t site) {
   const Graph& graph = c.graph;
-  Candidates candidates{without_unused_functions(c)};
+  Batch candidates{without_unused_functions(c)};
   const auto user = std::ranges::find(graph.gates, site, &Gate::function);
   if (user == graph.gates.end()) return candidates;
   for (std::size_t other = 0; other < graph.functions.size(); ++other) {
@@ -151,9 +151,9 @@ Candidates simplify_a_function(const Computation& c, std::size_t site) {
   return candidates;
 }
 
-Candidates lower_an_argument(const Computation& c, std::size_t site) {
+Batch lower_an_argument(const Computation& c, std::size_t site) {
   const std::vector<Node>& arguments = c.graph.gates[site].arguments;
-  Candidates candidates;
+  Batch candidates;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     for (const Node lower : {Node{1}, arguments[i] - 1}) {
       candidates.emplace_back(c).graph.gates[site].arguments[i] = lower;
@@ -162,8 +162,8 @@ Candidates lower_an_argument(const Computation& c, std::size_t site) {
   return candidates;
 }
 
-Candidates lower_an_input(const Computation& c, std::size_t site) {
-  Candidates candidates;
+Batch lower_an_input(const Computation& c, std::size_t site) {
+  Batch candidates;
   for (Symbol lower = 0; lower < c.input[site]; ++lower) {
     candidates.emplace_back(c).input[site] = lower;
   }
@@ -172,7 +172,7 @@ Candidates lower_an_input(const Computation& c, std::size_t site) {
 
 struct Pass {
   std::size_t sites;
-  Candidates (*candidates)(const Computation&, std::size_t site);
+  Batch (*candidates)(const Computation&, std::size_t site);
 };
 
 std::vector<Pass> passes_for(const Graph& graph) {
@@ -194,7 +194,7 @@ class Shrinks {
   Shrinks(const Computation& computation, GraphOptions options)
       : computation_(computation), options_(std::move(options)), passes_(passes_for(computation.graph)) {}
 
-  rc::Maybe<Computation> operator()() {
+  std::optional<Computation> operator()() {
     while (true) {
       while (next_ < batch_.size()) {
         const auto current = batch_.begin() + static_cast<std::ptrdiff_t>(next_++);
@@ -207,7 +207,7 @@ class Shrinks {
         ++pass_;
         site_ = 0;
       }
-      if (pass_ == passes_.size()) return rc::Nothing;
+      if (pass_ == passes_.size()) return std::nullopt;
       batch_ = passes_[pass_].candidates(computation_, site_++);
       next_ = 0;
     }
@@ -219,14 +219,14 @@ class Shrinks {
   std::vector<Pass> passes_;
   std::size_t pass_ = 0;
   std::size_t site_ = 0;
-  Candidates batch_;
+  Batch batch_;
   std::size_t next_ = 0;
 };
 
 }  // namespace
 
-rc::Seq<Computation> shrink_computation(const Computation& computation, const GraphOptions& options) {
-  return rc::makeSeq<Shrinks>(computation, options);
+Candidates<Computation> shrink_computation(const Computation& computation, const GraphOptions& options) {
+  return Shrinks(computation, options);
 }
 
 }  // namespace lemmacheck::gen::detail

@@ -4,6 +4,19 @@
 #include "lib/model/detail/loaded_weights.hpp"
 
 namespace lemmacheck {
+namespace {
+
+// −z = −ReLU(z) + ReLU(−z), which cancels the residual whatever its sign.
+FeedForward cancel(const Layout& layout, const Block& z) {
+  FeedForward layer = FeedForward::empty(layout.width());
+  for (std::size_t i = 0; i < z.size; ++i) {
+    layer.add_unit({{z[i], 1}}, 0, {{z[i], -1}});
+    layer.add_unit({{z[i], -1}}, 0, {{z[i], 1}});
+  }
+  return layer;
+}
+
+}  // namespace
 
 FeedForward gate(const Layout& layout, const Block& z, Coordinate t, const Block& target) {
   detail::require_size("the gate's target", target.size, z.size);
@@ -16,12 +29,17 @@ FeedForward gate(const Layout& layout, const Block& z, Coordinate t, const Block
 }
 
 FeedForward gate_in_place(const Layout& layout, const Block& z, Coordinate t) {
-  FeedForward layer = gate(layout, z, t, z);
-  for (std::size_t i = 0; i < z.size; ++i) {  // −z = −ReLU(z) + ReLU(−z) cancels the residual
-    layer.add_unit({{z[i], 1}}, 0, {{z[i], -1}});
-    layer.add_unit({{z[i], -1}}, 0, {{z[i], 1}});
+  return gate(layout, z, t, z) + cancel(layout, z);
+}
+
+FeedForward ramp_gate_in_place(const Layout& layout, const Block& z, Coordinate t, const Ramp& ramp) {
+  FeedForward layer = FeedForward::empty(layout.width());
+  for (std::size_t i = 0; i < z.size; ++i) {
+    const Terms reads{{z[i], ramp.a}, {t, ramp.m}};
+    layer.add_unit(reads, -ramp.m - ramp.b, {{z[i], 1}});
+    layer.add_unit(reads, -ramp.m - ramp.b - 1, {{z[i], -1}});
   }
-  return layer;
+  return layer + cancel(layout, z);
 }
 
 GatedFunction gated_function(const FeedForward& approximator) {

@@ -22,6 +22,17 @@ FeedForward gate(const Layout& layout, const Block& z, Coordinate t, const Block
 /// Replaces z by gate(z, t), in place of the printed layer (30).
 FeedForward gate_in_place(const Layout& layout, const Block& z, Coordinate t);
 
+/// The printed gate's shape with other constants:
+///   ReLU(a·z + M·t − M − b) − ReLU(a·z + M·t − M − b − 1).
+/// It needs the two-sided |z − e(f(x))| ≤ δ. The defaults change only the biases of (30), and are
+/// right for δ ≤ 1/4 and M ≥ 2; F_s also needs M ≤ B − 3/2.
+struct Ramp {
+  Rational m = 2;
+  Rational a = 2;
+  Rational b{1, 2};
+};
+FeedForward ramp_gate_in_place(const Layout& layout, const Block& z, Coordinate t, const Ramp& ramp);
+
 /// The two layers of (24), which map (0, u, t) to (t·e(f(x)), u, t).
 struct GatedFunction {
   Layout layout;

@@ -1,0 +1,37 @@
+#[[
+lemmacheck_add_suite(<name> SOURCES <file>... [CASES <folder>] [NO_CTEST])
+
+Builds the claims in SOURCES into one program, which is both a command line and a GoogleTest runner,
+and makes each claim and each plain test a CTest test. CASES holds permanent regression cases.
+#]]
+function(lemmacheck_add_suite name)
+  cmake_parse_arguments(PARSE_ARGV 1 suite "NO_CTEST" "CASES" "SOURCES")
+  if(NOT suite_SOURCES OR suite_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "usage: lemmacheck_add_suite(<name> SOURCES <file>... [CASES <folder>])")
+  endif()
+  if(suite_CASES)
+    cmake_path(ABSOLUTE_PATH suite_CASES NORMALIZE)
+  endif()
+
+  # Two suites in one folder must not read each other's saved cases.
+  set(output "${CMAKE_CURRENT_BINARY_DIR}")
+  if(NOT name STREQUAL "lemmacheck")
+    string(APPEND output "/${name}-output")
+  endif()
+  set(generated "${CMAKE_CURRENT_BINARY_DIR}/${name}-generated")
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/suite_main.cpp.in" "${generated}/main.cpp" @ONLY)
+
+  add_executable(${name} ${suite_SOURCES} "${generated}/main.cpp")
+  target_link_libraries(${name} PRIVATE lemmacheck::cli)
+  target_precompile_headers(${name} PRIVATE <lemmacheck.hpp>)
+  # A failure names its file relative to the project, so results are the same on every machine.
+  target_compile_options(${name} PRIVATE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
+
+  if(NOT suite_NO_CTEST)
+    # CTest asks the program for its tests each time it starts, so the list is never stale.
+    file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/discover_tests.cmake.in" script)
+    string(CONFIGURE "${script}" script @ONLY)
+    file(GENERATE OUTPUT "${generated}/tests.cmake" CONTENT "${script}")
+    set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${generated}/tests.cmake")
+  endif()
+endfunction()

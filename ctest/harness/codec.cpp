@@ -1,0 +1,153 @@
+#include "ctest/harness/codec.hpp"
+
+#include <algorithm>
+#include <climits>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "tools/formats/graph_json.hpp"
+#include "tools/formats/limits.hpp"
+#include "tools/formats/text.hpp"
+
+namespace lemmacheck {
+namespace {
+
+// Reports a library's complaint at this place in the file.
+template <class Step>
+void at_place(const JsonReader& in, Step step) {
+  try {
+    step();
+  } catch (const detail::JsonError&) {
+    throw;
+  } catch (const std::logic_error& error) {
+    in.fail(error.what());
+  }
+}
+
+}  // namespace
+
+Json& json_member(Json& out, const std::string& key) { return out[key]; }
+void detail::make_json_array(Json& out, std::size_t length) { out = Json::array_t(length); }
+Json& detail::json_element(Json& out, std::size_t index) { return out[index]; }
+
+std::string detail::list_notation(const std::vector<std::string>& elements) {
+  const auto is_long = [](const std::string& text) { return text.find("= ") != std::string::npos; };
+  if (std::ranges::any_of(elements, is_long)) return fmt::format("{}", fmt::join(elements, "\n"));
+  return fmt::format("({})", fmt::join(elements, ", "));
+}
+
+void write_json(Json& out, bool value) { out = value; }
+void read_json(const JsonReader& in, bool& value) { value = in.boolean(); }
+
+void write_json(Json& out, int value) { out = value; }
+void read_json(const JsonReader& in, int& value) {
+  value = static_cast<int>(in.integer(INT_MIN, INT_MAX));
+}
+
+void write_json(Json& out, std::size_t value) { out = value; }
+void read_json(const JsonReader& in, std::size_t& value) { value = in.natural(); }
+
+// JSON holds only valid UTF-8, so any other string is stored as its bytes.
+void write_json(Json& out, const std::string& value) {
+  const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
+  out = std::ranges::all_of(value, is_ascii) ? Json(value)
+                                             : Json(std::vector<unsigned char>(value.begin(), value.end()));
+}
+void read_json(const JsonReader& in, std::string& value) {
+  if (!in.json().is_array()) {
+    value = in.text();
+    return;
+  }
+  value.clear();
+  for (const JsonReader& byte : in.elements()) value += static_cast<char>(byte.natural(UCHAR_MAX));
+}
+
+void write_json(Json& out, const Rational& value) { out = value.to_string(); }
+void read_json(const JsonReader& in, Rational& value) {
+  constexpr std::size_t max_digits = 10'000;
+  if (in.json().is_number_integer()) {
+    value = in.integer(INT64_MIN, INT64_MAX);
+    return;
+  }
+  if (in.text().size() > max_digits) in.fail(fmt::format("a fraction is past the limit of {} digits", max_digits));
+  at_place(in, [&] { value = Rational::parse(in.text()); });
+}
+
+void write_json(Json& out, const NumberSystem& value) { out = detail::notation(value); }
+void read_json(const JsonReader& in, NumberSystem& value) {
+  const std::string& name = in.text();
+  const auto s = name.starts_with("F_") ? detail::parse_natural(name.substr(2)) : std::nullopt;
+  if (name != "exact" && (!s || *s > INT_MAX)) in.fail(R"(expected "exact" or a name such as "F_3")");
+  at_place(in, [&] { value = s ? NumberSystem::fixed(static_cast<int>(*s)) : NumberSystem::exact(); });
+}
+
+void write_json(Json& out, const Operation& value) {
+  out = {{"name", value.function.name},
+         {"alphabet", value.alphabet},
+         {"arity", value.arity},
+         {"function", detail::function_to_json(value.function)}};
+}
+void read_json(const JsonReader& in, Operation& value) {
+  value.alphabet = in["alphabet"].natural(detail::max_alphabet);
+  value.arity = in["arity"].natural(detail::max_fan_in_read);
+  value.function = detail::function_from_json(in["name"].text(), in["function"], value.alphabet);
+  at_place(in, [&] { validate(value); });
+}
+
+void write_json(Json& out, const Graph& value) { out = detail::graph_to_json(value); }
+void read_json(const JsonReader& in, Graph& value) { value = detail::graph_from_json(in); }
+
+void write_json(Json& out, const Computation& value) {
+  out = {{"graph", detail::graph_to_json(value.graph)}, {"input", value.input}};
+}
+void read_json(const JsonReader& in, Computation& value) {
+  value = {detail::graph_from_json(in["graph"]), in["input"].naturals()};
+  at_place(in["input"], [&] { validate_input(value.graph, value.input); });
+}
+
+void write_json(Json& out, const Distortion& value) {
+  write_json(out["right"], value.right);
+  write_json(out["wrong"], value.wrong);
+  write_json(out["penalty"], value.penalty);
+  write_json(out["ballast"], value.ballast);
+  write_json(out["junk"], value.junk);
+}
+void read_json(const JsonReader& in, Distortion& value) {
+  read_json(in["right"], value.right);
+  read_json(in["wrong"], value.wrong);
+  read_json(in["penalty"], value.penalty);
+  read_json(in["ballast"], value.ballast);
+  read_json(in["junk"], value.junk);
+}
+
+void write_json(Json& out, const Matrix& value) {
+  Json entries = Json::array();
+  for (std::size_t i = 0; i < value.rows(); ++i) {
+    for (const Term& term : value.row(i)) entries.push_back({i, term.index, term.weight.to_string()});
+  }
+  out = {{"rows", value.rows()}, {"columns", value.columns()}, {"entries", std::move(entries)}};
+}
+void read_json(const JsonReader& in, Matrix& value) {
+  constexpr std::size_t max_side = 1U << 16U;
+  value = Matrix(in["rows"].natural(max_side), in["columns"].natural(max_side));
+  for (const JsonReader& entry : in["entries"].elements()) {
+    Rational weight;
+    read_json(entry.element(2), weight);
+    at_place(entry, [&] { value.add(entry.element(0).natural(), entry.element(1).natural(), weight); });
+  }
+}
+
+void write_json(Json& out, const FeedForward& value) {
+  write_json(out["w1"], value.w1);
+  write_json(out["bias"], value.bias);
+  write_json(out["w2"], value.w2);
+}
+void read_json(const JsonReader& in, FeedForward& value) {
+  read_json(in["w1"], value.w1);
+  read_json(in["bias"], value.bias);
+  read_json(in["w2"], value.w2);
+  at_place(in, [&] { validate(value); });
+}
+
+}  // namespace lemmacheck

@@ -1,0 +1,110 @@
+#include "ctest/harness/detail/rapidcheck_bridge.hpp"
+
+#include <sstream>
+#include <typeinfo>
+
+#include <fmt/core.h>
+#include <gtest/gtest-spi.h>
+#include <rapidcheck/detail/Configuration.h>
+#include <rapidcheck/detail/ImplicitParam.h>
+#include <rapidcheck/detail/PropertyContext.h>
+
+namespace lemmacheck::detail {
+namespace {
+
+using rc::detail::CaseResult;
+
+// Collects RC_TAG, RC_CLASSIFY and RC_LOG.
+class Context : public rc::detail::PropertyContext {
+ public:
+  explicit Context(Outcome& outcome) : outcome_(outcome) {}
+
+  bool reportResult(const CaseResult& /*result*/) override { return false; }  // so it is thrown
+  std::ostream& logStream() override { return log_ ? *log_ : log_.emplace(); }
+  void addTag(std::string tag) override { outcome_.tags.push_back(std::move(tag)); }
+  std::string log() const { return log_ ? log_->str() : ""; }
+
+ private:
+  Outcome& outcome_;
+  std::optional<std::ostringstream> log_;
+};
+
+// "file:line:\nRC_ASSERT(a == b)\n\nExpands to:\n1 == 2" becomes two lines.
+std::string compacted(std::string text) {
+  const auto replace = [&](std::string_view from, std::string_view to) {
+    if (const auto at = text.find(from); at != std::string::npos) text.replace(at, from.size(), to);
+  };
+  replace(":\n", ": ");
+  replace("\n\nExpands to:\n", "\nwith values: ");
+  return text;
+}
+
+Failure from_mismatch(const Mismatch& mismatch) {
+  const Where& where = mismatch.where();
+  return {FailureKind::assertion,
+          mismatch.what(),
+          fmt::format("{}/{}/{}", where.step, where.layer.value_or(0), without_index(where.block)),
+          where,
+          mismatch.coordinate(),
+          mismatch.expected(),
+          mismatch.actual()};
+}
+
+void run_and_catch(const std::function<void()>& body, Outcome& outcome) {
+  try {
+    body();
+  } catch (const CaseResult& result) {
+    const std::string& text = result.description;
+    if (result.type == CaseResult::Type::Discard) outcome.discarded_by = compacted(text);
+    if (result.type == CaseResult::Type::Failure) {
+      outcome.failure = {FailureKind::assertion, compacted(text), text.substr(0, text.find('\n'))};
+    }
+  } catch (const Mismatch& mismatch) {
+    outcome.failure = from_mismatch(mismatch);
+  } catch (const std::exception& error) {
+    outcome.failure = {FailureKind::exception, fmt::format("unexpected exception: {}", error.what()),
+                       typeid(error).name()};
+  } catch (...) {
+    outcome.failure = {FailureKind::exception, "unexpected exception that is no std::exception"};
+  }
+}
+
+}  // namespace
+
+Outcome observe(const std::function<void()>& body) {
+  Outcome outcome;
+  Context context(outcome);
+  testing::TestPartResultArray expectations;
+  {
+    const rc::detail::ImplicitParam<rc::detail::param::CurrentPropertyContext> let(&context);
+    const testing::ScopedFakeTestPartResultReporter intercept(
+        testing::ScopedFakeTestPartResultReporter::INTERCEPT_ALL_THREADS, &expectations);
+    run_and_catch(body, outcome);
+  }
+  for (int i = expectations.size() - 1; i >= 0; --i) {  // an EXPECT_* does not throw; the first counts
+    const testing::TestPartResult& part = expectations.GetTestPartResult(i);
+    if (part.passed()) continue;
+    const std::string site =
+        fmt::format("{}:{}:", part.file_name() != nullptr ? part.file_name() : "", part.line_number());
+    outcome.failure = {part.skipped() ? FailureKind::exception : FailureKind::assertion,
+                       site + ' ' + (part.skipped() ? "a case cannot be skipped; use RC_PRE" : part.message()),
+                       site};
+    outcome.discarded_by.reset();
+  }
+  if (outcome.failure && !context.log().empty()) outcome.failure->message += "\nlog: " + context.log();
+  return outcome;
+}
+
+std::vector<std::string> reproduced_ids(const std::string& reproduce) {
+  std::vector<std::string> ids;
+  try {
+    for (const auto& entry : rc::detail::configFromString("reproduce=" + reproduce).reproduce) {
+      ids.push_back(entry.first);
+    }
+  } catch (const std::exception&) {
+    return {};
+  }
+  return ids;
+}
+
+}  // namespace lemmacheck::detail

@@ -1,0 +1,63 @@
+#include "ctest/harness/detail/references.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include <fmt/core.h>
+
+#include "tools/formats/text.hpp"
+
+namespace lemmacheck::detail {
+namespace {
+
+// With every run of digits padded, so that plain comparison orders numbers by value.
+std::string sortable(std::string_view text) {
+  constexpr std::string_view digits = "0123456789";
+  std::string key;
+  while (!text.empty()) {
+    const std::string_view number = text.substr(0, text.find_first_not_of(digits));
+    key += number.empty() ? std::string(1, text.front()) : fmt::format("{:0>8}", number);
+    text.remove_prefix(std::max<std::size_t>(number.size(), 1));
+  }
+  return key;
+}
+
+auto order_of(const std::vector<std::string>& refs) {
+  std::string part;
+  std::uint64_t last_equation = 0;
+  for (const std::string& ref : refs) {
+    const auto number = equation_number(ref);
+    if (!number && part.empty()) part = sortable(ref);
+    last_equation = std::max(last_equation, number.value_or(0));
+  }
+  return std::tuple(part.empty(), part, last_equation == 0, last_equation);
+}
+
+}  // namespace
+
+std::optional<std::uint64_t> equation_number(std::string_view ref) {
+  constexpr std::string_view prefix = "Eq. ";
+  return ref.starts_with(prefix) ? parse_natural(ref.substr(prefix.size())) : std::nullopt;
+}
+
+bool comes_before(const std::vector<std::string>& a, const std::vector<std::string>& b) {
+  return order_of(a) < order_of(b);
+}
+
+std::string short_references(const std::vector<std::string>& refs) {
+  std::string text;
+  for (std::size_t i = 0; i < refs.size(); ++i) {
+    const auto first = equation_number(refs[i]);
+    if (!first) {
+      text += (text.empty() ? "" : ", ") + refs[i];
+      continue;
+    }
+    std::uint64_t last = *first;
+    for (; i + 1 < refs.size() && equation_number(refs[i + 1]) == last + 1; ++i) ++last;
+    text += fmt::format("{}({})", text.empty() ? "" : " ", *first);
+    if (last > *first) text += fmt::format("-({})", last);
+  }
+  return text;
+}
+
+}  // namespace lemmacheck::detail

@@ -1,0 +1,217 @@
+#include "ctest/harness/detail/results_json.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "tools/formats/files.hpp"
+#include "tools/formats/input_error.hpp"
+#include "tools/formats/json.hpp"
+#include "tools/formats/text.hpp"
+
+namespace lemmacheck::detail {
+namespace {
+
+void put(Json& out, const char* key, const std::string& text) {
+  if (!text.empty()) out[key] = text;
+}
+
+void put(Json& out, const char* key, const std::optional<std::uint64_t>& number) {
+  if (number) out[key] = *number;
+}
+
+std::string text_at(const JsonReader& in, const char* key) {
+  const auto member = in.find(key);
+  return member ? member->text() : "";
+}
+
+std::optional<std::uint64_t> number_at(const JsonReader& in, const char* key) {
+  const auto member = in.find(key);
+  return member ? std::optional(member->natural()) : std::nullopt;
+}
+
+template <class Enum>
+Enum read_enum(const JsonReader& in) {
+  for (int i = 0; !name_of(static_cast<Enum>(i)).empty(); ++i) {
+    if (name_of(static_cast<Enum>(i)) == in.text()) return static_cast<Enum>(i);
+  }
+  in.fail("unknown value " + in_quotes(in.text()));
+}
+
+void write_finding(Json& claim, const Finding& finding) {
+  const Failure& failure = finding.failure;
+  Json out{{"kind", name_of(failure.kind)}, {"case", finding.case_number}, {"message", failure.message}};
+  put(out, "step", failure.where.step);
+  put(out, "position", failure.where.position);
+  put(out, "layer", failure.where.layer);
+  put(out, "block", failure.where.block);
+  put(out, "coordinate", failure.coordinate);
+  put(out, "expected", failure.expected);
+  put(out, "actual", failure.actual);
+  if (finding.shrinking) {
+    out["shrinking"] = {{"steps", finding.shrinking->steps}, {"evaluations", finding.shrinking->evaluations}};
+    put(out["shrinking"], "stopped", finding.shrinking->stopped);
+  }
+  if (finding.record) {
+    out["notation"] = Json::object();
+    for (const auto& [name, text] : finding.record->notation) out["notation"][name] = text;
+    claim["counterexample"] = Json::parse(finding.record->file);
+  }
+  claim["failure"] = std::move(out);
+}
+
+Finding read_finding(const JsonReader& claim) {
+  const JsonReader in = claim["failure"];
+  Finding finding{in["case"].natural(),
+                  {.kind = read_enum<FailureKind>(in["kind"]),
+                   .message = in["message"].text(),
+                   .where = {text_at(in, "step"), number_at(in, "position"), number_at(in, "layer"),
+                             text_at(in, "block")},
+                   .coordinate = number_at(in, "coordinate"),
+                   .expected = text_at(in, "expected"),
+                   .actual = text_at(in, "actual")}};
+  if (const auto shrinking = in.find("shrinking")) {
+    finding.shrinking = {(*shrinking)["steps"].natural(), (*shrinking)["evaluations"].natural(),
+                         text_at(*shrinking, "stopped")};
+  }
+  if (const auto counterexample = claim.find("counterexample")) {
+    counterexample->require_format("lemmacheck-case", 1);
+    CaseRecord record{json_text(counterexample->json()), {}};
+    for (const auto& [name, text] : in["notation"].members()) record.notation.emplace_back(name, text.text());
+    finding.record = std::move(record);
+  }
+  return finding;
+}
+
+Json declaration(const ClaimResult& result) {
+  const Spec& spec = result.spec;
+  Json out{{"id", spec.id},
+           {"refs", spec.refs},
+           {"statement", spec.statement},
+           {"subject", name_of(spec.subject)}};
+  put(out, "arithmetic", result.arithmetic);
+  out["expected"] = name_of(spec.expected);
+  put(out, "fails_at", spec.fails_at.step);
+  put(out, "fails_in", spec.fails_at.block);
+  put(out, "control", spec.control);
+  out["evidence"] = name_of(spec.evidence);
+  put(out, "domain", spec.domain);
+  out["long"] = spec.is_long;
+  return out;
+}
+
+Json write_claim(const ClaimResult& result, bool is_shard) {
+  Json out = declaration(result);
+  out["verdict"] = name_of(result.verdict);
+  put(out, "reason", result.reason);
+  out["cases"] = result.cases();
+  out["discarded"] = result.tally.discarded;
+  if (result.spec.evidence != Evidence::sampled) out["domain_size"] = result.tally.domain_size;
+  if (is_shard) out["recent_discards"] = result.tally.recent_discards;
+  if (result.finding) write_finding(out, *result.finding);
+  return out;
+}
+
+ClaimResult read_claim(const JsonReader& in) {
+  ClaimResult result{.spec = {.id = in["id"].text(),
+                              .subject = read_enum<Subject>(in["subject"]),
+                              .statement = in["statement"].text(),
+                              .expected = read_enum<Verdict>(in["expected"]),
+                              .fails_at = {text_at(in, "fails_at"), text_at(in, "fails_in")},
+                              .control = text_at(in, "control"),
+                              .evidence = read_enum<Evidence>(in["evidence"]),
+                              .domain = text_at(in, "domain"),
+                              .is_long = in.find("long") && in["long"].boolean()},
+                     .arithmetic = text_at(in, "arithmetic"),
+                     .verdict = read_enum<Verdict>(in["verdict"]),
+                     .reason = text_at(in, "reason")};
+  for (const JsonReader& ref : in["refs"].elements()) result.spec.refs.push_back(ref.text());
+  if (result.verdict == Verdict::skipped) result.spec.skip = result.reason;
+
+  Tally& tally = result.tally;
+  tally.discarded = in["discarded"].natural();
+  tally.visited = in["cases"].natural() + (result.spec.evidence == Evidence::sampled ? 0 : tally.discarded);
+  tally.domain_size = number_at(in, "domain_size").value_or(0);
+  if (const auto discards = in.find("recent_discards")) {
+    for (const JsonReader& entry : discards->elements()) {
+      tally.recent_discards.emplace_back(entry.element(0).natural(), entry.element(1).natural());
+    }
+  }
+  if (in.find("failure")) result.finding = read_finding(in);
+  return result;
+}
+
+SearchSettings read_settings(const JsonReader& document) {
+  // The seed is a string, since many JSON readers lose integers above 2^53.
+  const auto seed = parse_natural(document["seed"].text());
+  if (!seed) document["seed"].fail("the seed is not a whole number");
+  const auto in = document.find("settings");
+  if (!in) return {.seed = *seed};
+  return {*seed,
+          number_at(*in, "cases"),
+          number_at(*in, "milliseconds"),
+          static_cast<int>((*in)["max_size"].natural(100)),
+          (*in)["max_discard_ratio"].natural(),
+          (*in)["shrink"].boolean()};
+}
+
+}  // namespace
+
+std::string results_text(const Results& results) {
+  const SearchSettings& search = results.settings;
+  Json settings{{"max_size", search.max_size},
+                {"max_discard_ratio", search.max_discard_ratio},
+                {"shrink", search.shrink}};
+  put(settings, "cases", search.cases);
+  put(settings, "milliseconds", search.milliseconds);
+  Json out{{"format", "lemmacheck-results/1"},
+           {"seed", std::to_string(search.seed)},
+           {"settings", std::move(settings)}};
+  if (results.shard) out["shard"] = {{"index", results.shard->index}, {"count", results.shard->count}};
+  out["long_left_out"] = results.long_left_out;
+  if (results.not_run > 0) out["not_run"] = results.not_run;
+  out["claims"] = Json::array();
+  for (const ClaimResult& claim : results.claims) {
+    out["claims"].push_back(write_claim(claim, results.shard.has_value()));
+  }
+  return json_text(out);
+}
+
+std::string listing_text(const std::vector<ClaimResult>& claims) {
+  Json out{{"format", "lemmacheck-results/1"}, {"claims", Json::array()}};
+  for (const ClaimResult& claim : claims) out["claims"].push_back(declaration(claim));
+  return json_text(out);
+}
+
+Results parse_results(std::string bytes) {
+  Results results;
+  read_json(normalised_text(std::move(bytes)), [&](const JsonReader& in) {
+    in.require_format("lemmacheck-results", 1);
+    results.settings = read_settings(in);
+    if (const auto shard = in.find("shard")) {
+      const std::uint64_t count = (*shard)["count"].natural(max_shards);
+      results.shard = {(*shard)["index"].natural(count), count};
+      if (results.shard->index == 0) shard->fail("shards count from 1");
+    }
+    results.long_left_out = number_at(in, "long_left_out").value_or(0);
+    results.not_run = number_at(in, "not_run").value_or(0);
+    for (const JsonReader& claim : in["claims"].elements()) results.claims.push_back(read_claim(claim));
+  });
+  return results;
+}
+
+Results read_results(const std::filesystem::path& path) {
+  return naming_file(path.string(), [&] { return parse_results(read_file(path)); });
+}
+
+std::string finding_text(const Finding& finding) {
+  Json out;
+  write_finding(out, finding);
+  return out.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Finding parse_finding(std::string_view text) {
+  const Json json = Json::parse(text);
+  return read_finding(JsonReader(json));
+}
+
+}  // namespace lemmacheck::detail

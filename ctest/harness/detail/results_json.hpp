@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "ctest/harness/detail/results.hpp"
+
+// The lemmacheck-results/1 format. It holds no time and no path, so equal runs give equal bytes.
+
+namespace lemmacheck::detail {
+
+std::string results_text(const Results& results);
+/// The same claims without their outcomes.
+std::string listing_text(const std::vector<ClaimResult>& claims);
+
+/// These throw std::invalid_argument with the line and the cause.
+Results parse_results(std::string bytes);
+Results read_results(const std::filesystem::path& path);
+
+/// How a worker process sends a finding to its parent.
+std::string finding_text(const Finding& finding);
+Finding parse_finding(std::string_view text);
+
+}  // namespace lemmacheck::detail

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace lemmacheck {
+
+/// What a claim checks.
+enum class Subject {
+  printed,   ///< a step as the paper prints it
+  reading,   ///< one reading of a gap in the text
+  repaired,  ///< a step after repair
+  library,   ///< lemmacheck's own code
+};
+
+enum class Verdict {
+  holds,
+  refuted,
+  error,         ///< no case ran, the search gave up, or something threw, crashed or hung
+  skipped,       ///< an optional dependency is missing
+  inconclusive,  ///< one shard cannot tell; the merged run decides
+};
+
+enum class Evidence {
+  sampled,     ///< random cases: evidence, not proof
+  exhaustive,  ///< every case of a finite domain
+  proved,      ///< a solver's verdict on each case of a finite domain
+};
+
+/// Where a claim must fail. A failure anywhere else is an error.
+struct FailurePlace {
+  std::string step;   ///< as given to expect_equal, such as "Eq. 30"
+  std::string block;  ///< optional; an index such as "[2]" is left off
+};
+
+/// Everything about a claim but its cases and its body.
+struct Spec {
+  /// "group.name" in lower case. It ends in "_refuted" exactly if that is the expected verdict.
+  std::string id;
+  /// One entry for each lemma, theorem and equation: "Lemma B.5", "Eq. 42".
+  std::vector<std::string> refs;
+  Subject subject = Subject::printed;
+  /// One sentence.
+  std::string statement;
+  Verdict expected = Verdict::holds;
+  FailurePlace fails_at;
+  /// For a refuted claim: the id of the claim that holds once the repair is put in.
+  std::string control;
+
+  /// Anything but `sampled` runs every combination of the claim's lists of values.
+  Evidence evidence = Evidence::sampled;
+  /// What those combinations are, in words.
+  std::string domain;
+
+  /// How many cases a sampled claim runs by default.
+  std::size_t cases = 1000;
+  /// How many smaller cases may be tried after a failure.
+  std::size_t shrink_budget = 10'000;
+  /// Left out unless it is asked for.
+  bool is_long = false;
+  /// If not empty, the claim is skipped for this reason.
+  std::string skip;
+};
+
+}  // namespace lemmacheck

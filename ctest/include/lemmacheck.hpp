@@ -1,0 +1,29 @@
+#pragma once
+
+// All that a file of claims needs.
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include <rapidcheck.h>
+
+#include "ctest/harness/assertions.hpp"
+#include "ctest/harness/claim.hpp"
+#include "ctest/harness/expect.hpp"
+#include "generators/approximators.hpp"
+#include "generators/graphs.hpp"
+#include "generators/integers.hpp"
+#include "generators/notation.hpp"
+#include "generators/numbers.hpp"
+#include "generators/operations.hpp"
+#include "generators/shrinking.hpp"
+#include "lib/construct/approximator.hpp"
+#include "lib/construct/cot_compiler.hpp"
+#include "lib/construct/gate.hpp"
+#include "lib/construct/retrieval.hpp"
+#include "lib/construct/selector.hpp"
+#include "lib/construct/side_by_side.hpp"
+#include "lib/graph/rewrite.hpp"
+#include "lib/model/decoder.hpp"
+#include "lib/number/exp_bounds.hpp"

@@ -1,0 +1,120 @@
+// Theorem 3.5: s(n) = C·⌈log2 n⌉, and how little precision will do.
+
+#include <bit>
+
+#include "properties/cot/variant.hpp"
+
+namespace lemmacheck::paper {
+namespace {
+
+int ceil_log2(std::size_t x) { return static_cast<int>(std::bit_width(x - 1)); }
+
+// The model at any s. A position of more than s bits loses its high ones.
+void compile_at(Trial& trial, int s) {
+  const Graph graph = trial.plan.graph;
+  trial.plan = plan_cot(graph, s);
+  CotPlan without_positions = trial.plan;  // the compiler would refuse a code that does not fit
+  without_positions.graph = {.alphabet = graph.alphabet, .inputs = 1};
+  trial.model = assemble_cot(without_positions, trial.approximator);
+
+  const Block columns = trial.model.positional.columns();
+  trial.model.positional = PositionalTable(graph.size() - 1, columns);
+  for (Position i = 1; i < graph.size(); ++i) {
+    trial.model.positional.set(i, columns, slice(trial.state(i, zeros(graph.alphabet)), columns));
+  }
+}
+
+// The induction step at the precision that a rule picks, with exact lookup tables.
+using Rule = std::function<int(const Graph& normalised)>;
+
+auto at_precision(const Rule& rule) {
+  return [=](const Computation& computation) {
+    Trial trial(computation, NumberSystem::fixed(cot_precision(computation.graph)), {});
+    const int s = rule(trial.plan.graph);
+    expect_at_least({.step = "s(n)", .block = "bits"}, s, 1);  // F_0 is {0}, which holds no e(x)
+    trial.numbers = NumberSystem::fixed(s);
+    trial.approximator = lookup_table;
+    compile_at(trial, s);
+    check_induction_step(trial);
+  };
+}
+
+auto graphs(gen::Range inputs = {1, 6}) { return for_all("graph", gen::computation({.inputs = inputs, .max_rows = 64})); }
+
+Spec holds(const std::string& id, Subject subject, const std::string& statement) {
+  return {.id = id, .refs = {"Theorem 3.5", "Eq. 52"}, .subject = subject, .statement = statement};
+}
+
+Spec refuted(const std::string& id, Subject subject, const std::string& statement, const FailurePlace& place,
+             const std::string& control = "cot.precision") {
+  Spec spec = holds(id, subject, statement);
+  spec.expected = Verdict::refuted;
+  spec.fails_at = place;
+  spec.control = control;
+  return spec;
+}
+
+int repaired_rule(const Graph& graph) { return std::max(2, ceil_log2(graph.size())); }
+
+// The least C for which C·⌈log2 n⌉ reaches the repaired rule. At n = 1 no C does.
+int printed_rule(const Graph& graph) {
+  const int unit = ceil_log2(graph.inputs);
+  return unit == 0 ? 0 : (repaired_rule(graph) + unit - 1) / unit * unit;
+}
+
+const Claim repaired{holds("cot.precision", Subject::repaired, "In F_s, s = max(2, ⌈log2 N⌉) is enough."), graphs(),
+                     at_precision(repaired_rule)};
+
+const Claim printed{refuted("cot.printed_precision_refuted", Subject::printed,
+                            "In F_s, s = C·⌈log2 n⌉ is enough for some C, for every n ≥ 1.", {"s(n)", "bits"}),
+                    graphs(), at_precision(printed_rule)};
+
+const Claim from_two{holds("cot.printed_precision_from_two", Subject::reading, "In F_s, it is for every n ≥ 2."),
+                     graphs({2, 6}), at_precision(printed_rule)};
+
+const Claim steps_only{refuted("cot.precision_for_steps_refuted", Subject::reading,
+                               "In F_s, it is enough that s ≥ 2 and 2^s exceeds the number of steps.", {"Eq. 52", "token"}),
+                       graphs(), at_precision([](const Graph& graph) { return std::max(2, ceil_log2(graph.gates.size() + 1)); })};
+
+const Claim one_bit{refuted("cot.precision_one_refuted", Subject::repaired, "In F_s, s = ⌈log2 N⌉ is enough at N = 2 too.",
+                            {"Eq. 52", "token"}),
+                    graphs(), at_precision([](const Graph& graph) { return ceil_log2(graph.size()); })};
+
+// Code 0 is free, so position 2^s can have it. After that two positions must share a code.
+const Claim wrapped{holds("cot.precision_with_code_zero", Subject::repaired,
+                          "In F_s, N = 2^s + 1 nodes fit if position 2^s takes the code of 0."),
+                    graphs(), at_precision([](const Graph& graph) { return std::max(2, ceil_log2(graph.size() - 1)); })};
+
+const Claim one_past{refuted("cot.precision_one_more_node_refuted", Subject::repaired, "In F_s, N = 2^s + 2 nodes fit.",
+                             {"Eq. 52", "token"}, "cot.precision_with_code_zero"),
+                     graphs(), at_precision([](const Graph& graph) {
+                       return std::max(2, ceil_log2(std::max<std::size_t>(graph.size(), 3) - 2));
+                     })};
+
+// A counting approximator needs more bits than the positions of a small graph do.
+auto wide_parities() {
+  return for_all("graph", gen::computation({.alphabet = {2, 2},
+                                            .inputs = {1, 2},
+                                            .nodes = {2, 4},
+                                            .max_arity = 12,
+                                            .max_rows = SIZE_MAX,
+                                            .functions = {function_of(Family::logical_xor)}}));
+}
+
+auto with_own_approximators(const Rule& rule) {
+  return [=](const Computation& computation) {
+    Trial trial(computation, NumberSystem::fixed(cot_precision(computation.graph)), {});
+    trial.recompile(Graph(trial.plan.graph), rule(trial.plan.graph));
+    check_induction_step(trial);
+  };
+}
+
+const Claim raised{holds("cot.precision_raised", Subject::library, "In F_s, the compiler raises s as far as wide gates need."),
+                   wide_parities(), with_own_approximators(cot_precision)};
+
+const Claim not_raised{refuted("cot.precision_not_raised_refuted", Subject::library, "In F_s, it need not.",
+                               {"Eq. 52", "token"}, "cot.precision_raised"),
+                       wide_parities(), with_own_approximators(repaired_rule)};
+
+}  // namespace
+}  // namespace lemmacheck::paper

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <lemmacheck.hpp>
+
+// The paper's notation, written from its definitions. Expected values are built from these, and
+// not from the gadgets under test.
+
+namespace lemmacheck::paper {
+
+inline Matrix identity(std::size_t size) { return Matrix::identity(size); }
+inline Matrix zero(std::size_t rows, std::size_t columns) { return {rows, columns}; }
+/// 1_n as a column.
+inline Matrix ones(std::size_t size) { return Matrix::ones(size, 1); }
+
+/// B_s.
+inline Rational largest(int s) { return Rational::power_of_two(s) - Rational::power_of_two(-s); }
+
+/// sbin_s(x) = 2·bin_s(x) − 1. Bits of x past s are dropped.
+inline Vector sbin(int s, std::size_t x) {
+  Vector code;
+  for (int i = 0; i < s; ++i) code.push_back(2 * Rational(i < 64 ? (x >> i) & 1U : 0) - 1);
+  return code;
+}
+
+/// x ⌢ (c, …, c) = (x_1, c, x_2, c, …).
+inline Vector interleave(const Vector& x, const Rational& c) {
+  Vector both;
+  for (const Rational& value : x) both.insert(both.end(), {value, c});
+  return both;
+}
+
+/// x ⊙ y.
+inline Vector hadamard(Vector x, const Vector& y) {
+  for (std::size_t i = 0; i < x.size(); ++i) x[i] *= y.at(i);
+  return x;
+}
+
+/// A value whose operators round as (10) and (11) do, so that a printed formula can be typed as it
+/// stands and means the same in both arithmetics.
+class Rounded {
+ public:
+  Rounded(const NumberSystem& numbers, const Rational& x) : numbers_(&numbers), value_(numbers.round(x)) {}
+
+  const Rational& value() const { return value_; }
+
+  friend Rounded operator+(const Rounded& x, const Rounded& y) { return x.like(x.value_ + y.value_); }
+  friend Rounded operator-(const Rounded& x, const Rounded& y) { return x.like(x.value_ - y.value_); }
+  friend Rounded operator*(const Rounded& x, const Rounded& y) { return x.like(x.value_ * y.value_); }
+  friend Rounded operator+(const Rounded& x, int y) { return x + x.like(y); }
+  friend Rounded operator-(const Rounded& x, int y) { return x - x.like(y); }
+  friend Rounded operator-(int x, const Rounded& y) { return y.like(x) - y; }
+  friend Rounded operator*(int x, const Rounded& y) { return y.like(x) * y; }
+  friend Rounded relu(const Rounded& x) { return x.like(x.value_ < 0 ? 0 : x.value_); }
+
+ private:
+  Rounded like(const Rational& x) const { return {*numbers_, x}; }
+
+  const NumberSystem* numbers_;
+  Rational value_;
+};
+
+/// W·x by (11).
+inline Vector product(const Matrix& w, const Vector& x, const NumberSystem& numbers) {
+  Vector result;
+  for (std::size_t i = 0; i < w.rows(); ++i) {
+    Rational sum;
+    for (const auto& [column, weight] : w.row(i)) {
+      sum = numbers.round(sum + numbers.round(numbers.round(weight) * x.at(column)));
+    }
+    result.push_back(sum);
+  }
+  return result;
+}
+
+/// ReLU(W1·u + b).
+inline Vector hidden(const FeedForward& network, const Vector& u, const NumberSystem& numbers) {
+  Vector units = rounded(product(network.w1, u, numbers) + rounded(network.bias, numbers), numbers);
+  for (Rational& unit : units) unit = std::max<Rational>(unit, 0);
+  return units;
+}
+
+/// FF(u) = W2·ReLU(W1·u + b), as in (25).
+inline Vector feed_forward(const FeedForward& network, const Vector& u, const NumberSystem& numbers) {
+  return product(network.w2, hidden(network, u, numbers), numbers);
+}
+
+/// Whether every coordinate is an element of `numbers` from `low` to `high`.
+inline bool all_within(const Vector& x, const NumberSystem& numbers, const Rational& low, const Rational& high) {
+  return std::ranges::all_of(x, [&](const Rational& v) { return numbers.contains(v) && low <= v && v <= high; });
+}
+
+/// Whether x ∈ Σ^length.
+inline bool is_word(const Word& x, std::size_t alphabet, std::size_t length) {
+  return x.size() == length && std::ranges::all_of(x, [&](Symbol symbol) { return symbol < alphabet; });
+}
+
+inline bool is_mask(const Vector& x) { return hadamard(x, x) == x; }
+
+}  // namespace lemmacheck::paper

@@ -1,0 +1,208 @@
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+#include <span>
+
+#include <CLI/CLI.hpp>
+
+#include "ctest/harness/detail/gtest_runner.hpp"
+#include "ctest/harness/detail/rc_params.hpp"
+#include "ctest/harness/suite.hpp"
+#include "lib/number/fixed_point.hpp"
+#include "tools/cli/arguments.hpp"
+#include "tools/cli/claim_commands.hpp"
+#include "tools/cli/run_command.hpp"
+#include "tools/cli/terminal.hpp"
+
+namespace lemmacheck {
+namespace detail {
+namespace {
+
+using Text = const std::string&;
+
+// Declares the commands, and runs the one that is called.
+class CommandLine {
+ public:
+  CommandLine(const SuiteFolders& folders, const Commands& commands)
+      : folders_(folders),
+        commands_(commands),
+        app_("Runs the transformer weights that theory papers write down, and checks their lemmas.",
+             commands.program.filename().string()) {
+    app_.set_version_flag("--version", "lemmacheck " LEMMACHECK_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.footer("Any --gtest_ flag runs the claims as GoogleTest tests.\n"
+                "Exit status: 0 as expected, 1 not as expected, 2 a wrong call or bad input.");
+    add_list();
+    add_check();
+    add_replay();
+    add_merge();
+    add_run();
+    app_.add_subcommand("ctest-script")->group("")->callback([this] { write_ctest_script(std::cout, commands_); });
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& help) {
+      return app_.exit(help);
+    } catch (const CLI::ParseError& error) {
+      throw std::invalid_argument(std::string(error.what()) + "; see --help");
+    }
+    if (app_.get_subcommands().empty()) {
+      std::cerr << app_.help();
+      throw std::invalid_argument("no command was given");
+    }
+    return status_;
+  }
+
+ private:
+  CLI::App& command(Text name, Text description, std::initializer_list<const char*> examples,
+                    const std::function<int()>& action) {
+    std::string footer = "Examples:";
+    for (const char* example : examples) footer += "\n  " + app_.get_name() + ' ' + name + ' ' + example;
+    return *app_.add_subcommand(name, description)->footer(footer)->callback([this, action] { status_ = action(); });
+  }
+
+  static CLI::Option* option(CLI::App& app, Text name, Text type, Text description,
+                             const std::function<void(Text)>& take) {
+    return app.add_option_function<std::string>(name, take, description)->type_name(type);
+  }
+
+  void add_json(CLI::App& app, bool& json) {
+    app.add_flag("--json", json, "Write one JSON document to standard output");
+  }
+
+  void add_timeout(CLI::App& app) {
+    option(app, "--timeout", "TIME", "How long one case may take (default 60s)",
+           [this](Text text) { timeout_ = parse_duration("--timeout", text); });
+  }
+
+  // RC_PARAMS, overridden by the options.
+  Settings settings() const {
+    Settings merged = settings_from(rc_params_from_environment());
+    merged.search.seed = seed_.value_or(merged.search.seed);
+    if (cases_) merged.search.cases = cases_;
+    if (time_) merged.search.milliseconds = time_->count();
+    merged.timeout = timeout_.value_or(merged.timeout);
+    merged.jobs = jobs_;
+    merged.shard = shard_;
+    return merged;
+  }
+
+  void add_list() {
+    CLI::App& app = command("list", "List the claims", {"'gate.*'", "--json"},
+                            [this] { return list_command(patterns_, json_); });
+    app.add_option("PATTERN", patterns_, "Globs over claim ids");
+    add_json(app, json_);
+  }
+
+  int check() {
+    if (seed_is_random_ && shard_) {
+      throw std::invalid_argument("shards must share a seed: give --seed a number, not \"random\"");
+    }
+    if (seed_is_random_) tell("seed " + std::to_string(settings().search.seed));
+    return check_command({patterns_, settings(), with_long_, json_}, folders_, commands_);
+  }
+
+  void add_check() {
+    CLI::App& app = command("check", "Check claims and print the verdict table",
+                            {"'gate.*' --cases 100000", "--seed random --time 10m --jobs 2",
+                             "--seed 7 --shard 1/4 --json > shard-1.json"},
+                            [this] { return check(); });
+    app.add_option("PATTERN", patterns_, "Globs over claim ids (default: all)");
+    option(app, "--seed", "N|random", "The seed (default 42)", [this](Text text) {
+      seed_ = parse_seed(text);
+      seed_is_random_ = text == "random";
+    });
+    option(app, "--cases", "N", "Cases for each sampled claim (default: its own, usually 1000)",
+           [this](Text text) { cases_ = parse_count("--cases", text, 1, 1'000'000'000'000); });
+    option(app, "--time", "TIME", "Search for this long in all, such as 10m",
+           [this](Text text) { time_ = parse_duration("--time", text); });
+    option(app, "--jobs", "N", "Worker processes (default 1)",
+           [this](Text text) { jobs_ = parse_count("--jobs", text, 1, 512); });
+    option(app, "--shard", "I/N", "Run only part I of N, counting from 1",
+           [this](Text text) { shard_ = parse_shard(text); });
+    add_timeout(app);
+    app.add_flag("--long", with_long_, "Include the long claims");
+    add_json(app, json_);
+  }
+
+  void add_replay() {
+    CLI::App& app = command("replay", "Run saved cases through their claims", {"build/failures/*.json"},
+                            [this] { return replay_command(files_, settings()); });
+    app.add_option("FILE", files_, "Case files")->required();
+    add_timeout(app);
+  }
+
+  void add_merge() {
+    CLI::App& app = command("merge", "Join the results of shards into those of one run", {"shard-*.json"},
+                            [this] { return merge_command(files_, json_, folders_, commands_); });
+    app.add_option("RESULTS", files_, "The output of each check --shard --json")->required();
+    add_json(app, json_);
+  }
+
+  void add_run() {
+    CLI::App& app = command("run", "Compile a graph to weights, decode an input, and compare with direct evaluation",
+                            {"examples/full_adder.bench --input 110", "examples/mod3.json --input 2,1,2 --trace"},
+                            [this] { return run_command(run_); });
+    app.add_option("GRAPH", run_.graph, "A graph in JSON or a .bench circuit")->required();
+    option(app, "--input", "SYMBOLS", "0110 or 0,11,3, in the order of the file's inputs",
+           [this](Text text) { run_.input = text; });
+    option(app, "--model", "", "The kind of model (default cot)", [](Text) {})->check(CLI::IsMember({"cot"}));
+    option(app, "--arithmetic", "", "F_s with softmax (the default), or the rationals with hardmax",
+           [this](Text text) { run_.exact = text == "exact"; })
+        ->check(CLI::IsMember({"fixed", "exact"}));
+    option(app, "--precision", "S", "The s of F_s (default: the least that works)", [this](Text text) {
+      run_.precision = static_cast<int>(parse_count("--precision", text, 1, FixedPoint::max_precision));
+    });
+    app.add_flag("--trace", run_.trace, "Show the blocks that each layer changes, at every position");
+    add_json(app, run_.json);
+  }
+
+  const SuiteFolders& folders_;
+  const Commands& commands_;
+  CLI::App app_;
+  int status_ = 0;
+
+  std::vector<std::string> patterns_;
+  std::vector<std::string> files_;
+  std::optional<std::uint64_t> seed_;
+  bool seed_is_random_ = false;
+  std::optional<std::uint64_t> cases_;
+  std::optional<std::chrono::milliseconds> time_;
+  std::optional<std::chrono::milliseconds> timeout_;
+  std::size_t jobs_ = 1;
+  std::optional<Shard> shard_;
+  bool with_long_ = false;
+  bool json_ = false;
+  RunOptions run_;
+};
+
+SuiteFolders with_environment(SuiteFolders folders) {
+  if (const char* output = std::getenv("LEMMACHECK_OUTPUT")) {
+    folders.failures = std::filesystem::path(output) / "failures";
+    folders.other_cases = std::filesystem::path(output) / "cases";
+  }
+  if (const char* pinned = std::getenv("LEMMACHECK_PINNED")) folders.pinned_cases = pinned;
+  return folders;
+}
+
+}  // namespace
+}  // namespace detail
+
+int suite_main(int argc, char** argv, const SuiteFolders& folders) {
+  try {
+    const SuiteFolders chosen = detail::with_environment(folders);
+    const detail::Commands commands{detail::program_path(argv[0]), folders.build};
+    const auto is_gtest_flag = [](std::string_view argument) { return argument.starts_with("--gtest_"); };
+    if (std::any_of(argv + 1, argv + argc, is_gtest_flag)) return detail::run_gtest(argc, argv, chosen, commands);
+    return detail::CommandLine(chosen, commands).run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    detail::tell("out of memory");
+  } catch (const std::exception& error) {
+    detail::tell(error.what());
+  }
+  return 2;
+}
+
+}  // namespace lemmacheck
