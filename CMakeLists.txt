@@ -29,10 +29,19 @@ add_subdirectory(tools)
 include(cmake/AddSuite.cmake)
 
 enable_testing()
-file(GLOB_RECURSE claims CONFIGURE_DEPENDS properties/*.cpp)
-lemmacheck_add_suite(lemmacheck SOURCES ${claims} CASES ctest/cases)
-target_compile_options(lemmacheck PRIVATE $<$<CONFIG:Release>:-Og>)
+
+# A library of its own, so that the unit tests can reach it and only one file sees Z3.
+add_library(lemmacheck_solver STATIC properties/proofs/solver.cpp)
+target_link_libraries(lemmacheck_solver PUBLIC lemmacheck_lib)
 if(TARGET PkgConfig::Z3)
-  set_property(SOURCE properties/proofs/solver.cpp PROPERTY COMPILE_DEFINITIONS LEMMACHECK_HAS_Z3)
-  target_link_libraries(lemmacheck PRIVATE PkgConfig::Z3)
+  target_compile_definitions(lemmacheck_solver PRIVATE LEMMACHECK_HAS_Z3)
+  target_link_libraries(lemmacheck_solver PRIVATE PkgConfig::Z3)
 endif()
+
+file(GLOB_RECURSE claims CONFIGURE_DEPENDS properties/*.cpp)
+list(FILTER claims EXCLUDE REGEX "proofs/solver.cpp$")
+lemmacheck_add_suite(lemmacheck SOURCES ${claims} CASES ctest/cases)
+target_link_libraries(lemmacheck PRIVATE lemmacheck_solver)
+target_compile_options(lemmacheck PRIVATE $<$<CONFIG:Release>:-Og>)
+
+add_subdirectory(ctest)

@@ -1,11 +1,13 @@
 #[[
-lemmacheck_add_suite(<name> SOURCES <file>... [CASES <folder>] [NO_CTEST])
+lemmacheck_add_suite(<name> SOURCES <file>... [CASES <folder>] [SEPARATE])
 
 Builds the claims in SOURCES into one program, which is both a command line and a GoogleTest runner,
 and makes each claim and each plain test a CTest test. CASES holds permanent regression cases.
+SEPARATE keeps the tests out of the project's own, for a suite that is meant to fail: they run with
+ctest --test-dir <build>/<name>-output.
 #]]
 function(lemmacheck_add_suite name)
-  cmake_parse_arguments(PARSE_ARGV 1 suite "NO_CTEST" "CASES" "SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 suite "SEPARATE" "CASES" "SOURCES")
   if(NOT suite_SOURCES OR suite_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "usage: lemmacheck_add_suite(<name> SOURCES <file>... [CASES <folder>])")
   endif()
@@ -18,6 +20,10 @@ function(lemmacheck_add_suite name)
   if(NOT name STREQUAL "lemmacheck")
     string(APPEND output "/${name}-output")
   endif()
+  set(ctest_folder "${CMAKE_BINARY_DIR}")
+  if(suite_SEPARATE)
+    set(ctest_folder "${output}")
+  endif()
   set(generated "${CMAKE_CURRENT_BINARY_DIR}/${name}-generated")
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/suite_main.cpp.in" "${generated}/main.cpp" @ONLY)
 
@@ -27,10 +33,12 @@ function(lemmacheck_add_suite name)
   # A failure names its file relative to the project, so results are the same on every machine.
   target_compile_options(${name} PRIVATE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 
-  if(NOT suite_NO_CTEST)
-    # CTest asks the program for its tests each time it starts, so the list is never stale.
-    file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/discover_tests.cmake.in" script)
-    string(CONFIGURE "${script}" script @ONLY)
+  # CTest asks the program for its tests each time it starts, so the list is never stale.
+  file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/discover_tests.cmake.in" script)
+  string(CONFIGURE "${script}" script @ONLY)
+  if(suite_SEPARATE)
+    file(GENERATE OUTPUT "${ctest_folder}/CTestTestfile.cmake" CONTENT "${script}")
+  else()
     file(GENERATE OUTPUT "${generated}/tests.cmake" CONTENT "${script}")
     set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${generated}/tests.cmake")
   endif()

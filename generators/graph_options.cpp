@@ -21,7 +21,8 @@ void validate(const GraphOptions& options) {
   validate(options.inputs, "input counts");
   validate(options.nodes, "graph sizes");
   validate(options.outputs, "output counts");
-  if (options.nodes.least == 0) throw std::invalid_argument("a generated graph has at least 1 node");
+  if (options.nodes.least == 0)
+    throw std::invalid_argument("a generated graph has at least 1 node");
   if (options.inputs.least > options.nodes.most) {
     throw std::invalid_argument("the graphs are to have more inputs than nodes");
   }

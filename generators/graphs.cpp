@@ -40,14 +40,17 @@ rc::Gen<Graph> graph(const GraphOptions& options) {
   return rc::gen::map(computation(options), [](Computation&& c) { return std::move(c.graph); });
 }
 
-std::vector<Graph> every_graph(const std::vector<Operation>& operations, Range inputs, Range gates) {
+std::vector<Graph> every_graph(const std::vector<Operation>& operations, Range inputs,
+                               Range gates) {
   if (operations.empty()) throw std::invalid_argument("there are no operations to make gates of");
   std::vector<Graph> all;
   for (std::size_t n = inputs.least; n <= inputs.most; ++n) {
-    std::vector<Graph> graphs{{.alphabet = operations.front().alphabet, .inputs = n, .outputs = {n}}};
+    std::vector<Graph> graphs{
+        {.alphabet = operations.front().alphabet, .inputs = n, .outputs = {n}}};
     for (std::size_t count = 0; count <= gates.most; ++count) {
       if (count > 0) graphs = with_one_more_gate(graphs, operations);
-      if (count >= gates.least && n + count > 0) all.insert(all.end(), graphs.begin(), graphs.end());
+      if (count >= gates.least && n + count > 0)
+        all.insert(all.end(), graphs.begin(), graphs.end());
     }
   }
   std::ranges::stable_sort(all, {}, &Graph::size);

@@ -61,9 +61,9 @@ std::ostream& operator<<(std::ostream& out, const Graph& graph) {
 }
 
 std::ostream& operator<<(std::ostream& out, const Computation& computation) {
-  return write_graph(
-      out, computation.graph,
-      fmt::format("n = {}, x = ({})", computation.graph.inputs, fmt::join(computation.input, ", ")));
+  return write_graph(out, computation.graph,
+                     fmt::format("n = {}, x = ({})", computation.graph.inputs,
+                                 fmt::join(computation.input, ", ")));
 }
 
 std::ostream& operator<<(std::ostream& out, const Distortion& distortion) {

@@ -14,8 +14,9 @@ namespace lemmacheck::gen {
 
 rc::Gen<NumberSystem> fixed_point(int least, int most) {
   if (least < 1 || least > most || most > FixedPoint::max_precision) {
-    throw std::invalid_argument(fmt::format("the precisions {} to {} are not a range within 1 to {}",
-                                            least, most, FixedPoint::max_precision));
+    throw std::invalid_argument(
+        fmt::format("the precisions {} to {} are not a range within 1 to {}", least, most,
+                    FixedPoint::max_precision));
   }
   const auto span = static_cast<std::size_t>(most - least);
   return detail::structural<NumberSystem>(

@@ -47,7 +47,8 @@ Operations shrink(const Operation& f, const OperationOptions& options) {
   return candidates;
 }
 
-std::vector<Operations> shrink(const Operations& all, Range count, const OperationOptions& options) {
+std::vector<Operations> shrink(const Operations& all, Range count,
+                               const OperationOptions& options) {
   std::vector<Operations> candidates;
   for (std::ptrdiff_t i = 0; all.size() > count.least && i < std::ssize(all); ++i) {
     Operations& fewer = candidates.emplace_back(all);

@@ -55,7 +55,7 @@ struct ShrinkTree {
 
   rc::Seq<rc::Shrinkable<T>> shrinks() const {
     return rc::Seq<rc::Shrinkable<T>>([tree = *this, next = Candidates<T>(),
-            failed = false]() mutable -> rc::Maybe<rc::Shrinkable<T>> {
+                                       failed = false]() mutable -> rc::Maybe<rc::Shrinkable<T>> {
       if (failed) return rc::Nothing;
       try {
         if (!next) next = (*tree.shrinker)(*tree.root);
@@ -76,9 +76,10 @@ struct ShrinkTree {
 /// smaller ones, most drastic first. If `shrink` throws, the report says so.
 template <class T, class Shrink>
 rc::Gen<T> shrunk_by(rc::Gen<T> generator, Shrink shrink) {
-  return [generator, shrinker = detail::make_shrinker<T>(shrink)](const rc::Random& random, int size) {
-    return detail::ShrinkTree<T>::of(generator(random, size).value(), shrinker);
-  };
+  return
+      [generator, shrinker = detail::make_shrinker<T>(shrink)](const rc::Random& random, int size) {
+        return detail::ShrinkTree<T>::of(generator(random, size).value(), shrinker);
+      };
 }
 
 }  // namespace lemmacheck::gen

@@ -13,7 +13,8 @@ Matrix direct_sum(const Networks& networks, Matrix FeedForward::*matrix) {
   for (const FeedForward& row : networks) {
     blocks.emplace_back();
     for (const FeedForward& column : networks) {
-      blocks.back().push_back(&row == &column ? row.*matrix : zero((row.*matrix).rows(), (column.*matrix).columns()));
+      blocks.back().push_back(
+          &row == &column ? row.*matrix : zero((row.*matrix).rows(), (column.*matrix).columns()));
     }
   }
   return block_matrix(blocks);
@@ -23,7 +24,8 @@ Matrix direct_sum(const Networks& networks, Matrix FeedForward::*matrix) {
 FeedForward printed_layer(const Networks& networks) {
   std::vector<Vector> biases;
   for (const FeedForward& network : networks) biases.push_back(network.bias);
-  return {direct_sum(networks, &FeedForward::w1), concatenate(biases), direct_sum(networks, &FeedForward::w2)};
+  return {direct_sum(networks, &FeedForward::w1), concatenate(biases),
+          direct_sum(networks, &FeedForward::w2)};
 }
 
 auto functions_with_arguments() {
@@ -34,7 +36,8 @@ auto functions_with_arguments() {
 }
 
 auto check(FeedForward (*combine)(const Networks&)) {
-  return [=](const Operations& functions, const Word& x, const NumberSystem& numbers, const Distortion& distortion) {
+  return [=](const Operations& functions, const Word& x, const NumberSystem& numbers,
+             const Distortion& distortion) {
     const std::vector<Word> tuples = split_arguments(functions, x);
     RC_PRE(is_within(distortion, {1, 3}));
     const std::size_t symbols = functions.front().alphabet;
@@ -46,20 +49,22 @@ auto check(FeedForward (*combine)(const Networks&)) {
     }
     Layout outputs;
     outputs.add_array("FF", functions.size(), symbols);
-    expect_equal({"Eq. 19"}, outputs, evaluate(combine(networks), one_hot(x, symbols), numbers), concatenate(alone));
+    expect_equal({"Eq. 19"}, outputs, evaluate(combine(networks), one_hot(x, symbols), numbers),
+                 concatenate(alone));
   };
 }
 
-const Claim printed{{.id = "side_by_side.printed_weights",
-                     .refs = {"Lemma B.7", "Eq. 19", "Eq. 21", "Eq. 22"},
-                     .statement = "Block-diagonal weights give exactly what each network gives alone."},
-                    functions_with_arguments(),
-                    check(printed_layer)};
+const Claim printed{
+    {.id = "side_by_side.printed_weights",
+     .refs = {"Lemma B.7", "Eq. 19", "Eq. 21", "Eq. 22"},
+     .statement = "Block-diagonal weights give exactly what each network gives alone."},
+    functions_with_arguments(),
+    check(printed_layer)};
 
 const Claim gadget{{.id = "side_by_side.gadget",
                     .refs = {"Lemma B.7", "Eq. 19"},
                     .subject = Subject::library,
-                    .statement = "So does the gadget."},
+                    .statement = "The gadget gives exactly what each network gives alone."},
                    functions_with_arguments(),
                    check(side_by_side)};
 

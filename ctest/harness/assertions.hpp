@@ -18,8 +18,8 @@ consteval bool has_logical_operator(std::string_view condition) {
 
 }  // namespace lemmacheck::detail
 
-#define LEMMACHECK_CONDITION(Result, wanted, name, condition) \
-  (::lemmacheck::detail::has_logical_operator(#condition) \
+#define LEMMACHECK_CONDITION(Result, wanted, name, condition)                \
+  (::lemmacheck::detail::has_logical_operator(#condition)                    \
        ? RC_INTERNAL_CONDITIONAL_RESULT(Result, (condition), wanted, name, ) \
        : RC_INTERNAL_CONDITIONAL_RESULT(Result, condition, wanted, name, ))
 
@@ -28,6 +28,7 @@ consteval bool has_logical_operator(std::string_view condition) {
 #undef RC_PRE
 #undef RC_SUCCEED_IF
 #define RC_ASSERT(condition) LEMMACHECK_CONDITION(Failure, true, "RC_ASSERT", condition)
-#define RC_ASSERT_FALSE(condition) LEMMACHECK_CONDITION(Failure, false, "RC_ASSERT_FALSE", condition)
+#define RC_ASSERT_FALSE(condition) \
+  LEMMACHECK_CONDITION(Failure, false, "RC_ASSERT_FALSE", condition)
 #define RC_PRE(condition) LEMMACHECK_CONDITION(Discard, true, "RC_PRE", condition)
 #define RC_SUCCEED_IF(condition) LEMMACHECK_CONDITION(Success, false, "RC_SUCCEED_IF", condition)

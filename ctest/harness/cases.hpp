@@ -11,7 +11,8 @@ namespace lemmacheck {
 
 /// The cases of a claim: named values of the types T…, drawn in order.
 ///
-///     in_both_arithmetics().with("x", [](const NumberSystem& numbers) { return gen::number(numbers); })
+///     in_both_arithmetics().with("x", [](const NumberSystem& numbers) { return
+///     gen::number(numbers); })
 template <class... T>
 class Cases {
  public:
@@ -48,7 +49,8 @@ class Cases {
 
  private:
   template <class Least>
-  Cases<T..., NumberSystem> in(const std::vector<std::string>& arithmetics, Least least, int most) const {
+  Cases<T..., NumberSystem> in(const std::vector<std::string>& arithmetics, Least least,
+                               int most) const {
     static_assert(!(std::is_same_v<T, NumberSystem> || ...), "a claim has one arithmetic");
     const detail::Dependent<Least, T...> resolve{least};
     return Cases<T..., NumberSystem>(

@@ -51,8 +51,9 @@ void read_json(const JsonReader& in, std::size_t& value) { value = in.natural();
 // JSON holds only valid UTF-8, so any other string is stored as its bytes.
 void write_json(Json& out, const std::string& value) {
   const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
-  out = std::ranges::all_of(value, is_ascii) ? Json(value)
-                                             : Json(std::vector<unsigned char>(value.begin(), value.end()));
+  out = std::ranges::all_of(value, is_ascii)
+            ? Json(value)
+            : Json(std::vector<unsigned char>(value.begin(), value.end()));
 }
 void read_json(const JsonReader& in, std::string& value) {
   if (!in.json().is_array()) {
@@ -70,7 +71,8 @@ void read_json(const JsonReader& in, Rational& value) {
     value = in.integer(INT64_MIN, INT64_MAX);
     return;
   }
-  if (in.text().size() > max_digits) in.fail(fmt::format("a fraction is past the limit of {} digits", max_digits));
+  if (in.text().size() > max_digits)
+    in.fail(fmt::format("a fraction is past the limit of {} digits", max_digits));
   at_place(in, [&] { value = Rational::parse(in.text()); });
 }
 
@@ -78,8 +80,10 @@ void write_json(Json& out, const NumberSystem& value) { out = detail::notation(v
 void read_json(const JsonReader& in, NumberSystem& value) {
   const std::string& name = in.text();
   const auto s = name.starts_with("F_") ? detail::parse_natural(name.substr(2)) : std::nullopt;
-  if (name != "exact" && (!s || *s > INT_MAX)) in.fail(R"(expected "exact" or a name such as "F_3")");
-  at_place(in, [&] { value = s ? NumberSystem::fixed(static_cast<int>(*s)) : NumberSystem::exact(); });
+  if (name != "exact" && (!s || *s > INT_MAX))
+    in.fail(R"(expected "exact" or a name such as "F_3")");
+  at_place(in,
+           [&] { value = s ? NumberSystem::fixed(static_cast<int>(*s)) : NumberSystem::exact(); });
 }
 
 void write_json(Json& out, const Operation& value) {
@@ -124,7 +128,8 @@ void read_json(const JsonReader& in, Distortion& value) {
 void write_json(Json& out, const Matrix& value) {
   Json entries = Json::array();
   for (std::size_t i = 0; i < value.rows(); ++i) {
-    for (const Term& term : value.row(i)) entries.push_back({i, term.index, term.weight.to_string()});
+    for (const Term& term : value.row(i))
+      entries.push_back({i, term.index, term.weight.to_string()});
   }
   out = {{"rows", value.rows()}, {"columns", value.columns()}, {"entries", std::move(entries)}};
 }
@@ -134,7 +139,8 @@ void read_json(const JsonReader& in, Matrix& value) {
   for (const JsonReader& entry : in["entries"].elements()) {
     Rational weight;
     read_json(entry.element(2), weight);
-    at_place(entry, [&] { value.add(entry.element(0).natural(), entry.element(1).natural(), weight); });
+    at_place(entry,
+             [&] { value.add(entry.element(0).natural(), entry.element(1).natural(), weight); });
   }
 }
 

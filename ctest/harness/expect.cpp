@@ -35,7 +35,8 @@ Mismatch::Mismatch(Where where, std::optional<std::size_t> coordinate, std::stri
       expected_(std::move(expected)),
       actual_(std::move(actual)) {}
 
-void expect_equal(const Where& where, const Layout& layout, const Vector& actual, const Vector& expected) {
+void expect_equal(const Where& where, const Layout& layout, const Vector& actual,
+                  const Vector& expected) {
   expect_same_length(where, actual, expected);
   if (actual.size() != layout.width()) {
     throw std::invalid_argument(fmt::format("vectors of length {} do not fit a layout of width {}",
@@ -55,24 +56,29 @@ void expect_equal(const Where& where, const Vector& actual, const Vector& expect
   if (wrong == actual.end()) return;
   const bool show_all = actual.size() > 1 && actual.size() <= longest_shown;
   throw Mismatch(where, wrong - actual.begin() + 1, right->to_string(), wrong->to_string(),
-                 show_all ? fmt::format("\nin full: expected {}, actual {}", to_string(expected), to_string(actual))
+                 show_all ? fmt::format("\nin full: expected {}, actual {}", to_string(expected),
+                                        to_string(actual))
                           : "");
 }
 
 void expect_equal(const Where& where, const Word& actual, const Word& expected) {
-  expect_equal(where, Vector(actual.begin(), actual.end()), Vector(expected.begin(), expected.end()));
+  expect_equal(where, Vector(actual.begin(), actual.end()),
+               Vector(expected.begin(), expected.end()));
 }
 
 void expect_equal(const Where& where, const Rational& actual, const Rational& expected) {
-  if (actual != expected) throw Mismatch(where, std::nullopt, expected.to_string(), actual.to_string());
+  if (actual != expected)
+    throw Mismatch(where, std::nullopt, expected.to_string(), actual.to_string());
 }
 
 void expect_at_most(const Where& where, const Rational& actual, const Rational& bound) {
-  if (actual > bound) throw Mismatch(where, std::nullopt, "at most " + bound.to_string(), actual.to_string());
+  if (actual > bound)
+    throw Mismatch(where, std::nullopt, "at most " + bound.to_string(), actual.to_string());
 }
 
 void expect_at_least(const Where& where, const Rational& actual, const Rational& bound) {
-  if (actual < bound) throw Mismatch(where, std::nullopt, "at least " + bound.to_string(), actual.to_string());
+  if (actual < bound)
+    throw Mismatch(where, std::nullopt, "at least " + bound.to_string(), actual.to_string());
 }
 
 }  // namespace lemmacheck

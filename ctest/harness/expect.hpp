@@ -42,7 +42,8 @@ class Mismatch : public std::runtime_error {
 };
 
 /// Compares whole vectors, block by block, and reports the first coordinate that differs.
-void expect_equal(const Where& where, const Layout& layout, const Vector& actual, const Vector& expected);
+void expect_equal(const Where& where, const Layout& layout, const Vector& actual,
+                  const Vector& expected);
 void expect_equal(const Where& where, const Vector& actual, const Vector& expected);
 void expect_equal(const Where& where, const Word& actual, const Word& expected);
 void expect_equal(const Where& where, const Rational& actual, const Rational& expected);

@@ -48,6 +48,9 @@ struct Spec {
   /// For a refuted claim: the id of the claim that holds once the repair is put in.
   std::string control;
 
+  /// Only for a body that picks its own arithmetic: "fixed", "exact" or "real".
+  std::string arithmetic;
+
   /// Anything but `sampled` runs every combination of the claim's lists of values.
   Evidence evidence = Evidence::sampled;
   /// What those combinations are, in words.

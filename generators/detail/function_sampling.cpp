@@ -7,8 +7,6 @@
 namespace lemmacheck::gen::detail {
 namespace {
 
-constexpr std::size_t max_random_table_rows = 4096;
-
 bool fits(const Function& function, std::size_t arity, std::size_t alphabet) {
   return !defect_of(function, alphabet) && fixed_arity(function).value_or(arity) == arity;
 }
@@ -35,6 +33,11 @@ Operation tabulate(const Operation& like, std::size_t arity, std::size_t alphabe
 
 }  // namespace
 
+bool needs_a_table(const Function& function) {
+  const auto* family = std::get_if<Family>(&function.rule);
+  return family != nullptr && (*family == Family::product || *family == Family::s3_product);
+}
+
 std::size_t sample_arity(Dice& dice, Range arity, std::size_t alphabet, std::size_t max_rows) {
   std::size_t chosen = dice.one_in(3) ? dice.between(arity.least, arity.most)
                                       : dice.pick<std::size_t>({1, 2, 2, 2, 3});
@@ -48,16 +51,15 @@ std::size_t sample_arity(Dice& dice, Range arity, std::size_t alphabet, std::siz
 Function sample_function(Dice& dice, std::size_t arity, std::size_t alphabet,
                          const std::string& table_name) {
   const std::size_t rows = count_words(alphabet, arity).value_or(SIZE_MAX);
-  if (rows <= max_random_table_rows && dice.one_in(3)) {
+  if (rows <= max_listed_rows && dice.one_in(3)) {
     Word values(rows);
     for (Symbol& value : values) value = dice.below(alphabet);
     return {table_name, Table{arity, values}};
   }
   std::vector<Function> options = families_that_fit(arity, alphabet);
   const Function s3 = function_of(Family::s3_product);
-  if (rows > max_random_table_rows) {  // these two have no compact approximator
-    std::erase(options, s3);
-    std::erase(options, function_of(Family::product));
+  if (rows > max_listed_rows) {
+    std::erase_if(options, needs_a_table);
   } else if (fits(s3, arity, alphabet) && dice.one_in(3)) {
     return s3;
   }

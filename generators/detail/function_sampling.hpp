@@ -9,6 +9,12 @@
 
 namespace lemmacheck::gen::detail {
 
+/// The most rows of a generated function that only a lookup table can compute.
+constexpr std::size_t max_listed_rows = 256;
+
+/// Whether this is a named family for which there is no compact approximator.
+bool needs_a_table(const Function& function);
+
 /// An arity in the range, usually low, at which a table has at most `max_rows` rows if it can.
 std::size_t sample_arity(Dice& dice, Range arity, std::size_t alphabet, std::size_t max_rows);
 

@@ -46,7 +46,7 @@ class Builder {
     gate.function = choose_function();
     const Function& function = graph_.functions[gate.function];
     const auto arity = fixed_arity(function);
-    gate.arguments.resize(arity ? *arity : choose_arity());
+    gate.arguments.resize(arity ? *arity : choose_arity(needs_a_table(function)));
     std::size_t depth = 0;
     for (std::size_t i = 0; i < gate.arguments.size(); ++i) {
       const bool repeats = i > 0 && shape_ != Shape::tree && dice_.one_in(8);
@@ -65,12 +65,11 @@ class Builder {
     unread_.push_back(node);
   }
 
-  std::size_t choose_arity() {
+  std::size_t choose_arity(bool for_a_table) {
     if (readable_.empty()) return 0;
     const std::size_t most = options_.max_arity;
-    const auto draw = [&] {
-      return sample_arity(dice_, {0, most}, graph_.alphabet, options_.max_rows);
-    };
+    const std::size_t rows = std::min(options_.max_rows, for_a_table ? max_listed_rows : SIZE_MAX);
+    const auto draw = [&] { return sample_arity(dice_, {0, most}, graph_.alphabet, rows); };
     std::size_t arity = draw();
     for (int i = 0; shape_ == Shape::dense && i < 4; ++i) arity = std::max(arity, draw());
     return arity;
@@ -87,7 +86,7 @@ class Builder {
     if (!may_invent || (!usable.empty() && !dice_.one_in(usable.size() * usable.size() + 1))) {
       return dice_.pick(usable);
     }
-    const std::size_t arity = choose_arity();
+    const std::size_t arity = choose_arity(/*for_a_table=*/false);
     const Function function = sample_function(dice_, arity, graph_.alphabet,
                                               fmt::format("f{}", graph_.functions.size() + 1));
     const auto index = static_cast<std::size_t>(std::ranges::find(graph_.functions, function) -
@@ -131,10 +130,10 @@ class Builder {
 };
 
 std::size_t sample_input_count(Dice& dice, const GraphOptions& options, std::size_t size) {
-  const bool has_constant = options.functions.empty() ||
-                            std::ranges::any_of(options.functions, [](const Function& f) {
-                              return fixed_arity(f).value_or(0) == 0;
-                            });
+  const bool has_constant =
+      options.functions.empty() || std::ranges::any_of(options.functions, [](const Function& f) {
+        return fixed_arity(f).value_or(0) == 0;
+      });
   const std::size_t most = std::min(options.inputs.most, size);
   const std::size_t least = std::max<std::size_t>(options.inputs.least, has_constant ? 0 : 1);
   const std::size_t usual_most = std::clamp((size + 1) / 2, least, most);

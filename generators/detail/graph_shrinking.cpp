@@ -30,7 +30,9 @@ Computation without_unused_functions(Computation c) {
 
 // Deletes nodes `first` to `last`. Whatever read them reads `heir`, by its new number, instead.
 Computation without_nodes(const Computation& c, Node first, Node last, Node heir) {
-  const auto moved = [&](Node v) { return v < first ? v : v > last ? v - (last - first + 1) : heir; };
+  const auto moved = [&](Node v) {
+    return v < first ? v : v > last ? v - (last - first + 1) : heir;
+  };
   Computation result{{.alphabet = c.graph.alphabet, .functions = c.graph.functions}, {}};
   for (Node node = 1; node <= c.graph.size(); ++node) {
     if (first <= node && node <= last) continue;
@@ -52,7 +54,8 @@ Operation operation_at(const Graph& graph, Node node) {
 }
 
 // Gives one gate a function of its own.
-Computation with_gate(Computation c, Node node, const Function& function, std::vector<Node> arguments) {
+Computation with_gate(Computation c, Node node, const Function& function,
+                      std::vector<Node> arguments) {
   c.graph.add_gate(function, std::move(arguments));
   c.graph.gate(node) = c.graph.gates.back();
   c.graph.gates.pop_back();
@@ -141,7 +144,8 @@ Batch simplify_a_function(const Computation& c, std::size_t site) {
   if (user == graph.gates.end()) return candidates;
   for (std::size_t other = 0; other < graph.functions.size(); ++other) {
     Computation merged = c;
-    for (Gate& gate : merged.graph.gates) gate.function = gate.function == site ? other : gate.function;
+    for (Gate& gate : merged.graph.gates)
+      gate.function = gate.function == site ? other : gate.function;
     candidates.push_back(without_unused_functions(std::move(merged)));
   }
   const Operation f{graph.functions[site], user->arguments.size(), graph.alphabet};
@@ -192,7 +196,9 @@ std::vector<Pass> passes_for(const Graph& graph) {
 class Shrinks {
  public:
   Shrinks(const Computation& computation, GraphOptions options)
-      : computation_(computation), options_(std::move(options)), passes_(passes_for(computation.graph)) {}
+      : computation_(computation),
+        options_(std::move(options)),
+        passes_(passes_for(computation.graph)) {}
 
   std::optional<Computation> operator()() {
     while (true) {
@@ -225,7 +231,8 @@ class Shrinks {
 
 }  // namespace
 
-Candidates<Computation> shrink_computation(const Computation& computation, const GraphOptions& options) {
+Candidates<Computation> shrink_computation(const Computation& computation,
+                                           const GraphOptions& options) {
   return Shrinks(computation, options);
 }
 

@@ -79,14 +79,16 @@ Vector NumberRange::shrink(const Rational& x) const {
     candidates.push_back(floor(x * denominator) / denominator);
     candidates.push_back(ceil(x * denominator) / denominator);
   }
-  for (Rational gap = truncated(x); gap != 0; gap = truncated(gap / 2)) candidates.push_back(x - gap);
+  for (Rational gap = truncated(x); gap != 0; gap = truncated(gap / 2))
+    candidates.push_back(x - gap);
   candidates.push_back(x - x.sign() / x.denominator());
   candidates.push_back(x - 2 * x.sign() / x.denominator());
 
   std::erase_if(candidates, [&](const Rational& y) {
     return y < low_ || y > high_ || !numbers_.contains(y) || !is_smaller(y, x);
   });
-  std::ranges::sort(candidates, [](const Rational& a, const Rational& b) { return is_smaller(a, b); });
+  std::ranges::sort(candidates,
+                    [](const Rational& a, const Rational& b) { return is_smaller(a, b); });
   candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());
   return candidates;
 }

@@ -33,7 +33,8 @@ FeedForward apply_functions(const CotPlan& plan, const Approximator& approximato
 FeedForward gated_sum(const CotPlan& plan);
 
 /// The whole model, from the parts above.
-Transformer assemble_cot(const CotPlan& plan, const Approximator& approximator = exact_approximator);
+Transformer assemble_cot(const CotPlan& plan,
+                         const Approximator& approximator = exact_approximator);
 
 /// A model, and how to run it. It holds no graph.
 struct CotProgram {

@@ -31,7 +31,8 @@ struct Ramp {
   Rational a = 2;
   Rational b{1, 2};
 };
-FeedForward ramp_gate_in_place(const Layout& layout, const Block& z, Coordinate t, const Ramp& ramp);
+FeedForward ramp_gate_in_place(const Layout& layout, const Block& z, Coordinate t,
+                               const Ramp& ramp);
 
 /// The two layers of (24), which map (0, u, t) to (t·e(f(x)), u, t).
 struct GatedFunction {

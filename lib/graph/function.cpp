@@ -124,7 +124,8 @@ Function constant_function(Symbol value) {
 std::optional<std::size_t> fixed_arity(const Function& function) {
   if (const auto* table = std::get_if<Table>(&function.rule)) return table->arity;
   const auto* family = std::get_if<Family>(&function.rule);
-  if (family != nullptr && (*family == Family::identity || *family == Family::logical_not)) return 1;
+  if (family != nullptr && (*family == Family::identity || *family == Family::logical_not))
+    return 1;
   return {};
 }
 
@@ -145,7 +146,8 @@ std::optional<std::string> defect_of(const Function& function, std::size_t alpha
 
 Symbol evaluate(const Function& function, std::span<const Symbol> arguments, std::size_t alphabet) {
   if (const auto* table = std::get_if<Table>(&function.rule)) {
-    return table->values.at(fold(arguments, 0, [&](Symbol row, Symbol x) { return row * alphabet + x; }));
+    return table->values.at(
+        fold(arguments, 0, [&](Symbol row, Symbol x) { return row * alphabet + x; }));
   }
   if (const auto* threshold = std::get_if<Threshold>(&function.rule)) {
     return truth(count_true(arguments) >= threshold->count);
@@ -155,8 +157,8 @@ Symbol evaluate(const Function& function, std::span<const Symbol> arguments, std
 
 Symbol Operation::operator()(const Word& x) const {
   if (x.size() != arity || std::ranges::any_of(x, [&](Symbol s) { return s >= alphabet; })) {
-    throw std::invalid_argument(fmt::format("\"{}\" takes {} symbols from 0 to {}", function.name,
-                                            arity, alphabet - 1));
+    throw std::invalid_argument(
+        fmt::format("\"{}\" takes {} symbols from 0 to {}", function.name, arity, alphabet - 1));
   }
   return evaluate(function, x, alphabet);
 }
@@ -167,8 +169,8 @@ void validate(const Operation& operation) {
     throw std::invalid_argument(fmt::format("function \"{}\": {}", function.name, *defect));
   }
   if (const auto arity = fixed_arity(function); arity && *arity != operation.arity) {
-    throw std::invalid_argument(
-        fmt::format("function \"{}\" has arity {}, not {}", function.name, *arity, operation.arity));
+    throw std::invalid_argument(fmt::format("function \"{}\" has arity {}, not {}", function.name,
+                                            *arity, operation.arity));
   }
 }
 
@@ -185,8 +187,9 @@ std::optional<std::size_t> count_words(std::size_t alphabet, std::size_t length)
 std::vector<Word> all_words(std::size_t alphabet, std::size_t length) {
   const auto count = count_words(alphabet, length);
   if (!count) {
-    throw std::invalid_argument(fmt::format("{} arguments on {} symbols are past the limit of {} rows",
-                                            length, alphabet, max_table_rows));
+    throw std::invalid_argument(
+        fmt::format("{} arguments on {} symbols are past the limit of {} rows", length, alphabet,
+                    max_table_rows));
   }
   std::vector<Word> words(*count, Word(length));
   for (std::size_t row = 0; row < *count; ++row) {

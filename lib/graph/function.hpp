@@ -41,7 +41,7 @@ enum class Family {
   majority,      ///< more than half are true
   sum,           ///< modulo |Σ|
   product,       ///< modulo |Σ|
-  s3_product,    ///< x_1 ∘ x_2 ∘ … on the six permutations of {0, 1, 2}, in lexicographic order
+  s3_product,  ///< x_1 ∘ x_2 ∘ … on the six permutations of {0, 1, 2}, in lexicographic order
 };
 
 /// "and", "xor", "s3" and so on, as graph files spell them.

@@ -53,7 +53,8 @@ std::optional<std::string> defect_of(const Graph& graph) {
   }
   for (const Node output : graph.outputs) {
     if (output < 1 || output > graph.size()) {
-      return fmt::format("output node {} is undefined: the nodes are 1 to {}", output, graph.size());
+      return fmt::format("output node {} is undefined: the nodes are 1 to {}", output,
+                         graph.size());
     }
   }
   return {};

@@ -39,7 +39,8 @@ struct Decoder::State {
     }
     ++position;
     interrupted = true;
-    const Symbol decoded = std::visit([&](auto& p) { return p.step(token, position, trace); }, pass);
+    const Symbol decoded =
+        std::visit([&](auto& p) { return p.step(token, position, trace); }, pass);
     interrupted = false;
     return decoded;
   }

@@ -23,7 +23,8 @@ Block Block::part(std::size_t i, std::size_t part_size) const {
 }
 
 Block Block::through(const Block& last) const {
-  if (last.end() < begin) throw std::out_of_range("the last block of a span comes before its first");
+  if (last.end() < begin)
+    throw std::out_of_range("the last block of a span comes before its first");
   return {begin, last.end() - begin};
 }
 

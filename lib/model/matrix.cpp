@@ -95,9 +95,9 @@ Matrix block_matrix(const std::vector<std::vector<Matrix>>& blocks) {
       const Matrix& block = blocks[i][j];
       const std::size_t width = blocks.front()[j].columns();
       if (block.rows() != height || block.columns() != width) {
-        throw std::invalid_argument(fmt::format("block ({}, {}) is {} × {}, but its place is {} × {}",
-                                                i + 1, j + 1, block.rows(), block.columns(), height,
-                                                width));
+        throw std::invalid_argument(
+            fmt::format("block ({}, {}) is {} × {}, but its place is {} × {}", i + 1, j + 1,
+                        block.rows(), block.columns(), height, width));
       }
       whole.add(top, left, block);
       left += width;

@@ -18,9 +18,9 @@ FixedPoint::FixedPoint(int s) : precision_(s) {
 }
 
 Rational FixedPoint::round(const Rational& x) const {
-  if (x.sign() > 0 && x >= largest_) return largest_;
-  if (x.sign() < 0 && x <= lowest_) return lowest_;
-  if (const auto bits = x.fraction_bits(); bits && *bits <= precision_) return x;
+  if (x.fits_fixed_point(precision_)) return x;
+  if (x >= largest_) return largest_;
+  if (x <= lowest_) return lowest_;
   const Rational half_step = Rational::power_of_two(-precision_ - 1);
   return x.sign() * round_up(abs(x) - half_step, precision_);
 }

@@ -75,7 +75,7 @@ struct Rational::Big {
     result.numerator_ = static_cast<std::int64_t>(top);
     result.denominator_ = static_cast<std::int64_t>(bottom);
     if (bottom == 1) return result;
-    if (std::has_single_bit(static_cast<std::uint64_t>(bottom))) {
+    if ((bottom & (bottom - 1)) == 0) {
       const int twos = std::countr_zero(static_cast<std::uint64_t>(top | bottom));
       result.numerator_ >>= twos;
       result.denominator_ >>= twos;
@@ -129,14 +129,17 @@ Rational Rational::denominator() const {
   return big_ ? Big::from_lowest_terms(big_->denominator, 1) : denominator_;
 }
 
-std::optional<int> Rational::fraction_bits() const {
+bool Rational::fits_fixed_point(int bits) const {
   if (big_) {
-    if (!is_power_of_two(big_->denominator)) return {};
-    return static_cast<int>(mp::lsb(big_->denominator));
+    if (!is_power_of_two(big_->denominator)) return false;
+    const auto fraction = static_cast<int>(mp::lsb(big_->denominator));
+    return fraction <= bits &&
+           static_cast<int>(mp::msb(mp::abs(big_->numerator))) < fraction + bits;
   }
-  const auto bottom = static_cast<std::uint64_t>(denominator_);
-  if (!std::has_single_bit(bottom)) return {};
-  return std::countr_zero(bottom);
+  const int fraction = std::countr_zero(static_cast<std::uint64_t>(denominator_));
+  const auto length =
+      static_cast<int>(std::bit_width(static_cast<std::uint64_t>(std::abs(numerator_))));
+  return denominator_ >> fraction == 1 && fraction <= bits && length <= fraction + bits;
 }
 
 std::optional<std::int64_t> Rational::to_integer() const {

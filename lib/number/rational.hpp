@@ -48,8 +48,8 @@ class Rational {
   int sign() const { return static_cast<int>(numerator_ > 0) - static_cast<int>(numerator_ < 0); }
   Rational numerator() const;
   Rational denominator() const;
-  /// The k for which the denominator is 2^k, if there is one.
-  std::optional<int> fraction_bits() const;
+  /// Whether this is a multiple of 2^-bits, with magnitude below 2^bits.
+  bool fits_fixed_point(int bits) const;
   /// The value, if it is an integer of at most 63 bits.
   std::optional<std::int64_t> to_integer() const;
   double to_double() const;

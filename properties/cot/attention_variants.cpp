@@ -23,29 +23,36 @@ const Claim zero_padding = variant(
      .statement = "With predecessors padded by index 0, the induction step holds.",
      .fails_at = {"Eq. 42", "softmax"}},
     fixed_point_trials(),
-    [](Trial& trial) { pad_with_zeros(trial, trial.plan.graph.inputs, trial.plan.graph.size() - 1); }, induction_step);
+    [](Trial& trial) {
+      pad_with_zeros(trial, trial.plan.graph.inputs, trial.plan.graph.size() - 1);
+    },
+    induction_step);
 
 const Claim zero_padding_in_prompt = variant(
     {.id = "cot.zero_padding_in_prompt_refuted",
      .refs = {"Eq. 42"},
      .subject = Subject::reading,
-     .statement = "It holds if only the predecessors of input nodes are padded by 0.",
+     .statement =
+         "The induction step holds if only the predecessors of input nodes are padded by 0.",
      .fails_at = {"Eq. 42", "softmax"}},
-    fixed_point_trials(), [](Trial& trial) { pad_with_zeros(trial, 1, trial.plan.graph.inputs - 1); }, induction_step);
+    fixed_point_trials(),
+    [](Trial& trial) { pad_with_zeros(trial, 1, trial.plan.graph.inputs - 1); }, induction_step);
 
 const Claim zero_padding_hardmax = variant(
     {.id = "cot.zero_padding_exact",
      .refs = {"Eq. 42"},
      .subject = Subject::reading,
      .statement = "Under hardmax, padding by 0 fetches a mixture that the gate discards."},
-    exact_trials(), [](Trial& trial) { pad_with_zeros(trial, 1, trial.plan.graph.size() - 1); }, induction_step);
+    exact_trials(), [](Trial& trial) { pad_with_zeros(trial, 1, trial.plan.graph.size() - 1); },
+    induction_step);
 
 const Claim zero_over_zero{
     {.id = "cot.zero_over_zero_as_zero",
      .refs = {"Theorem 3.5", "Eq. 42"},
      .subject = Subject::reading,
      .statement = "If a softmax of 0/0 were defined as 0, padding by 0 would work in F_s too."},
-    fixed_point_trials(), on_trial(check_with_zero_blocks)};
+    fixed_point_trials(),
+    on_trial(check_with_zero_blocks)};
 
 // cot.embedding is the other reading, in which their label is zero.
 const Claim input_labels = variant(
@@ -73,7 +80,8 @@ const Claim no_constant = variant(
       const CotPlan& plan = trial.plan;
       for (std::size_t h = 0; h < plan.heads; ++h) {
         trial.model.layers[0].heads[h] = retrieval_head(
-            plan.layout, {plan.predecessor(h), plan.position, Block{}, plan.token, plan.slot(h)}, plan.precision);
+            plan.layout, {plan.predecessor(h), plan.position, Block{}, plan.token, plan.slot(h)},
+            plan.precision);
       }
     },
     retrieval);
@@ -81,9 +89,11 @@ const Claim no_constant = variant(
 // Three readings of (46). cot.routing is the fourth, which subtracts what it moves.
 
 // Calls `copy` with each slot that attention fills and each argument that it is meant for.
-void for_each_route(const CotPlan& plan, const std::function<void(std::size_t h, const Block& argument)>& copy) {
+void for_each_route(const CotPlan& plan,
+                    const std::function<void(std::size_t h, const Block& argument)>& copy) {
   for (std::size_t j = 0; j < plan.labels.size(); ++j) {
-    for (std::size_t h = 0; h < plan.labels[j].arity; ++h) copy(h, plan.arguments_of(j).part(h, plan.graph.alphabet));
+    for (std::size_t h = 0; h < plan.labels[j].arity; ++h)
+      copy(h, plan.arguments_of(j).part(h, plan.graph.alphabet));
   }
 }
 
@@ -98,7 +108,8 @@ const Claim residual_copy = variant(
       const CotPlan& plan = trial.plan;
       FeedForward& layer = trial.model.layers[0].feed_forward = clear(plan.layout, plan.token);
       for_each_route(plan, [&](std::size_t h, const Block& argument) {
-        for (Symbol x = 0; x < argument.size; ++x) layer.add_unit({{plan.slot(h)[x], 1}}, 0, {{argument[x], 1}});
+        for (Symbol x = 0; x < argument.size; ++x)
+          layer.add_unit({{plan.slot(h)[x], 1}}, 0, {{argument[x], 1}});
       });
     },
     routing);

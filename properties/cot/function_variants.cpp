@@ -18,14 +18,15 @@ const Claim printed_gate_back = variant(
       // (id + FF_2)(z, t) is added to the token: z itself, by ReLU(z) − ReLU(−z), and then FF_2.
       const CotPlan& plan = trial.plan;
       const FeedForward printed = printed_gate(1, 0, 2);
-      FeedForward& layer = trial.model.layers[2].feed_forward = FeedForward::empty(plan.layout.width());
+      FeedForward& layer = trial.model.layers[2].feed_forward =
+          FeedForward::empty(plan.layout.width());
       for (std::size_t j = 0; j < plan.labels.size(); ++j) {
         for (Symbol x = 0; x < plan.token.size; ++x) {
           const Coordinate z = plan.value_of(j)[x];
           for (const int sign : {1, -1}) layer.add_unit({{z, sign}}, 0, {{plan.token[x], sign}});
           for (std::size_t unit = 0; unit < printed.units(); ++unit) {
-            layer.add_unit({{z, printed.w1.at(unit, 0)}, {plan.label[j], printed.w1.at(unit, 1)}}, printed.bias[unit],
-                           {{plan.token[x], printed.w2.at(0, unit)}});
+            layer.add_unit({{z, printed.w1.at(unit, 0)}, {plan.label[j], printed.w1.at(unit, 1)}},
+                           printed.bias[unit], {{plan.token[x], printed.w2.at(0, unit)}});
           }
         }
       }
@@ -35,23 +36,27 @@ const Claim printed_gate_back = variant(
 const Claim token_kept = variant(
     {.id = "cot.token_not_cleared_refuted",
      .refs = {"Eq. 46", "Eq. 47", "Eq. 52"},
-     .statement = "It holds if layer 1 leaves the last token in the first block.",
+     .statement = "The induction step holds if layer 1 leaves the last token in the first block.",
      .fails_at = {"Eq. 52", "token"}},
-    trials(), [](Trial& trial) { trial.model.layers[0].feed_forward = route_arguments(trial.plan); }, induction_step);
+    trials(),
+    [](Trial& trial) { trial.model.layers[0].feed_forward = route_arguments(trial.plan); },
+    induction_step);
 
 const Claim shared_z = variant(
     {.id = "cot.shared_z_refuted",
      .refs = {"Eq. 47", "Eq. 52"},
      .subject = Subject::reading,
-     .statement = "It holds if all functions write z to one block.",
+     .statement = "The induction step holds if all functions write z to one block.",
      .fails_at = {"Eq. 52", "token"}},
     trials(),
     [](Trial& trial) {
       const CotPlan& plan = trial.plan;
-      FeedForward& functions = trial.model.layers[1].feed_forward = FeedForward::empty(plan.layout.width());
+      FeedForward& functions = trial.model.layers[1].feed_forward =
+          FeedForward::empty(plan.layout.width());
       FeedForward& gates = trial.model.layers[2].feed_forward = functions;
       for (std::size_t j = 0; j < plan.labels.size(); ++j) {
-        functions += place(plan.layout, trial.approximator(plan.labels[j]), plan.arguments_of(j), plan.value_of(0));
+        functions += place(plan.layout, trial.approximator(plan.labels[j]), plan.arguments_of(j),
+                           plan.value_of(0));
         gates += gate(plan.layout, plan.value_of(0), plan.label[j], plan.token);
       }
     },
@@ -67,7 +72,7 @@ const Claim padded_by_a_value = variant(
     {.id = "cot.two_arities_padded_by_value_refuted",
      .refs = {"Eq. 49", "Eq. 50", "Eq. 52"},
      .subject = Subject::reading,
-     .statement = "It holds with one label per function, if a missing argument is the value of v_1.",
+     .statement = "One label per function is enough, if a missing argument is the value of v_1.",
      .fails_at = {"Eq. 52", "token"}},
     trials(), share_labels, induction_step);
 
@@ -75,11 +80,12 @@ const Claim padded_by_zeros{
     {.id = "cot.two_arities_padded_by_zeros_refuted",
      .refs = {"Theorem 3.5", "Eq. 49", "Eq. 50", "Eq. 52"},
      .subject = Subject::reading,
-     .statement = "It holds with one label per function, if a missing argument is a zero block.",
+     .statement = "One label per function is enough, if a missing argument is a zero block.",
      .expected = Verdict::refuted,
      .fails_at = {"Eq. 52", "token"},
      .control = "cot.zero_over_zero_as_zero"},
-    fixed_point_trials(), on_trial([](Trial& trial) {
+    fixed_point_trials(),
+    on_trial([](Trial& trial) {
       share_labels(trial);
       check_with_zero_blocks(trial);
     })};
@@ -92,7 +98,8 @@ const Claim unused_functions = variant(
     trials(),
     [](Trial& trial) {
       Graph graph = trial.plan.graph;
-      graph.functions.push_back({"idle", Table{2, Word(graph.alphabet * graph.alphabet, graph.alphabet - 1)}});
+      graph.functions.push_back(
+          {"idle", Table{2, Word(graph.alphabet * graph.alphabet, graph.alphabet - 1)}});
       trial.recompile(graph, trial.plan.precision);
     },
     induction_step);
@@ -105,7 +112,8 @@ const Claim outputs_anywhere = variant(
      .fails_at = {"Theorem 3.5", "answer"}},
     trials(),
     [](Trial& trial) {
-      trial.recompile(with_one_arity_per_function(with_an_input(trial.given.graph)), trial.plan.precision);
+      trial.recompile(with_one_arity_per_function(with_an_input(trial.given.graph)),
+                      trial.plan.precision);
     },
     whole_decode);
 
@@ -125,7 +133,8 @@ const Claim printed_width = variant(
       expect_equal({"Eq. 36"}, narrow.width(), printed_m(plan.graph, plan.precision));
       plan.layout = narrow;
       const std::size_t symbols = plan.token.size;
-      const Matrix token_rows = block_matrix({{identity(symbols), zero(symbols, narrow.width() - symbols)}});
+      const Matrix token_rows =
+          block_matrix({{identity(symbols), zero(symbols, narrow.width() - symbols)}});
       FeedForward functions = FeedForward::empty(narrow.width());
       FeedForward gates = functions;
       for (std::size_t j = 0; j < plan.labels.size(); ++j) {
@@ -135,11 +144,17 @@ const Claim printed_width = variant(
           continue;
         }
         const Block z = plan.arguments_of(j).part(0, symbols);
-        functions += place(narrow, trial.approximator(f), plan.arguments_of(j), z) + clear(narrow, z);
+        functions +=
+            place(narrow, trial.approximator(f), plan.arguments_of(j), z) + clear(narrow, z);
         gates += gate(narrow, z, plan.label[j], plan.token);
       }
-      const Layer first{fetch_predecessors(plan), route_arguments(plan) + clear(narrow, plan.token)};
-      trial.model = {narrow, token_rows, cot_positions(plan), {first, {{}, functions}, {{}, gates}}, token_rows};
+      const Layer first{fetch_predecessors(plan),
+                        route_arguments(plan) + clear(narrow, plan.token)};
+      trial.model = {narrow,
+                     token_rows,
+                     cot_positions(plan),
+                     {first, {{}, functions}, {{}, gates}},
+                     token_rows};
     },
     induction_step);
 

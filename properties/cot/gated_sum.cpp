@@ -24,7 +24,8 @@ Vector right_side(const Operations& functions, const Word& x, const Vector& t) {
   const std::vector<Word> tuples = split_arguments(functions, x);
   RC_PRE(is_mask(t) && t.size() == functions.size());
   Vector sum = zeros(functions.front().alphabet);
-  for (std::size_t j = 0; j < functions.size(); ++j) sum = sum + t[j] * one_hot(functions[j](tuples[j]), sum.size());
+  for (std::size_t j = 0; j < functions.size(); ++j)
+    sum = sum + t[j] * one_hot(functions[j](tuples[j]), sum.size());
   return sum;
 }
 
@@ -34,75 +35,89 @@ void check(const Operations& functions, const Word& x, const Vector& t, const Nu
   RC_PRE(is_within(distortion, {1, 3}));
   const CotPlan plan = plan_for(functions, numbers);
   const std::size_t symbols = sum.size();
-  const Vector codes = filled(plan.position.through(plan.predecessors).size, -1);  // the "*" of (47)
+  const Vector codes =
+      filled(plan.position.through(plan.predecessors).size, -1);  // the "*" of (47)
   const Vector arguments = one_hot(x, symbols);
 
   std::vector<Vector> z;
   const std::vector<Word> tuples = split_arguments(functions, x);
   for (std::size_t j = 0; j < functions.size(); ++j) {
-    z.push_back(feed_forward(distorted_table(functions[j], distortion, numbers), one_hot(tuples[j], symbols), numbers));
+    z.push_back(feed_forward(distorted_table(functions[j], distortion, numbers),
+                             one_hot(tuples[j], symbols), numbers));
   }
-  Vector state = concatenate({zeros(symbols), t, codes, arguments, zeros(functions.size() * symbols)});
+  Vector state =
+      concatenate({zeros(symbols), t, codes, arguments, zeros(functions.size() * symbols)});
   state = apply_layer(apply_functions(plan, distorted(distortion, numbers)), state, numbers);
   state = apply_layer(gated_sum(plan), state, numbers);
-  expect_equal({.step = "Eq. 47", .layer = 3}, plan.layout, state, concatenate({sum, t, codes, arguments, concatenate(z)}));
+  expect_equal({.step = "Eq. 47", .layer = 3}, plan.layout, state,
+               concatenate({sum, t, codes, arguments, concatenate(z)}));
 }
 
 auto one_hot_labels() {
-  return with_arguments({1, 6}).with("t", [](const Operations& functions) { return gen::one_hot(functions.size()); });
+  return with_arguments({1, 6}).with(
+      "t", [](const Operations& functions) { return gen::one_hot(functions.size()); });
 }
 
 auto any_labels() {
-  return with_arguments({1, 6}).with("t", [](const Operations& functions) { return gen::mask(functions.size()); });
+  return with_arguments({1, 6}).with(
+      "t", [](const Operations& functions) { return gen::mask(functions.size()); });
 }
 
-const Claim one_hot_t{{.id = "cot.gated_sum",
-                       .refs = {"Theorem 3.5", "Eq. 47"},
-                       .subject = Subject::repaired,
-                       .statement = "From a zero token block and one-hot t, layers 2 and 3 give Σ_j t_j·e(f_j(x_j))."},
-                      one_hot_labels().in_both_arithmetics().with("distortion", gen::distortion()),
-                      check};
+const Claim one_hot_t{
+    {.id = "cot.gated_sum",
+     .refs = {"Theorem 3.5", "Eq. 47"},
+     .subject = Subject::repaired,
+     .statement =
+         "From a zero token block and one-hot t, layers 2 and 3 give Σ_j t_j·e(f_j(x_j))."},
+    one_hot_labels().in_both_arithmetics().with("distortion", gen::distortion()),
+    check};
 
-const Claim any_t_exact{{.id = "cot.gated_sum_any_t_exact",
-                         .refs = {"Theorem 3.5", "Eq. 47"},
-                         .subject = Subject::repaired,
-                         .statement = "They do for every t of zeros and ones."},
-                        any_labels().in_exact_arithmetic().with("distortion", gen::distortion()),
-                        check};
+const Claim any_t_exact{
+    {.id = "cot.gated_sum_any_t_exact",
+     .refs = {"Theorem 3.5", "Eq. 47"},
+     .subject = Subject::repaired,
+     .statement = "Layers 2 and 3 give Σ_j t_j·e(f_j(x_j)) for every t of zeros and ones."},
+    any_labels().in_exact_arithmetic().with("distortion", gen::distortion()),
+    check};
 
-const Claim any_t{{.id = "cot.gated_sum_any_t_refuted",
-                   .refs = {"Theorem 3.5", "Eq. 47"},
-                   .subject = Subject::repaired,
-                   .statement = "They do for every t in F_s too.",
-                   .expected = Verdict::refuted,
-                   .fails_at = {"Eq. 47", "token"},
-                   .control = "cot.gated_sum"},
-                  any_labels().in_fixed_point().with("distortion", gen::distortion()),
-                  check};
+const Claim any_t{
+    {.id = "cot.gated_sum_any_t_refuted",
+     .refs = {"Theorem 3.5", "Eq. 47"},
+     .subject = Subject::repaired,
+     .statement = "Layers 2 and 3 give Σ_j t_j·e(f_j(x_j)) for every t of zeros and ones.",
+     .expected = Verdict::refuted,
+     .fails_at = {"Eq. 47", "token"},
+     .control = "cot.gated_sum"},
+    any_labels().in_fixed_point().with("distortion", gen::distortion()),
+    check};
 
 // No layers at all could give a vector that is not in F_s.
-void check_representable(const Operations& functions, const Word& x, const Vector& t, const NumberSystem& numbers) {
+void check_representable(const Operations& functions, const Word& x, const Vector& t,
+                         const NumberSystem& numbers) {
   const Vector sum = right_side(functions, x, t);
   expect_equal({.step = "Eq. 47", .block = "token"}, rounded(sum, numbers), sum);
 }
 
-const Claim too_large{{.id = "cot.gated_sum_fits_refuted",
-                       .refs = {"Theorem 3.5", "Eq. 47"},
-                       .subject = Subject::reading,
-                       .statement = "The unrounded right side of (47) is a vector of F_s for every t.",
-                       .expected = Verdict::refuted,
-                       .fails_at = {"Eq. 47", "token"},
-                       .control = "cot.gated_sum_fits",
-                       .cases = 5000},
-                      any_labels().in_fixed_point(),
-                      check_representable};
+const Claim too_large{
+    {.id = "cot.gated_sum_fits_refuted",
+     .refs = {"Theorem 3.5", "Eq. 47"},
+     .subject = Subject::reading,
+     .statement = "The unrounded right side of (47) is a vector of F_s for every t.",
+     .expected = Verdict::refuted,
+     .fails_at = {"Eq. 47", "token"},
+     .control = "cot.gated_sum_fits",
+     .cases = 5000},
+    any_labels().in_fixed_point(),
+    check_representable};
 
-const Claim fits{{.id = "cot.gated_sum_fits",
-                  .refs = {"Theorem 3.5", "Eq. 47"},
-                  .subject = Subject::repaired,
-                  .statement = "It is for one-hot t, which is all that the theorem uses."},
-                 one_hot_labels().in_fixed_point(),
-                 check_representable};
+const Claim fits{
+    {.id = "cot.gated_sum_fits",
+     .refs = {"Theorem 3.5", "Eq. 47"},
+     .subject = Subject::repaired,
+     .statement =
+         "The right side of (47) is a vector of F_s for one-hot t, which is all that is used."},
+    one_hot_labels().in_fixed_point(),
+    check_representable};
 
 }  // namespace
 }  // namespace lemmacheck::paper

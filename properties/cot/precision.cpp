@@ -39,14 +39,20 @@ auto at_precision(const Rule& rule) {
   };
 }
 
-auto graphs(gen::Range inputs = {1, 6}) { return for_all("graph", gen::computation({.inputs = inputs, .max_rows = 64})); }
-
-Spec holds(const std::string& id, Subject subject, const std::string& statement) {
-  return {.id = id, .refs = {"Theorem 3.5", "Eq. 52"}, .subject = subject, .statement = statement};
+auto graphs(gen::Range inputs = {1, 6}) {
+  return for_all("graph", gen::computation({.inputs = inputs, .max_rows = 64}));
 }
 
-Spec refuted(const std::string& id, Subject subject, const std::string& statement, const FailurePlace& place,
-             const std::string& control = "cot.precision") {
+Spec holds(const std::string& id, Subject subject, const std::string& statement) {
+  return {.id = id,
+          .refs = {"Theorem 3.5", "Eq. 52"},
+          .subject = subject,
+          .statement = statement,
+          .arithmetic = "fixed"};
+}
+
+Spec refuted(const std::string& id, Subject subject, const std::string& statement,
+             const FailurePlace& place, const std::string& control = "cot.precision") {
   Spec spec = holds(id, subject, statement);
   spec.expected = Verdict::refuted;
   spec.fails_at = place;
@@ -62,31 +68,41 @@ int printed_rule(const Graph& graph) {
   return unit == 0 ? 0 : (repaired_rule(graph) + unit - 1) / unit * unit;
 }
 
-const Claim repaired{holds("cot.precision", Subject::repaired, "In F_s, s = max(2, ⌈log2 N⌉) is enough."), graphs(),
-                     at_precision(repaired_rule)};
+const Claim repaired{
+    holds("cot.precision", Subject::repaired, "The precision s = max(2, ⌈log2 N⌉) is enough."),
+    graphs(), at_precision(repaired_rule)};
 
-const Claim printed{refuted("cot.printed_precision_refuted", Subject::printed,
-                            "In F_s, s = C·⌈log2 n⌉ is enough for some C, for every n ≥ 1.", {"s(n)", "bits"}),
-                    graphs(), at_precision(printed_rule)};
+const Claim printed{
+    refuted("cot.printed_precision_refuted", Subject::printed,
+            "For every n ≥ 1, some C makes s = C·⌈log2 n⌉ enough.", {"s(n)", "bits"}),
+    graphs(), at_precision(printed_rule)};
 
-const Claim from_two{holds("cot.printed_precision_from_two", Subject::reading, "In F_s, it is for every n ≥ 2."),
+const Claim from_two{holds("cot.printed_precision_from_two", Subject::reading,
+                           "For every n ≥ 2, some C makes s = C·⌈log2 n⌉ enough."),
                      graphs({2, 6}), at_precision(printed_rule)};
 
-const Claim steps_only{refuted("cot.precision_for_steps_refuted", Subject::reading,
-                               "In F_s, it is enough that s ≥ 2 and 2^s exceeds the number of steps.", {"Eq. 52", "token"}),
-                       graphs(), at_precision([](const Graph& graph) { return std::max(2, ceil_log2(graph.gates.size() + 1)); })};
+const Claim steps_only{
+    refuted("cot.precision_for_steps_refuted", Subject::reading,
+            "Any s ≥ 2 for which 2^s exceeds the number of steps is enough.", {"Eq. 52", "token"}),
+    graphs(), at_precision([](const Graph& graph) {
+      return std::max(2, ceil_log2(graph.gates.size() + 1));
+    })};
 
-const Claim one_bit{refuted("cot.precision_one_refuted", Subject::repaired, "In F_s, s = ⌈log2 N⌉ is enough at N = 2 too.",
-                            {"Eq. 52", "token"}),
-                    graphs(), at_precision([](const Graph& graph) { return ceil_log2(graph.size()); })};
+const Claim one_bit{
+    refuted("cot.precision_one_refuted", Subject::repaired,
+            "The precision s = ⌈log2 N⌉ is enough, even where that is 1.", {"Eq. 52", "token"}),
+    graphs(), at_precision([](const Graph& graph) { return ceil_log2(graph.size()); })};
 
 // Code 0 is free, so position 2^s can have it. After that two positions must share a code.
 const Claim wrapped{holds("cot.precision_with_code_zero", Subject::repaired,
-                          "In F_s, N = 2^s + 1 nodes fit if position 2^s takes the code of 0."),
-                    graphs(), at_precision([](const Graph& graph) { return std::max(2, ceil_log2(graph.size() - 1)); })};
+                          "N = 2^s + 1 nodes fit, if position 2^s takes the code of 0."),
+                    graphs(), at_precision([](const Graph& graph) {
+                      return std::max(2, ceil_log2(graph.size() - 1));
+                    })};
 
-const Claim one_past{refuted("cot.precision_one_more_node_refuted", Subject::repaired, "In F_s, N = 2^s + 2 nodes fit.",
-                             {"Eq. 52", "token"}, "cot.precision_with_code_zero"),
+const Claim one_past{refuted("cot.precision_one_more_node_refuted", Subject::repaired,
+                             "N = 2^s + 2 nodes fit, if codes wrap round.", {"Eq. 52", "token"},
+                             "cot.precision_with_code_zero"),
                      graphs(), at_precision([](const Graph& graph) {
                        return std::max(2, ceil_log2(std::max<std::size_t>(graph.size(), 3) - 2));
                      })};
@@ -109,12 +125,15 @@ auto with_own_approximators(const Rule& rule) {
   };
 }
 
-const Claim raised{holds("cot.precision_raised", Subject::library, "In F_s, the compiler raises s as far as wide gates need."),
+const Claim raised{holds("cot.precision_raised", Subject::library,
+                         "The compiler's precision is enough for wide parity gates."),
                    wide_parities(), with_own_approximators(cot_precision)};
 
-const Claim not_raised{refuted("cot.precision_not_raised_refuted", Subject::library, "In F_s, it need not.",
-                               {"Eq. 52", "token"}, "cot.precision_raised"),
-                       wide_parities(), with_own_approximators(repaired_rule)};
+const Claim not_raised{
+    refuted("cot.precision_not_raised_refuted", Subject::library,
+            "The precision that the positions need is enough for wide parity gates.",
+            {"Eq. 52", "token"}, "cot.precision_raised"),
+    wide_parities(), with_own_approximators(repaired_rule)};
 
 }  // namespace
 }  // namespace lemmacheck::paper

@@ -2,6 +2,7 @@
 // bounds on it.
 
 #include <map>
+#include <sstream>
 
 #include "properties/paper/notation.hpp"
 
@@ -25,16 +26,20 @@ Interval leak(int s, Position i, Position wanted) {
   const auto state = [&](Position j) { return concatenate({{1}, sbin(s, j), sbin(s, wanted)}); };
 
   const Vector query = multiply(head.query, state(i), exact);
-  const auto score = [&](Position j) { return inner_product(query, multiply(head.key, state(j), exact), exact); };
-  std::map<Rational, int> others;  // how many positions have each score, relative to the wanted one's
+  const auto score = [&](Position j) {
+    return inner_product(query, multiply(head.key, state(j), exact), exact);
+  };
+  std::map<Rational, int>
+      others;  // how many positions have each score, relative to the wanted one's
   for (Position j = 1; j <= i; ++j) {
     if (j != wanted) ++others[score(j) - score(wanted)];
   }
-  const int bits = 2 * (1 << (s + 2)) + 64;  // well past the first digit of exp(−2^(s+2))
+  const int bits = 2 * s * (1 << (s + 2)) + 64;  // well past the first digit of the least weight
   Interval sum;
   for (const auto& [gap, count] : others) {
     const Interval weight = exp_bounds(gap, 40);
-    sum = {sum.low + count * round_down(weight.low, bits), sum.high + count * round_up(weight.high, bits)};
+    sum = {sum.low + count * round_down(weight.low, bits),
+           sum.high + count * round_up(weight.high, bits)};
   }
   return {sum.low / (1 + sum.low), sum.high / (1 + sum.high)};
 }
@@ -49,35 +54,47 @@ void assume_query(int s, Position i, Position wanted) {
   RC_PRE(2 <= s && s <= 8 && 1 <= wanted && wanted <= i && i < (std::size_t{1} << s));
 }
 
-const std::string all_queries = "every position and every position that it can ask for, for s from 2 to 5";
+const std::string all_queries =
+    "every position and every position that it can ask for, for s from 2 to 5";
 
-const Claim no_leak{{.id = "softmax.exact_retrieval_refuted",
-                     .refs = {"Theorem 3.5", "Eq. 42"},
-                     .subject = Subject::reading,
-                     .statement = "Under the real softmax, all weight falls on the wanted position.",
-                     .expected = Verdict::refuted,
-                     .fails_at = {"Eq. 42", "leak"},
-                     .control = "softmax.leak_bound",
-                     .evidence = Evidence::exhaustive,
-                     .domain = all_queries},
-                    every_query(), [](int s, Position i, Position wanted) {
-                      assume_query(s, i, wanted);
-                      const Rational at_least = floor(leak(s, i, wanted).low * 1'000'000'000) / 1'000'000'000;
-                      expect_at_most({.step = "Eq. 42", .position = i, .block = "leak"}, at_least, 0);
-                    }};
+const Claim no_leak{
+    {.id = "softmax.exact_retrieval_refuted",
+     .refs = {"Theorem 3.5", "Eq. 42"},
+     .subject = Subject::reading,
+     .statement = "Under the real softmax, all weight falls on the wanted position.",
+     .expected = Verdict::refuted,
+     .fails_at = {"Eq. 42", "leak"},
+     .control = "softmax.leak_bound",
+     .arithmetic = "real",
+     .evidence = Evidence::exhaustive,
+     .domain = all_queries},
+    every_query(),
+    [](int s, Position i, Position wanted) {
+      assume_query(s, i, wanted);
+      const Rational at_least = leak(s, i, wanted).low;
+      if (at_least == 0) return;
+      std::ostringstream size;
+      size << "about " << at_least.to_double();
+      throw Mismatch({.step = "Eq. 42", .position = i, .block = "leak"}, std::nullopt, "0",
+                     size.str());
+    }};
 
-const Claim bounded_leak{{.id = "softmax.leak_bound",
-                          .refs = {"Theorem 3.5", "Eq. 42"},
-                          .subject = Subject::repaired,
-                          .statement = "At most s·exp(−2^(s+2))·(1 + 10^-6) falls elsewhere, which is below 2.26e-7.",
-                          .evidence = Evidence::exhaustive,
-                          .domain = all_queries},
-                         every_query(), [](int s, Position i, Position wanted) {
-                           assume_query(s, i, wanted);
-                           const Where where{.step = "Eq. 42", .position = i, .block = "leak"};
-                           expect_at_most(where, leak(s, i, wanted).high, leak_bound(s));
-                           expect_at_most(where, leak_bound(s), {226, 1'000'000'000});
-                         }};
+const Claim bounded_leak{
+    {.id = "softmax.leak_bound",
+     .refs = {"Theorem 3.5", "Eq. 42"},
+     .subject = Subject::repaired,
+     .statement =
+         "The real softmax leaks at most s·exp(−2^(s+2))·(1 + 10^-6), which is below 2.26e-7.",
+     .arithmetic = "real",
+     .evidence = Evidence::exhaustive,
+     .domain = all_queries},
+    every_query(),
+    [](int s, Position i, Position wanted) {
+      assume_query(s, i, wanted);
+      const Where where{.step = "Eq. 42", .position = i, .block = "leak"};
+      expect_at_most(where, leak(s, i, wanted).high, leak_bound(s));
+      expect_at_most(where, leak_bound(s), {226, 1'000'000'000});
+    }};
 
 // ‖W2‖·‖W1‖ in the maximum norm: a bound L on how far z moves when each coordinate of u moves by 1.
 Rational lipschitz_bound(const FeedForward& network) {
@@ -99,19 +116,24 @@ auto leaky_arguments(const Rational& delta) {
       .in_exact_arithmetic()
       .with("x", any_word)
       .with("leaked", any_word)
-      .with("FF_f", [=](const Operation& f, const NumberSystem& numbers) { return gen::approximator(f, numbers, delta); });
+      .with("FF_f", [=](const Operation& f, const NumberSystem& numbers) {
+        return gen::approximator(f, numbers, delta);
+      });
 }
 
 // Each argument is (1 − λ)·e(x) + λ·e(leaked). The gate's output is exactly one-hot, so an absorbed
 // leak leaves nothing for later steps.
-auto absorbs(const Rational& delta, Rational (*leak_for)(const Rational& slack, const FeedForward&)) {
-  return [=](const Operation& f, const NumberSystem& numbers, const Word& x, const Word& leaked, const FeedForward& network) {
+auto absorbs(const Rational& delta,
+             Rational (*leak_for)(const Rational& slack, const FeedForward&)) {
+  return [=](const Operation& f, const NumberSystem& numbers, const Word& x, const Word& leaked,
+             const FeedForward& network) {
     RC_PRE(is_word(x, f.alphabet, f.arity) && is_word(leaked, f.alphabet, f.arity));
     RC_PRE(approximates(feed_forward(network, one_hot(x, f.alphabet), numbers), f(x), delta));
     const Rational lambda = leak_for(Rational(1, 3) - delta, network);
     const Vector u = (1 - lambda) * one_hot(x, f.alphabet) + lambda * one_hot(leaked, f.alphabet);
     const GatedFunction gated = gated_function(network);
-    const Vector middle = apply_layer(gated.first, concatenate({zeros(f.alphabet), u, {1}}), numbers);
+    const Vector middle =
+        apply_layer(gated.first, concatenate({zeros(f.alphabet), u, {1}}), numbers);
     expect_equal({"Eq. 52"}, gated.layout, apply_layer(gated.second, middle, numbers),
                  concatenate({one_hot(f(x), f.alphabet), u, {1}}));
   };
@@ -126,15 +148,16 @@ const Claim slack{{.id = "softmax.slack_absorbs_leak",
                     return room / lipschitz_bound(network);
                   })};
 
-const Claim no_slack{{.id = "softmax.no_slack_refuted",
-                      .refs = {"Theorem 3.5", "Eq. 42", "Eq. 52"},
-                      .subject = Subject::reading,
-                      .statement = "A leak of 10^-7 leaves it exact at δ = 1/3.",
-                      .expected = Verdict::refuted,
-                      .fails_at = {"Eq. 52", "z"},
-                      .control = "softmax.slack_absorbs_leak"},
-                     leaky_arguments({1, 3}),
-                     absorbs({1, 3}, [](const Rational&, const FeedForward&) { return Rational(1, 10'000'000); })};
+const Claim no_slack{
+    {.id = "softmax.no_slack_refuted",
+     .refs = {"Theorem 3.5", "Eq. 42", "Eq. 52"},
+     .subject = Subject::reading,
+     .statement = "A leak of 10^-7 leaves the gated value exact at δ = 1/3.",
+     .expected = Verdict::refuted,
+     .fails_at = {"Eq. 52", "z"},
+     .control = "softmax.slack_absorbs_leak"},
+    leaky_arguments({1, 3}),
+    absorbs({1, 3}, [](const Rational&, const FeedForward&) { return Rational(1, 10'000'000); })};
 
 }  // namespace
 }  // namespace lemmacheck::paper

@@ -7,7 +7,8 @@ namespace {
 
 auto graphs() { return for_all("graph", gen::graph()); }
 
-Spec about(const std::string& id, Subject subject, const std::string& statement, const std::string& equation = "") {
+Spec about(const std::string& id, Subject subject, const std::string& statement,
+           const std::string& equation = "") {
   Spec spec{.id = id, .refs = {"Theorem 3.5"}, .subject = subject, .statement = statement};
   if (!equation.empty()) spec.refs.push_back(equation);
   return spec;
@@ -20,20 +21,24 @@ Spec refuted(Spec spec, const std::string& step, const std::string& control) {
   return spec;
 }
 
-const Claim layers{about("cot.layers_and_heads", Subject::printed, "There are three layers, with C_max, 0 and 0 heads."), graphs(),
-                   [](const Graph& graph) {
-                     Word heads;
-                     for (const Layer& layer : compile_cot(graph).model.layers) heads.push_back(layer.heads.size());
-                     expect_equal({"heads"}, heads, Word{max_fan_in(normalise_for_cot(graph)), 0, 0});
-                   }};
+const Claim layers{
+    about("cot.layers_and_heads", Subject::printed,
+          "There are three layers, with C_max, 0 and 0 heads."),
+    graphs(), [](const Graph& graph) {
+      Word heads;
+      for (const Layer& layer : compile_cot(graph).model.layers)
+        heads.push_back(layer.heads.size());
+      expect_equal({"heads"}, heads, Word{max_fan_in(normalise_for_cot(graph)), 0, 0});
+    }};
 
-const Claim width{about("cot.width", Subject::repaired, "The compiler's width is m + |F|·|Σ|.", "Eq. 36"), graphs(),
-                  [](const Graph& graph) {
-                    const CotProgram program = compile_cot(graph);
-                    const Graph normal = normalise_for_cot(graph);
-                    expect_equal({"width"}, program.model.width(),
-                                 printed_m(normal, program.precision) + normal.functions.size() * graph.alphabet);
-                  }};
+const Claim width{
+    about("cot.width", Subject::repaired, "The compiler's width is m + |F|·|Σ|.", "Eq. 36"),
+    graphs(), [](const Graph& graph) {
+      const CotProgram program = compile_cot(graph);
+      const Graph normal = normalise_for_cot(graph);
+      expect_equal({"width"}, program.model.width(),
+                   printed_m(normal, program.precision) + normal.functions.size() * graph.alphabet);
+    }};
 
 // (44) and (45), written out for the first step, end in `zero_slots` slots of zeros.
 auto has_length_m(std::size_t (*zero_slots)(std::size_t c_sum, std::size_t c_max)) {
@@ -46,35 +51,43 @@ auto has_length_m(std::size_t (*zero_slots)(std::size_t c_sum, std::size_t c_max
     for (const Node node : trial.predecessors(i)) parts.push_back(sbin(s, node));
     for (const Node node : trial.predecessors(i)) parts.push_back(trial.value(node));
     parts.push_back(zeros(zero_slots(total_fan_in(graph), max_fan_in(graph)) * graph.alphabet));
-    expect_equal({.step = "Eq. 45", .block = "length"}, concatenate(parts).size(), printed_m(graph, s));
+    expect_equal({.step = "Eq. 45", .block = "length"}, concatenate(parts).size(),
+                 printed_m(graph, s));
   };
 }
 
-const Claim too_long{refuted(about("cot.state_length_refuted", Subject::printed,
-                                   "The state (45), which ends in C_sum·|Σ| zeros, has length m.", "Eq. 45"),
-                             "Eq. 45", "cot.state_length"),
-                     for_all("graph", gen::computation()),
-                     has_length_m([](std::size_t c_sum, std::size_t) { return c_sum; })};
+const Claim too_long{
+    refuted(about("cot.state_length_refuted", Subject::printed,
+                  "The state (45), which ends in C_sum·|Σ| zeros, has length m.", "Eq. 45"),
+            "Eq. 45", "cot.state_length"),
+    for_all("graph", gen::computation()),
+    has_length_m([](std::size_t c_sum, std::size_t) { return c_sum; })};
 
-const Claim right_length{about("cot.state_length", Subject::repaired, "It has, if it ends in (C_sum − C_max)·|Σ| zeros.", "Eq. 45"),
-                         for_all("graph", gen::computation()),
-                         has_length_m([](std::size_t c_sum, std::size_t c_max) { return c_sum - c_max; })};
+const Claim right_length{
+    about("cot.state_length", Subject::repaired,
+          "The state (45) has length m, if it ends in (C_sum − C_max)·|Σ| zeros.", "Eq. 45"),
+    for_all("graph", gen::computation()),
+    has_length_m([](std::size_t c_sum, std::size_t c_max) { return c_sum - c_max; })};
 
-const Claim steps{about("cot.steps", Subject::printed,
-                        "There is one step for each gate, and at most one more for each output that is not last."),
-                  graphs(), [](const Graph& graph) {
-                    const std::size_t gates = graph.gates.size();
-                    const std::size_t outputs = graph.outputs.size();
-                    const bool are_last =
-                        outputs <= gates && graph.outputs == gen::every_natural(graph.size() - outputs + 1, graph.size());
-                    const std::size_t taken = compile_cot(graph).steps;
-                    expect_at_least({"steps"}, taken, gates);
-                    expect_at_most({"steps"}, taken, gates + (are_last ? 0 : outputs));
-                  }};
+const Claim steps{
+    about(
+        "cot.steps", Subject::printed,
+        "There is one step for each gate, and at most one more for each output that is not last."),
+    graphs(), [](const Graph& graph) {
+      const std::size_t gates = graph.gates.size();
+      const std::size_t outputs = graph.outputs.size();
+      const bool are_last =
+          outputs <= gates &&
+          graph.outputs == gen::every_natural(graph.size() - outputs + 1, graph.size());
+      const std::size_t taken = compile_cot(graph).steps;
+      expect_at_least({"steps"}, taken, gates);
+      expect_at_most({"steps"}, taken, gates + (are_last ? 0 : outputs));
+    }};
 
 const Claim parameters{
     about("cot.parameters", Subject::repaired,
-          "Beside the approximators there are O(|F|·|Σ| + C_sum·|Σ| + C_max·s·|Σ|) weights, and a table of Θ(N·C_max·s)."),
+          "Beside the approximators there are O(|F|·|Σ| + C_sum·|Σ| + C_max·s·|Σ|) weights, and a "
+          "table of Θ(N·C_max·s)."),
     graphs(), [](const Graph& graph) {
       const CotProgram program = compile_cot(graph);
       const ParameterCount count = count_parameters(program.model);
@@ -83,15 +96,19 @@ const Claim parameters{
       const std::size_t c_max = max_fan_in(normal);
       const auto s = static_cast<std::size_t>(program.precision);
       std::size_t approximators = 0;
-      for (const Operation& f : plan_cot(normal, program.precision).labels) approximators += count_parameters(exact_approximator(f));
+      for (const Operation& f : plan_cot(normal, program.precision).labels)
+        approximators += count_parameters(exact_approximator(f));
 
       expect_equal({"WE and OUT"}, count.embeddings, 2 * symbols);
-      expect_equal({"Q, K, V and O"}, count.attention, c_max * (2 * s * (1 + symbols) + 2 * symbols));
-      expect_equal({"PE"}, count.positional, (normal.size() - 1) * (1 + c_max) * s + normal.gates.size());
+      expect_equal({"Q, K, V and O"}, count.attention,
+                   c_max * (2 * s * (1 + symbols) + 2 * symbols));
+      expect_equal({"PE"}, count.positional,
+                   (normal.size() - 1) * (1 + c_max) * s + normal.gates.size());
       const std::size_t gates_and_clearing = (7 * normal.functions.size() + 2) * symbols;
       const std::size_t routing = (2 * c_max + total_fan_in(normal)) * symbols;
       expect_at_least({"feed-forward"}, count.feed_forward, approximators + gates_and_clearing);
-      expect_at_most({"feed-forward"}, count.feed_forward, approximators + gates_and_clearing + routing);
+      expect_at_most({"feed-forward"}, count.feed_forward,
+                     approximators + gates_and_clearing + routing);
     }};
 
 // O(ff_param) does not mention N. So repeating every gate, at a fixed s, should add no weight.
@@ -109,13 +126,16 @@ auto is_unchanged_by_more_gates(bool with_table) {
   };
 }
 
-const Claim without_table{about("cot.parameters_without_table", Subject::reading,
-                                "At a fixed s, more gates of the same functions add no weight outside PE."),
-                          graphs(), is_unchanged_by_more_gates(false)};
+const Claim without_table{
+    about("cot.parameters_without_table", Subject::reading,
+          "At a fixed s, more gates of the same functions add no weight outside PE."),
+    graphs(), is_unchanged_by_more_gates(false)};
 
-const Claim with_table{refuted(about("cot.parameters_with_table_refuted", Subject::reading, "They add none if PE is counted too."),
-                               "parameters", "cot.parameters_without_table"),
-                       graphs(), is_unchanged_by_more_gates(true)};
+const Claim with_table{
+    refuted(about("cot.parameters_with_table_refuted", Subject::reading,
+                  "At a fixed s, more gates of the same functions add no weight, PE included."),
+            "parameters", "cot.parameters_without_table"),
+    graphs(), is_unchanged_by_more_gates(true)};
 
 }  // namespace
 }  // namespace lemmacheck::paper

@@ -5,7 +5,8 @@
 namespace lemmacheck::paper {
 namespace {
 
-Spec step(const std::string& id, std::vector<std::string> equations, Subject subject, const std::string& statement) {
+Spec step(const std::string& id, std::vector<std::string> equations, Subject subject,
+          const std::string& statement) {
   equations.insert(equations.begin(), "Theorem 3.5");
   return {.id = id, .refs = equations, .subject = subject, .statement = statement};
 }
@@ -15,7 +16,8 @@ const Claim embedding{
          "WE + PE is (36) at every position, with predecessors padded by position 1."),
     trials(), on_trial([](const Trial& trial) {
       trial.feed(1, [&](Position i, const Trace& trace) {
-        expect_equal({"Eq. 36", i, 0}, trial.model.layout, trace.embedding, trial.state(i, trial.value(i)));
+        expect_equal({"Eq. 36", i, 0}, trial.model.layout, trace.embedding,
+                     trial.state(i, trial.value(i)));
       });
     })};
 
@@ -25,34 +27,42 @@ const Claim head_vectors{
     trials(), on_trial([](const Trial& trial) {
       const int s = trial.plan.precision;
       trial.feed(1, [&](Position i, const Trace& trace) {
-        const Vector key = rounded(Rational::power_of_two(s + 1) * interleave(sbin(s, i), -1), trial.numbers);
+        const Vector key =
+            rounded(Rational::power_of_two(s + 1) * interleave(sbin(s, i), -1), trial.numbers);
         const std::vector<Node> predecessors = trial.predecessors(i);
         for (std::size_t h = 0; h < predecessors.size(); ++h) {
           const HeadTrace& head = trace.layers[0].heads.at(h);
-          expect_equal({"Eq. 39", i, 1, "query"}, head.query, interleave(sbin(s, predecessors[h]), 1));
+          expect_equal({"Eq. 39", i, 1, "query"}, head.query,
+                       interleave(sbin(s, predecessors[h]), 1));
           expect_equal({"Eq. 40", i, 1, "key"}, head.key, key);
           expect_equal({"Eq. 41", i, 1, "value"}, head.value, trial.value(i));
         }
       });
     })};
 
-const Claim retrieval{step("cot.retrieval", {"Eq. 42", "Eq. 43", "Eq. 44", "Eq. 45"}, Subject::repaired,
-                           "Head h fetches the value of predecessor h into slot h, and changes nothing else."),
-                      trials(), on_trial(check_retrieval)};
+const Claim retrieval{
+    step("cot.retrieval", {"Eq. 42", "Eq. 43", "Eq. 44", "Eq. 45"}, Subject::repaired,
+         "Head h fetches the value of predecessor h into slot h, and changes nothing else."),
+    trials(), on_trial(check_retrieval)};
 
 // (49) restates (46) and the label block, which this compares too.
-const Claim routing{step("cot.routing", {"Eq. 46", "Eq. 49"}, Subject::repaired,
-                         "Layer 1 gives each function its arguments, keeps the label, and clears the token."),
-                    trials(), on_trial(check_routing)};
+const Claim routing{
+    step("cot.routing", {"Eq. 46", "Eq. 49"}, Subject::repaired,
+         "Layer 1 gives each function its arguments, keeps the label, and clears the token."),
+    trials(), on_trial(check_routing)};
 
 const Claim line_48{
-    step("cot.line_48", {"Eq. 48"}, Subject::printed, "Layers 2 and 3 are their feed-forward parts and nothing more."),
+    step("cot.line_48", {"Eq. 48"}, Subject::printed,
+         "Layers 2 and 3 are their feed-forward parts and nothing more."),
     trials(), on_trial([](const Trial& trial) {
       trial.for_each_step([&](Position i, const Trace& trace) {
         Vector state = trace.layers[0].after_feed_forward;
         for (const std::size_t l : {1U, 2U}) {
-          state = rounded(state + feed_forward(trial.model.layers.at(l).feed_forward, state, trial.numbers), trial.numbers);
-          expect_equal({"Eq. 48", i, l + 1}, trial.model.layout, trace.layers.at(l).after_feed_forward, state);
+          state = rounded(
+              state + feed_forward(trial.model.layers.at(l).feed_forward, state, trial.numbers),
+              trial.numbers);
+          expect_equal({"Eq. 48", i, l + 1}, trial.model.layout,
+                       trace.layers.at(l).after_feed_forward, state);
         }
       });
     })};
@@ -66,7 +76,8 @@ auto final_state(const std::string& equation, Vector (*token)(const Trial&, Posi
       std::vector<Vector> rest{trial.routed(i)};
       for (std::size_t j = 0; j < networks.size(); ++j) {
         const Operation& f = trial.plan.labels[j];
-        rest.push_back(feed_forward(networks[j], one_hot(trial.arguments(i, f.arity), f.alphabet), trial.numbers));
+        rest.push_back(feed_forward(networks[j], one_hot(trial.arguments(i, f.arity), f.alphabet),
+                                    trial.numbers));
       }
       expect_equal({equation, i, 3}, trial.model.layout, trace.layers.at(2).after_feed_forward,
                    trial.state(i, token(trial, i), concatenate(rest)));
@@ -80,7 +91,8 @@ Vector result_of(const Trial& trial, Position i, std::size_t j) {
   return one_hot(f(trial.arguments(i, f.arity)), f.alphabet);
 }
 
-const Claim line_50{step("cot.line_50", {"Eq. 50"}, Subject::repaired, "The token block ends as Σ_j e(v)_j·e(f_j(its arguments))."),
+const Claim line_50{step("cot.line_50", {"Eq. 50"}, Subject::repaired,
+                         "The token block ends as Σ_j e(v)_j·e(f_j(its arguments))."),
                     trials(), final_state("Eq. 50", [](const Trial& trial, Position i) {
                       Vector sum = zeros(trial.plan.graph.alphabet);
                       for (std::size_t j = 0; j < trial.plan.labels.size(); ++j) {
@@ -89,20 +101,24 @@ const Claim line_50{step("cot.line_50", {"Eq. 50"}, Subject::repaired, "The toke
                       return sum;
                     })};
 
-const Claim line_51{step("cot.line_51", {"Eq. 51"}, Subject::repaired, "Only the term of the node's own function f_l remains."),
+const Claim line_51{step("cot.line_51", {"Eq. 51"}, Subject::repaired,
+                         "Only the term of the node's own function f_l remains."),
                     trials(), final_state("Eq. 51", [](const Trial& trial, Position i) {
                       return result_of(trial, i, trial.plan.graph.gate(i + 1).function);
                     })};
 
-const Claim induction_step{step("cot.induction_step", {"Eq. 52"}, Subject::repaired,
-                                "After any correct prefix, the token block is exactly e(v_(n+k+1)(x))."),
-                           trials(), on_trial(check_induction_step)};
+const Claim induction_step{
+    step("cot.induction_step", {"Eq. 52"}, Subject::repaired,
+         "After any correct prefix, the token block is exactly e(v_(n+k+1)(x))."),
+    trials(), on_trial(check_induction_step)};
 
 const Claim output_layer{
-    step("cot.output_layer", {"Eq. 53"}, Subject::printed, "OUT is [I 0], so the logits are e(v_(n+k+1)(x))."),
+    step("cot.output_layer", {"Eq. 53"}, Subject::printed,
+         "OUT is [I 0], so the logits are e(v_(n+k+1)(x))."),
     trials(), on_trial([](const Trial& trial) {
       const std::size_t symbols = trial.plan.graph.alphabet;
-      RC_ASSERT(trial.model.output == block_matrix({{identity(symbols), zero(symbols, trial.model.width() - symbols)}}));
+      RC_ASSERT(trial.model.output ==
+                block_matrix({{identity(symbols), zero(symbols, trial.model.width() - symbols)}}));
       trial.for_each_step([&](Position i, const Trace& trace) {
         expect_equal({"Eq. 53", i, 3, "logits"}, trace.logits, trial.value(i + 1));
       });
@@ -122,10 +138,14 @@ void check_compiled(const Computation& computation, const NumberSystem& numbers)
                evaluate(computation.graph, computation.input));
 }
 
-const Claim wide{step("cot.wide_gates", {"Eq. 52"}, Subject::library, "The compiler is right for fan-ins up to 12 and s up to 64."),
-                 for_all("graph", gen::computation({.alphabet = {2, 3}, .nodes = {1, 12}, .max_arity = 12, .max_rows = SIZE_MAX}))
-                     .in_both_arithmetics([](const Computation& c) { return cot_precision(c.graph); }),
-                 check_compiled};
+const Claim wide{
+    step("cot.wide_gates", {"Eq. 52"}, Subject::library,
+         "The compiler is right for fan-ins up to 12 and s up to 64."),
+    for_all("graph",
+            gen::computation(
+                {.alphabet = {2, 3}, .nodes = {1, 12}, .max_arity = 12, .max_rows = SIZE_MAX}))
+        .in_both_arithmetics([](const Computation& c) { return cot_precision(c.graph); }),
+    check_compiled};
 
 std::vector<Computation> every_small_computation() {
   const std::vector<Operation> gates{{function_of(Family::logical_not), 1, 2},
@@ -144,8 +164,10 @@ const Claim small_graphs{
      .subject = Subject::repaired,
      .statement = "The induction step and the answer are right on every small circuit.",
      .evidence = Evidence::exhaustive,
-     .domain = "all graphs of 1 or 2 inputs and up to 3 gates NOT, AND and OR, with all inputs, at the least s"},
-    for_all("graph", every_small_computation).in_both_arithmetics([](const Computation& c) { return cot_precision(c.graph); }, 0),
+     .domain = "all graphs of 1 or 2 inputs and up to 3 gates NOT, AND and OR, with all inputs, at "
+               "the least s"},
+    for_all("graph", every_small_computation)
+        .in_both_arithmetics([](const Computation& c) { return cot_precision(c.graph); }, 0),
     check_compiled};
 
 }  // namespace

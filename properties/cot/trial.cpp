@@ -10,28 +10,37 @@ constexpr int most_bits = 24;
 
 int least_precision(const Computation& computation) { return cot_precision(computation.graph); }
 
-auto computations(const gen::GraphOptions& options) { return for_all("graph", gen::computation(options)); }
+auto computations(const gen::GraphOptions& options) {
+  return for_all("graph", gen::computation(options));
+}
 
 }  // namespace
 
 TrialCases trials(const gen::GraphOptions& options) {
-  return computations(options).in_both_arithmetics(least_precision, most_bits).with("distortion", gen::distortion());
+  return computations(options)
+      .in_both_arithmetics(least_precision, most_bits)
+      .with("distortion", gen::distortion());
 }
 
 TrialCases fixed_point_trials(const gen::GraphOptions& options) {
-  return computations(options).in_fixed_point(least_precision, most_bits).with("distortion", gen::distortion());
+  return computations(options)
+      .in_fixed_point(least_precision, most_bits)
+      .with("distortion", gen::distortion());
 }
 
 TrialCases exact_trials(const gen::GraphOptions& options) {
   return computations(options).in_exact_arithmetic().with("distortion", gen::distortion());
 }
 
-Trial::Trial(const Computation& computation, const NumberSystem& arithmetic, const Distortion& distortion)
+Trial::Trial(const Computation& computation, const NumberSystem& arithmetic,
+             const Distortion& distortion)
     : given(computation),
       numbers(arithmetic),
-      approximator(distortion == Distortion{} ? exact_approximator : distorted(distortion, arithmetic)) {
+      approximator(distortion == Distortion{} ? exact_approximator
+                                              : distorted(distortion, arithmetic)) {
   RC_PRE(is_within(distortion, {1, 3}));
-  recompile(normalise_for_cot(given.graph), numbers.is_exact() ? least_precision(given) : numbers.precision());
+  recompile(normalise_for_cot(given.graph),
+            numbers.is_exact() ? least_precision(given) : numbers.precision());
 }
 
 void Trial::recompile(const Graph& graph, int s) {
@@ -42,9 +51,13 @@ void Trial::recompile(const Graph& graph, int s) {
 }
 
 void Trial::feed(Position first, const std::function<void(Position, const Trace&)>& visit) const {
+  if (given.graph.inputs == 0) RC_LOG("a dummy input comes first, so node numbers are one higher");
+  if (plan.graph.gates.size() > given.graph.gates.size())
+    RC_LOG("identity gates are appended, to put the outputs last");
   Decoder decoder(model, numbers);
   for (Position i = 1; i < values.size(); ++i) {
-    const Trace trace = expect_defined("Eq. 42", [&] { return decoder.feed_traced(values[i - 1]); });
+    const Trace trace =
+        expect_defined("Eq. 42", [&] { return decoder.feed_traced(values[i - 1]); });
     if (i >= first) visit(i, trace);
   }
 }
@@ -80,24 +93,28 @@ Vector Trial::state(Position i, const Vector& token, const Vector& rest) const {
 
 Vector Trial::routed(Position i) const {
   std::vector<Vector> parts;
-  for (const Operation& f : plan.labels) parts.push_back(one_hot(arguments(i, f.arity), f.alphabet));
+  for (const Operation& f : plan.labels)
+    parts.push_back(one_hot(arguments(i, f.arity), f.alphabet));
   return concatenate(parts);
 }
 
 std::size_t total_fan_in(const Graph& graph) {
   std::vector<std::size_t> most(graph.functions.size());
-  for (const Gate& gate : graph.gates) most[gate.function] = std::max(most[gate.function], gate.arguments.size());
+  for (const Gate& gate : graph.gates)
+    most[gate.function] = std::max(most[gate.function], gate.arguments.size());
   return std::accumulate(most.begin(), most.end(), std::size_t{0});
 }
 
 std::size_t printed_m(const Graph& graph, int s) {
-  return graph.alphabet + graph.functions.size() + (1 + max_fan_in(graph)) * static_cast<std::size_t>(s) +
+  return graph.alphabet + graph.functions.size() +
+         (1 + max_fan_in(graph)) * static_cast<std::size_t>(s) +
          graph.alphabet * total_fan_in(graph);
 }
 
 std::function<void(const Computation&, const NumberSystem&, const Distortion&)> on_trial(
     const std::function<void(Trial&)>& check) {
-  return [=](const Computation& computation, const NumberSystem& numbers, const Distortion& distortion) {
+  return [=](const Computation& computation, const NumberSystem& numbers,
+             const Distortion& distortion) {
     Trial trial(computation, numbers, distortion);
     check(trial);
   };
@@ -125,7 +142,8 @@ void check_routing(const Trial& trial) {
 
 void check_induction_step(const Trial& trial) {
   trial.for_each_step([&](Position i, const Trace& trace) {
-    expect_equal({"Eq. 52", i, 3, "token"}, slice(trace.layers.back().after_feed_forward, {0, trial.plan.graph.alphabet}),
+    expect_equal({"Eq. 52", i, 3, "token"},
+                 slice(trace.layers.back().after_feed_forward, {0, trial.plan.graph.alphabet}),
                  trial.value(i + 1));
   });
 }
@@ -135,19 +153,23 @@ void check_with_zero_blocks(const Trial& trial) {
   for (Position i = graph.inputs; i < graph.size(); ++i) {
     const Word fetched = trial.arguments(i, graph.gate(i + 1).arguments.size());
     Vector state = trial.state(i, trial.value(i), one_hot(fetched, graph.alphabet));
-    for (const Layer& layer : trial.model.layers) state = apply_layer(layer.feed_forward, state, trial.numbers);
+    for (const Layer& layer : trial.model.layers)
+      state = apply_layer(layer.feed_forward, state, trial.numbers);
     expect_equal({"Eq. 52", i, 3, "token"}, slice(state, {0, graph.alphabet}), trial.value(i + 1));
   }
 }
 
 void check_decode(const Trial& trial) {
   const Graph& graph = trial.plan.graph;
-  Word tokens(trial.values.begin(), trial.values.begin() + static_cast<std::ptrdiff_t>(graph.inputs));
+  Word tokens(trial.values.begin(),
+              trial.values.begin() + static_cast<std::ptrdiff_t>(graph.inputs));
   const auto check_logits = [&](Position i, const Trace& trace) {
-    if (i >= graph.inputs) expect_equal({"Eq. 53", i, 3, "logits"}, trace.logits, trial.value(i + 1));
+    if (i >= graph.inputs)
+      expect_equal({"Eq. 53", i, 3, "logits"}, trace.logits, trial.value(i + 1));
   };
   const Word generated = expect_defined("Eq. 42", [&] {
-    return chain_of_thought(trial.model, tokens, graph.gates.size(), trial.numbers, {.on_trace = check_logits});
+    return chain_of_thought(trial.model, tokens, graph.gates.size(), trial.numbers,
+                            {.on_trace = check_logits});
   });
   tokens.insert(tokens.end(), generated.begin(), generated.end());
   expect_equal({.step = "Eq. 54", .block = "tokens"}, tokens, trial.values);

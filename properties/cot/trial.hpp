@@ -23,7 +23,8 @@ struct Trial {
   Word values;  ///< v_1(x), …, v_N(x) of the plan's graph, by direct evaluation
 
   /// Compiles with every repair. Discards the case if the distortion is not within δ = 1/3.
-  Trial(const Computation& computation, const NumberSystem& arithmetic, const Distortion& distortion);
+  Trial(const Computation& computation, const NumberSystem& arithmetic,
+        const Distortion& distortion);
 
   /// Compiles another form of the given graph, or at another precision.
   void recompile(const Graph& graph, int s);

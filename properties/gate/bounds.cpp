@@ -30,7 +30,9 @@ struct Tolerance {
 using MRange = Interval (*)(const NumberSystem&);
 
 Interval no_m(const NumberSystem& /*numbers*/) { return {0, 0}; }
-Interval working_m(const NumberSystem& numbers) { return {2, gen::reach(numbers) - Rational(3, 2)}; }
+Interval working_m(const NumberSystem& numbers) {
+  return {2, gen::reach(numbers) - Rational(3, 2)};
+}
 
 // A gate, with the hypotheses under which a claim puts it.
 struct Setting {
@@ -41,25 +43,33 @@ struct Setting {
   // `values` is gen::number to sample, or gen::every_number to enumerate.
   template <class Values>
   auto cases(const Cases<NumberSystem>& arithmetic, Values values) const {
-    const auto within = [=](const NumberSystem& numbers, const Interval& range) { return values(numbers, range.low, range.high); };
+    const auto within = [=](const NumberSystem& numbers, const Interval& range) {
+      return values(numbers, range.low, range.high);
+    };
     return arithmetic.with("e", bits)
         .with("t", bits)
-        .with("M", [*this, within](const NumberSystem& numbers) { return within(numbers, m_range(numbers)); })
-        .with("z", [*this, within](const NumberSystem& numbers, int e) { return within(numbers, tolerance.around(numbers, e)); });
+        .with("M", [*this, within](
+                       const NumberSystem& numbers) { return within(numbers, m_range(numbers)); })
+        .with("z", [*this, within](const NumberSystem& numbers, int e) {
+          return within(numbers, tolerance.around(numbers, e));
+        });
   }
   auto sampled(const Cases<NumberSystem>& arithmetic) const {
     return cases(arithmetic, [](const auto&... range) { return gen::number(range...); });
   }
   auto enumerated(int most_bits) const {
-    return cases(in_fixed_point(2, most_bits), [](const auto&... range) { return gen::every_number(range...); });
+    return cases(in_fixed_point(2, most_bits),
+                 [](const auto&... range) { return gen::every_number(range...); });
   }
 
-  void operator()(const NumberSystem& numbers, int e, int t, const Rational& m, const Rational& z) const {
+  void operator()(const NumberSystem& numbers, int e, int t, const Rational& m,
+                  const Rational& z) const {
     const Interval allowed = tolerance.around(numbers, e);
     RC_PRE(is_mask({e, t}) && all_within({z}, numbers, allowed.low, allowed.high));
     RC_PRE(all_within({m}, numbers, m_range(numbers).low, m_range(numbers).high));
     const GateStream stream(1, 0);
-    expect_equal({"Eq. 24"}, stream.layout, apply_layer(layer(stream, m), {z, t}, numbers), Vector{t * e, t});
+    expect_equal({"Eq. 24"}, stream.layout, apply_layer(layer(stream, m), {z, t}, numbers),
+                 Vector{t * e, t});
   }
 };
 
@@ -80,8 +90,9 @@ Spec holds(const std::string& id, const std::string& statement, const std::strin
           .domain = domain};
 }
 
-Claim past_the_bound(const std::string& id, const std::string& control, const std::string& statement,
-                     const Setting& setting, const Cases<NumberSystem>& arithmetic) {
+Claim past_the_bound(const std::string& id, const std::string& control,
+                     const std::string& statement, const Setting& setting,
+                     const Cases<NumberSystem>& arithmetic) {
   Spec spec = holds(id, statement);
   spec.expected = Verdict::refuted;
   spec.fails_at = {"Eq. 24", "z"};
@@ -94,59 +105,86 @@ Claim past_the_bound(const std::string& id, const std::string& control, const st
 
 const Setting full{full_gate, {{1, 3}}};
 
-const Claim full_holds{holds("gate.full", "The repaired gate is right for one-sided δ = 1/3 and s ≥ 2."),
-                       full.sampled(in_both_arithmetics()), full};
+const Claim full_holds{
+    holds("gate.full", "The repaired gate is right for one-sided δ = 1/3 and s ≥ 2."),
+    full.sampled(in_both_arithmetics()), full};
 
-const Claim full_everywhere{holds("gate.full_all_values", "It is right on every value that δ = 1/3 allows.",
-                                  "all such z, both t, for s from 2 to 7"),
-                            full.enumerated(7), full};
+const Claim full_everywhere{
+    holds("gate.full_all_values", "The repaired gate is right for one-sided δ = 1/3.",
+          "all such z, both t, for s from 2 to 7"),
+    full.enumerated(7), full};
 
-const Claim full_closed{holds("gate.full_closed_all_values", "At t = 0 it gives 0 for every z, allowed or not.",
-                              "all of F_s, for s from 2 to 7"),
-                        in_fixed_point(2, 7).with("z", [](const NumberSystem& numbers) { return gen::every_number(numbers); }),
-                        [](const NumberSystem& numbers, const Rational& z) {
-                          const GateStream stream(1, 0);
-                          expect_equal({"Eq. 24"}, stream.layout, apply_layer(full_gate(stream, 0), {z, 0}, numbers), zeros(2));
-                        }};
+const Claim full_closed{
+    holds("gate.full_closed_all_values",
+          "At t = 0 the repaired gate gives 0 for every z, allowed or not.",
+          "all of F_s, for s from 2 to 7"),
+    in_fixed_point(2, 7).with(
+        "z", [](const NumberSystem& numbers) { return gen::every_number(numbers); }),
+    [](const NumberSystem& numbers, const Rational& z) {
+      const GateStream stream(1, 0);
+      expect_equal({"Eq. 24"}, stream.layout, apply_layer(full_gate(stream, 0), {z, 0}, numbers),
+                   zeros(2));
+    }};
 
-const Claim full_delta = past_the_bound("gate.full_larger_delta_refuted", "gate.full", "It is right one step past δ = 1/3.",
+const Claim full_delta = past_the_bound("gate.full_larger_delta_refuted", "gate.full",
+                                        "The repaired gate is right one step past δ = 1/3.",
                                         {full_gate, {{1, 3}, false, 1}}, in_both_arithmetics());
 
-const Claim full_s = past_the_bound("gate.full_s1_refuted", "gate.full", "It is right at s = 1.", full, in_fixed_point(1, 1));
+const Claim full_s =
+    past_the_bound("gate.full_s1_refuted", "gate.full", "The repaired gate is right at s = 1.",
+                   full, in_fixed_point(1, 1));
 
 // (30) with only its biases changed.
 
 const Tolerance quarter{{1, 4}, true};
 const Setting biases{new_biases, quarter, working_m};
 
-const Claim biases_hold{holds("gate.biases", "With biases −M − 1/2 and −M − 3/2, (30) is right for two-sided δ = 1/4 and 2 ≤ M ≤ B − 3/2."),
+const Claim biases_hold{holds("gate.biases",
+                              "With biases −M − 1/2 and −M − 3/2, (30) is right for two-sided δ = "
+                              "1/4 and 2 ≤ M ≤ B − 3/2."),
                         biases.sampled(in_both_arithmetics()), biases};
 
-const Claim biases_everywhere{holds("gate.biases_all_values", "It is right on every such z and M.",
-                                    "all such z and M, both t, for s from 2 to 5"),
-                              biases.enumerated(5), biases};
+const Claim biases_everywhere{
+    holds("gate.biases_all_values",
+          "(30) with the new biases is right for two-sided δ = 1/4 and 2 ≤ M ≤ B − 3/2.",
+          "all such z and M, both t, for s from 2 to 5"),
+    biases.enumerated(5), biases};
 
-const Claim biases_delta = past_the_bound("gate.biases_larger_delta_refuted", "gate.biases", "It is right one step past δ = 1/4.",
-                                          {new_biases, {{1, 4}, true, 1}, working_m}, in_both_arithmetics());
+const Claim biases_delta =
+    past_the_bound("gate.biases_larger_delta_refuted", "gate.biases",
+                   "(30) with the new biases is right one step past δ = 1/4.",
+                   {new_biases, {{1, 4}, true, 1}, working_m}, in_both_arithmetics());
 
-const Claim biases_one_sided = past_the_bound("gate.biases_one_sided_refuted", "gate.biases", "It is right for one-sided δ = 1/4.",
-                                              {new_biases, {{1, 4}}, working_m}, in_both_arithmetics());
+const Claim biases_one_sided =
+    past_the_bound("gate.biases_one_sided_refuted", "gate.biases",
+                   "(30) with the new biases is right for one-sided δ = 1/4.",
+                   {new_biases, {{1, 4}}, working_m}, in_both_arithmetics());
 
-const Claim biases_small_m = past_the_bound(
-    "gate.biases_smaller_m_refuted", "gate.biases", "It is right one step below M = 2.",
-    {new_biases, quarter, [](const NumberSystem& numbers) { return Interval{2 - step(numbers), 2 - step(numbers)}; }},
-    in_both_arithmetics());
+const Claim biases_small_m =
+    past_the_bound("gate.biases_smaller_m_refuted", "gate.biases",
+                   "(30) with the new biases is right one step below M = 2.",
+                   {new_biases, quarter,
+                    [](const NumberSystem& numbers) {
+                      return Interval{2 - step(numbers), 2 - step(numbers)};
+                    }},
+                   in_both_arithmetics());
 
-const Claim biases_large_m = past_the_bound("gate.biases_larger_m_refuted", "gate.biases", "It is right one step above M = B − 3/2.",
-                                            {new_biases, quarter,
-                                             [](const NumberSystem& numbers) {
-                                               const Rational m = working_m(numbers).high + step(numbers);
-                                               return Interval{m, m};
-                                             }},
-                                            in_fixed_point());
+const Claim biases_large_m =
+    past_the_bound("gate.biases_larger_m_refuted", "gate.biases",
+                   "(30) with the new biases is right one step above M = B − 3/2.",
+                   {new_biases, quarter,
+                    [](const NumberSystem& numbers) {
+                      const Rational m = working_m(numbers).high + step(numbers);
+                      return Interval{m, m};
+                    }},
+                   in_fixed_point());
 
-const Claim biases_s = past_the_bound("gate.biases_s1_refuted", "gate.biases", "It is right at s = 1, for M ≥ 1.",
-                                      {new_biases, quarter, [](const NumberSystem&) { return Interval{1, 2}; }},
+const Claim biases_s = past_the_bound("gate.biases_s1_refuted", "gate.biases",
+                                      "(30) with the new biases is right at s = 1, for M ≥ 1.",
+                                      {new_biases, quarter,
+                                       [](const NumberSystem&) {
+                                         return Interval{1, 2};
+                                       }},
                                       in_fixed_point(1, 1));
 
 // The gate grows with z, so it is right on an interval exactly if it is right at both ends.
@@ -155,17 +193,22 @@ const Vector offsets{0, {1, 100}, {-1, 100}, {1, 2}, {-1, 2}, 3};
 
 const Claim ramp_conditions{
     holds("gate.ramp_conditions",
-          "A gate of the printed shape is right exactly if aδ ≤ b ≤ a(1 − δ) − 1 and M ≥ a(1 + δ) − b."),
+          "A gate of the printed shape is right exactly if aδ ≤ b ≤ a(1 − δ) − 1 and M ≥ a(1 + δ) "
+          "− b."),
     in_exact_arithmetic()
         .with("delta", gen::number(NumberSystem::exact(), {1, 100}, {1, 3}))
         .with("a", gen::number(NumberSystem::exact(), 1, 8))
-        .with("b", [](const NumberSystem&, const Rational& delta, const Rational& a) {
-          return concatenate({filled(offsets.size(), a * delta) + offsets, filled(offsets.size(), a * (1 - delta) - 1) + offsets});
-        })
-        .with("M", [](const NumberSystem&, const Rational& delta, const Rational& a, const Rational& b) {
-          return filled(offsets.size(), a * (1 + delta) - b) + offsets;
-        }),
-    [](const NumberSystem& numbers, const Rational& delta, const Rational& a, const Rational& b, const Rational& m) {
+        .with("b",
+              [](const NumberSystem&, const Rational& delta, const Rational& a) {
+                return concatenate({filled(offsets.size(), a * delta) + offsets,
+                                    filled(offsets.size(), a * (1 - delta) - 1) + offsets});
+              })
+        .with("M",
+              [](const NumberSystem&, const Rational& delta, const Rational& a, const Rational& b) {
+                return filled(offsets.size(), a * (1 + delta) - b) + offsets;
+              }),
+    [](const NumberSystem& numbers, const Rational& delta, const Rational& a, const Rational& b,
+       const Rational& m) {
       RC_PRE(delta > 0 && a > 0);
       const GateStream stream(1, 0);
       const FeedForward layer = ramp_gate_in_place(stream.layout, stream.z, stream.t[0], {m, a, b});
@@ -177,7 +220,8 @@ const Claim ramp_conditions{
           }
         }
       }
-      const bool meets_conditions = a * delta <= b && b <= a * (1 - delta) - 1 && m >= a * (1 + delta) - b;
+      const bool meets_conditions =
+          a * delta <= b && b <= a * (1 - delta) - 1 && m >= a * (1 + delta) - b;
       RC_ASSERT(is_right == meets_conditions);
     }};
 

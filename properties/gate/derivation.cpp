@@ -9,15 +9,21 @@ namespace {
 // The values that (25) allows, with δ and M in the arithmetic.
 auto admissible_values(const Cases<NumberSystem>& arithmetic = in_both_arithmetics()) {
   return arithmetic
-      .with("delta", [](const NumberSystem& numbers) { return gen::number(numbers, {1, 64}, {1, 3}); })
+      .with("delta",
+            [](const NumberSystem& numbers) {
+              return gen::number(numbers, {1, 64}, {1, 3});
+            })
       .with("e", std::vector{1, 0})
       .with("z",
             [](const NumberSystem& numbers, const Rational& delta, int e) {
               const Rational far = gen::reach(numbers);
-              return e == 1 ? gen::number(numbers, 1 - delta, far) : gen::number(numbers, -far, delta);
+              return e == 1 ? gen::number(numbers, 1 - delta, far)
+                            : gen::number(numbers, -far, delta);
             })
       .with("t", std::vector{1, 0})
-      .with("M", [](const NumberSystem& numbers) { return gen::number(numbers, 1, gen::reach(numbers)); });
+      .with("M", [](const NumberSystem& numbers) {
+        return gen::number(numbers, 1, gen::reach(numbers));
+      });
 }
 
 struct Point {
@@ -31,9 +37,11 @@ struct Point {
 };
 
 auto at_point(const std::function<void(const Point&)>& check) {
-  return [=](const NumberSystem& numbers, const Rational& delta, int e, const Rational& z, int t, const Rational& m) {
+  return [=](const NumberSystem& numbers, const Rational& delta, int e, const Rational& z, int t,
+             const Rational& m) {
     RC_PRE(0 < delta && delta <= Rational(1, 3) && m >= 1 && is_mask({e, t}));
-    RC_PRE(rounded({delta, z, m}, numbers) == Vector({delta, z, m}) && (e == 1 ? z >= 1 - delta : z <= delta));
+    RC_PRE(rounded({delta, z, m}, numbers) == Vector({delta, z, m}) &&
+           (e == 1 ? z >= 1 - delta : z <= delta));
     check({numbers, {numbers, delta}, {numbers, e}, {numbers, z}, {numbers, t}, {numbers, m}});
   };
 }
@@ -44,32 +52,37 @@ Vector line_31(const Point& p) {
 }
 
 Vector line_32(const Point& p) {
-  return {relu(2 * p.z + p.m * (p.t - 1)).value(), relu(2 * p.z + 1 + p.m * (p.t - 1)).value(), p.z.value(), 0};
+  return {relu(2 * p.z + p.m * (p.t - 1)).value(), relu(2 * p.z + 1 + p.m * (p.t - 1)).value(),
+          p.z.value(), 0};
 }
 
 // Rows `first` and `first` + 1 of the printed layer's hidden vector are those of a line.
-auto check_rows(const std::string& step, Vector (*line)(const Point&), std::size_t first, std::size_t count) {
+auto check_rows(const std::string& step, Vector (*line)(const Point&), std::size_t first,
+                std::size_t count) {
   return at_point([=](const Point& p) {
     const Block rows{first, count};
-    expect_equal({step}, slice(hidden_units(p.printed(), p.state(), p.numbers), rows), slice(line(p), rows));
+    expect_equal({step}, slice(hidden_units(p.printed(), p.state(), p.numbers), rows),
+                 slice(line(p), rows));
   });
 }
 
-const Claim hidden_vector{{.id = "gate.line_31",
-                           .refs = {"Lemma B.8", "Eq. 31"},
-                           .statement = "The hidden vector is as (31) says, with each operation rounded in turn."},
-                          admissible_values(),
-                          check_rows("Eq. 31", line_31, 0, 4)};
+const Claim hidden_vector{
+    {.id = "gate.line_31",
+     .refs = {"Lemma B.8", "Eq. 31"},
+     .statement = "The hidden vector is as (31) says, with each operation rounded in turn."},
+    admissible_values(),
+    check_rows("Eq. 31", line_31, 0, 4)};
 
-const Claim regrouped_exact{{.id = "gate.line_32_regrouped_exact",
-                             .refs = {"Lemma B.8", "Eq. 32"},
-                             .statement = "In the first two rows, M·t − M may be regrouped as M·(t − 1)."},
-                            admissible_values(in_exact_arithmetic()),
-                            check_rows("Eq. 32", line_32, 0, 2)};
+const Claim regrouped_exact{
+    {.id = "gate.line_32_regrouped_exact",
+     .refs = {"Lemma B.8", "Eq. 32"},
+     .statement = "In the first two rows, M·t − M may be regrouped as M·(t − 1)."},
+    admissible_values(in_exact_arithmetic()),
+    check_rows("Eq. 32", line_32, 0, 2)};
 
 const Claim regrouped{{.id = "gate.line_32_regrouped_refuted",
                        .refs = {"Lemma B.8", "Eq. 32"},
-                       .statement = "It may in F_s too.",
+                       .statement = "In the first two rows, M·t − M may be regrouped as M·(t − 1).",
                        .expected = Verdict::refuted,
                        .fails_at = {"Eq. 32"},
                        .control = "gate.line_31"},
@@ -78,7 +91,7 @@ const Claim regrouped{{.id = "gate.line_32_regrouped_refuted",
 
 const Claim last_rows{{.id = "gate.line_32_last_rows_refuted",
                        .refs = {"Lemma B.8", "Eq. 32"},
-                       .statement = "The last two rows are (z, 0).",
+                       .statement = "The last two rows of the hidden vector are (z, 0).",
                        .expected = Verdict::refuted,
                        .fails_at = {"Eq. 32"},
                        .control = "gate.line_31"},
@@ -87,28 +100,32 @@ const Claim last_rows{{.id = "gate.line_32_last_rows_refuted",
 
 const Claim harmless{{.id = "gate.line_32_product_exact",
                       .refs = {"Lemma B.8", "Eq. 32"},
-                      .statement = "W2 times the vector of (32) is FF_2 all the same."},
+                      .statement = "W2 times the vector of (32) is FF_2."},
                      admissible_values(in_exact_arithmetic()),
                      at_point([](const Point& p) {
-                       expect_equal({"Eq. 32"}, evaluate(p.printed(), p.state(), p.numbers)[0], p.through_w2(line_32(p)));
+                       expect_equal({"Eq. 32"}, evaluate(p.printed(), p.state(), p.numbers)[0],
+                                    p.through_w2(line_32(p)));
                      })};
 
 using Formula = Rounded (*)(const Point&);
 
 auto follows_from_32(Formula line_33) {
-  return at_point([=](const Point& p) { expect_equal({"Eq. 33"}, p.through_w2(line_32(p)), line_33(p).value()); });
+  return at_point([=](const Point& p) {
+    expect_equal({"Eq. 33"}, p.through_w2(line_32(p)), line_33(p).value());
+  });
 }
 
-const Claim line_33{{.id = "gate.line_33_refuted",
-                     .refs = {"Lemma B.8", "Eq. 33"},
-                     .statement = "(32) multiplies out to ReLU(z − δ + M(t − 1)) − ReLU(z − 1 + M(t − 1)) − z.",
-                     .expected = Verdict::refuted,
-                     .fails_at = {"Eq. 33"},
-                     .control = "gate.line_33_repaired"},
-                    admissible_values(),
-                    follows_from_32([](const Point& p) {
-                      return relu(p.z - p.delta + p.m * (p.t - 1)) - relu(p.z - 1 + p.m * (p.t - 1)) - p.z;
-                    })};
+const Claim line_33{
+    {.id = "gate.line_33_refuted",
+     .refs = {"Lemma B.8", "Eq. 33"},
+     .statement = "(32) multiplies out to ReLU(z − δ + M(t − 1)) − ReLU(z − 1 + M(t − 1)) − z.",
+     .expected = Verdict::refuted,
+     .fails_at = {"Eq. 33"},
+     .control = "gate.line_33_repaired"},
+    admissible_values(),
+    follows_from_32([](const Point& p) {
+      return relu(p.z - p.delta + p.m * (p.t - 1)) - relu(p.z - 1 + p.m * (p.t - 1)) - p.z;
+    })};
 
 const Claim line_33_repaired{
     {.id = "gate.line_33_repaired",
@@ -121,37 +138,41 @@ const Claim line_33_repaired{
     })};
 
 auto gates_and_rounds(Formula line_34) {
-  return at_point([=](const Point& p) { expect_equal({"Eq. 34"}, line_34(p).value(), (p.t * p.e).value()); });
+  return at_point(
+      [=](const Point& p) { expect_equal({"Eq. 34"}, line_34(p).value(), (p.t * p.e).value()); });
 }
 
-const Claim line_34{{.id = "gate.line_34_refuted",
-                     .refs = {"Lemma B.8", "Eq. 34"},
-                     .statement = "ReLU(z − δ + M(t − 1)) − ReLU(z − δ − 1 + M(t − 1)) is t·e(f(x)).",
-                     .expected = Verdict::refuted,
-                     .fails_at = {"Eq. 34"},
-                     .control = "gate.line_34_repaired"},
-                    admissible_values(),
-                    gates_and_rounds([](const Point& p) {
-                      return relu(p.z - p.delta + p.m * (p.t - 1)) - relu(p.z - p.delta - 1 + p.m * (p.t - 1));
-                    })};
+const Claim line_34{
+    {.id = "gate.line_34_refuted",
+     .refs = {"Lemma B.8", "Eq. 34"},
+     .statement = "ReLU(z − δ + M(t − 1)) − ReLU(z − δ − 1 + M(t − 1)) is t·e(f(x)).",
+     .expected = Verdict::refuted,
+     .fails_at = {"Eq. 34"},
+     .control = "gate.line_34_repaired"},
+    admissible_values(),
+    gates_and_rounds([](const Point& p) {
+      return relu(p.z - p.delta + p.m * (p.t - 1)) - relu(p.z - p.delta - 1 + p.m * (p.t - 1));
+    })};
 
-const Claim line_34_repaired{{.id = "gate.line_34_repaired",
-                              .refs = {"Lemma B.8", "Eq. 34"},
-                              .subject = Subject::repaired,
-                              .statement = "ReLU(3z − 1) − ReLU(3z − t − 1) is t·e(f(x))."},
-                             admissible_values(),
-                             gates_and_rounds([](const Point& p) { return relu(3 * p.z - 1) - relu(3 * p.z - p.t - 1); })};
+const Claim line_34_repaired{
+    {.id = "gate.line_34_repaired",
+     .refs = {"Lemma B.8", "Eq. 34"},
+     .subject = Subject::repaired,
+     .statement = "ReLU(3z − 1) − ReLU(3z − t − 1) is t·e(f(x))."},
+    admissible_values(),
+    gates_and_rounds([](const Point& p) { return relu(3 * p.z - 1) - relu(3 * p.z - p.t - 1); })};
 
-const Claim minus_one{{.id = "gate.printed_weights_give_minus_one",
-                       .refs = {"Lemma B.8", "Eq. 30"},
-                       .statement = "At t = 1 the printed gate gives −1 for every z ≥ 0, whatever M is."},
-                      in_exact_arithmetic()
-                          .with("z", gen::number(NumberSystem::exact(), 0, 1000))
-                          .with("M", gen::number(NumberSystem::exact(), 1, 1000)),
-                      [](const NumberSystem& numbers, const Rational& z, const Rational& m) {
-                        RC_PRE(z >= 0 && m >= 1);
-                        expect_equal({"Eq. 30"}, apply_layer(printed_gate(1, 0, m), {z, 1}, numbers), Vector{-1, 1});
-                      }};
+const Claim minus_one{
+    {.id = "gate.printed_weights_give_minus_one",
+     .refs = {"Lemma B.8", "Eq. 30"},
+     .statement = "At t = 1 the printed gate gives −1 for every z ≥ 0, whatever M is."},
+    in_exact_arithmetic()
+        .with("z", gen::number(NumberSystem::exact(), 0, 1000))
+        .with("M", gen::number(NumberSystem::exact(), 1, 1000)),
+    [](const NumberSystem& numbers, const Rational& z, const Rational& m) {
+      RC_PRE(z >= 0 && m >= 1);
+      expect_equal({"Eq. 30"}, apply_layer(printed_gate(1, 0, m), {z, 1}, numbers), Vector{-1, 1});
+    }};
 
 }  // namespace
 }  // namespace lemmacheck::paper

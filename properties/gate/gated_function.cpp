@@ -9,9 +9,12 @@ auto approximated_functions(const std::vector<int>& gates) {
   return for_all("f", gen::operation({.alphabet = {1, 6}, .max_rows = 64}))
       .in_both_arithmetics()
       .with("x", [](const Operation& f) { return gen::word(f.alphabet, f.arity); })
-      .with("FF_f", [](const Operation& f, const NumberSystem& numbers) { return gen::approximator(f, numbers); })
+      .with("FF_f", [](const Operation& f,
+                       const NumberSystem& numbers) { return gen::approximator(f, numbers); })
       .with("t", gates)
-      .with("M", [](const Operation&, const NumberSystem& numbers) { return gen::number(numbers, 1, gen::reach(numbers)); });
+      .with("M", [](const Operation&, const NumberSystem& numbers) {
+        return gen::number(numbers, 1, gen::reach(numbers));
+      });
 }
 
 // One case, once its hypotheses have been checked.
@@ -29,8 +32,8 @@ struct Instance {
 };
 
 auto on_instance(const std::function<void(const Instance&)>& check) {
-  return [=](const Operation& f, const NumberSystem& numbers, const Word& x, const FeedForward& network, int t,
-             const Rational& m) {
+  return [=](const Operation& f, const NumberSystem& numbers, const Word& x,
+             const FeedForward& network, int t, const Rational& m) {
     RC_PRE(is_word(x, f.alphabet, f.arity) && is_mask({t}) && m >= 1 && numbers.contains(m));
     RC_PRE(network.inputs() == f.arity * f.alphabet && network.outputs() == f.alphabet);
     const Vector u = one_hot(x, f.alphabet);
@@ -47,28 +50,32 @@ const Claim line_27{{.id = "gate.line_27",
                      .statement = "The first layer's hidden units are those of FF_f, and u."},
                     approximated_functions(open_or_closed),
                     on_instance([](const Instance& c) {
-                      expect_equal({"Eq. 27"}, hidden_units(printed_first_layer(c.approximator), c.start(), c.numbers),
-                                   concatenate({hidden(c.approximator, c.u, c.numbers), c.u}));
+                      expect_equal(
+                          {"Eq. 27"},
+                          hidden_units(printed_first_layer(c.approximator), c.start(), c.numbers),
+                          concatenate({hidden(c.approximator, c.u, c.numbers), c.u}));
                     })};
 
 // (28) is (29) with FF_f written out by (25), which is how c.z is computed.
-const Claim line_29{{.id = "gate.line_29",
-                     .refs = {"Lemma B.8", "Eq. 28", "Eq. 29"},
-                     .statement = "The first layer adds (FF_f(u), 0, 0), and so gives (FF_f(u), u, t)."},
-                    approximated_functions(open_or_closed),
-                    on_instance([](const Instance& c) {
-                      const FeedForward first = printed_first_layer(c.approximator);
-                      expect_equal({"Eq. 28"}, c.stream.layout, evaluate(first, c.start(), c.numbers),
-                                   concatenate({c.z, zeros(c.u.size() + 1)}));
-                      expect_equal({"Eq. 29"}, c.stream.layout, apply_layer(first, c.start(), c.numbers),
-                                   concatenate({c.z, c.u, c.t}));
-                    })};
+const Claim line_29{
+    {.id = "gate.line_29",
+     .refs = {"Lemma B.8", "Eq. 28", "Eq. 29"},
+     .statement = "The first layer adds (FF_f(u), 0, 0), and so gives (FF_f(u), u, t)."},
+    approximated_functions(open_or_closed),
+    on_instance([](const Instance& c) {
+      const FeedForward first = printed_first_layer(c.approximator);
+      expect_equal({"Eq. 28"}, c.stream.layout, evaluate(first, c.start(), c.numbers),
+                   concatenate({c.z, zeros(c.u.size() + 1)}));
+      expect_equal({"Eq. 29"}, c.stream.layout, apply_layer(first, c.start(), c.numbers),
+                   concatenate({c.z, c.u, c.t}));
+    })};
 
 void check_layers(const Instance& c, const FeedForward& first, const FeedForward& second) {
   const Vector middle = apply_layer(first, c.start(), c.numbers);
-  expect_equal({.step = "Eq. 29", .layer = 1}, c.stream.layout, middle, concatenate({c.z, c.u, c.t}));
-  expect_equal({.step = "Eq. 30", .layer = 2}, c.stream.layout, apply_layer(second, middle, c.numbers),
-               concatenate({c.t[0] * c.e, c.u, c.t}));
+  expect_equal({.step = "Eq. 29", .layer = 1}, c.stream.layout, middle,
+               concatenate({c.z, c.u, c.t}));
+  expect_equal({.step = "Eq. 30", .layer = 2}, c.stream.layout,
+               apply_layer(second, middle, c.numbers), concatenate({c.t[0] * c.e, c.u, c.t}));
 }
 
 void check_printed(const Instance& c) {
@@ -89,12 +96,14 @@ const Claim printed{{.id = "gate.printed_weights_refuted",
                     approximated_functions(open_or_closed),
                     on_instance(check_printed)};
 
-const Claim repaired{{.id = "gate.repaired_weights",
-                      .refs = {"Lemma B.8", "Eq. 24", "Eq. 30"},
-                      .subject = Subject::repaired,
-                      .statement = "With the gate ReLU(3z − 1) − ReLU(3z − t − 1) they do, for δ ≤ 1/3."},
-                     approximated_functions(open_or_closed),
-                     on_instance(check_repaired)};
+const Claim repaired{
+    {.id = "gate.repaired_weights",
+     .refs = {"Lemma B.8", "Eq. 24", "Eq. 30"},
+     .subject = Subject::repaired,
+     .statement =
+         "With the gate ReLU(3z − 1) − ReLU(3z − t − 1), the layers give (t·e(f(x)), u, t)."},
+    approximated_functions(open_or_closed),
+    on_instance(check_repaired)};
 
 const Claim any_m{{.id = "gate.any_m_closes_refuted",
                    .refs = {"Lemma B.8", "Eq. 30"},

@@ -43,7 +43,8 @@ struct GateStream {
   Block u;
   Block t;
 
-  GateStream(std::size_t n, std::size_t l) : z(layout.add("z", n)), u(layout.add("u", l)), t(layout.add("t", 1)) {}
+  GateStream(std::size_t n, std::size_t l)
+      : z(layout.add("z", n)), u(layout.add("u", l)), t(layout.add("t", 1)) {}
 };
 
 }  // namespace lemmacheck::paper

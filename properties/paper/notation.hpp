@@ -39,13 +39,20 @@ inline Vector hadamard(Vector x, const Vector& y) {
 /// stands and means the same in both arithmetics.
 class Rounded {
  public:
-  Rounded(const NumberSystem& numbers, const Rational& x) : numbers_(&numbers), value_(numbers.round(x)) {}
+  Rounded(const NumberSystem& numbers, const Rational& x)
+      : numbers_(&numbers), value_(numbers.round(x)) {}
 
   const Rational& value() const { return value_; }
 
-  friend Rounded operator+(const Rounded& x, const Rounded& y) { return x.like(x.value_ + y.value_); }
-  friend Rounded operator-(const Rounded& x, const Rounded& y) { return x.like(x.value_ - y.value_); }
-  friend Rounded operator*(const Rounded& x, const Rounded& y) { return x.like(x.value_ * y.value_); }
+  friend Rounded operator+(const Rounded& x, const Rounded& y) {
+    return x.like(x.value_ + y.value_);
+  }
+  friend Rounded operator-(const Rounded& x, const Rounded& y) {
+    return x.like(x.value_ - y.value_);
+  }
+  friend Rounded operator*(const Rounded& x, const Rounded& y) {
+    return x.like(x.value_ * y.value_);
+  }
   friend Rounded operator+(const Rounded& x, int y) { return x + x.like(y); }
   friend Rounded operator-(const Rounded& x, int y) { return x - x.like(y); }
   friend Rounded operator-(int x, const Rounded& y) { return y.like(x) - y; }
@@ -80,18 +87,22 @@ inline Vector hidden(const FeedForward& network, const Vector& u, const NumberSy
 }
 
 /// FF(u) = W2·ReLU(W1·u + b), as in (25).
-inline Vector feed_forward(const FeedForward& network, const Vector& u, const NumberSystem& numbers) {
+inline Vector feed_forward(const FeedForward& network, const Vector& u,
+                           const NumberSystem& numbers) {
   return product(network.w2, hidden(network, u, numbers), numbers);
 }
 
 /// Whether every coordinate is an element of `numbers` from `low` to `high`.
-inline bool all_within(const Vector& x, const NumberSystem& numbers, const Rational& low, const Rational& high) {
-  return std::ranges::all_of(x, [&](const Rational& v) { return numbers.contains(v) && low <= v && v <= high; });
+inline bool all_within(const Vector& x, const NumberSystem& numbers, const Rational& low,
+                       const Rational& high) {
+  return std::ranges::all_of(
+      x, [&](const Rational& v) { return numbers.contains(v) && low <= v && v <= high; });
 }
 
 /// Whether x ∈ Σ^length.
 inline bool is_word(const Word& x, std::size_t alphabet, std::size_t length) {
-  return x.size() == length && std::ranges::all_of(x, [&](Symbol symbol) { return symbol < alphabet; });
+  return x.size() == length &&
+         std::ranges::all_of(x, [&](Symbol symbol) { return symbol < alphabet; });
 }
 
 inline bool is_mask(const Vector& x) { return hadamard(x, x) == x; }

@@ -33,11 +33,13 @@ struct Theorem {
 };
 
 const Claim selector_proof{
-    proved({.id = "selector.all_reals",
-            .refs = {"Lemma B.6", "Eq. 13"},
-            .subject = Subject::library,
-            .statement = "The gadget maps (x, mask) to (x ⊙ mask, mask) for all real 0 ≤ x ≤ B and all masks.",
-            .domain = "m from 1 to 6, with B_s for s = 1, 2, 8 and 64"}),
+    proved(
+        {.id = "selector.all_reals",
+         .refs = {"Lemma B.6", "Eq. 13"},
+         .subject = Subject::library,
+         .statement =
+             "The gadget maps (x, mask) to (x ⊙ mask, mask) for all real 0 ≤ x ≤ B and all masks.",
+         .domain = "m from 1 to 6, with B_s for s = 1, 2, 8 and 64"}),
     in_exact_arithmetic().with("m", gen::every_natural(1, 6)).with("s", std::vector{1, 2, 8, 64}),
     [](const NumberSystem&, std::size_t m, int s) {
       Layout layout;
@@ -51,13 +53,18 @@ const Claim selector_proof{
         hypothesis = hypothesis && Symbolic(0) <= x[i] && x[i] <= largest(s) && is_bit(mask[i]);
         kept.push_back(choose(equal(mask[i], 1), x[i], 0));
       }
-      Theorem{joined({x, mask}), hypothesis, {selector(layout, values, keep, largest(s))}, joined({kept, mask})}.prove("Eq. 13");
+      Theorem{joined({x, mask}),
+              hypothesis,
+              {selector(layout, values, keep, largest(s))},
+              joined({kept, mask})}
+          .prove("Eq. 13");
     }};
 
 // (12), for f(x) = `symbol`.
 Symbolic one_sided(const Symbols& z, Symbol symbol, const Rational& delta) {
   Symbolic all = Symbolic::truth();
-  for (Symbol c = 0; c < z.size(); ++c) all = all && (c == symbol ? Symbolic(1 - delta) <= z[c] : z[c] <= delta);
+  for (Symbol c = 0; c < z.size(); ++c)
+    all = all && (c == symbol ? Symbolic(1 - delta) <= z[c] : z[c] <= delta);
   return all;
 }
 
@@ -75,46 +82,51 @@ Symbols gated(const Symbolic& t, Symbol symbol, std::size_t n) {
 }
 
 // A gate on (z, t). At t = 0 the hypothesis on z is `when_closed`.
-Theorem gate_theorem(const FeedForward& layer, const Symbols& z, Symbol symbol, const Symbolic& when_open,
-                     const Symbolic& when_closed) {
+Theorem gate_theorem(const FeedForward& layer, const Symbols& z, Symbol symbol,
+                     const Symbolic& when_open, const Symbolic& when_closed) {
   const Symbolic t = Symbolic::unknown();
-  return {joined({z, {t}}), (equal(t, 1) && when_open) || (equal(t, 0) && when_closed), {layer},
+  return {joined({z, {t}}),
+          (equal(t, 1) && when_open) || (equal(t, 0) && when_closed),
+          {layer},
           joined({gated(t, symbol, z.size()), {t}})};
 }
 
 auto alphabets_and_symbols() {
-  return in_exact_arithmetic().with("n", gen::every_natural(1, 4)).with("f(x)", [](const NumberSystem&, std::size_t n) {
-    return gen::every_natural(0, n - 1);
-  });
+  return in_exact_arithmetic()
+      .with("n", gen::every_natural(1, 4))
+      .with("f(x)",
+            [](const NumberSystem&, std::size_t n) { return gen::every_natural(0, n - 1); });
 }
 
-const Claim full_gate_proof{
-    proved({.id = "gate.full_all_reals",
-            .refs = {"Lemma B.8", "Eq. 24"},
-            .subject = Subject::repaired,
-            .statement = "The repaired gate is right for all real z within one-sided δ = 1/3, and for any z at t = 0.",
-            .domain = "|Σ| from 1 to 4, with every f(x)"}),
-    alphabets_and_symbols(),
-    [](const NumberSystem&, std::size_t n, Symbol symbol) {
-      const GateStream stream(n, 0);
-      const Symbols z = unknowns(n);
-      gate_theorem(gate_in_place(stream.layout, stream.z, stream.t[0]), z, symbol, one_sided(z, symbol, {1, 3}),
-                   Symbolic::truth())
-          .prove("Eq. 24");
-    }};
+const Claim full_gate_proof{proved({.id = "gate.full_all_reals",
+                                    .refs = {"Lemma B.8", "Eq. 24"},
+                                    .subject = Subject::repaired,
+                                    .statement = "The repaired gate is right for all real z within "
+                                                 "one-sided δ = 1/3, and for any z at t = 0.",
+                                    .domain = "|Σ| from 1 to 4, with every f(x)"}),
+                            alphabets_and_symbols(),
+                            [](const NumberSystem&, std::size_t n, Symbol symbol) {
+                              const GateStream stream(n, 0);
+                              const Symbols z = unknowns(n);
+                              gate_theorem(gate_in_place(stream.layout, stream.z, stream.t[0]), z,
+                                           symbol, one_sided(z, symbol, {1, 3}), Symbolic::truth())
+                                  .prove("Eq. 24");
+                            }};
 
 const Claim biases_proof{
-    proved({.id = "gate.biases_all_reals",
-            .refs = {"Lemma B.8", "Eq. 24"},
-            .subject = Subject::repaired,
-            .statement = "(30) with the new biases is right for all real z within two-sided δ = 1/4.",
-            .domain = "|Σ| from 1 to 4, with every f(x), and M = 2, 9/4 and 1000"}),
+    proved(
+        {.id = "gate.biases_all_reals",
+         .refs = {"Lemma B.8", "Eq. 24"},
+         .subject = Subject::repaired,
+         .statement = "(30) with the new biases is right for all real z within two-sided δ = 1/4.",
+         .domain = "|Σ| from 1 to 4, with every f(x), and M = 2, 9/4 and 1000"}),
     alphabets_and_symbols().with("M", Vector{2, {9, 4}, 1000}),
     [](const NumberSystem&, std::size_t n, Symbol symbol, const Rational& m) {
       const GateStream stream(n, 0);
       const Symbols z = unknowns(n);
       const Symbolic allowed = two_sided(z, symbol, {1, 4});
-      gate_theorem(ramp_gate_in_place(stream.layout, stream.z, stream.t[0], {m}), z, symbol, allowed, allowed)
+      gate_theorem(ramp_gate_in_place(stream.layout, stream.z, stream.t[0], {m}), z, symbol,
+                   allowed, allowed)
           .prove("Eq. 24");
     }};
 
@@ -127,36 +139,44 @@ const Claim printed_gate_model{
             .fails_at = {"Eq. 30", "z"},
             .control = "gate.biases_all_reals",
             .domain = "Z3's models at |Σ| = 2, f(x) = 0 and M = 1000"}),
-    in_exact_arithmetic().with("M", Vector{1000}).with("(z, t)", [](const NumberSystem&, const Rational& m) {
-      const Symbols z = unknowns(2);
-      const Symbolic allowed = two_sided(z, 0, {1, 4});
-      const auto model = gate_theorem(printed_gate(2, 0, m), z, 0, allowed, allowed).refute();
-      return model ? std::vector<Vector>{*model} : std::vector<Vector>{};
-    }),
+    in_exact_arithmetic()
+        .with("M", Vector{1000})
+        .with("(z, t)",
+              [](const NumberSystem&, const Rational& m) {
+                const Symbols z = unknowns(2);
+                const Symbolic allowed = two_sided(z, 0, {1, 4});
+                const auto model =
+                    gate_theorem(printed_gate(2, 0, m), z, 0, allowed, allowed).refute();
+                return model ? std::vector<Vector>{*model} : std::vector<Vector>{};
+              }),
     [](const NumberSystem& numbers, const Rational& m, const Vector& state) {
       const GateStream stream(2, 0);
       RC_PRE(state.size() == 3 && is_mask({state[2]}));
       RC_PRE(abs(state[0] - 1) <= Rational(1, 4) && abs(state[1]) <= Rational(1, 4));
-      expect_equal({"Eq. 30"}, stream.layout, apply_layer(printed_gate(2, 0, m), state, numbers), Vector{state[2], 0, state[2]});
+      expect_equal({"Eq. 30"}, stream.layout, apply_layer(printed_gate(2, 0, m), state, numbers),
+                   Vector{state[2], 0, state[2]});
     }};
 
 // z = ReLU(u) − ReLU(−u) = u, so this one network gives every output that any approximator could.
 FeedForward pass_through(std::size_t n) {
-  return {block_matrix({{identity(n)}, {-identity(n)}}), zeros(2 * n), block_matrix({{identity(n), -identity(n)}})};
+  return {block_matrix({{identity(n)}, {-identity(n)}}), zeros(2 * n),
+          block_matrix({{identity(n), -identity(n)}})};
 }
 
 const Claim composition_proof{
     proved({.id = "gate.two_layers_all_reals",
             .refs = {"Lemma B.8", "Eq. 24"},
             .subject = Subject::repaired,
-            .statement = "Both repaired layers give (t·e(f(x)), u, t) for every real z = FF_f(u) within δ = 1/3.",
+            .statement = "Both repaired layers give (t·e(f(x)), u, t) for every real z = FF_f(u) "
+                         "within δ = 1/3.",
             .domain = "|Σ| from 1 to 4, with every f(x), and a network that can output any z"}),
-    alphabets_and_symbols(),
-    [](const NumberSystem&, std::size_t n, Symbol symbol) {
+    alphabets_and_symbols(), [](const NumberSystem&, std::size_t n, Symbol symbol) {
       const GatedFunction layers = gated_function(pass_through(n));
       const Symbols u = unknowns(n);
       const Symbolic t = Symbolic::unknown();
-      Theorem{joined({Symbols(n, 0), u, {t}}), is_bit(t) && one_sided(u, symbol, {1, 3}), {layers.first, layers.second},
+      Theorem{joined({Symbols(n, 0), u, {t}}),
+              is_bit(t) && one_sided(u, symbol, {1, 3}),
+              {layers.first, layers.second},
               joined({gated(t, symbol, n), u, {t}})}
           .prove("Eq. 24");
     }};

@@ -24,14 +24,17 @@ z3::context& context() {
 }
 
 const z3::expr& term(const Symbolic& x) { return x.expression().term; }
-Symbolic wrap(const z3::expr& term) { return Symbolic(std::make_shared<Symbolic::Expression>(Symbolic::Expression{term})); }
+Symbolic wrap(const z3::expr& term) {
+  return Symbolic(std::make_shared<Symbolic::Expression>(Symbolic::Expression{term}));
+}
 
 std::optional<z3::model> solve(const z3::expr& formula, unsigned effort) {
   z3::solver solver(context(), z3::solver::simple());
   solver.set("rlimit", effort);  // a count of work, so the answer does not depend on the machine
   solver.add(formula);
   const z3::check_result result = solver.check();
-  if (result == z3::unknown) throw std::runtime_error("Z3 answered unknown: " + solver.reason_unknown());
+  if (result == z3::unknown)
+    throw std::runtime_error("Z3 answered unknown: " + solver.reason_unknown());
   if (result == z3::unsat) return {};
   return solver.get_model();
 }
@@ -40,8 +43,11 @@ std::optional<z3::model> solve(const z3::expr& formula, unsigned effort) {
 
 std::string without_solver() { return ""; }
 
-Symbolic::Symbolic(const Rational& constant) : Symbolic(wrap(context().real_val(constant.to_string().c_str()))) {}
-Symbolic Symbolic::unknown() { return wrap({context(), Z3_mk_fresh_const(context(), "x", context().real_sort())}); }
+Symbolic::Symbolic(const Rational& constant)
+    : Symbolic(wrap(context().real_val(constant.to_string().c_str()))) {}
+Symbolic Symbolic::unknown() {
+  return wrap({context(), Z3_mk_fresh_const(context(), "x", context().real_sort())});
+}
 Symbolic Symbolic::truth() { return wrap(context().bool_val(true)); }
 
 Symbolic operator+(const Symbolic& x, const Symbolic& y) { return wrap(term(x) + term(y)); }
@@ -84,7 +90,9 @@ Symbolic operator&&(const Symbolic&, const Symbolic&) { unavailable(); }
 Symbolic operator||(const Symbolic&, const Symbolic&) { unavailable(); }
 Symbolic equal(const Symbolic&, const Symbolic&) { unavailable(); }
 Symbolic choose(const Symbolic&, const Symbolic&, const Symbolic&) { unavailable(); }
-std::optional<Vector> counterexample(const Symbols&, const Symbolic&, const Symbolic&, unsigned) { unavailable(); }
+std::optional<Vector> counterexample(const Symbols&, const Symbolic&, const Symbolic&, unsigned) {
+  unavailable();
+}
 
 #endif
 

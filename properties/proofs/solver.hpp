@@ -18,7 +18,7 @@ std::string without_solver();
 /// A real term or a formula.
 class Symbolic {
  public:
-  Symbolic(const Rational& constant);  // NOLINT(google-explicit-constructor)
+  Symbolic(const Rational& constant);                       // NOLINT(google-explicit-constructor)
   Symbolic(int constant) : Symbolic(Rational(constant)) {}  // NOLINT(google-explicit-constructor)
 
   /// A new real variable.
@@ -31,10 +31,12 @@ class Symbolic {
   friend Symbolic operator&&(const Symbolic& x, const Symbolic& y);
   friend Symbolic operator||(const Symbolic& x, const Symbolic& y);
   friend Symbolic equal(const Symbolic& x, const Symbolic& y);
-  friend Symbolic choose(const Symbolic& condition, const Symbolic& then, const Symbolic& otherwise);
+  friend Symbolic choose(const Symbolic& condition, const Symbolic& then,
+                         const Symbolic& otherwise);
 
   struct Expression;
-  explicit Symbolic(std::shared_ptr<const Expression> expression) : expression_(std::move(expression)) {}
+  explicit Symbolic(std::shared_ptr<const Expression> expression)
+      : expression_(std::move(expression)) {}
   const Expression& expression() const { return *expression_; }
 
  private:

@@ -18,19 +18,21 @@ constexpr std::size_t digits = 10;
 Symbol parse_symbol(std::string_view text, std::size_t index) {
   const auto symbol = parse_natural(trimmed(text));
   if (!symbol) {
-    throw std::invalid_argument(fmt::format(
-        "input {} is {}, which is not a symbol; write symbols as 0110 or as 0,11,3", index + 1, in_quotes(text)));
+    throw std::invalid_argument(
+        fmt::format("input {} is {}, which is not a symbol; write symbols as 0110 or as 0,11,3",
+                    index + 1, in_quotes(text)));
   }
   return *symbol;
 }
 
 }  // namespace
 
-std::uint64_t parse_count(std::string_view option, std::string_view text, std::uint64_t least, std::uint64_t most) {
+std::uint64_t parse_count(std::string_view option, std::string_view text, std::uint64_t least,
+                          std::uint64_t most) {
   const auto number = parse_natural(text);
   if (!number || *number < least || *number > most) {
-    throw std::invalid_argument(
-        fmt::format("{} must be a whole number from {} to {}, not {}", option, least, most, in_quotes(text)));
+    throw std::invalid_argument(fmt::format("{} must be a whole number from {} to {}, not {}",
+                                            option, least, most, in_quotes(text)));
   }
   return *number;
 }
@@ -42,16 +44,19 @@ std::uint64_t parse_seed(std::string_view text) {
 }
 
 std::chrono::milliseconds parse_duration(std::string_view option, std::string_view text) {
-  static const std::map<std::string_view, double> milliseconds_in{{"ms", 1}, {"s", 1e3}, {"m", 6e4}, {"h", 3.6e6}};
+  static const std::map<std::string_view, double> milliseconds_in{
+      {"ms", 1}, {"s", 1e3}, {"m", 6e4}, {"h", 3.6e6}};
   constexpr double year = 365 * 24 * 3.6e6;
   double amount = 0;
   const char* end = text.data() + text.size();
   const char* rest = std::from_chars(text.data(), end, amount, std::chars_format::fixed).ptr;
   const auto unit = milliseconds_in.find(std::string_view(rest, end));
   const double total = unit == milliseconds_in.end() ? 0 : amount * unit->second;
-  if (total >= 1 && total <= year) return std::chrono::milliseconds(static_cast<std::int64_t>(total));
+  if (total >= 1 && total <= year)
+    return std::chrono::milliseconds(static_cast<std::int64_t>(total));
   throw std::invalid_argument(
-      fmt::format("{} must be a time above 0 with its unit, such as 30s, 10m or 2h, not {}", option, in_quotes(text)));
+      fmt::format("{} must be a time above 0 with its unit, such as 30s, 10m or 2h, not {}", option,
+                  in_quotes(text)));
 }
 
 Shard parse_shard(std::string_view text) {
@@ -59,8 +64,8 @@ Shard parse_shard(std::string_view text) {
   const auto index = parse_natural(text.substr(0, slash));
   const auto count = slash == npos ? std::nullopt : parse_natural(text.substr(slash + 1));
   if (!index || !count || *index < 1 || *index > *count || *count > max_shards) {
-    throw std::invalid_argument(
-        fmt::format("--shard must be I/N with 1 ≤ I ≤ N ≤ {}, not {}", max_shards, in_quotes(text)));
+    throw std::invalid_argument(fmt::format("--shard must be I/N with 1 ≤ I ≤ N ≤ {}, not {}",
+                                            max_shards, in_quotes(text)));
   }
   return {*index, *count};
 }
@@ -73,7 +78,8 @@ Word parse_symbols(std::string_view text, std::size_t alphabet, std::size_t inpu
   const bool is_by_digit = !has_commas && (alphabet <= digits || (!has_blanks && inputs != 1));
   Word word;
   for (bool more = !text.empty(); more;) {
-    const std::string_view item = text.substr(0, is_by_digit ? 1 : text.find_first_of(has_commas ? "," : " \t\n"));
+    const std::string_view item =
+        text.substr(0, is_by_digit ? 1 : text.find_first_of(has_commas ? "," : " \t\n"));
     word.push_back(parse_symbol(item, word.size()));
     more = item.size() < text.size();
     if (more) text = trimmed(text.substr(item.size() + (has_commas ? 1 : 0)));

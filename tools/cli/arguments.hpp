@@ -13,7 +13,8 @@
 namespace lemmacheck::detail {
 
 /// Plain decimal digits only.
-std::uint64_t parse_count(std::string_view option, std::string_view text, std::uint64_t least, std::uint64_t most);
+std::uint64_t parse_count(std::string_view option, std::string_view text, std::uint64_t least,
+                          std::uint64_t most);
 /// A number, or "random".
 std::uint64_t parse_seed(std::string_view text);
 /// "500ms", "30s", "10m", "1.5h".

@@ -19,7 +19,7 @@ namespace {
 
 std::vector<ClaimResult> declarations(const Selection& selection) {
   std::vector<ClaimResult> claims;
-  for (const RegisteredClaim* claim : selection.claims) claims.push_back({claim->spec, claim->space.arithmetic});
+  for (const RegisteredClaim* claim : selection.claims) claims.push_back({claim->spec});
   return claims;
 }
 
@@ -29,7 +29,8 @@ int finish(const Results& results, bool json, const Commands& commands) {
   std::string surprises;
   for (const ClaimResult& result : results.claims) {
     if (!result.finding && !result.is_unexpected()) continue;
-    (result.is_unexpected() ? surprises : expected) += '\n' + describe_result(result, results.settings, commands);
+    (result.is_unexpected() ? surprises : expected) +=
+        '\n' + describe_result(result, results.settings, commands);
   }
   if (json) {
     print(results_text(results));
@@ -52,7 +53,8 @@ int list_command(const std::vector<std::string>& patterns, bool json) {
   return 0;
 }
 
-int check_command(const CheckOptions& options, const SuiteFolders& folders, const Commands& commands) {
+int check_command(const CheckOptions& options, const SuiteFolders& folders,
+                  const Commands& commands) {
   const Selection selection = select_claims(options.patterns, options.with_long);
   const VerdictTable table(declarations(selection));
   const auto start = std::chrono::steady_clock::now();
@@ -63,8 +65,9 @@ int check_command(const CheckOptions& options, const SuiteFolders& folders, cons
   observer.on_progress = [&](const RegisteredClaim& claim, const Progress& progress) {
     if (!line.is_due()) return;
     const auto seconds = (std::chrono::steady_clock::now() - start) / std::chrono::seconds(1);
-    line.show(fmt::format("[{}/{}] {}:{:02} {}: {}", finished + 1, selection.claims.size(), seconds / 60,
-                          seconds % 60, claim.spec.id, counted(progress.cases_done, "case")));
+    line.show(fmt::format("[{}/{}] {}:{:02} {}: {}", finished + 1, selection.claims.size(),
+                          seconds / 60, seconds % 60, claim.spec.id,
+                          counted(progress.cases_done, "case")));
   };
   observer.on_result = [&](const ClaimResult& result) {
     line.clear();
@@ -75,7 +78,8 @@ int check_command(const CheckOptions& options, const SuiteFolders& folders, cons
     line.clear();
     tell(warning);
   };
-  return finish(check_claims(selection, options.settings, folders, observer), options.json, commands);
+  return finish(check_claims(selection, options.settings, folders, observer), options.json,
+                commands);
 }
 
 int replay_command(const std::vector<std::string>& files, const Settings& settings) {
@@ -87,13 +91,16 @@ int replay_command(const std::vector<std::string>& files, const Settings& settin
   for (const SavedCase& saved : cases) {
     const Spec& spec = saved.claim->spec;
     const std::string name = saved.path.string();
-    if (!spec.skip.empty()) throw std::invalid_argument(fmt::format("{}: {} cannot run: {}", name, spec.id, spec.skip));
+    if (!spec.skip.empty())
+      throw std::invalid_argument(fmt::format("{}: {} cannot run: {}", name, spec.id, spec.skip));
     const Replay outcome = replay(saved, settings);
     if (outcome.discarded_by) {
-      tell(fmt::format("{}: the case is outside the preconditions of {}: {}", name, spec.id, *outcome.discarded_by));
+      tell(fmt::format("{}: the case is outside the preconditions of {}: {}", name, spec.id,
+                       *outcome.discarded_by));
       status = 2;
     } else if (outcome.finding) {
-      print(printable(fmt::format("{}: {} fails\n", name, spec.id)) + describe_finding(*outcome.finding));
+      print(printable(fmt::format("{}: {} fails\n", name, spec.id)) +
+            describe_finding(*outcome.finding));
       status = std::max(status, 1);
     } else {
       print(printable(fmt::format("{}: {} passes\n", name, spec.id)));

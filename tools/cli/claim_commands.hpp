@@ -19,7 +19,8 @@ struct CheckOptions {
 };
 
 int list_command(const std::vector<std::string>& patterns, bool json);
-int check_command(const CheckOptions& options, const SuiteFolders& folders, const Commands& commands);
+int check_command(const CheckOptions& options, const SuiteFolders& folders,
+                  const Commands& commands);
 int replay_command(const std::vector<std::string>& files, const Settings& settings);
 int merge_command(const std::vector<std::string>& files, bool json, const SuiteFolders& folders,
                   const Commands& commands);

@@ -30,14 +30,17 @@ class CommandLine {
              commands.program.filename().string()) {
     app_.set_version_flag("--version", "lemmacheck " LEMMACHECK_VERSION);
     app_.require_subcommand(0, 1);
-    app_.footer("Any --gtest_ flag runs the claims as GoogleTest tests.\n"
-                "Exit status: 0 as expected, 1 not as expected, 2 a wrong call or bad input.");
+    app_.footer(
+        "Any --gtest_ flag runs the claims as GoogleTest tests.\n"
+        "Exit status: 0 as expected, 1 not as expected, 2 a wrong call or bad input.");
     add_list();
     add_check();
     add_replay();
     add_merge();
     add_run();
-    app_.add_subcommand("ctest-script")->group("")->callback([this] { write_ctest_script(std::cout, commands_); });
+    app_.add_subcommand("ctest-script")->group("")->callback([this] {
+      write_ctest_script(std::cout, commands_);
+    });
   }
 
   int run(int argc, char** argv) {
@@ -59,8 +62,11 @@ class CommandLine {
   CLI::App& command(Text name, Text description, std::initializer_list<const char*> examples,
                     const std::function<int()>& action) {
     std::string footer = "Examples:";
-    for (const char* example : examples) footer += "\n  " + app_.get_name() + ' ' + name + ' ' + example;
-    return *app_.add_subcommand(name, description)->footer(footer)->callback([this, action] { status_ = action(); });
+    for (const char* example : examples)
+      footer += "\n  " + app_.get_name() + ' ' + name + ' ' + example;
+    return *app_.add_subcommand(name, description)->footer(footer)->callback([this, action] {
+      status_ = action();
+    });
   }
 
   static CLI::Option* option(CLI::App& app, Text name, Text type, Text description,
@@ -128,34 +134,41 @@ class CommandLine {
   }
 
   void add_replay() {
-    CLI::App& app = command("replay", "Run saved cases through their claims", {"build/failures/*.json"},
-                            [this] { return replay_command(files_, settings()); });
+    CLI::App& app =
+        command("replay", "Run saved cases through their claims", {"build/failures/*.json"},
+                [this] { return replay_command(files_, settings()); });
     app.add_option("FILE", files_, "Case files")->required();
     add_timeout(app);
   }
 
   void add_merge() {
-    CLI::App& app = command("merge", "Join the results of shards into those of one run", {"shard-*.json"},
-                            [this] { return merge_command(files_, json_, folders_, commands_); });
+    CLI::App& app =
+        command("merge", "Join the results of shards into those of one run", {"shard-*.json"},
+                [this] { return merge_command(files_, json_, folders_, commands_); });
     app.add_option("RESULTS", files_, "The output of each check --shard --json")->required();
     add_json(app, json_);
   }
 
   void add_run() {
-    CLI::App& app = command("run", "Compile a graph to weights, decode an input, and compare with direct evaluation",
-                            {"examples/full_adder.bench --input 110", "examples/mod3.json --input 2,1,2 --trace"},
-                            [this] { return run_command(run_); });
+    CLI::App& app = command(
+        "run", "Compile a graph to weights, decode an input, and compare with direct evaluation",
+        {"examples/full_adder.bench --input 110", "examples/mod3.json --input 2,1,2 --trace"},
+        [this] { return run_command(run_); });
     app.add_option("GRAPH", run_.graph, "A graph in JSON or a .bench circuit")->required();
     option(app, "--input", "SYMBOLS", "0110 or 0,11,3, in the order of the file's inputs",
            [this](Text text) { run_.input = text; });
-    option(app, "--model", "", "The kind of model (default cot)", [](Text) {})->check(CLI::IsMember({"cot"}));
+    option(app, "--model", "", "The kind of model (default cot)", [](Text) {
+    })->check(CLI::IsMember({"cot"}));
     option(app, "--arithmetic", "", "F_s with softmax (the default), or the rationals with hardmax",
            [this](Text text) { run_.exact = text == "exact"; })
         ->check(CLI::IsMember({"fixed", "exact"}));
-    option(app, "--precision", "S", "The s of F_s (default: the least that works)", [this](Text text) {
-      run_.precision = static_cast<int>(parse_count("--precision", text, 1, FixedPoint::max_precision));
-    });
-    app.add_flag("--trace", run_.trace, "Show the blocks that each layer changes, at every position");
+    option(app, "--precision", "S", "The s of F_s (default: the least that works)",
+           [this](Text text) {
+             run_.precision =
+                 static_cast<int>(parse_count("--precision", text, 1, FixedPoint::max_precision));
+           });
+    app.add_flag("--trace", run_.trace,
+                 "Show the blocks that each layer changes, at every position");
     add_json(app, run_.json);
   }
 
@@ -194,8 +207,11 @@ int suite_main(int argc, char** argv, const SuiteFolders& folders) {
   try {
     const SuiteFolders chosen = detail::with_environment(folders);
     const detail::Commands commands{detail::program_path(argv[0]), folders.build};
-    const auto is_gtest_flag = [](std::string_view argument) { return argument.starts_with("--gtest_"); };
-    if (std::any_of(argv + 1, argv + argc, is_gtest_flag)) return detail::run_gtest(argc, argv, chosen, commands);
+    const auto is_gtest_flag = [](std::string_view argument) {
+      return argument.starts_with("--gtest_");
+    };
+    if (std::any_of(argv + 1, argv + argc, is_gtest_flag))
+      return detail::run_gtest(argc, argv, chosen, commands);
     return detail::CommandLine(chosen, commands).run(argc, argv);
   } catch (const std::bad_alloc&) {
     detail::tell("out of memory");

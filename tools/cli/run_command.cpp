@@ -17,7 +17,8 @@ namespace {
 
 Word input_for(const Graph& graph, const RunOptions& options) {
   if (!options.input && graph.inputs > 0) {
-    throw std::invalid_argument(fmt::format("the graph has {} inputs; give them with --input", graph.inputs));
+    throw std::invalid_argument(
+        fmt::format("the graph has {} inputs; give them with --input", graph.inputs));
   }
   Word input = parse_symbols(options.input.value_or(""), graph.alphabet, graph.inputs);
   validate_input(graph, input);
@@ -37,7 +38,8 @@ std::string changes(const Layout& layout, const Vector& before, const Vector& af
 std::string trace_text(const CotProgram& program, Position position, const Trace& trace) {
   const Layout& layout = program.model.layout;
   const bool is_emitted = position >= program.inputs;
-  std::string text = is_emitted ? fmt::format("position {} emits v{} = {}\n", position, position + 1, trace.decoded)
+  std::string text = is_emitted ? fmt::format("position {} emits v{} = {}\n", position,
+                                              position + 1, trace.decoded)
                                 : fmt::format("position {} is in the prompt\n", position);
   Vector state = zeros(layout.width());
   const auto add_stage = [&](const std::string& stage, const Vector& next) {
@@ -58,7 +60,8 @@ int run_command(const RunOptions& options) {
   const Graph graph = read_graph(options.graph);
   const Word input = input_for(graph, options);
   const CotProgram program = compile_cot(graph, {.precision = options.precision});
-  const NumberSystem numbers = options.exact ? NumberSystem::exact() : NumberSystem::fixed(program.precision);
+  const NumberSystem numbers =
+      options.exact ? NumberSystem::exact() : NumberSystem::fixed(program.precision);
 
   DecodeOptions decoding;
   if (options.trace) {
@@ -86,11 +89,14 @@ int run_command(const RunOptions& options) {
   } else {
     print(fmt::format("output    {}\nexpected  {}\n", symbols_text(output, graph.alphabet),
                       symbols_text(expected, graph.alphabet)));
-    print(output == expected ? coloured(Colour::green, "The model agrees with direct evaluation.")
-                             : coloured(Colour::red, "The model DISAGREES with direct evaluation."));
-    print(fmt::format("\ngraph     size {}, depth {}\nmodel     cot in {}, {} steps, width {}, {} nonzero parameters\n",
-                      graph.size(), depth(graph), options.exact ? "exact arithmetic" : notation(numbers),
-                      program.steps, program.model.width(), parameters));
+    print(output == expected
+              ? coloured(Colour::green, "The model agrees with direct evaluation.")
+              : coloured(Colour::red, "The model DISAGREES with direct evaluation."));
+    print(fmt::format(
+        "\ngraph     size {}, depth {}\nmodel     cot in {}, {} steps, width {}, {} nonzero "
+        "parameters\n",
+        graph.size(), depth(graph), options.exact ? "exact arithmetic" : notation(numbers),
+        program.steps, program.model.width(), parameters));
   }
   return output == expected ? 0 : 1;
 }

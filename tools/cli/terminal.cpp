@@ -24,11 +24,13 @@ bool is_terminal(int stream) {
 
 std::string coloured(Colour colour, std::string_view text) {
   static const bool is_wanted = is_terminal(STDOUT_FILENO) && std::getenv("NO_COLOR") == nullptr;
-  return is_wanted ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(colour), text) : std::string(text);
+  return is_wanted ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(colour), text)
+                   : std::string(text);
 }
 
 void print(std::string_view text) {
-  if (!(std::cout << text << std::flush)) throw std::invalid_argument("cannot write to standard output");
+  if (!(std::cout << text << std::flush))
+    throw std::invalid_argument("cannot write to standard output");
 }
 
 void tell(std::string_view message) { std::cerr << "lemmacheck: " << printable(message) << '\n'; }
@@ -43,7 +45,8 @@ void ProgressLine::show(const std::string& text) {
   if (!is_terminal_) return;
   winsize window{};
   const bool is_known = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 1;
-  std::cerr << '\r' << text.substr(0, is_known ? window.ws_col - 1U : 79) << "\x1b[K";  // must not wrap
+  std::cerr << '\r' << text.substr(0, is_known ? window.ws_col - 1U : 79)
+            << "\x1b[K";  // must not wrap
   is_shown_ = true;
   shown_at_ = Clock::now();
 }

@@ -20,9 +20,11 @@ class VerdictTable {
   std::string listing_row(const ClaimResult& claim) const;
 
  private:
-  std::string line(const std::string& reference, std::string_view subject, std::string_view arithmetic,
-                   const std::string& outcome, const std::string& id, const std::string& statement) const;
-  std::string line(const ClaimResult& claim, const std::string& outcome, const std::string& remark) const;
+  std::string line(const std::string& reference, std::string_view subject,
+                   std::string_view arithmetic, const std::string& outcome, const std::string& id,
+                   const std::string& statement) const;
+  std::string line(const ClaimResult& claim, const std::string& outcome,
+                   const std::string& remark) const;
 
   std::size_t reference_width_ = 9;
   std::size_t id_width_ = 5;

@@ -46,7 +46,10 @@ Statement parse_call(std::string_view text, std::size_t line) {
   if (open == npos) return {line, {}, text, {}};
   if (text.find(')') == npos) throw InputError(line, "the line is cut short: \")\" is missing");
   if (!text.ends_with(')')) throw InputError(line, "there is text after \")\"");
-  return {line, {}, trimmed(text.substr(0, open)), trimmed(text.substr(open + 1, text.size() - open - 2))};
+  return {line,
+          {},
+          trimmed(text.substr(0, open)),
+          trimmed(text.substr(open + 1, text.size() - open - 2))};
 }
 
 Netlist parse_statements(std::string_view text) {
@@ -64,11 +67,14 @@ Netlist parse_statements(std::string_view text) {
       statement.name = checked_name(statement.operands, statement.line);
       (keyword == "input" ? netlist.inputs : netlist.outputs).push_back(statement);
     } else {
-      throw InputError(statement.line, "expected INPUT(name), OUTPUT(name) or name = GATE(…), found " +
-                                           in_quotes(*line));
+      throw InputError(
+          statement.line,
+          "expected INPUT(name), OUTPUT(name) or name = GATE(…), found " + in_quotes(*line));
     }
-    if (std::max(netlist.inputs.size() + netlist.gates.size(), netlist.outputs.size()) > max_nodes) {
-      throw InputError(statement.line, fmt::format("the circuit is past the limit of {} nodes", max_nodes));
+    if (std::max(netlist.inputs.size() + netlist.gates.size(), netlist.outputs.size()) >
+        max_nodes) {
+      throw InputError(statement.line,
+                       fmt::format("the circuit is past the limit of {} nodes", max_nodes));
     }
   }
   if (netlist.outputs.empty()) {
@@ -85,8 +91,8 @@ Table lut_table(std::string_view mask, std::size_t arity, std::size_t line) {
   }
   const auto rows = count_words(2, arity);
   if (!rows) {
-    throw InputError(line, fmt::format("a LUT of {} inputs is past the limit of {} table rows", arity,
-                                       max_table_rows));
+    throw InputError(line, fmt::format("a LUT of {} inputs is past the limit of {} table rows",
+                                       arity, max_table_rows));
   }
   Table table{arity, Word(*rows)};
   for (std::size_t k = 0; k < 4 * mask.size(); ++k) {
@@ -104,19 +110,24 @@ Table lut_table(std::string_view mask, std::size_t arity, std::size_t line) {
 }
 
 Function function_for(const std::string& gate, std::size_t arity, std::size_t line) {
-  static const std::map<std::string, Function> known{
-      {"and", function_of(Family::logical_and)}, {"nand", function_of(Family::logical_nand)},
-      {"or", function_of(Family::logical_or)},   {"nor", function_of(Family::logical_nor)},
-      {"xor", function_of(Family::logical_xor)}, {"xnor", function_of(Family::logical_xnor)},
-      {"not", function_of(Family::logical_not)}, {"buf", function_of(Family::identity)},
-      {"buff", function_of(Family::identity)},   {"gnd", constant_function(0)},
-      {"vdd", constant_function(1)}};
+  static const std::map<std::string, Function> known{{"and", function_of(Family::logical_and)},
+                                                     {"nand", function_of(Family::logical_nand)},
+                                                     {"or", function_of(Family::logical_or)},
+                                                     {"nor", function_of(Family::logical_nor)},
+                                                     {"xor", function_of(Family::logical_xor)},
+                                                     {"xnor", function_of(Family::logical_xnor)},
+                                                     {"not", function_of(Family::logical_not)},
+                                                     {"buf", function_of(Family::identity)},
+                                                     {"buff", function_of(Family::identity)},
+                                                     {"gnd", constant_function(0)},
+                                                     {"vdd", constant_function(1)}};
   if (gate.starts_with("lut")) {
     const std::string_view mask = trimmed(std::string_view(gate).substr(3));
     return {"lut_" + std::string(mask), lut_table(mask, arity, line)};
   }
   if (gate.starts_with("dff") || gate == "latch") {
-    throw InputError(line, "a DFF (latch) makes the circuit sequential; only combinational circuits are graphs");
+    throw InputError(
+        line, "a DFF (latch) makes the circuit sequential; only combinational circuits are graphs");
   }
   if (gate.empty()) throw InputError(line, "the line is cut short: the gate is missing");
   const auto entry = known.find(gate);
@@ -165,7 +176,8 @@ std::vector<std::string_view> operand_names(const Statement& statement) {
   const std::string_view text = statement.operands;
   for (std::size_t begin = 0; !text.empty() && begin <= text.size();) {
     if (names.size() == max_fan_in_read) {
-      throw InputError(statement.line, fmt::format("the fan-in is past the limit of {}", max_fan_in_read));
+      throw InputError(statement.line,
+                       fmt::format("the fan-in is past the limit of {}", max_fan_in_read));
     }
     const std::size_t end = std::min(text.find(',', begin), text.size());
     names.push_back(checked_name(text.substr(begin, end - begin), statement.line));
@@ -194,14 +206,17 @@ Graph parse_bench(std::string_view text) {
       const auto* table = std::get_if<Table>(&graph.functions.back().rule);
       table_rows += table != nullptr ? table->values.size() : 0;
       if (table_rows > 4 * max_table_rows) {
-        throw InputError(statement.line, fmt::format("the LUTs are past the limit of {} rows in all",
-                                                     4 * max_table_rows));
+        throw InputError(
+            statement.line,
+            fmt::format("the LUTs are past the limit of {} rows in all", 4 * max_table_rows));
       }
     }
     Gate& gate = graph.gates.emplace_back(Gate{entry->second, {}});
-    for (const std::string_view name : operands) gate.arguments.push_back(names.find(name, statement.line));
+    for (const std::string_view name : operands)
+      gate.arguments.push_back(names.find(name, statement.line));
   }
-  for (const Statement& output : netlist.outputs) graph.outputs.push_back(names.find(output.name, output.line));
+  for (const Statement& output : netlist.outputs)
+    graph.outputs.push_back(names.find(output.name, output.line));
 
   if (const std::vector<Node> cycle = sort_gates(graph); !cycle.empty()) {
     const auto name_of = [&](Node node) { return in_quotes(names.definition(node).name); };

@@ -10,7 +10,8 @@ std::vector<Node> sort_gates(Graph& graph) {
   constexpr Node unseen = 0;
   constexpr Node on_path = SIZE_MAX;
   std::vector<Node> new_number(graph.size() + 1, unseen);
-  std::iota(new_number.begin(), new_number.begin() + static_cast<std::ptrdiff_t>(graph.inputs) + 1, 0);
+  std::iota(new_number.begin(), new_number.begin() + static_cast<std::ptrdiff_t>(graph.inputs) + 1,
+            0);
 
   // Depth first, on a stack of our own: a chain may be millions of gates deep.
   std::vector<Node> path;
@@ -52,7 +53,8 @@ std::string cycle_message(const std::vector<Node>& cycle,
                           const std::function<std::string(Node)>& name_of) {
   constexpr std::size_t shown = 6;
   std::string text = "there is a cycle: ";
-  for (std::size_t i = 0; i < std::min(cycle.size(), shown); ++i) text += name_of(cycle[i]) + " reads ";
+  for (std::size_t i = 0; i < std::min(cycle.size(), shown); ++i)
+    text += name_of(cycle[i]) + " reads ";
   return text + (cycle.size() > shown ? "… reads " : "") + name_of(cycle.front());
 }
 

@@ -50,7 +50,8 @@ class GraphReader {
 
     graph_.outputs = json["outputs"].naturals();
     for (std::size_t j = 0; j < graph_.outputs.size(); ++j) {
-      if (is_undefined(graph_.outputs[j])) json["outputs"].element(j).fail(undefined(graph_.outputs[j]));
+      if (is_undefined(graph_.outputs[j]))
+        json["outputs"].element(j).fail(undefined(graph_.outputs[j]));
     }
     if (const std::vector<Node> cycle = sort_gates(graph_); !cycle.empty()) {
       fail_at_gate(cycle.front() - graph_.inputs - 1,
@@ -72,7 +73,8 @@ class GraphReader {
       std::size_t& function = graph_.gates[i].function;
       const std::optional<std::size_t> index = index_of[function];
       if (!index) {
-        const auto use = std::ranges::find_if(names_, [&](auto& n) { return n.second == function; });
+        const auto use =
+            std::ranges::find_if(names_, [&](auto& n) { return n.second == function; });
         fail_at_gate(i, fmt::format("function {} is undefined", in_quotes(use->first)));
       }
       function = *index;

@@ -38,7 +38,8 @@ struct Cursor {
 // Builds the tree from the parser's events. With a target path it stops at that value instead.
 class TreeBuilder {
  public:
-  TreeBuilder(std::string_view text, const StreamedArray& streamed, std::optional<std::string> target)
+  TreeBuilder(std::string_view text, const StreamedArray& streamed,
+              std::optional<std::string> target)
       : text_(text), reached_(text.data()), streamed_(streamed), target_(std::move(target)) {}
 
   const Json& parse() {
@@ -78,7 +79,8 @@ class TreeBuilder {
   bool parse_error(std::size_t position, const std::string&, const Json::exception& error) {
     if (position > text_.size()) throw InputError(line(), "the JSON is cut short");
     std::string_view cause = error.what();
-    if (const auto dash = cause.find(" - "); dash != std::string_view::npos) cause.remove_prefix(dash + 3);
+    if (const auto dash = cause.find(" - "); dash != std::string_view::npos)
+      cause.remove_prefix(dash + 3);
     throw InputError(line(), "this is not valid JSON: " + printable(cause.substr(0, 160)));
   }
 
@@ -111,7 +113,8 @@ class TreeBuilder {
 
   bool open(Json empty) {
     if (open_.size() == max_json_depth) {
-      throw InputError(line(), fmt::format("the JSON is nested past the limit of {} levels", max_json_depth));
+      throw InputError(
+          line(), fmt::format("the JSON is nested past the limit of {} levels", max_json_depth));
     }
     if (!begin_value()) return false;
     open_.push_back({std::move(empty), bytes_});

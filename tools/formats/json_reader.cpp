@@ -85,7 +85,8 @@ std::int64_t JsonReader::integer(std::int64_t least, std::int64_t most) const {
   const bool fits = value_->is_number_unsigned() ? value_->get<std::uint64_t>() <= INT64_MAX
                                                  : value_->is_number_integer();
   if (!fits || value_->get<std::int64_t>() < least || value_->get<std::int64_t>() > most) {
-    fail(fmt::format("expected an integer from {} to {}, found {}", least, most, description(*value_)));
+    fail(fmt::format("expected an integer from {} to {}, found {}", least, most,
+                     description(*value_)));
   }
   return value_->get<std::int64_t>();
 }
@@ -129,7 +130,8 @@ void JsonReader::require_format(std::string_view name, std::uint64_t version) co
   if (found == wanted) return;
   if (found.starts_with(std::string(name) + '/') &&
       detail::parse_natural(found.substr(name.size() + 1)) > version) {
-    format->fail(fmt::format("{} is a newer format than {}, which this lemmacheck reads", found, wanted));
+    format->fail(
+        fmt::format("{} is a newer format than {}, which this lemmacheck reads", found, wanted));
   }
   format->fail(fmt::format("the format is {}, not \"{}\"", in_quotes(found), wanted));
 }

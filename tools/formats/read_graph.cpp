@@ -14,7 +14,8 @@ Graph parse_graph(std::string bytes) {
   const std::string text = detail::normalised_text(std::move(bytes));
   const auto first = detail::Lines(text).next();
   if (!first) throw detail::InputError(0, "the file is empty, or holds only comments");
-  const bool is_json = first->find_first_of("{[") == 0 || first->starts_with("//") || first->starts_with("/*");
+  const bool is_json =
+      first->find_first_of("{[") == 0 || first->starts_with("//") || first->starts_with("/*");
   return is_json ? detail::parse_json_graph(text) : detail::parse_bench(text);
 }
 

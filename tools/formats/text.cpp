@@ -12,7 +12,9 @@ namespace {
 
 constexpr std::string_view no_break_space = "\xC2\xA0";
 
-unsigned byte_at(std::string_view bytes, std::size_t i) { return static_cast<unsigned char>(bytes[i]); }
+unsigned byte_at(std::string_view bytes, std::size_t i) {
+  return static_cast<unsigned char>(bytes[i]);
+}
 
 void append_utf8(std::string& text, unsigned code) {
   const unsigned tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
@@ -109,7 +111,8 @@ std::string printable(std::string_view text) {
 
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 60;
-  return fmt::format("\"{}{}\"", printable(text.substr(0, longest)), text.size() > longest ? "…" : "");
+  return fmt::format("\"{}{}\"", printable(text.substr(0, longest)),
+                     text.size() > longest ? "…" : "");
 }
 
 std::optional<std::string_view> Lines::next() {

@@ -23,8 +23,9 @@ Values read_values(const RegisteredClaim& claim, const JsonReader& in) {
   for (const Field& field : fields) {
     std::any value = field.codec.read(in[field.name]);
     if (field.admits && !field.admits(values, value)) {
-      in[field.name].fail(fmt::format("the case is outside the preconditions of {}: it is not about the arithmetic {}",
-                                      claim.spec.id, field.codec.show(value)));
+      in[field.name].fail(fmt::format(
+          "the case is outside the preconditions of {}: it is not about the arithmetic {}",
+          claim.spec.id, field.codec.show(value)));
     }
     values.push_back(std::move(value));
   }
@@ -39,7 +40,8 @@ std::string case_text(const RegisteredClaim& claim, const Values& values) {
     const Field& field = claim.space.fields[i];
     field.codec.write(named[field.name], values[i]);
   }
-  return json_text({{"format", "lemmacheck-case/1"}, {"claim", claim.spec.id}, {"case", std::move(named)}});
+  return json_text(
+      {{"format", "lemmacheck-case/1"}, {"claim", claim.spec.id}, {"case", std::move(named)}});
 }
 
 CaseRecord record_of(const RegisteredClaim& claim, const Values& values) {
@@ -61,7 +63,8 @@ SavedCase parse_case(std::string bytes) {
       const JsonReader values = in["case"];
       is_sound = true;
       saved.claim = find_claim(id);
-      if (saved.claim == nullptr) in["claim"].fail("unknown claim " + in_quotes(id) + nearest_id_hint(id));
+      if (saved.claim == nullptr)
+        in["claim"].fail("unknown claim " + in_quotes(id) + nearest_id_hint(id));
       saved.values = read_values(*saved.claim, values);
     });
   } catch (const std::invalid_argument& error) {

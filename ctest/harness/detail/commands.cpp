@@ -11,7 +11,8 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string shell_word(const std::string& text) {
-  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-+";
+  constexpr std::string_view plain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-+";
   if (!text.empty() && text.find_first_not_of(plain) == std::string::npos) return text;
   std::string word;
   for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
@@ -23,7 +24,8 @@ std::string short_path(const fs::path& path) {
   std::error_code error;
   const char* shell_folder = std::getenv("PWD");
   const fs::path whole = fs::absolute(path, error);
-  const fs::path relative = shell_folder != nullptr ? fs::relative(whole, shell_folder, error) : fs::path();
+  const fs::path relative =
+      shell_folder != nullptr ? fs::relative(whole, shell_folder, error) : fs::path();
   return relative.empty() || *relative.begin() == ".." ? whole.string() : relative.string();
 }
 
@@ -34,7 +36,8 @@ std::string program_word(const fs::path& program) {
 
 }  // namespace
 
-std::string Commands::rerun(const Spec& spec, const SearchSettings& settings, std::uint64_t case_number) const {
+std::string Commands::rerun(const Spec& spec, const SearchSettings& settings,
+                            std::uint64_t case_number) const {
   const SearchSettings usual;
   const bool needs_count = spec.evidence == Evidence::sampled && case_number > 0;
   const bool suits_ctest = case_number <= INT_MAX && fs::exists(build / "CTestTestfile.cmake");
@@ -46,11 +49,13 @@ std::string Commands::rerun(const Spec& spec, const SearchSettings& settings, st
   }
   if (!settings.shrink) params += " noshrink=1";
   if (!suits_ctest) {
-    return fmt::format("RC_PARAMS=\"{}\" {} check {}{}", params, program_word(program), shell_word(spec.id),
+    return fmt::format("RC_PARAMS=\"{}\" {} check {}{}", params, program_word(program),
+                       shell_word(spec.id),
                        needs_count ? fmt::format(" --cases {}", case_number) : "");
   }
   return fmt::format("RC_PARAMS=\"{}\" ctest --test-dir {} -R {}{} --output-on-failure", params,
-                     shell_word(short_path(build)), shell_word('^' + spec.id + '$'), spec.is_long ? " -C long" : "");
+                     shell_word(short_path(build)), shell_word('^' + spec.id + '$'),
+                     spec.is_long ? " -C long" : "");
 }
 
 std::string Commands::replay(const fs::path& file) const {

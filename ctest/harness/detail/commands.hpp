@@ -13,7 +13,8 @@ struct Commands {
   std::filesystem::path build;
 
   /// Runs the search again, as far as this case.
-  std::string rerun(const Spec& spec, const SearchSettings& settings, std::uint64_t case_number) const;
+  std::string rerun(const Spec& spec, const SearchSettings& settings,
+                    std::uint64_t case_number) const;
   std::string replay(const std::filesystem::path& file) const;
 };
 

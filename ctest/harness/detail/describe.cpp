@@ -22,7 +22,8 @@ std::string entry(const std::string& label, std::size_t width, std::string_view 
 
 std::string origin(const Spec& spec, const Finding& finding, const SearchSettings& settings) {
   if (finding.case_number == 0) return "a saved case";
-  if (spec.evidence != Evidence::sampled) return fmt::format("case {} of {}", finding.case_number, spec.domain);
+  if (spec.evidence != Evidence::sampled)
+    return fmt::format("case {} of {}", finding.case_number, spec.domain);
   std::string text = fmt::format("case {} of seed {}", finding.case_number, settings.seed);
   if (const auto& shrinking = finding.shrinking) {
     if (shrinking->steps > 0) text += ", shrunk in " + counted(shrinking->steps, "step");
@@ -35,9 +36,9 @@ std::string headline(const ClaimResult& result) {
   if (result.verdict == Verdict::error) return "error: " + result.reason;
   if (result.verdict == Verdict::skipped) return "skipped: " + result.reason;
   if (!result.is_unexpected()) return fmt::format("{}, as expected", name_of(result.verdict));
-  return result.verdict == Verdict::refuted
-             ? "REFUTED, but expected to hold"
-             : fmt::format("expected to be refuted, but HOLDS on {}", counted(result.cases(), "case"));
+  return result.verdict == Verdict::refuted ? "REFUTED, but expected to hold"
+                                            : fmt::format("expected to be refuted, but HOLDS on {}",
+                                                          counted(result.cases(), "case"));
 }
 
 }  // namespace
@@ -51,25 +52,30 @@ std::string describe_finding(const Finding& finding) {
   if (!finding.record) return text;
   std::size_t width = 0;
   for (const auto& value : finding.record->notation) width = std::max(width, value.first.size());
-  for (const auto& [name, value] : finding.record->notation) text += entry("  " + name, width + 4, value);
+  for (const auto& [name, value] : finding.record->notation)
+    text += entry("  " + name, width + 4, value);
   return text;
 }
 
-std::string describe_result(const ClaimResult& result, const SearchSettings& settings, const Commands& commands) {
+std::string describe_result(const ClaimResult& result, const SearchSettings& settings,
+                            const Commands& commands) {
   constexpr std::size_t width = 9;
   const Spec& spec = result.spec;
   std::string text = printable(fmt::format("{}: {}\n", spec.id, headline(result)));
   text += entry("claim", width, spec.statement);
   if (!result.finding) {
-    if (!result.is_unexpected()) return text + entry("cases", width, std::to_string(result.cases()));
+    if (!result.is_unexpected())
+      return text + entry("cases", width, std::to_string(result.cases()));
     return text + entry("rerun", width, commands.rerun(spec, settings, result.cases()));
   }
   const Finding& finding = *result.finding;
   const bool was_running = finding.failure.kind == FailureKind::interrupted;
   text += entry(was_running ? "running" : "found", width, origin(spec, finding, settings));
   text += describe_finding(finding);
-  if (!spec.control.empty() && !result.is_unexpected()) text += entry("control", width, spec.control);
-  if (result.is_unexpected()) text += entry("rerun", width, commands.rerun(spec, settings, finding.case_number));
+  if (!spec.control.empty() && !result.is_unexpected())
+    text += entry("control", width, spec.control);
+  if (result.is_unexpected())
+    text += entry("rerun", width, commands.rerun(spec, settings, finding.case_number));
   if (!finding.path.empty()) text += entry("replay", width, commands.replay(finding.path));
   return text;
 }
@@ -91,13 +97,16 @@ std::string summary(const Results& results) {
 
   std::uint64_t cases = 0;
   for (const ClaimResult& result : results.claims) cases += result.cases();
-  std::string text = fmt::format("{}, {}, seed {}", counted(results.claims.size(), "claim"), counted(cases, "case"),
-                                 results.settings.seed);
-  if (results.shard) text += fmt::format(", shard {}/{}", results.shard->index, results.shard->count);
+  std::string text = fmt::format("{}, {}, seed {}", counted(results.claims.size(), "claim"),
+                                 counted(cases, "case"), results.settings.seed);
+  if (results.shard)
+    text += fmt::format(", shard {}/{}", results.shard->index, results.shard->count);
   text += fmt::format(": {}.\n", fmt::join(parts, ", "));
-  if (results.not_run > 0) text += fmt::format("Interrupted: {} did not run.\n", counted(results.not_run, "claim"));
+  if (results.not_run > 0)
+    text += fmt::format("Interrupted: {} did not run.\n", counted(results.not_run, "claim"));
   if (results.long_left_out > 0) {
-    text += fmt::format("Left out: {}, which --long includes.\n", counted(results.long_left_out, "long claim"));
+    text += fmt::format("Left out: {}, which --long includes.\n",
+                        counted(results.long_left_out, "long claim"));
   }
   return text;
 }

@@ -13,7 +13,8 @@ namespace lemmacheck::detail {
 std::string describe_finding(const Finding& finding);
 
 /// A claim's verdict in full: the failure, the case, and the commands that show it again.
-std::string describe_result(const ClaimResult& result, const SearchSettings& settings, const Commands& commands);
+std::string describe_result(const ClaimResult& result, const SearchSettings& settings,
+                            const Commands& commands);
 
 /// "41 claims, seed 42: …".
 std::string summary(const Results& results);

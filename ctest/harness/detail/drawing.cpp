@@ -7,7 +7,8 @@
 namespace lemmacheck::detail {
 namespace {
 
-// 0, 37, 74, 10, …: every size once in 101 cases, with large ones early so that a short run has some.
+// 0, 37, 74, 10, …: every size once in 101 cases, with large ones early so that a short run has
+// some.
 int size_for(const CaseKey& key, int max_size) {
   const auto percent = static_cast<int>((key.number - 1 + key.attempt) % 101 * 37 % 101);
   return percent * max_size / 100;
@@ -26,7 +27,8 @@ bool enumerate_from(const std::vector<Field>& fields, Values& values, std::uint6
 
 }  // namespace
 
-DrawnCase::DrawnCase(const RegisteredClaim& claim, const SearchSettings& settings, const CaseKey& key)
+DrawnCase::DrawnCase(const RegisteredClaim& claim, const SearchSettings& settings,
+                     const CaseKey& key)
     : claim_(&claim),
       stream_{settings.seed, stable_hash(claim.spec.id), key.number, key.attempt << 32U},
       size_(size_for(key, settings.max_size)) {
@@ -42,8 +44,9 @@ rc::Shrinkable<std::any> DrawnCase::draw(std::size_t field, std::uint64_t varian
 }
 
 bool DrawnCase::has_dependents(std::size_t field) const {
-  return std::ranges::any_of(claim_->space.fields,
-                             [&](const Field& later) { return later.reads > field && !later.admits; });
+  return std::ranges::any_of(claim_->space.fields, [&](const Field& later) {
+    return later.reads > field && !later.admits;
+  });
 }
 
 DrawnCase DrawnCase::with(std::size_t field, const rc::Shrinkable<std::any>& smaller,

@@ -24,12 +24,15 @@ class DrawnCase {
   DrawnCase(const RegisteredClaim& claim, const SearchSettings& settings, const CaseKey& key);
 
   const Values& values() const { return values_; }
-  rc::Seq<rc::Shrinkable<std::any>> shrinks(std::size_t field) const { return trees_[field].shrinks(); }
+  rc::Seq<rc::Shrinkable<std::any>> shrinks(std::size_t field) const {
+    return trees_[field].shrinks();
+  }
   /// Whether a later value is drawn from this one, other than the arithmetic.
   bool has_dependents(std::size_t field) const;
   /// With one value replaced, and those that depend on it drawn again. Variant 0 draws them from
   /// their original random streams.
-  DrawnCase with(std::size_t field, const rc::Shrinkable<std::any>& smaller, std::uint64_t variant) const;
+  DrawnCase with(std::size_t field, const rc::Shrinkable<std::any>& smaller,
+                 std::uint64_t variant) const;
 
  private:
   rc::Shrinkable<std::any> draw(std::size_t field, std::uint64_t variant) const;

@@ -44,7 +44,8 @@ void examine_in_worker(const RegisteredClaim& claim, const Settings& settings, c
     worker.beat();
     if (settings.verbose_shrinking) std::fputc('.', stderr);
   };
-  const auto on_smaller = [&](const Values& smaller, const Failure& how, const ShrinkReport& report) {
+  const auto on_smaller = [&](const Values& smaller, const Failure& how,
+                              const ShrinkReport& report) {
     if (settings.verbose_shrinking) std::fputc('!', stderr);
     finding = {finding.case_number, how, record_of(claim, smaller), report};
     worker.send(finding_text(finding));
@@ -64,8 +65,9 @@ Finding examine(const RegisteredClaim& claim, const Settings& settings, const St
 
   // After Ctrl-C the case is still worth saving, but not worth a long wait.
   const bool is_late = interruption() != 0;
-  const Supervision supervision{.timeout = is_late ? std::chrono::seconds(2) : settings.timeout,
-                                .outlasts_interruption = finding.failure.kind == FailureKind::interrupted};
+  const Supervision supervision{
+      .timeout = is_late ? std::chrono::seconds(2) : settings.timeout,
+      .outlasts_interruption = finding.failure.kind == FailureKind::interrupted};
   const WorkerEnd end = run_workers(1, supervision, [&](const Worker& worker) {
                           examine_in_worker(claim, settings, stop, finding, worker);
                         }).front();
@@ -73,7 +75,8 @@ Finding examine(const RegisteredClaim& claim, const Settings& settings, const St
   if (!end.failure) return finding;
   if (finding.shrinking) {
     finding.shrinking->stopped = "a smaller case " + end.failure->message;
-    if (end.failure->kind == FailureKind::interrupted) finding.shrinking->stopped = "it was interrupted";
+    if (end.failure->kind == FailureKind::interrupted)
+      finding.shrinking->stopped = "it was interrupted";
   } else if (!stop.failure) {
     finding.failure = *end.failure;
   } else if (!finding.record && !is_late) {
@@ -83,13 +86,14 @@ Finding examine(const RegisteredClaim& claim, const Settings& settings, const St
 }
 
 Replay replay(const SavedCase& saved, const Settings& settings) {
-  const WorkerEnd end = run_workers(1, {settings.timeout}, [&](const Worker& worker) {
-                          const Outcome outcome = observe([&] { saved.claim->body(saved.values); });
-                          if (outcome.failure) worker.send(finding_text({0, *outcome.failure}));
-                          if (outcome.discarded_by) {
-                            worker.send(finding_text({0, {FailureKind::gave_up, *outcome.discarded_by}}));
-                          }
-                        }).front();
+  const WorkerEnd end =
+      run_workers(1, {settings.timeout}, [&](const Worker& worker) {
+        const Outcome outcome = observe([&] { saved.claim->body(saved.values); });
+        if (outcome.failure) worker.send(finding_text({0, *outcome.failure}));
+        if (outcome.discarded_by) {
+          worker.send(finding_text({0, {FailureKind::gave_up, *outcome.discarded_by}}));
+        }
+      }).front();
   if (!end.failure && end.last_message.empty()) return {};
   const Failure failure = end.failure ? *end.failure : parse_finding(end.last_message).failure;
   if (failure.kind == FailureKind::gave_up) return {.discarded_by = failure.message};

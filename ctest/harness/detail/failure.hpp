@@ -25,6 +25,8 @@ struct Failure {
 };
 
 /// "argument" for "argument[2]".
-inline std::string without_index(const std::string& block) { return block.substr(0, block.find('[')); }
+inline std::string without_index(const std::string& block) {
+  return block.substr(0, block.find('['));
+}
 
 }  // namespace lemmacheck::detail

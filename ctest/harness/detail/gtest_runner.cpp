@@ -33,9 +33,11 @@ class ClaimTest : public testing::Test {
 
   void TestBody() override {
     const RunObserver observer{
-        .on_progress = [this](const RegisteredClaim&, const Progress& progress) { note_slow_case(progress); },
+        .on_progress = [this](const RegisteredClaim&,
+                              const Progress& progress) { note_slow_case(progress); },
         .on_warning = [](const std::string& warning) { std::cout << printable(warning) << '\n'; }};
-    const Results results = check_claims({{&claim_}}, environment_.settings, environment_.folders, observer);
+    const Results results =
+        check_claims({{&claim_}}, environment_.settings, environment_.folders, observer);
     std::string text;
     for (const ClaimResult& result : results.claims) {
       text += describe_result(result, results.settings, environment_.commands);
@@ -49,16 +51,19 @@ class ClaimTest : public testing::Test {
  private:
   // CTest ends a test that takes too long with SIGKILL, so the log must name the case beforehand.
   void note_slow_case(const Progress& progress) {
-    if (progress.running_for < std::chrono::milliseconds(300) || progress.running_case == noted_) return;
+    if (progress.running_for < std::chrono::milliseconds(300) || progress.running_case == noted_)
+      return;
     noted_ = progress.running_case;
-    std::cout << fmt::format("case {} is still running; to run it again: {}", noted_,
-                             environment_.commands.rerun(claim_.spec, environment_.settings.search, noted_))
+    std::cout << fmt::format(
+                     "case {} is still running; to run it again: {}", noted_,
+                     environment_.commands.rerun(claim_.spec, environment_.settings.search, noted_))
               << std::endl;
   }
 
   // CTest dies of the same Ctrl-C and drops our output, so the terminal is told directly.
   [[noreturn]] static void leave(const std::string& text) {
-    if (interruption() == SIGINT && isatty(STDOUT_FILENO) == 0) std::ofstream("/dev/tty") << '\n' << text;
+    if (interruption() == SIGINT && isatty(STDOUT_FILENO) == 0)
+      std::ofstream("/dev/tty") << '\n' << text;
     std::cout << text << std::flush;
     std::_Exit(128 + interruption());
   }
@@ -103,7 +108,8 @@ class StartCheck : public testing::EmptyTestEventListener {
     bool has_others = false;
     for_each_test([&](const std::string& name, const testing::TestInfo& test) {
       if (!test.should_run() || find_claim(name) != nullptr) return;
-      const bool is_named = std::ranges::count(ids, fmt::format("{}/{}", test.test_suite_name(), test.name())) > 0;
+      const bool is_named =
+          std::ranges::count(ids, fmt::format("{}/{}", test.test_suite_name(), test.name())) > 0;
       if (is_named) named.push_back(name);
       has_others = has_others || !is_named;
     });
@@ -111,8 +117,10 @@ class StartCheck : public testing::EmptyTestEventListener {
       std::cout << "RC_PARAMS: reproduce names none of these tests, so they run in full.\n";
       params_.erase("reproduce");
     } else if (has_others) {
-      refuse(fmt::format("RC_PARAMS: with reproduce, other properties would pass without running; add --gtest_filter={}",
-                         fmt::join(named, ":")));
+      refuse(
+          fmt::format("RC_PARAMS: with reproduce, other properties would pass without running; add "
+                      "--gtest_filter={}",
+                      fmt::join(named, ":")));
     }
   }
 
@@ -135,10 +143,13 @@ std::string label_of(std::string ref) {
 
 void write_test(std::ostream& out, const Commands& commands, const std::string& name,
                 const std::vector<std::string>& labels) {
-  out << fmt::format("add_test({0} {1} {2})\nset_tests_properties({0} PROPERTIES LABELS {3} SKIP_REGULAR_EXPRESSION {4})\n",
-                     cmake_literal(name), cmake_literal(commands.program.string()),
-                     cmake_literal("--gtest_filter=" + name), cmake_literal(fmt::format("{}", fmt::join(labels, ";"))),
-                     cmake_literal(R"(\[  SKIPPED \] 1 test)"));
+  out << fmt::format(
+      "add_test({0} {1} {2})\nset_tests_properties({0} PROPERTIES LABELS {3} "
+      "SKIP_REGULAR_EXPRESSION {4})\n",
+      cmake_literal(name), cmake_literal(commands.program.string()),
+      cmake_literal("--gtest_filter=" + name),
+      cmake_literal(fmt::format("{}", fmt::join(labels, ";"))),
+      cmake_literal(R"(\[  SKIPPED \] 1 test)"));
 }
 
 }  // namespace
@@ -154,8 +165,9 @@ int run_gtest(int argc, char** argv, const SuiteFolders& folders, const Commands
     const std::string& id = claim.spec.id;
     if (claim.spec.is_long && filter.find(':' + id + ':') == std::string::npos) continue;
     const std::size_t dot = id.find('.');
-    testing::RegisterTest(id.substr(0, dot).c_str(), id.substr(dot + 1).c_str(), nullptr, nullptr, __FILE__, __LINE__,
-                          [&claim]() -> testing::Test* { return new ClaimTest(claim, environment); });
+    testing::RegisterTest(
+        id.substr(0, dot).c_str(), id.substr(dot + 1).c_str(), nullptr, nullptr, __FILE__, __LINE__,
+        [&claim]() -> testing::Test* { return new ClaimTest(claim, environment); });
   }
   testing::UnitTest::GetInstance()->listeners().Append(new StartCheck(params));  // which owns it
   return RUN_ALL_TESTS();
@@ -165,7 +177,8 @@ void write_ctest_script(std::ostream& out, const Commands& commands) {
   for (const RegisteredClaim& claim : all_claims()) {
     const Spec& spec = claim.spec;
     std::vector<std::string> labels{"claim", std::string(name_of(spec.expected)),
-                                    std::string(name_of(spec.subject)), std::string(name_of(spec.evidence))};
+                                    std::string(name_of(spec.subject)),
+                                    std::string(name_of(spec.evidence))};
     for (const std::string& ref : spec.refs) {
       if (!equation_number(ref)) labels.push_back(label_of(ref));
     }

@@ -32,7 +32,8 @@ Codec codec_of() {
 
 template <class T>
 rc::Shrinkable<std::any> erased(rc::Shrinkable<T> shrinkable) {
-  return rc::shrinkable::map(std::move(shrinkable), [](T&& value) { return std::any(std::move(value)); });
+  return rc::shrinkable::map(std::move(shrinkable),
+                             [](T&& value) { return std::any(std::move(value)); });
 }
 
 /// Where values come from: an rc::Gen<T> or a std::vector<T>.
@@ -56,7 +57,8 @@ concept ValueSource = requires { typename SourceTraits<Source>::Value; };
 
 /// Calls `function` on the first values of a case, whose types are T….
 template <class... T, class Function, std::size_t... I>
-decltype(auto) call_on(const Function& function, [[maybe_unused]] Earlier values, std::index_sequence<I...>) {
+decltype(auto) call_on(const Function& function, [[maybe_unused]] Earlier values,
+                       std::index_sequence<I...>) {
   return function(std::any_cast<const std::tuple_element_t<I, std::tuple<T...>>&>(values[I])...);
 }
 
@@ -71,8 +73,9 @@ constexpr std::size_t count_parameters() {
   if constexpr (takes<Function, Tuple>(std::make_index_sequence<Count>())) {
     return Count;
   } else {
-    static_assert(Count < std::tuple_size_v<Tuple>,
-                  "expected a generator, a std::vector, or a function from the first earlier values");
+    static_assert(
+        Count < std::tuple_size_v<Tuple>,
+        "expected a generator, a std::vector, or a function from the first earlier values");
     return count_parameters<Function, Tuple, Count + 1>();
   }
 }

@@ -32,16 +32,19 @@ std::optional<std::string> difference(const NamedResults& file, const NamedResul
   const SearchSettings& a = file.results.settings;
   const SearchSettings& b = first.results.settings;
   if (shard_of(file).count != shard_of(first).count) {
-    return fmt::format("it is one of {} shards, not {}", shard_of(file).count, shard_of(first).count);
+    return fmt::format("it is one of {} shards, not {}", shard_of(file).count,
+                       shard_of(first).count);
   }
   if (a.seed != b.seed) return fmt::format("its seed is {}, not {}", a.seed, b.seed);
   if (a.cases != b.cases) return "its --cases differs";
   if (a.milliseconds != b.milliseconds) return "its --time differs";
-  if (a.max_size != b.max_size || a.max_discard_ratio != b.max_discard_ratio || a.shrink != b.shrink) {
+  if (a.max_size != b.max_size || a.max_discard_ratio != b.max_discard_ratio ||
+      a.shrink != b.shrink) {
     return "its RC_PARAMS differ";
   }
   if (was_interrupted(file.results) || was_interrupted(first.results)) return {};
-  if (listing_text(file.results.claims) != listing_text(first.results.claims)) return "its claims differ";
+  if (listing_text(file.results.claims) != listing_text(first.results.claims))
+    return "its claims differ";
   if (skip_reasons(file.results) != skip_reasons(first.results)) return "it skips different claims";
   return {};
 }
@@ -55,12 +58,15 @@ void require_one_whole_run(const std::vector<NamedResults>& files) {
   for (const NamedResults& file : files) {
     const Shard shard = shard_of(file);
     const std::string label = fmt::format("shard {}/{}", shard.index, shard.count);
-    if (was_interrupted(file.results)) faults.push_back(fmt::format("{} in {} was interrupted", label, file.name));
+    if (was_interrupted(file.results))
+      faults.push_back(fmt::format("{} in {} was interrupted", label, file.name));
     if (const auto cause = difference(file, first)) {
-      faults.push_back(fmt::format("{} in {} is mismatched with {}: {}", label, file.name, first.name, *cause));
+      faults.push_back(
+          fmt::format("{} in {} is mismatched with {}: {}", label, file.name, first.name, *cause));
     }
     if (shard.count == count && !seen.emplace(shard.index, file.name).second) {
-      faults.push_back(fmt::format("{} is repeated, in {} and {}", label, seen[shard.index], file.name));
+      faults.push_back(
+          fmt::format("{} is repeated, in {} and {}", label, seen[shard.index], file.name));
     }
   }
   std::size_t missing = 0;
@@ -69,7 +75,8 @@ void require_one_whole_run(const std::vector<NamedResults>& files) {
       faults.push_back(fmt::format("shard {}/{} is missing", index, count));
     }
   }
-  if (missing > most_named) faults.push_back(fmt::format("{} more shards are missing", missing - most_named));
+  if (missing > most_named)
+    faults.push_back(fmt::format("{} more shards are missing", missing - most_named));
   if (!faults.empty()) throw std::invalid_argument(fmt::format("{}", fmt::join(faults, "\n")));
 }
 
@@ -90,7 +97,8 @@ Results merge(const std::vector<NamedResults>& shards) {
       claim.finding = finding;
     }
     claim.tally = {};
-    for (const NamedResults& file : shards) claim.tally += file.results.claims[i].tally.up_to(last, shard_of(file));
+    for (const NamedResults& file : shards)
+      claim.tally += file.results.claims[i].tally.up_to(last, shard_of(file));
     conclude(claim, merged.settings, /*is_shard=*/false);
   }
   return merged;

@@ -62,8 +62,8 @@ void run_and_catch(const std::function<void()>& body, Outcome& outcome) {
   } catch (const Mismatch& mismatch) {
     outcome.failure = from_mismatch(mismatch);
   } catch (const std::exception& error) {
-    outcome.failure = {FailureKind::exception, fmt::format("unexpected exception: {}", error.what()),
-                       typeid(error).name()};
+    outcome.failure = {FailureKind::exception,
+                       fmt::format("unexpected exception: {}", error.what()), typeid(error).name()};
   } catch (...) {
     outcome.failure = {FailureKind::exception, "unexpected exception that is no std::exception"};
   }
@@ -81,17 +81,20 @@ Outcome observe(const std::function<void()>& body) {
         testing::ScopedFakeTestPartResultReporter::INTERCEPT_ALL_THREADS, &expectations);
     run_and_catch(body, outcome);
   }
-  for (int i = expectations.size() - 1; i >= 0; --i) {  // an EXPECT_* does not throw; the first counts
+  for (int i = expectations.size() - 1; i >= 0;
+       --i) {  // an EXPECT_* does not throw; the first counts
     const testing::TestPartResult& part = expectations.GetTestPartResult(i);
     if (part.passed()) continue;
-    const std::string site =
-        fmt::format("{}:{}:", part.file_name() != nullptr ? part.file_name() : "", part.line_number());
-    outcome.failure = {part.skipped() ? FailureKind::exception : FailureKind::assertion,
-                       site + ' ' + (part.skipped() ? "a case cannot be skipped; use RC_PRE" : part.message()),
-                       site};
+    const std::string site = fmt::format(
+        "{}:{}:", part.file_name() != nullptr ? part.file_name() : "", part.line_number());
+    outcome.failure = {
+        part.skipped() ? FailureKind::exception : FailureKind::assertion,
+        site + ' ' + (part.skipped() ? "a case cannot be skipped; use RC_PRE" : part.message()),
+        site};
     outcome.discarded_by.reset();
   }
-  if (outcome.failure && !context.log().empty()) outcome.failure->message += "\nlog: " + context.log();
+  if (outcome.failure && !context.log().empty())
+    outcome.failure->message += "\nnote: " + context.log();
   return outcome;
 }
 

@@ -29,7 +29,9 @@ constexpr std::array<NumericKey, 7> numeric_keys{{{"seed", 0, UINT64_MAX},
                                                   {"verbose_progress", 0, 1},
                                                   {"verbose_shrinking", 0, 1}}};
 
-[[noreturn]] void refuse(const std::string& cause) { throw std::invalid_argument("RC_PARAMS: " + cause); }
+[[noreturn]] void refuse(const std::string& cause) {
+  throw std::invalid_argument("RC_PARAMS: " + cause);
+}
 
 void check(const std::string& key, const std::string& value) {
   if (key == "reproduce") {
@@ -76,7 +78,8 @@ RcParams rc_params_from_environment() {
 
 std::string to_string(const RcParams& params) {
   std::string text;
-  for (const auto& [key, value] : params) text += fmt::format("{}{}={}", text.empty() ? "" : " ", key, value);
+  for (const auto& [key, value] : params)
+    text += fmt::format("{}{}={}", text.empty() ? "" : " ", key, value);
   return text;
 }
 

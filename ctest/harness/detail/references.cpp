@@ -30,7 +30,7 @@ auto order_of(const std::vector<std::string>& refs) {
     if (!number && part.empty()) part = sortable(ref);
     last_equation = std::max(last_equation, number.value_or(0));
   }
-  return std::tuple(part.empty(), part, last_equation == 0, last_equation);
+  return std::tuple(part.empty(), part, last_equation);
 }
 
 }  // namespace

@@ -23,7 +23,8 @@ std::vector<RegisteredClaim>& declared() {
 }
 
 std::string exact_twin(std::string id) {
-  return id.insert(id.size() - (id.ends_with(refuted_suffix) ? refuted_suffix.size() : 0), "_exact");
+  return id.insert(id.size() - (id.ends_with(refuted_suffix) ? refuted_suffix.size() : 0),
+                   "_exact");
 }
 
 const RegisteredClaim* find_in(const std::vector<RegisteredClaim>& claims, std::string_view id) {
@@ -43,21 +44,25 @@ std::optional<std::string> defect_of(const RegisteredClaim& claim,
   if (!is_valid_id(spec.id)) return "an id is \"group.name\", in lower-case letters, digits and _";
   if (find_in(claims, spec.id) != &claim) return "two claims have this id";
   if (spec.statement.empty()) return "it has no statement";
-  if (!is_refuted && spec.expected != Verdict::holds) return "a claim is expected to hold or to be refuted";
+  if (!is_refuted && spec.expected != Verdict::holds)
+    return "a claim is expected to hold or to be refuted";
   if (is_refuted != spec.id.ends_with(refuted_suffix)) {
     return "an id ends in \"_refuted\" exactly if the claim has .expected = Verdict::refuted";
   }
   if (spec.cases == 0) return "it is to run 0 cases";
   if (const auto* control = find_in(claims, spec.control);
       !spec.control.empty() && (control == nullptr || control->spec.expected != Verdict::holds)) {
-    return fmt::format("its control {} is not a claim that is expected to hold", in_quotes(spec.control));
+    return fmt::format("its control {} is not a claim that is expected to hold",
+                       in_quotes(spec.control));
   }
-  if (spec.evidence != Evidence::sampled && spec.domain.empty()) return "it does not state its domain";
+  if (spec.evidence != Evidence::sampled && spec.domain.empty())
+    return "it does not state its domain";
   std::set<std::string> names;
   for (const Field& field : claim.space.fields) {
     if (!names.insert(field.name).second) return "two values are named " + in_quotes(field.name);
     if (spec.evidence != Evidence::sampled && !field.list) {
-      return fmt::format("{} cannot be enumerated: give a std::vector of values", in_quotes(field.name));
+      return fmt::format("{} cannot be enumerated: give a std::vector of values",
+                         in_quotes(field.name));
     }
   }
   return {};
@@ -66,7 +71,7 @@ std::optional<std::string> defect_of(const RegisteredClaim& claim,
 std::vector<RegisteredClaim> checked_and_sorted(std::vector<RegisteredClaim> claims) {
   for (RegisteredClaim& claim : claims) {  // a claim in the rationals is controlled by a twin there
     std::string& control = claim.spec.control;
-    if (claim.space.arithmetic == "exact" && find_in(claims, exact_twin(control)) != nullptr) {
+    if (claim.spec.arithmetic == "exact" && find_in(claims, exact_twin(control)) != nullptr) {
       control = exact_twin(control);
     }
   }
@@ -104,6 +109,7 @@ std::pair<std::size_t, std::size_t> distance(std::string_view text, std::string_
 void register_claim(const Spec& spec, const std::vector<CaseSpace>& spaces, const Body& body) {
   for (const CaseSpace& space : spaces) {
     Spec& added = declared().emplace_back(RegisteredClaim{spec, space, body}).spec;
+    if (!space.arithmetic.empty()) added.arithmetic = space.arithmetic;
     if (spaces.size() > 1 && space.arithmetic == "exact") added.id = exact_twin(spec.id);
   }
 }
@@ -117,9 +123,9 @@ const RegisteredClaim* find_claim(std::string_view id) { return find_in(all_clai
 
 std::string nearest_id_hint(std::string_view text) {
   if (all_claims().empty()) return "";
-  const auto nearest = std::ranges::min_element(all_claims(), {}, [&](const RegisteredClaim& claim) {
-    return distance(text.substr(0, 200), claim.spec.id);
-  });
+  const auto nearest = std::ranges::min_element(
+      all_claims(), {},
+      [&](const RegisteredClaim& claim) { return distance(text.substr(0, 200), claim.spec.id); });
   return fmt::format("; did you mean {}?", nearest->spec.id);
 }
 
@@ -129,7 +135,9 @@ Selection select_claims(const std::vector<std::string>& patterns, bool with_long
   };
   Selection selection;
   for (const RegisteredClaim& claim : all_claims()) {
-    if (!patterns.empty() && std::ranges::none_of(patterns, [&](auto& p) { return matches(p, claim); })) continue;
+    if (!patterns.empty() &&
+        std::ranges::none_of(patterns, [&](auto& p) { return matches(p, claim); }))
+      continue;
     if (!claim.spec.is_long || with_long || std::ranges::count(patterns, claim.spec.id) > 0) {
       selection.claims.push_back(&claim);
     } else {
@@ -137,11 +145,14 @@ Selection select_claims(const std::vector<std::string>& patterns, bool with_long
     }
   }
   for (const std::string& pattern : patterns) {
-    if (std::ranges::any_of(selection.claims, [&](auto* c) { return matches(pattern, *c); })) continue;
-    const bool only_long = std::ranges::any_of(all_claims(), [&](auto& c) { return matches(pattern, c); });
+    if (std::ranges::any_of(selection.claims, [&](auto* c) { return matches(pattern, *c); }))
+      continue;
+    const bool only_long =
+        std::ranges::any_of(all_claims(), [&](auto& c) { return matches(pattern, c); });
     throw std::invalid_argument(
-        only_long ? fmt::format("{} matches only long claims; add --long", in_quotes(pattern))
-                  : fmt::format("no claim matches {}{}", in_quotes(pattern), nearest_id_hint(pattern)));
+        only_long
+            ? fmt::format("{} matches only long claims; add --long", in_quotes(pattern))
+            : fmt::format("no claim matches {}{}", in_quotes(pattern), nearest_id_hint(pattern)));
   }
   if (selection.claims.empty()) throw std::invalid_argument("there is no claim to check");
   return selection;

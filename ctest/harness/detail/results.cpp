@@ -64,7 +64,8 @@ Tally& Tally::operator+=(const Tally& other) {
   visited += other.visited;
   discarded += other.discarded;
   domain_size = std::max(domain_size, other.domain_size);
-  recent_discards.insert(recent_discards.end(), other.recent_discards.begin(), other.recent_discards.end());
+  recent_discards.insert(recent_discards.end(), other.recent_discards.begin(),
+                         other.recent_discards.end());
   std::ranges::sort(recent_discards);
   if (recent_discards.size() > max_recent_discards) {
     recent_discards.erase(recent_discards.begin(), recent_discards.end() - max_recent_discards);
@@ -100,7 +101,8 @@ std::string_view name_of(Evidence evidence) {
 }
 
 std::string_view name_of(FailureKind kind) {
-  return name_in(std::array{"assertion", "exception", "crash", "timeout", "interrupted", "gave_up"}, kind);
+  return name_in(std::array{"assertion", "exception", "crash", "timeout", "interrupted", "gave_up"},
+                 kind);
 }
 
 }  // namespace lemmacheck::detail

@@ -50,7 +50,6 @@ constexpr std::size_t max_recent_discards = 4096;
 
 struct ClaimResult {
   Spec spec;
-  std::string arithmetic;
   Verdict verdict = Verdict::error;
   std::string reason;  ///< for an error or a skip
   Tally tally;
@@ -61,7 +60,8 @@ struct ClaimResult {
     return tally.visited - (spec.evidence == Evidence::sampled ? 0 : tally.discarded);
   }
   bool is_unexpected() const {
-    return verdict != spec.expected && verdict != Verdict::skipped && verdict != Verdict::inconclusive;
+    return verdict != spec.expected && verdict != Verdict::skipped &&
+           verdict != Verdict::inconclusive;
   }
 };
 

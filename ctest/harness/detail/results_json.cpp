@@ -39,7 +39,8 @@ Enum read_enum(const JsonReader& in) {
 
 void write_finding(Json& claim, const Finding& finding) {
   const Failure& failure = finding.failure;
-  Json out{{"kind", name_of(failure.kind)}, {"case", finding.case_number}, {"message", failure.message}};
+  Json out{
+      {"kind", name_of(failure.kind)}, {"case", finding.case_number}, {"message", failure.message}};
   put(out, "step", failure.where.step);
   put(out, "position", failure.where.position);
   put(out, "layer", failure.where.layer);
@@ -48,7 +49,8 @@ void write_finding(Json& claim, const Finding& finding) {
   put(out, "expected", failure.expected);
   put(out, "actual", failure.actual);
   if (finding.shrinking) {
-    out["shrinking"] = {{"steps", finding.shrinking->steps}, {"evaluations", finding.shrinking->evaluations}};
+    out["shrinking"] = {{"steps", finding.shrinking->steps},
+                        {"evaluations", finding.shrinking->evaluations}};
     put(out["shrinking"], "stopped", finding.shrinking->stopped);
   }
   if (finding.record) {
@@ -76,7 +78,8 @@ Finding read_finding(const JsonReader& claim) {
   if (const auto counterexample = claim.find("counterexample")) {
     counterexample->require_format("lemmacheck-case", 1);
     CaseRecord record{json_text(counterexample->json()), {}};
-    for (const auto& [name, text] : in["notation"].members()) record.notation.emplace_back(name, text.text());
+    for (const auto& [name, text] : in["notation"].members())
+      record.notation.emplace_back(name, text.text());
     finding.record = std::move(record);
   }
   return finding;
@@ -88,7 +91,7 @@ Json declaration(const ClaimResult& result) {
            {"refs", spec.refs},
            {"statement", spec.statement},
            {"subject", name_of(spec.subject)}};
-  put(out, "arithmetic", result.arithmetic);
+  put(out, "arithmetic", spec.arithmetic);
   out["expected"] = name_of(spec.expected);
   put(out, "fails_at", spec.fails_at.step);
   put(out, "fails_in", spec.fails_at.block);
@@ -118,10 +121,10 @@ ClaimResult read_claim(const JsonReader& in) {
                               .expected = read_enum<Verdict>(in["expected"]),
                               .fails_at = {text_at(in, "fails_at"), text_at(in, "fails_in")},
                               .control = text_at(in, "control"),
+                              .arithmetic = text_at(in, "arithmetic"),
                               .evidence = read_enum<Evidence>(in["evidence"]),
                               .domain = text_at(in, "domain"),
                               .is_long = in.find("long") && in["long"].boolean()},
-                     .arithmetic = text_at(in, "arithmetic"),
                      .verdict = read_enum<Verdict>(in["verdict"]),
                      .reason = text_at(in, "reason")};
   for (const JsonReader& ref : in["refs"].elements()) result.spec.refs.push_back(ref.text());
@@ -129,7 +132,8 @@ ClaimResult read_claim(const JsonReader& in) {
 
   Tally& tally = result.tally;
   tally.discarded = in["discarded"].natural();
-  tally.visited = in["cases"].natural() + (result.spec.evidence == Evidence::sampled ? 0 : tally.discarded);
+  tally.visited =
+      in["cases"].natural() + (result.spec.evidence == Evidence::sampled ? 0 : tally.discarded);
   tally.domain_size = number_at(in, "domain_size").value_or(0);
   if (const auto discards = in.find("recent_discards")) {
     for (const JsonReader& entry : discards->elements()) {
@@ -166,7 +170,8 @@ std::string results_text(const Results& results) {
   Json out{{"format", "lemmacheck-results/1"},
            {"seed", std::to_string(search.seed)},
            {"settings", std::move(settings)}};
-  if (results.shard) out["shard"] = {{"index", results.shard->index}, {"count", results.shard->count}};
+  if (results.shard)
+    out["shard"] = {{"index", results.shard->index}, {"count", results.shard->count}};
   out["long_left_out"] = results.long_left_out;
   if (results.not_run > 0) out["not_run"] = results.not_run;
   out["claims"] = Json::array();
@@ -194,7 +199,8 @@ Results parse_results(std::string bytes) {
     }
     results.long_left_out = number_at(in, "long_left_out").value_or(0);
     results.not_run = number_at(in, "not_run").value_or(0);
-    for (const JsonReader& claim : in["claims"].elements()) results.claims.push_back(read_claim(claim));
+    for (const JsonReader& claim : in["claims"].elements())
+      results.claims.push_back(read_claim(claim));
   });
   return results;
 }

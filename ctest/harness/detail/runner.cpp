@@ -28,7 +28,8 @@ std::vector<fs::path> case_files_in(const fs::path& folder) {
 class SavedCases {
  public:
   SavedCases(const SuiteFolders& folders, const RunObserver& observer) : observer_(observer) {
-    for (const fs::path& path : case_files_in(folders.pinned_cases)) cases_.push_back({read_case(path), true});
+    for (const fs::path& path : case_files_in(folders.pinned_cases))
+      cases_.push_back({read_case(path), true});
     for (const fs::path& path : case_files_in(folders.failures)) {
       try {
         cases_.push_back({read_case(path), false});
@@ -39,20 +40,27 @@ class SavedCases {
   }
 
   // The first that does not behave as its claim expects. An expected failure settles nothing.
-  std::optional<Finding> first_surprise(const RegisteredClaim& claim, const Settings& settings) const {
+  std::optional<Finding> first_surprise(const RegisteredClaim& claim,
+                                        const Settings& settings) const {
     for (const auto& [saved, is_pinned] : cases_) {
       if (saved.claim != &claim) continue;
       const Replay outcome = replay(saved, settings);
       if (outcome.finding) {
         if (!is_declared_failure(claim.spec, outcome.finding->failure)) return outcome.finding;
       } else if (is_pinned && (outcome.discarded_by || claim.spec.expected == Verdict::refuted)) {
-        const std::string cause = outcome.discarded_by
-                                      ? "a pinned case is outside the claim's preconditions\n" + *outcome.discarded_by
-                                      : "a pinned case is no longer a counterexample";
-        return Finding{0, {FailureKind::gave_up, cause}, record_of(claim, saved.values), {}, saved.path.string()};
+        const std::string cause =
+            outcome.discarded_by
+                ? "a pinned case is outside the claim's preconditions\n" + *outcome.discarded_by
+                : "a pinned case is no longer a counterexample";
+        return Finding{0,
+                       {FailureKind::gave_up, cause},
+                       record_of(claim, saved.values),
+                       {},
+                       saved.path.string()};
       } else if (outcome.discarded_by) {
-        observer_.on_warning(fmt::format("passing over a saved case: {} is outside the preconditions of {}",
-                                         saved.path.string(), claim.spec.id));
+        observer_.on_warning(
+            fmt::format("passing over a saved case: {} is outside the preconditions of {}",
+                        saved.path.string(), claim.spec.id));
       }
     }
     return {};
@@ -82,30 +90,33 @@ Deadline deadline_for(std::span<const RegisteredClaim* const> remaining, const D
 void save_finding(ClaimResult& result, const SuiteFolders& folders,
                   const std::function<void(const std::string&)>& on_warning) {
   if (!result.finding || !result.finding->record || !result.finding->path.empty()) return;
-  const bool is_failure = result.is_unexpected() && result.finding->failure.kind != FailureKind::interrupted;
+  const bool is_failure =
+      result.is_unexpected() && result.finding->failure.kind != FailureKind::interrupted;
   try {
-    result.finding->path =
-        save_case(is_failure ? folders.failures : folders.other_cases, result.spec.id, result.finding->record->file);
+    result.finding->path = save_case(is_failure ? folders.failures : folders.other_cases,
+                                     result.spec.id, result.finding->record->file);
   } catch (const std::invalid_argument& error) {
     on_warning(fmt::format("the case of {} is not saved: {}", result.spec.id, error.what()));
   }
 }
 
-Results check_claims(const Selection& selection, const Settings& settings, const SuiteFolders& folders,
-                     const RunObserver& observer) {
+Results check_claims(const Selection& selection, const Settings& settings,
+                     const SuiteFolders& folders, const RunObserver& observer) {
   const SavedCases saved(folders, observer);
   const InterruptGuard guard;
   Deadline end;
-  if (const auto time = settings.search.milliseconds) end = Clock::now() + std::chrono::milliseconds(*time);
+  if (const auto time = settings.search.milliseconds)
+    end = Clock::now() + std::chrono::milliseconds(*time);
 
   Results results{settings.search, settings.shard, {}, selection.long_left_out};
   std::span<const RegisteredClaim* const> remaining = selection.claims;
   for (; !remaining.empty() && interruption() == 0; remaining = remaining.subspan(1)) {
     const RegisteredClaim& claim = *remaining.front();
-    ClaimResult result{claim.spec, claim.space.arithmetic};
+    ClaimResult result{claim.spec};
     if (claim.spec.skip.empty()) result.finding = saved.first_surprise(claim, settings);
     if (claim.spec.skip.empty() && !result.finding) {
-      const Search found = search(claim, settings, deadline_for(remaining, end), observer.on_progress);
+      const Search found =
+          search(claim, settings, deadline_for(remaining, end), observer.on_progress);
       result.tally = found.tally;
       if (found.stop) result.finding = examine(claim, settings, *found.stop);
     }

@@ -19,8 +19,8 @@ struct RunObserver {
 /// An interruption keeps the results so far.
 ///
 /// Throws std::invalid_argument, before anything runs, if a saved case is broken.
-Results check_claims(const Selection& selection, const Settings& settings, const SuiteFolders& folders,
-                     const RunObserver& observer);
+Results check_claims(const Selection& selection, const Settings& settings,
+                     const SuiteFolders& folders, const RunObserver& observer);
 
 /// Writes the case of a result's finding to disk, unless it came from there.
 void save_finding(ClaimResult& result, const SuiteFolders& folders,

@@ -24,7 +24,9 @@ struct alignas(64) Ledger {
   std::array<std::array<std::uint64_t, 2>, max_recent_discards> discards;  // a ring
 
   void add_discard() {
-    const auto latest = [&]() -> auto& { return discards.at((discard_entries - 1) % discards.size()); };
+    const auto latest = [&]() -> auto& {
+      return discards.at((discard_entries - 1) % discards.size());
+    };
     if (discard_entries == 0 || latest()[0] != number) {
       ++discard_entries;
       latest() = {number, 0};
@@ -43,7 +45,8 @@ struct alignas(64) Ledger {
 };
 
 void lower_to(std::atomic<std::uint64_t>& bound, std::uint64_t value) {
-  for (std::uint64_t seen = bound; value < seen && !bound.compare_exchange_weak(seen, value);) continue;
+  for (std::uint64_t seen = bound; value < seen && !bound.compare_exchange_weak(seen, value);)
+    continue;
 }
 
 // The part of a search that one worker runs.
@@ -70,7 +73,8 @@ struct Share {
   // Returns the precondition that discarded the case, if one did.
   std::optional<std::string> run(const Values& values) {
     Outcome outcome = observe([&] { claim.body(values); });
-    if (settings.verbose_progress) std::fputc(outcome.failure ? '!' : outcome.discarded_by ? 'x' : '.', stderr);
+    if (settings.verbose_progress)
+      std::fputc(outcome.failure ? '!' : outcome.discarded_by ? 'x' : '.', stderr);
     if (outcome.failure) fail();
     if (outcome.discarded_by) ledger.add_discard();
     return std::move(outcome.discarded_by);
@@ -79,7 +83,8 @@ struct Share {
   void sample_one(std::uint64_t number) {
     const std::uint64_t max_attempts = 100 * settings.search.max_discard_ratio + 1;
     begin(number);
-    while (const auto cause = run(DrawnCase(claim, settings.search, {number, ledger.attempt}).values())) {
+    while (const auto cause =
+               run(DrawnCase(claim, settings.search, {number, ledger.attempt}).values())) {
       worker.beat();
       if (++ledger.attempt < max_attempts) continue;
       worker.send(cause->substr(0, cause->find('\n')));
@@ -89,10 +94,12 @@ struct Share {
 
   void sample(const Deadline& deadline) {
     const std::uint64_t usual = settings.search.cases.value_or(claim.spec.cases);
-    const std::uint64_t last = deadline && !settings.search.cases ? UINT64_MAX - shard.count : usual;
+    const std::uint64_t last =
+        deadline && !settings.search.cases ? UINT64_MAX - shard.count : usual;
     // Time never cuts short the search that a refuted claim has to win, nor a worker's first case.
     const std::uint64_t owed = claim.spec.expected == Verdict::refuted ? usual : 0;
-    for (std::uint64_t number = shard.index; number <= last && number < first_failure; number += shard.count) {
+    for (std::uint64_t number = shard.index; number <= last && number < first_failure;
+         number += shard.count) {
       const bool may_stop = ledger.visited > 0 && number > owed && first_failure == UINT64_MAX;
       if (deadline && may_stop && std::chrono::steady_clock::now() >= *deadline) return;
       sample_one(number);
@@ -116,8 +123,9 @@ struct Share {
 std::optional<Stop> stop_of(const Ledger& ledger, const WorkerEnd& end, bool is_enumeration) {
   CaseKey key{std::max<std::uint64_t>(ledger.number, 1), ledger.attempt};
   if (ledger.failed && !end.last_message.empty()) {
-    const std::string cause = fmt::format("gave up: {} draws in a row were discarded, the last by {}",
-                                          ledger.attempt, end.last_message);
+    const std::string cause =
+        fmt::format("gave up: {} draws in a row were discarded, the last by {}", ledger.attempt,
+                    end.last_message);
     return Stop{key, Failure{FailureKind::gave_up, cause}};
   }
   if (ledger.failed) return Stop{key, std::nullopt};
@@ -132,24 +140,31 @@ std::optional<Stop> stop_of(const Ledger& ledger, const WorkerEnd& end, bool is_
 Search search(const RegisteredClaim& claim, const Settings& settings, const Deadline& deadline,
               const OnProgress& on_progress) {
   const bool is_enumeration = claim.spec.evidence != Evidence::sampled;
-  const auto shard_of = [&](std::size_t job) { return settings.shard.value_or(Shard{}).split(job, settings.jobs); };
+  const auto shard_of = [&](std::size_t job) {
+    return settings.shard.value_or(Shard{}).split(job, settings.jobs);
+  };
   const SharedArray<Ledger> ledgers(settings.jobs);
   const SharedArray<std::atomic<std::uint64_t>> shared(1);
   std::atomic<std::uint64_t>& first_failure = shared[0];
   first_failure = UINT64_MAX;
 
   Supervision supervision{settings.timeout};
-  supervision.on_failure = [&](std::size_t job) { lower_to(first_failure, ledgers[job].number + 1); };
+  supervision.on_failure = [&](std::size_t job) {
+    lower_to(first_failure, ledgers[job].number + 1);
+  };
   supervision.keep_going = [&](std::size_t job, std::chrono::milliseconds quiet) {
     Progress progress{0, ledgers[job].number, quiet};
     for (std::size_t i = 0; i < settings.jobs; ++i) progress.cases_done += ledgers[i].visited;
     if (on_progress) on_progress(claim, progress);
     return ledgers[job].number <= first_failure;
   };
-  const std::vector<WorkerEnd> ends = run_workers(settings.jobs, supervision, [&](const Worker& worker) {
-    Share share{claim, settings, worker, shard_of(worker.index()), ledgers[worker.index()], first_failure};
-    is_enumeration ? share.run_all() : share.sample(deadline);
-  });
+  const std::vector<WorkerEnd> ends =
+      run_workers(settings.jobs, supervision, [&](const Worker& worker) {
+        Share share{
+            claim,        settings, worker, shard_of(worker.index()), ledgers[worker.index()],
+            first_failure};
+        is_enumeration ? share.run_all() : share.sample(deadline);
+      });
 
   Search result;
   for (std::size_t job = 0; job < settings.jobs; ++job) {
@@ -157,7 +172,8 @@ Search search(const RegisteredClaim& claim, const Settings& settings, const Dead
     if (stop && (!result.stop || stop->key.number < result.stop->key.number)) result.stop = stop;
   }
   const std::uint64_t last = result.stop ? result.stop->key.number : UINT64_MAX;
-  for (std::size_t job = 0; job < settings.jobs; ++job) result.tally += ledgers[job].tally().up_to(last, shard_of(job));
+  for (std::size_t job = 0; job < settings.jobs; ++job)
+    result.tally += ledgers[job].tally().up_to(last, shard_of(job));
   return result;
 }
 

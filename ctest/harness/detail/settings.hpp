@@ -28,9 +28,9 @@ struct Shard {
 /// What decides the results of a run. Shards must agree on all of it.
 struct SearchSettings {
   std::uint64_t seed = 42;
-  std::optional<std::uint64_t> cases;          ///< in place of each sampled claim's default
-  std::optional<std::uint64_t> milliseconds;   ///< to search for, over all claims
-  int max_size = 100;                          ///< RapidCheck's
+  std::optional<std::uint64_t> cases;         ///< in place of each sampled claim's default
+  std::optional<std::uint64_t> milliseconds;  ///< to search for, over all claims
+  int max_size = 100;                         ///< RapidCheck's
   std::uint64_t max_discard_ratio = 10;
   bool shrink = true;
 };

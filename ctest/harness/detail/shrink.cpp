@@ -17,7 +17,8 @@ constexpr std::uint64_t redraws = 12;
 
 class Shrinker {
  public:
-  Shrinker(const RegisteredClaim& claim, DrawnCase start, const Failure& failure, const ShrinkObserver& observer)
+  Shrinker(const RegisteredClaim& claim, DrawnCase start, const Failure& failure,
+           const ShrinkObserver& observer)
       : claim_(claim), failure_(failure), observer_(observer), best_(std::move(start)) {
     is_new(best_);
   }
@@ -53,7 +54,8 @@ class Shrinker {
     return false;
   }
 
-  std::optional<DrawnCase> make(std::size_t field, const rc::Shrinkable<std::any>& smaller, std::uint64_t variant) {
+  std::optional<DrawnCase> make(std::size_t field, const rc::Shrinkable<std::any>& smaller,
+                                std::uint64_t variant) {
     // Repeats cost no evaluation, but they count too: a shrinker may offer them without end.
     const std::size_t budget = claim_.spec.shrink_budget;
     if (report_.evaluations >= budget || ++offered_ > 20 * budget) {
@@ -75,7 +77,8 @@ class Shrinker {
 
   bool fails_alike(const DrawnCase& candidate) {
     ++report_.evaluations;
-    const std::optional<Failure> failure = observe([&] { claim_.body(candidate.values()); }).failure;
+    const std::optional<Failure> failure =
+        observe([&] { claim_.body(candidate.values()); }).failure;
     if (!failure || failure->kind != failure_.kind || failure->site != failure_.site) return false;
     ++report_.steps;
     observer_.on_smaller(candidate.values(), *failure, report_);

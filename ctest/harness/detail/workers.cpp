@@ -55,7 +55,8 @@ void flush_output() {
   std::signal(SIGTERM, SIG_DFL);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   const Outcome outcome = observe([&] { work(worker); });
-  const std::string escaped = outcome.failure ? outcome.failure->message : outcome.discarded_by.value_or("");
+  const std::string escaped =
+      outcome.failure ? outcome.failure->message : outcome.discarded_by.value_or("");
   escaped.copy(vitals.escaped.data(), vitals.escaped.size() - 1);
   flush_output();
   vitals.finished = true;
@@ -114,9 +115,10 @@ class Child {
       return Failure{FailureKind::exception, vitals_.escaped.data()};
     }
     return Failure{FailureKind::crash,
-                   WIFSIGNALED(status)
-                       ? fmt::format("crashed with signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))
-                       : fmt::format("crashed: the process exited with status {}", WEXITSTATUS(status))};
+                   WIFSIGNALED(status) ? fmt::format("crashed with signal {} ({})",
+                                                     WTERMSIG(status), strsignal(WTERMSIG(status)))
+                                       : fmt::format("crashed: the process exited with status {}",
+                                                     WEXITSTATUS(status))};
   }
 
  private:
@@ -137,8 +139,8 @@ class Child {
 };
 
 // Returns whether the child is still to run.
-bool supervise(Child& child, bool is_readable, Clock::duration elapsed, const Supervision& supervision,
-               WorkerEnd& end) {
+bool supervise(Child& child, bool is_readable, Clock::duration elapsed,
+               const Supervision& supervision, WorkerEnd& end) {
   const auto quiet = std::chrono::duration_cast<milliseconds>(child.quiet_after(elapsed));
   if (caught_signal != 0 && !supervision.outlasts_interruption) {
     end.failure = {FailureKind::interrupted, "interrupted"};
@@ -188,7 +190,8 @@ std::vector<WorkerEnd> run_workers(std::size_t count, const Supervision& supervi
     const Clock::duration elapsed = std::min<Clock::duration>(Clock::now() - before, 2 * tick);
     auto child = children.begin();
     for (const pollfd& ready : pipes) {
-      const bool runs_on = supervise(*child, ready.revents != 0, elapsed, supervision, ends[child->index()]);
+      const bool runs_on =
+          supervise(*child, ready.revents != 0, elapsed, supervision, ends[child->index()]);
       child = runs_on ? std::next(child) : children.erase(child);
     }
   }
@@ -196,7 +199,8 @@ std::vector<WorkerEnd> run_workers(std::size_t count, const Supervision& supervi
 }
 
 InterruptGuard::InterruptGuard() {
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int caught) { caught_signal = caught; });
+  for (const int signal : {SIGINT, SIGTERM})
+    std::signal(signal, [](int caught) { caught_signal = caught; });
 }
 
 InterruptGuard::~InterruptGuard() {

@@ -69,7 +69,11 @@ class LoadedMatrix {
   Value fold(const A& a, const Row& row, std::span<const Value> x) const {
     Value sum = zero_;
     for (std::size_t i = row.begin; i < row.end; ++i) {
-      sum = a.add(sum, a.multiply(terms_[i].weight, x[terms_[i].column]));
+      const Value& input = x[terms_[i].column];
+      if constexpr (std::equality_comparable<Value>) {
+        if (input == zero_) continue;  // most of a one-hot state
+      }
+      sum = a.add(sum, a.multiply(terms_[i].weight, input));
     }
     return sum;
   }

@@ -1,0 +1,71 @@
+#!/usr/bin/env python3
+"""Follows the docs as a reader would, in the built tree.
+
+A ```cpp block that starts with "// path" is saved at that path. In a ```console block, each "$"
+line is run. The lines after it must appear in its output, in order; "…" stands for any text.
+A command without such lines must succeed. "<!-- not run: why -->" before a block skips it.
+"""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BLOCK = re.compile(r"(<!-- not run:.*?-->\n)?```(\w+)\n(.*?)```", re.DOTALL)
+
+
+def squeezed(line):
+    return " ".join(line.split())
+
+
+def check_command(command, expected):
+    """Returns what is wrong, if anything."""
+    ran = subprocess.run(command, shell=True, cwd=ROOT, text=True, errors="replace", check=False,
+                         stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    if not expected and ran.returncode != 0:
+        return f"exited with {ran.returncode}:\n{ran.stdout}"
+    lines = iter(map(squeezed, ran.stdout.splitlines()))
+    for wanted in expected:
+        pattern = ".*".join(map(re.escape, wanted.split("…")))
+        if not any(re.fullmatch(pattern, line) for line in lines):
+            return f"did not print\n  {wanted}\nbut:\n{ran.stdout}"
+    return None
+
+
+def check_page(page, written):
+    """Yields one entry for each command and link: None, or what is wrong."""
+    text = page.read_text()
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", text):
+        yield None if (page.parent / target).exists() else f"{page.name}: no such file {target}"
+    for skipped, language, body in BLOCK.findall(text):
+        if language == "cpp" and (name := re.match(r"// (\S+\.cpp)\n", body)):
+            path = ROOT / name[1]
+            if path.exists() and path not in written:
+                sys.exit(f"{name[1]} is in the way of {page.name}")
+            written.add(path)
+            path.write_text(body)
+        if language == "console" and not skipped:
+            for entry in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:]:
+                command, *output = entry.splitlines()
+                fault = check_command(command, [squeezed(line) for line in output if line.strip()])
+                yield fault and f"{page.name}: {command}\n{fault}"
+
+
+def main():
+    outcomes, written = [], set()
+    try:
+        for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
+            outcomes += check_page(page, written)
+    finally:
+        for path in written:
+            path.unlink()
+        subprocess.run(["cmake", "--build", "build", "--target", "lemmacheck"], cwd=ROOT, check=True,
+                       stdout=subprocess.DEVNULL)
+    faults = [fault for fault in outcomes if fault]
+    print(*faults, f"docs: {len(outcomes) - len(faults)} passed, {len(faults)} failed", sep="\n")
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,55 @@
+// Answers come from the weights: the model cannot see a graph, nor direct evaluation a model.
+
+#include <filesystem>
+#include <fstream>
+#include <set>
+
+#include <gtest/gtest.h>
+
+namespace lemmacheck::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The names of the files under `folder` that have the text.
+std::set<std::string> files_with(const std::string& folder, const std::string& text) {
+  std::set<std::string> found;
+  for (const auto& entry : fs::recursive_directory_iterator(fs::path(SOURCE_FOLDER) / folder)) {
+    std::ifstream file(entry.is_regular_file() ? entry.path() : "");
+    for (std::string line; std::getline(file, line);) {
+      if (line.find(text) != std::string::npos) found.insert(entry.path().filename());
+    }
+  }
+  return found;
+}
+
+const std::set<std::string> none;
+
+TEST(Layering, ModelsAndGraphsCannotSeeEachOther) {
+  for (const char* folder : {"lib/number", "lib/model", "lib/graph"})
+    EXPECT_EQ(files_with(folder, "construct/"), none);
+  for (const char* folder : {"lib/number", "lib/model"})
+    EXPECT_EQ(files_with(folder, "graph/"), none);
+  for (const char* folder : {"lib/number", "lib/graph"})
+    EXPECT_EQ(files_with(folder, "model/"), none);
+  EXPECT_EQ(files_with("lib/graph", "lib/number/"),
+            files_with("lib/graph", "lib/number/symbol.hpp"));
+  EXPECT_NE(files_with("lib/construct", "graph/"), none);  // so the search does find includes
+}
+
+TEST(Layering, TheLibraryKnowsNothingOfTestsOrFiles) {
+  for (const char* header : {"<rapidcheck", "<gtest", "<fstream>", "<filesystem>", "\"generators/",
+                             "\"ctest/", "\"tools/"}) {
+    EXPECT_EQ(files_with("lib", header), none) << header;
+  }
+}
+
+TEST(Layering, OneFileUsesRapidChecksInternals) {
+  EXPECT_EQ(files_with("ctest/harness", "rc::detail"),
+            std::set<std::string>{"rapidcheck_bridge.cpp"});
+  for (const char* folder : {"generators", "properties", "tools"})
+    EXPECT_EQ(files_with(folder, "rc::detail"), none);
+}
+
+}  // namespace
+}  // namespace lemmacheck::test

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
+
+#include "ctest/unit/errors.hpp"
+#include "tools/formats/json.hpp"
+
+namespace lemmacheck::test {
+
+struct Ran {
+  int status = -1;
+  std::string out;
+  std::string err;
+
+  Json json() const { return Json::parse(out); }
+  /// The one claim of a results document.
+  Json claim() const { return json().at("claims").at(0); }
+};
+
+/// Runs programs as a user would, in an empty folder that also takes their saved cases.
+class Shell : public testing::Test {
+ protected:
+  Shell();
+  ~Shell() override;
+
+  /// In the command, `lemmacheck` and `fixture` are the two programs, and $SOURCE is the project.
+  Ran run(const std::string& command) const;
+  /// Whether the command exits with 2, names the cause, and writes nothing to standard output.
+  testing::AssertionResult is_refused(const std::string& command, const std::string& cause) const;
+
+  void write(const std::string& name, const std::string& text) const;
+  std::string read(const std::string& name) const;
+
+ private:
+  std::filesystem::path folder_;
+};
+
+/// The rest of the first line that starts with `label`, after any blanks.
+std::string line_after(const std::string& text, const std::string& label);
+
+}  // namespace lemmacheck::test

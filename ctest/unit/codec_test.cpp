@@ -1,0 +1,46 @@
+#include <gtest/gtest.h>
+#include <lemmacheck.hpp>
+#include <nlohmann/json.hpp>
+#include <rapidcheck/gtest.h>
+
+namespace lemmacheck::test {
+namespace {
+
+template <class T>
+T through_a_file(const T& value) {
+  Json json;
+  write_json(json, value);
+  T read{};
+  detail::read_json(detail::json_text(json), [&](const JsonReader& in) { read_json(in, read); });
+  return read;
+}
+
+template <class T>
+void check_round_trip(const rc::Gen<T>& generator) {
+  const T value = *generator;
+  RC_ASSERT(through_a_file(value) == value);
+}
+
+// This also draws from every generator in a plain RapidCheck property.
+RC_GTEST_PROP(Codec, ReadsBackEveryBuiltInType, ()) {
+  const NumberSystem numbers =
+      *rc::gen::oneOf(gen::fixed_point(), rc::gen::just(NumberSystem::exact()));
+  check_round_trip(rc::gen::just(numbers));
+  check_round_trip(gen::integer(-5, 5));
+  check_round_trip(gen::natural(0, SIZE_MAX));
+  check_round_trip(gen::word(3, 4));
+  check_round_trip(gen::number(numbers));
+  check_round_trip(gen::vector(numbers, {0, 4}));
+  check_round_trip(gen::one_hot(3));
+  check_round_trip(gen::mask(3));
+  check_round_trip(gen::operations({0, 3}));
+  check_round_trip(gen::distortion());
+  check_round_trip(gen::approximator(*gen::operation({.max_rows = 9}), numbers));
+  check_round_trip(gen::graph());
+  check_round_trip(gen::computation());
+  check_round_trip(rc::gen::arbitrary<std::string>());
+  check_round_trip(rc::gen::arbitrary<std::vector<bool>>());
+}
+
+}  // namespace
+}  // namespace lemmacheck::test

@@ -1,0 +1,130 @@
+// The forward pass, on models small enough to work out by hand.
+
+#include <gtest/gtest.h>
+#include <lemmacheck.hpp>
+
+#include "ctest/unit/errors.hpp"
+
+namespace lemmacheck::test {
+namespace {
+
+const NumberSystem exact = NumberSystem::exact();
+const NumberSystem f2 = NumberSystem::fixed(2);
+
+TEST(Matrix, FoldsInColumnOrderAndRoundsEveryStep) {
+  const Vector ones = filled(3, 1);
+  EXPECT_EQ(multiply(Matrix::of({{3, 3, -3}, {-3, 3, 3}}), ones, f2), (Vector{{3, 4}, 3}));
+  EXPECT_EQ(multiply(Matrix::of({{3, 3, -3}}), ones, exact), Vector{3});
+  // Each product 1/8 is a tie, and goes to 0 before the sum.
+  EXPECT_EQ(multiply(Rational(1, 2) * Matrix::ones(1, 3), filled(3, {1, 4}), f2), Vector{0});
+}
+
+TEST(Matrix, KeepsOnlyNonzeroTermsInOrder) {
+  Matrix matrix(1, 4);
+  for (const Term& term : Terms{{3, 1}, {0, 2}, {1, 5}, {1, -5}})
+    matrix.add(0, term.index, term.weight);
+  EXPECT_EQ(matrix.row(0), (Terms{{0, 2}, {3, 1}}));
+  EXPECT_TRUE(refuses([&] { matrix.add(0, 4, 1); }, "no entry (0, 4)"));
+  EXPECT_TRUE(refuses(
+      [] {
+        block_matrix({{Matrix(1, 1), Matrix(2, 1)}});
+      },
+      "block (1, 2) is 2 × 1"));
+}
+
+TEST(FeedForward, AddsTheBiasLastAndTheResidualAfterTheFold) {
+  EXPECT_EQ(hidden_units({Matrix::of({{3, 3}}), {-3}, Matrix(1, 1)}, {1, 1}, f2), (Vector{{3, 4}}));
+  // 3 + (3 − 3) is 3. Folding from the residual would give [3 + 3] − 3 = 3/4.
+  EXPECT_EQ(apply_layer({Matrix(2, 1), {1, 1}, Matrix::of({{3, -3}})}, {3}, f2), Vector{3});
+  EXPECT_TRUE(refuses([] { apply_layer(FeedForward::empty(2), {1}, exact); }, "size"));
+}
+
+// The state is (1, key, value, result). One head scores each position by its key.
+Transformer scored(const Vector& keys, const Vector& values) {
+  Transformer model;
+  model.layout.add("one", 1);
+  const Block stored = model.layout.add("key and value", 2);
+  model.layout.add("result", 1);
+  model.word_embedding = Matrix::of({{1, 0, 0, 0}, {1, 0, 0, 0}});
+  model.output = Matrix::of({{1, 0, 0, 0}, {0, 0, 0, 1}});
+  model.positional = PositionalTable(keys.size(), stored);
+  for (Position i = 1; i <= keys.size(); ++i)
+    model.positional.set(i, stored, {keys[i - 1], values[i - 1]});
+  const Head head{Matrix::of({{1, 0, 0, 0}}), Matrix::of({{0, 1, 0, 0}}),
+                  Matrix::of({{0, 0, 1, 0}}), Matrix::of({{0}, {0}, {0}, {1}})};
+  model.layers.push_back({{head}, FeedForward::empty(4)});
+  return model;
+}
+
+Vector results(const Transformer& model, const NumberSystem& numbers) {
+  Vector all;
+  for (const Trace& trace : trace_sequence(model, Word(model.positional.positions(), 0), numbers)) {
+    all.push_back(trace.layers[0].after_attention.back());
+  }
+  return all;
+}
+
+TEST(Attention, HardmaxAveragesTheBestOfThePositionsSoFar) {
+  EXPECT_EQ(results(scored({1, 0, 1, 1, 2}, {1, 9, 2, 4, 7}), exact),
+            (Vector{1, 1, {3, 2}, {7, 3}, 7}));
+}
+
+TEST(Attention, SoftmaxRoundsEachExponentialTheSumAndEachWeight) {
+  // [exp] is 1, 11/4, 15/4. The sums are 1, 15/4 and, saturated, 15/4 again. So the weights are
+  // (1), (1/4, 3/4) and (1/4, 3/4, 1): subtracting the maximum first would give other values.
+  EXPECT_EQ(results(scored({0, 1, 2}, {2, 1, -1}), f2), (Vector{2, {5, 4}, {1, 4}}));
+}
+
+TEST(Attention, ZeroOverZeroIsATypedErrorThatNamesItsPlace) {
+  Transformer model = scored({0, 0}, {1, 1});
+  Head blind = model.layers[0].heads[0];  // its scores are 0 at position 1, and −3 at position 2
+  blind.query = Matrix::of({{0, 0, 1, 0}});
+  blind.key = Matrix::of({{-3, 0, 0, 0}});
+  model.positional.set(1, 2, 0);
+  model.layers[0].heads.push_back(blind);
+  Decoder decoder(model, f2);
+  decoder.feed(0);
+  try {
+    decoder.feed(0);
+    FAIL();
+  } catch (const UndefinedSoftmax& error) {
+    EXPECT_EQ((Word{error.position(), error.layer(), error.head()}), (Word{2, 1, 2}));
+    EXPECT_TRUE(contains(error.what(), "position 2, layer 1, head 2"));
+  }
+  EXPECT_TRUE(refuses([&] { decoder.feed(0); }, "cannot go on"));
+}
+
+TEST(ChainOfThought, TakesTheLowestSymbolOnATieAndSkipsThePrompt) {
+  // The logits are (1, the latest value).
+  const Transformer model = scored({1, 2, 3, 4}, {5, 1, 2, 0});
+  EXPECT_EQ(chain_of_thought(model, {0, 0}, 3, exact), (Word{0, 1, 0}));
+  EXPECT_TRUE(refuses([&] { chain_of_thought(model, {0, 0}, 4, exact); }, "ends at position 4"));
+  EXPECT_TRUE(refuses([&] { chain_of_thought(model, {}, 1, exact); }, "needs a prompt"));
+  EXPECT_TRUE(refuses([&] { chain_of_thought(model, {2}, 1, exact); }, "symbol 2"));
+}
+
+TEST(Transformer, NamesTheMatrixThatDoesNotFit) {
+  Transformer model = scored({0}, {0});
+  model.layers[0].heads[0].key = Matrix(2, 4);
+  EXPECT_TRUE(refuses([&] { Decoder(model, exact); }, "K of layer 1, head 1 is 2 × 4"));
+}
+
+TEST(PositionalTable, HoldsMoreValuesThanOneByteCanIndex) {
+  PositionalTable table(600, {2, 1});
+  for (Position i = 1; i <= 600; ++i) table.set(i, 2, Rational(i - 1, 7));
+  for (Position i = 1; i <= 600; ++i) ASSERT_EQ(table.at(i, 2), Rational(i - 1, 7));
+  EXPECT_EQ(table.nonzeros(), 599U);
+  EXPECT_TRUE(refuses([&] { table.set(0, 2, 1); }, "no position 0"));
+}
+
+TEST(Compiler, TakesEmptyGraphsAndRefusesWhatItCannotRun) {
+  EXPECT_EQ(run(compile_cot(Graph{}), {}, f2), Word{});
+  Graph graph{.inputs = 4};
+  graph.outputs = {graph.add_gate(function_of(Family::logical_or), {1, 4})};
+  EXPECT_TRUE(refuses([&] { compile_cot(graph, {2}); }, "need s ≥ 3"));
+  EXPECT_TRUE(refuses([&] { run(compile_cot(graph), {0, 0, 0, 1}, f2); }, "compiled for s = 3"));
+  EXPECT_TRUE(refuses([&] { run(compile_cot(graph), {0}, exact); }, "length 1"));
+}
+
+}  // namespace
+}  // namespace lemmacheck::test
