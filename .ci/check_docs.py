@@ -36,7 +36,7 @@ def check_command(command, expected):
 def check_page(page, written):
     """Yields one entry for each command and link: None, or what is wrong."""
     text = page.read_text()
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", text):
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", text)):
         yield None if (page.parent / target).exists() else f"{page.name}: no such file {target}"
     for skipped, language, body in BLOCK.findall(text):
         if language == "cpp" and (name := re.match(r"// (\S+\.cpp)\n", body)):
