@@ -91,4 +91,23 @@ std::ostream& operator<<(std::ostream& out, const FeedForward& network) {
              << ", W2 = " << network.w2;
 }
 
+std::ostream& operator<<(std::ostream& out, const Transformer& model) {
+  const PositionalTable& table = model.positional;
+  out << "WE = " << model.word_embedding;
+  for (Position i = 1; i <= table.positions(); ++i) {
+    Vector row = zeros(model.width());
+    for (Coordinate c = table.columns().begin; c < table.columns().end(); ++c)
+      row.at(c) = table.at(i, c);
+    out << "\nPE(" << i << ") = " << to_string(row);
+  }
+  for (std::size_t l = 0; l < model.layers.size(); ++l) {
+    for (const Head& head : model.layers[l].heads) {
+      out << "\nlayer " << l + 1 << ": Q = " << head.query << ", K = " << head.key
+          << ", V = " << head.value << ", O = " << head.output;
+    }
+    out << "\nlayer " << l + 1 << ": " << model.layers[l].feed_forward;
+  }
+  return out << "\nOUT = " << model.output;
+}
+
 }  // namespace lemmacheck

@@ -4,7 +4,7 @@
 
 #include "generators/computation.hpp"
 #include "generators/distortion.hpp"
-#include "lib/model/feed_forward.hpp"
+#include "lib/model/transformer.hpp"
 
 // Values in the paper's notation. RapidCheck finds these too.
 
@@ -19,5 +19,6 @@ std::ostream& operator<<(std::ostream& out, const Distortion& distortion);
 /// "[1 0; 0 -1]".
 std::ostream& operator<<(std::ostream& out, const Matrix& matrix);
 std::ostream& operator<<(std::ostream& out, const FeedForward& network);
+std::ostream& operator<<(std::ostream& out, const Transformer& model);
 
 }  // namespace lemmacheck

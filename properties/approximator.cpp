@@ -31,13 +31,15 @@ const Claim compact{
      .refs = {"Def. B.4", "Eq. 12"},
      .subject = Subject::library,
      .statement = "The compiler's own approximators give exactly e(f(x)), up to fan-in 40."},
-    for_all("f", gen::operation({.arity = {0, 40}, .max_rows = SIZE_MAX}))
+    for_all("f", gen::operation({.alphabet = {1, 10}, .arity = {0, 40}, .max_rows = SIZE_MAX}))
         .in_both_arithmetics(approximator_precision)
         .with("x", [](const Operation& f) { return gen::word(f.alphabet, f.arity); }),
     [](const Operation& f, const NumberSystem& numbers, const Word& x) {
       RC_PRE(is_word(x, f.alphabet, f.arity));
-      expect_equal({"Eq. 12"}, evaluate(exact_approximator(f), one_hot(x, f.alphabet), numbers),
+      const FeedForward network = exact_approximator(f);
+      expect_equal({"Eq. 12"}, evaluate(network, one_hot(x, f.alphabet), numbers),
                    one_hot(f(x), f.alphabet));
+      expect_at_most({"size"}, count_parameters(network), approximator_size(f));
     }};
 
 }  // namespace

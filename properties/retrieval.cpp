@@ -137,8 +137,9 @@ void check_head(int k, const NumberSystem& numbers, const Word& tokens, Position
   model.layers.push_back({{retrieval_head(model.layout, {asked, own, token, token, fetched}, s)},
                           FeedForward::empty(model.width())});
 
-  const Trace last =
-      expect_defined("Lemma B.5", [&] { return trace_sequence(model, tokens, numbers).back(); });
+  const Trace last = expect_defined("Lemma B.5", [&] {
+    return trace_sequence(model, tokens, numbers, Engine::reference).back();
+  });
   expect_equal({"Lemma B.5", tokens.size(), 1}, model.layout, last.layers[0].after_attention,
                concatenate({one_hot(tokens.back(), symbols), sbin(k, tokens.size()),
                             sbin(k, wanted), one_hot(tokens[wanted - 1], symbols)}));

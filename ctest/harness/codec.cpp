@@ -1,6 +1,7 @@
 #include "ctest/harness/codec.hpp"
 
 #include <algorithm>
+#include <array>
 #include <climits>
 
 #include <fmt/format.h>
@@ -12,6 +13,11 @@
 
 namespace lemmacheck {
 namespace {
+
+constexpr std::size_t max_side = 1U << 16U;  // of a matrix
+
+constexpr std::array<std::pair<const char*, Matrix Head::*>, 4> head_parts{
+    {{"q", &Head::query}, {"k", &Head::key}, {"v", &Head::value}, {"o", &Head::output}}};
 
 // Reports a library's complaint at this place in the file.
 template <class Step>
@@ -134,7 +140,6 @@ void write_json(Json& out, const Matrix& value) {
   out = {{"rows", value.rows()}, {"columns", value.columns()}, {"entries", std::move(entries)}};
 }
 void read_json(const JsonReader& in, Matrix& value) {
-  constexpr std::size_t max_side = 1U << 16U;
   value = Matrix(in["rows"].natural(max_side), in["columns"].natural(max_side));
   for (const JsonReader& entry : in["entries"].elements()) {
     Rational weight;
@@ -153,6 +158,57 @@ void read_json(const JsonReader& in, FeedForward& value) {
   read_json(in["w1"], value.w1);
   read_json(in["bias"], value.bias);
   read_json(in["w2"], value.w2);
+  at_place(in, [&] { validate(value); });
+}
+
+void write_json(Json& out, const Transformer& value) {
+  out["layout"] = Json::array();
+  for (const auto& [name, block] : value.layout.blocks())
+    out["layout"].push_back({{"name", name}, {"size", block.size}});
+  write_json(out["word_embedding"], value.word_embedding);
+  const PositionalTable& table = value.positional;
+  std::vector<Vector> rows(table.positions());
+  for (Position i = 1; i <= table.positions(); ++i) {
+    for (std::size_t c = 0; c < table.columns().size; ++c)
+      rows[i - 1].push_back(table.at(i, table.columns()[c]));
+  }
+  out["positional"] = {{"first", table.columns().begin}, {"size", table.columns().size}};
+  write_json(out["positional"]["rows"], rows);
+  out["layers"] = Json::array();
+  for (const Layer& layer : value.layers) {
+    Json entry{{"heads", Json::array()}};
+    for (const Head& head : layer.heads) {
+      Json& matrices = entry["heads"].emplace_back();
+      for (const auto& [key, part] : head_parts) write_json(matrices[key], head.*part);
+    }
+    write_json(entry["feed_forward"], layer.feed_forward);
+    out["layers"].push_back(std::move(entry));
+  }
+  write_json(out["output"], value.output);
+}
+void read_json(const JsonReader& in, Transformer& value) {
+  value = {};
+  for (const JsonReader& block : in["layout"].elements())
+    value.layout.add(block["name"].text(), block["size"].natural(max_side));
+  read_json(in["word_embedding"], value.word_embedding);
+  const JsonReader table = in["positional"];
+  const Block columns{table["first"].natural(max_side), table["size"].natural(max_side)};
+  std::vector<Vector> rows;
+  read_json(table["rows"], rows);
+  if (std::ranges::any_of(rows, [&](const Vector& row) { return row.size() != columns.size; })) {
+    table["rows"].fail(fmt::format("every row must have {} entries", columns.size));
+  }
+  value.positional = PositionalTable(rows.size(), columns);
+  for (Position i = 1; i <= rows.size(); ++i) value.positional.set(i, columns, rows[i - 1]);
+  for (const JsonReader& entry : in["layers"].elements()) {
+    Layer& layer = value.layers.emplace_back();
+    for (const JsonReader& matrices : entry["heads"].elements()) {
+      Head& head = layer.heads.emplace_back();
+      for (const auto& [key, part] : head_parts) read_json(matrices[key], head.*part);
+    }
+    read_json(entry["feed_forward"], layer.feed_forward);
+  }
+  read_json(in["output"], value.output);
   at_place(in, [&] { validate(value); });
 }
 

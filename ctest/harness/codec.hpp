@@ -8,7 +8,7 @@
 #include "generators/computation.hpp"
 #include "generators/distortion.hpp"
 #include "generators/notation.hpp"
-#include "lib/model/feed_forward.hpp"
+#include "lib/model/transformer.hpp"
 #include "lib/number/number_system.hpp"
 #include "tools/formats/json.hpp"
 
@@ -29,6 +29,7 @@ void write_json(Json& out, const Computation& value);
 void write_json(Json& out, const Distortion& value);
 void write_json(Json& out, const Matrix& value);
 void write_json(Json& out, const FeedForward& value);
+void write_json(Json& out, const Transformer& value);
 
 void read_json(const JsonReader& in, bool& value);
 void read_json(const JsonReader& in, int& value);
@@ -42,6 +43,7 @@ void read_json(const JsonReader& in, Computation& value);
 void read_json(const JsonReader& in, Distortion& value);
 void read_json(const JsonReader& in, Matrix& value);
 void read_json(const JsonReader& in, FeedForward& value);
+void read_json(const JsonReader& in, Transformer& value);
 
 /// out[key], added if it is missing. It spares a codec the JSON library's large header.
 Json& json_member(Json& out, const std::string& key);

@@ -18,6 +18,7 @@
 #include "generators/numbers.hpp"
 #include "generators/operations.hpp"
 #include "generators/shrinking.hpp"
+#include "generators/transformers.hpp"
 #include "lib/construct/approximator.hpp"
 #include "lib/construct/cot_compiler.hpp"
 #include "lib/construct/gate.hpp"

@@ -46,7 +46,8 @@ TEST_F(CommandLine, ColoursAndShowsProgressOnlyOnATerminal) {
 TEST_F(CommandLine, RunAddsEveryThreeBitsInBothArithmetics) {
   for (const char* input : {"000", "001", "010", "011", "100", "101", "110", "111"}) {
     const auto ones = std::ranges::count(std::string(input), '1');
-    for (const char* options : {"", " --arithmetic exact", " --precision 64"}) {
+    for (const char* options :
+         {"", " --arithmetic exact", " --precision 64", " --engine reference"}) {
       const Ran ran = run(adder + "--json --input " + input + options);
       EXPECT_EQ(ran.status, 0);
       EXPECT_EQ(ran.json()["output"], (Json{ones % 2, ones / 2}));
@@ -72,6 +73,41 @@ TEST_F(CommandLine, RunTakesSymbolsOfSeveralDigits) {
                    "nodes": [{"function": "f", "args": [1, 2]}], "outputs": [3, 1]})");
   EXPECT_EQ(line_after(run("lemmacheck run sum --input 11,3").out, "output"), "2,11");
   EXPECT_TRUE(is_refused("lemmacheck run sum --input 113", "length 3"));
+}
+
+TEST_F(CommandLine, RunTakesAnXorOfAHundredInputsFromAFile) {
+  std::string circuit = "OUTPUT(y)\n";
+  std::string operands;
+  for (int i = 0; i < 100; ++i) {
+    circuit += "INPUT(x" + std::to_string(i) + ")\n";
+    operands += (i == 0 ? "x" : ", x") + std::to_string(i);
+  }
+  write("wide", circuit + "y = XOR(" + operands + ")\n");
+  for (const std::size_t ones : {0U, 63U, 64U, 99U, 100U}) {
+    write("input",
+          "\xEF\xBB\xBF" + std::string(ones, '1') + "\r\n" + std::string(100 - ones, '0') + "\r\n");
+    EXPECT_EQ(run("lemmacheck run wide --input-file input --json").json()["output"],
+              Json{ones % 2});
+  }
+}
+
+TEST_F(CommandLine, RunRefusesAModelPastItsLimits) {
+  const auto graph = [&](const std::string& family, int alphabet, std::size_t arity) {
+    write("big",
+          Json{{"format", "lemmacheck-graph/1"},
+               {"alphabet", alphabet},
+               {"inputs", 1},
+               {"functions", {{"f", {{"family", family}}}}},
+               {"nodes", Json::array({{{"function", "f"}, {"args", std::vector<int>(arity, 1)}}})},
+               {"outputs", Json::array({2})}}
+              .dump());
+    return "lemmacheck run big --input 1";
+  };
+  EXPECT_TRUE(is_refused(graph("product", 3, 100), "needs a table past the limit"));
+  EXPECT_TRUE(is_refused(graph("sum", 1000, 1000), "nonzero weights"));
+  EXPECT_TRUE(is_refused(graph("and", 2, 1025), "fan-in of 1025 is past the limit"));
+  EXPECT_TRUE(is_refused(graph("sum", 1025, 1), "past the limit of 1024"));
+  EXPECT_EQ(run(graph("product", 256, 2)).status, 0);
 }
 
 TEST_F(CommandLine, RunRefusesBadInput) {

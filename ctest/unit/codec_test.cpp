@@ -36,6 +36,8 @@ RC_GTEST_PROP(Codec, ReadsBackEveryBuiltInType, ()) {
   check_round_trip(gen::operations({0, 3}));
   check_round_trip(gen::distortion());
   check_round_trip(gen::approximator(*gen::operation({.max_rows = 9}), numbers));
+  const Transformer model = *gen::transformer(numbers);
+  RC_ASSERT(rc::toString(through_a_file(model)) == rc::toString(model));
   check_round_trip(gen::graph());
   check_round_trip(gen::computation());
   check_round_trip(rc::gen::arbitrary<std::string>());

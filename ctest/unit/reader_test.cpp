@@ -42,8 +42,13 @@ const std::string json = R"({"format": "lemmacheck-graph/1", "alphabet": 2, "inp
 {"function": "g", "args": [2]}],
 "outputs": [3, 2]})";
 
+const std::string bristol = "3 5\n2 1 1\n1 2\n\n2 1 0 2 3 AND\n1 1 1 2 INV\n1 1 1 4 EQW\n";
+const std::string old_bristol = "3 5\n1 1 2\n\n1 1 1 2 not\n2 1 0 2 3 and\n1 1 1 4 eqw";
+const std::string aiger = "aag 9 2 0 2 1\n2\n18\n6\n18\n6 2 19\ni0 größe\nc\n1 2 3\n";
+const std::string binary_aiger = std::string("aig 3 2 0 2 1\n6\n4\n\x01\x03i0 a\nc\n") + '\0';
+
 TEST(Readers, GiveTheSameGraphHoweverTheFileWasSaved) {
-  for (const std::string& text : {bench, json}) {
+  for (const std::string& text : {bench, json, bristol, old_bristol, aiger}) {
     for (const std::string& saved :
          {text, "\xEF\xBB\xBF" + text, as_utf16(text, true), as_utf16(text, false),
           as_utf16(text, false).substr(2), replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"),
@@ -94,6 +99,65 @@ TEST(Bench, SortsAVeryDeepChainWithoutRecursion) {
   for (int i = length; i >= 1; --i)
     text += "n" + std::to_string(i) + "=NOT(n" + std::to_string(i - 1) + ")\n";
   EXPECT_EQ(truth_table(text), "0 1");
+}
+
+TEST(Bristol, KnowsEveryGate) {
+  EXPECT_EQ(truth_table("3 5\n1 2\n1 3\n2 1 0 1 2 XOR\n1 1 0 3 EQ\n1 1 1 4 EQ"), "001 101 101 001");
+  EXPECT_EQ(truth_table("1 5\n1 3\n1 2\n4 2 0 1 2 2 3 4 MAND"), "00 00 00 01 00 10 00 11");
+}
+
+TEST(Bristol, NamesTheLineAndTheCause) {
+  const auto with = [](const std::string& from, const std::string& to) {
+    return replaced(bristol, from, to);
+  };
+  EXPECT_TRUE(
+      is_refused(with("3 5", "4 5"),
+                 "line 7: the file is cut short, or its header is wrong: it has 3 gates, not 4"));
+  EXPECT_TRUE(
+      is_refused(with("3 5", "2 5"), "line 7: the header says 2 gates, but there are more"));
+  EXPECT_TRUE(is_refused(with("3 5", "3 6"),
+                         "line 1: the header makes wire 5 an output, but it is undefined"));
+  EXPECT_TRUE(is_refused(with("3 5", "3 4"), "line 7: wire 4 is past the count in the header"));
+  EXPECT_TRUE(is_refused(with("2 1 1\n", "3 1 1\n"), "line 2: the header should give"));
+  EXPECT_TRUE(is_refused(with("1 2 INV", "3 2 INV"),
+                         "line 5: there is a cycle: wire 3 reads wire 2 reads wire 3"));
+  EXPECT_TRUE(is_refused(with("1 2 INV", "9 2 INV"), "line 6: wire 9 is undefined"));
+  EXPECT_TRUE(
+      is_refused(with("1 2 INV", "1 3 INV"), "line 6: wire 3 is defined twice, first on line 5"));
+  EXPECT_TRUE(is_refused(with("INV", "XOR"), "line 6: wrong arity"));
+  EXPECT_TRUE(is_refused(with("INV", "DFF"), "line 6: unknown gate"));
+  EXPECT_TRUE(is_refused(with(" 4 EQW", ""), "line 7: the line is cut short"));
+  EXPECT_TRUE(is_refused(with("3 5", "4000000000 5"), "line 1: the graph is past the limit"));
+  EXPECT_TRUE(
+      is_refused(with("3 5", "3 4000000000"), "line 1: the header's wires are past the limit"));
+}
+
+TEST(Aiger, TakesAnyLiteralAndBothForms) {
+  EXPECT_EQ(truth_table(binary_aiger), "00 01 10 01");
+  EXPECT_EQ(truth_table("aag 0 0 0 0 0\n"), "");
+  EXPECT_EQ(truth_table("aag 2 1 0 4 1 0 0\n2\n0\n1\n3\n5\n4 1 3\n"), "0110 0101");
+  // Gate 1 is literal 142. It reads literals 3 and 2, and the gap of 139 takes two bytes.
+  EXPECT_EQ(parse_graph("aig 71 70 0 1 1\n142\n\x8b\x01\x01").gate(71).arguments,
+            (std::vector<Node>{1, 1}));
+}
+
+TEST(Aiger, NamesTheLineAndTheCause) {
+  const auto with = [](const std::string& from, const std::string& to) {
+    return replaced(aiger, from, to);
+  };
+  EXPECT_TRUE(is_refused(with("2 0 2 1", "2 1 2 1"), "line 1: the circuit has latches"));
+  EXPECT_TRUE(is_refused(with("2 0 2 1", "2 0 2 1 1"), "line 1: the circuit has properties"));
+  EXPECT_TRUE(is_refused(with("2 0 2 1", "2 0 2 2"), "line 7: by the header this is a gate"));
+  EXPECT_TRUE(is_refused(with("2 0 2 1", "2 0 2 0"), "line 6: the header says 0 gates"));
+  EXPECT_TRUE(is_refused(with("aag 9", "aag 2"), "line 1: the header has 2 variables"));
+  EXPECT_TRUE(is_refused(with("6 2 19", "6 2 7"), "line 6: there is a cycle"));
+  EXPECT_TRUE(is_refused(with("6 2 19", "6 2 8"), "line 6: variable 4 is undefined"));
+  EXPECT_TRUE(is_refused(with("6 2 19", "2 2 2"), "line 6: variable 1 is defined twice"));
+  EXPECT_TRUE(is_refused(aiger.substr(0, 19), "cut short"));
+  EXPECT_TRUE(is_refused(binary_aiger.substr(0, 19), "cut short"));
+  EXPECT_TRUE(is_refused("aig 2 1 0 0 1\n\x7f\x01", "below 0"));
+  EXPECT_TRUE(is_refused("aig 4000000000 4000000000 0 0 0\n", "past the limit"));
+  EXPECT_TRUE(is_refused("module adder;\n", "does not start a JSON graph"));
 }
 
 TEST(JsonGraph, NamesTheLineAndTheCause) {

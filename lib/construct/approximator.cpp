@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <optional>
+#include <stdexcept>
+
+#include <fmt/core.h>
 
 #include "lib/model/layout.hpp"
 
@@ -18,6 +21,9 @@ bool has_family(const Operation& f, std::initializer_list<Family> families) {
 
 Block argument_block(std::size_t i, std::size_t alphabet) { return {i * alphabet, alphabet}; }
 
+// On a large alphabet, a row has far fewer matches than mismatches. Up to 3 of them fit F_2.
+bool counts_matches(const Operation& f) { return f.alphabet > 8 && f.arity >= 1 && f.arity <= 3; }
+
 // f(x) = value[c] for the count c = Σ_i weight[x_i]. Counts past the end take the last value.
 struct Counting {
   std::vector<std::size_t> weight;
@@ -28,6 +34,7 @@ struct Counting {
 std::optional<Counting> as_counting(const Operation& f) {
   if (std::holds_alternative<Table>(f.function.rule) ||
       has_family(f, {Family::product, Family::s3_product}) || f.arity < 2 ||
+      (f.arity == 2 && counts_matches(f)) ||
       count_words(f.alphabet, f.arity).value_or(max_table_rows) <= small_table_rows) {
     return {};
   }
@@ -38,13 +45,15 @@ std::optional<Counting> as_counting(const Operation& f) {
   for (Symbol x = 0; x < f.alphabet; ++x) {
     counting.weight.push_back(counts_false ? 1 - std::min(x, largest) : std::min(x, largest));
   }
+  if (has_family(f, {Family::sum})) {
+    for (std::size_t c = 0; c <= f.arity * largest; ++c) counting.value.push_back(c % f.alphabet);
+    return counting;
+  }
   Word x(f.arity, counts_false ? 1 : 0);
   counting.value.push_back(f(x));
   for (Symbol& argument : x) {
-    for (Symbol step = 1; step <= largest; ++step) {
-      argument = counts_false ? 0 : step;
-      counting.value.push_back(f(x));
-    }
+    argument = 1 - argument;
+    counting.value.push_back(f(x));
   }
   Word& value = counting.value;
   while (value.size() > 1 && value.back() == value[value.size() - 2]) value.pop_back();
@@ -73,6 +82,18 @@ FeedForward counting_network(const Operation& f, const Counting& counting) {
   return network;
 }
 
+// ReLU(matches − (arity − 1)) is 1 on its own row and 0 on the others.
+FeedForward table_by_matches(const Operation& f) {
+  FeedForward network = FeedForward::empty(f.arity * f.alphabet, f.alphabet);
+  for (const Word& row : all_words(f.alphabet, f.arity)) {
+    Terms matches;
+    for (std::size_t i = 0; i < f.arity; ++i)
+      matches.push_back({argument_block(i, f.alphabet)[row[i]], 1});
+    network.add_unit(matches, 1 - Rational(f.arity), {{f(row), 1}});
+  }
+  return network;
+}
+
 }  // namespace
 
 Terms mismatch_terms(const Word& row, std::size_t alphabet, const Rational& penalty) {
@@ -96,15 +117,30 @@ FeedForward lookup_table(const Operation& f) {
 
 FeedForward exact_approximator(const Operation& f) {
   validate(f);
-  const auto counting = as_counting(f);
-  return counting ? counting_network(f, *counting) : lookup_table(f);
+  if (const auto counting = as_counting(f)) return counting_network(f, *counting);
+  return counts_matches(f) ? table_by_matches(f) : lookup_table(f);
+}
+
+std::size_t approximator_size(const Operation& f) {
+  validate(f);
+  if (const auto counting = as_counting(f))
+    return 2 * counting->value.size() * (f.arity * (f.alphabet - 1) + 3);
+  const auto rows = count_words(f.alphabet, f.arity);
+  if (!rows) {
+    throw std::invalid_argument(
+        fmt::format("\"{}\" of {} arguments needs a table past the limit of {} rows",
+                    f.function.name, f.arity, max_table_rows));
+  }
+  return *rows * (f.arity * (counts_matches(f) ? 1 : f.alphabet - 1) + 2);
 }
 
 int approximator_precision(const Operation& f) {
   validate(f);
   const auto counting = as_counting(f);
-  const std::size_t largest_k = counting ? counting->value.size() - 1 : 0;
-  return std::max(1, static_cast<int>(std::bit_width(largest_k)));
+  const std::size_t largest_sum = counting            ? counting->value.size() - 1
+                                  : counts_matches(f) ? f.arity
+                                                      : 0;
+  return std::max(1, static_cast<int>(std::bit_width(largest_sum)));
 }
 
 }  // namespace lemmacheck

@@ -24,7 +24,10 @@ FeedForward lookup_table(const Operation& f);
 /// where f is a named family whose table would be large.
 FeedForward exact_approximator(const Operation& f);
 
-/// The s from which exact_approximator(f) is right in F_s: enough to hold its largest bias.
+/// A bound on its nonzero weights, found without building it.
+std::size_t approximator_size(const Operation& f);
+
+/// The s from which exact_approximator(f) is right in F_s: enough to hold its largest count.
 int approximator_precision(const Operation& f);
 
 }  // namespace lemmacheck

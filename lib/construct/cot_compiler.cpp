@@ -14,17 +14,16 @@ namespace lemmacheck {
 PositionalTable cot_positions(const CotPlan& plan) {
   constexpr Node padding = 1;
   const Graph& graph = plan.graph;
-  const std::size_t bits = plan.position.size;
   const Gate no_gate;
   PositionalTable table(graph.size() == 0 ? 0 : graph.size() - 1,
                         plan.label.through(plan.predecessors));
   for (Position i = 1; i <= table.positions(); ++i) {
     const Gate& next = graph.is_input(i + 1) ? no_gate : graph.gate(i + 1);
     if (!graph.is_input(i + 1)) table.set(i, plan.label[next.function], 1);
-    table.set(i, plan.position, signed_binary(i, bits));
+    write_code(table, i, plan.position, i);
     for (std::size_t h = 0; h < plan.heads; ++h) {
       const Node predecessor = h < next.arguments.size() ? next.arguments[h] : padding;
-      table.set(i, plan.predecessor(h), signed_binary(predecessor, bits));
+      write_code(table, i, plan.predecessor(h), predecessor);
     }
   }
   return table;
@@ -69,11 +68,7 @@ FeedForward apply_functions(const CotPlan& plan, const Approximator& approximato
 }
 
 FeedForward gated_sum(const CotPlan& plan) {
-  FeedForward layer = FeedForward::empty(plan.layout.width());
-  for (std::size_t j = 0; j < plan.labels.size(); ++j) {
-    layer += gate(plan.layout, plan.value_of(j), plan.label[j], plan.token);
-  }
-  return layer;
+  return gate(plan.layout, plan.values, plan.label, plan.token);
 }
 
 Transformer assemble_cot(const CotPlan& plan, const Approximator& approximator) {
@@ -83,26 +78,24 @@ Transformer assemble_cot(const CotPlan& plan, const Approximator& approximator) 
                     .word_embedding = token_rows,
                     .positional = cot_positions(plan),
                     .output = token_rows};
+  model.layers.push_back({fetch_predecessors(plan), route_arguments(plan)});
   model.layers.push_back(
-      {fetch_predecessors(plan), route_arguments(plan) + clear(plan.layout, plan.token)});
-  model.layers.push_back({{}, apply_functions(plan, approximator)});
+      {{}, apply_functions(plan, approximator) + clear(plan.layout, plan.token)});
   model.layers.push_back({{}, gated_sum(plan)});
   return model;
 }
 
-CotProgram compile_cot(const Graph& graph, const CotOptions& options) {
-  const int least = cot_precision(graph);
-  const int s = options.precision.value_or(least);
-  if (s < least) {
-    throw std::invalid_argument(fmt::format(
-        "precision {} is too low: the positions and gates of this graph need s ≥ {}", s, least));
-  }
-  const CotPlan plan = plan_cot(normalise_for_cot(graph), s);
-  return {.model = assemble_cot(plan, options.approximator),
-          .precision = s,
-          .inputs = graph.inputs,
+CotProgram compile_cot(const CotPlan& plan, std::size_t inputs, const Approximator& approximator) {
+  return {.model = assemble_cot(plan, approximator),
+          .precision = plan.precision,
+          .inputs = inputs,
           .steps = plan.graph.gates.size(),
-          .outputs = graph.outputs.size()};
+          .outputs = plan.graph.outputs.size()};
+}
+
+CotProgram compile_cot(const Graph& graph, const CotOptions& options) {
+  return compile_cot(plan_cot_compilation(graph, options.precision), graph.inputs,
+                     options.approximator);
 }
 
 Word run(const CotProgram& program, const Word& input, const NumberSystem& numbers,

@@ -10,8 +10,8 @@
 
 // Theorem 3.5, repaired: a three-layer model that emits v_(i+1)(x) at position i.
 //
-//   layer 1   C_max heads fetch the predecessors (42); route them (46) and clear the token
-//   layer 2   z_j = FF_j(arguments of j), for all functions side by side
+//   layer 1   C_max heads fetch the predecessors (42); route them (46)
+//   layer 2   z_j = FF_j(arguments of j), for all functions side by side; clear the token
 //   layer 3   token = Σ_j gate(z_j, label_j) (47)
 
 namespace lemmacheck {
@@ -53,6 +53,11 @@ struct CotOptions {
 
 /// Throws std::invalid_argument if the graph is not valid or the precision is too low.
 CotProgram compile_cot(const Graph& graph, const CotOptions& options = {});
+
+/// The second half of that, for a caller who wants to see the plan first. `inputs` is the graph's
+/// n.
+CotProgram compile_cot(const CotPlan& plan, std::size_t inputs,
+                       const Approximator& approximator = exact_approximator);
 
 /// The program's answer, decoded from its weights in the rationals or in F_s at its own s.
 Word run(const CotProgram& program, const Word& input, const NumberSystem& numbers,

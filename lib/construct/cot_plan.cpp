@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <stdexcept>
 #include <utility>
+
+#include <fmt/core.h>
 
 #include "lib/construct/approximator.hpp"
 #include "lib/construct/gate.hpp"
@@ -23,6 +26,13 @@ std::vector<Operation> labels_of(const Graph& graph) {
   return labels;
 }
 
+int least_precision(const Graph& normal) {
+  // Positions run from 1 to N − 1: the last node is emitted, and never read.
+  int s = std::max(gate_precision, static_cast<int>(std::bit_width(normal.size() - 1)));
+  for (const Operation& f : labels_of(normal)) s = std::max(s, approximator_precision(f));
+  return s;
+}
+
 }  // namespace
 
 Graph normalise_for_cot(const Graph& graph) {
@@ -30,12 +40,17 @@ Graph normalise_for_cot(const Graph& graph) {
   return with_one_arity_per_function(with_outputs_last(with_an_input(graph)));
 }
 
-int cot_precision(const Graph& graph) {
-  const Graph normal = normalise_for_cot(graph);
-  // Positions run from 1 to N − 1: the last node is emitted, and never read.
-  int s = std::max(gate_precision, static_cast<int>(std::bit_width(normal.size() - 1)));
-  for (const Operation& f : labels_of(normal)) s = std::max(s, approximator_precision(f));
-  return s;
+int cot_precision(const Graph& graph) { return least_precision(normalise_for_cot(graph)); }
+
+CotPlan plan_cot_compilation(const Graph& graph, std::optional<int> precision) {
+  Graph normal = normalise_for_cot(graph);
+  const int least = least_precision(normal);
+  if (precision.value_or(least) < least) {
+    throw std::invalid_argument(
+        fmt::format("precision {} is too low: the positions and gates of this graph need s ≥ {}",
+                    *precision, least));
+  }
+  return plan_cot(std::move(normal), precision.value_or(least));
 }
 
 CotPlan plan_cot(Graph graph, int precision) {

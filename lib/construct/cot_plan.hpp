@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "lib/graph/graph.hpp"
@@ -43,5 +44,9 @@ struct CotPlan {
 
 /// Lays out a valid graph as it is, without normalising it.
 CotPlan plan_cot(Graph graph, int precision);
+
+/// Normalises a graph and lays it out, by default at cot_precision(graph).
+/// Throws std::invalid_argument if the graph is not valid or the precision is lower than that.
+CotPlan plan_cot_compilation(const Graph& graph, std::optional<int> precision = {});
 
 }  // namespace lemmacheck

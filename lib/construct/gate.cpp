@@ -1,5 +1,7 @@
 #include "lib/construct/gate.hpp"
 
+#include <algorithm>
+
 #include "lib/construct/side_by_side.hpp"
 #include "lib/model/detail/loaded_weights.hpp"
 
@@ -19,11 +21,18 @@ FeedForward cancel(const Layout& layout, const Block& z) {
 }  // namespace
 
 FeedForward gate(const Layout& layout, const Block& z, Coordinate t, const Block& target) {
-  detail::require_size("the gate's target", target.size, z.size);
+  return gate(layout, z, Block{t, 1}, target);
+}
+
+FeedForward gate(const Layout& layout, const Block& z, const Block& t, const Block& target) {
   FeedForward layer = FeedForward::empty(layout.width());
+  if (z.size == 0) return layer;
+  const std::size_t size = z.size / std::max<std::size_t>(t.size, 1);
+  detail::require_size("the gate's z", z.size, size * t.size);
+  if (target.size != z.size) detail::require_size("the gate's target", target.size, size);
   for (std::size_t i = 0; i < z.size; ++i) {
-    layer.add_unit({{z[i], 3}}, -1, {{target[i], 1}});
-    layer.add_unit({{z[i], 3}, {t, -1}}, -1, {{target[i], -1}});
+    layer.add_unit({{z[i], 3}}, -1, {{target[i % target.size], 1}});
+    layer.add_unit({{z[i], 3}, {t[i / size], -1}}, -1, {{target[i % target.size], -1}});
   }
   return layer;
 }

@@ -19,6 +19,10 @@ constexpr int gate_precision = 2;
 /// them before a later pair can saturate it.
 FeedForward gate(const Layout& layout, const Block& z, Coordinate t, const Block& target);
 
+/// The same for several z side by side, each with its own coordinate of t. If `target` is the size
+/// of one z, it gets their sum.
+FeedForward gate(const Layout& layout, const Block& z, const Block& t, const Block& target);
+
 /// Replaces z by gate(z, t), in place of the printed layer (30).
 FeedForward gate_in_place(const Layout& layout, const Block& z, Coordinate t);
 

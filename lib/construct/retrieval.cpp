@@ -22,14 +22,11 @@ Matrix interleaved(const Layout& layout, const Block& code, const Block& unit, i
 
 }  // namespace
 
-Vector signed_binary(std::size_t index, std::size_t bits) {
-  if (static_cast<std::size_t>(std::bit_width(index)) > bits) {
-    throw std::invalid_argument(fmt::format("{} does not fit {} bits", index, bits));
+void write_code(PositionalTable& table, Position position, const Block& block, std::size_t index) {
+  if (static_cast<std::size_t>(std::bit_width(index)) > block.size) {
+    throw std::invalid_argument(fmt::format("{} does not fit {} bits", index, block.size));
   }
-  Vector code;
-  code.reserve(bits);
-  for (; code.size() < bits; index /= 2) code.emplace_back(index % 2 == 1 ? 1 : -1);
-  return code;
+  table.set_bits(position, block, index, -1, 1);
 }
 
 Head retrieval_head(const Layout& layout, const Retrieval& blocks, int s) {

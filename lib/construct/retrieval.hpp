@@ -16,9 +16,9 @@
 
 namespace lemmacheck {
 
-/// sbin_k(index) ∈ {−1, 1}^k, least significant bit first.
+/// Writes sbin_k(index) ∈ {−1, 1}^k, least significant bit first, into a block of PE(position).
 /// Throws std::invalid_argument unless index < 2^k.
-Vector signed_binary(std::size_t index, std::size_t bits);
+void write_code(PositionalTable& table, Position position, const Block& block, std::size_t index);
 
 /// The blocks that a retrieval head reads and writes.
 struct Retrieval {

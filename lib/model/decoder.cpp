@@ -6,24 +6,13 @@
 
 #include <fmt/core.h>
 
-#include "lib/model/detail/forward_pass.hpp"
+#include "lib/model/detail/any_pass.hpp"
 
 namespace lemmacheck {
-namespace {
-
-using AnyPass = std::variant<detail::ForwardPass<Exact>, detail::ForwardPass<FixedPoint>>;
-
-AnyPass load(const Transformer& model, const NumberSystem& numbers) {
-  validate(model);
-  if (numbers.is_exact()) return detail::ForwardPass(model, Exact{});
-  return detail::ForwardPass(model, numbers.fixed_point());
-}
-
-}  // namespace
 
 struct Decoder::State {
   const Transformer* model;
-  AnyPass pass;
+  detail::AnyPass pass;
   Position position = 0;
   bool interrupted = false;  // an exception left the caches part-way through a position
 
@@ -39,15 +28,20 @@ struct Decoder::State {
     }
     ++position;
     interrupted = true;
-    const Symbol decoded =
-        std::visit([&](auto& p) { return p.step(token, position, trace); }, pass);
+    const Symbol decoded = std::visit(
+        [&](auto& forward) {
+          forward.embed(token, position, forward.current);
+          forward.run(position, {&forward.current, 1}, trace);
+          return forward.decode(forward.current, trace);
+        },
+        pass);
     interrupted = false;
     return decoded;
   }
 };
 
-Decoder::Decoder(const Transformer& model, const NumberSystem& numbers)
-    : state_(std::make_unique<State>(State{&model, load(model, numbers)})) {}
+Decoder::Decoder(const Transformer& model, const NumberSystem& numbers, Engine engine)
+    : state_(std::make_unique<State>(State{&model, detail::load(model, numbers, engine)})) {}
 Decoder::Decoder(Decoder&&) noexcept = default;
 Decoder& Decoder::operator=(Decoder&&) noexcept = default;
 Decoder::~Decoder() = default;
@@ -56,13 +50,17 @@ Symbol Decoder::feed(Symbol token) { return state_->step(token, nullptr); }
 
 Trace Decoder::feed_traced(Symbol token) {
   Trace trace;
-  trace.decoded = state_->step(token, &trace);
+  state_->step(token, &trace);
   return trace;
 }
 
+Vector Decoder::logits() const {
+  return std::visit([](const auto& pass) { return pass.logits(); }, state_->pass);
+}
+
 std::vector<Trace> trace_sequence(const Transformer& model, const Word& tokens,
-                                  const NumberSystem& numbers) {
-  Decoder decoder(model, numbers);
+                                  const NumberSystem& numbers, Engine engine) {
+  Decoder decoder(model, numbers, engine);
   std::vector<Trace> traces;
   for (const Symbol token : tokens) traces.push_back(decoder.feed_traced(token));
   return traces;
@@ -71,7 +69,7 @@ std::vector<Trace> trace_sequence(const Transformer& model, const Word& tokens,
 Word chain_of_thought(const Transformer& model, const Word& prompt, std::size_t steps,
                       const NumberSystem& numbers, const DecodeOptions& options) {
   if (prompt.empty()) throw std::invalid_argument("chain of thought needs a prompt");
-  Decoder decoder(model, numbers);
+  Decoder decoder(model, numbers, options.engine);
   Word generated;
   generated.reserve(steps);
   for (Position position = 1; generated.size() < steps; ++position) {
@@ -84,6 +82,7 @@ Word chain_of_thought(const Transformer& model, const Word& prompt, std::size_t 
     } else {
       decoded = decoder.feed(token);
     }
+    if (options.on_position) options.on_position(position);
     if (position >= prompt.size()) generated.push_back(decoded);
   }
   return generated;

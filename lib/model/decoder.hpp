@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "lib/model/engine.hpp"
 #include "lib/model/trace.hpp"
 #include "lib/model/transformer.hpp"
 #include "lib/number/number_system.hpp"
@@ -17,8 +18,8 @@ namespace lemmacheck {
 class Decoder {
  public:
   /// Throws std::invalid_argument if the model's shapes do not fit together.
-  Decoder(const Transformer& model, const NumberSystem& numbers);
-  Decoder(Transformer&&, const NumberSystem&) = delete;
+  Decoder(const Transformer& model, const NumberSystem& numbers, Engine engine = Engine::fast);
+  Decoder(Transformer&&, const NumberSystem&, Engine = Engine::fast) = delete;
   Decoder(Decoder&&) noexcept;
   Decoder& operator=(Decoder&&) noexcept;
   ~Decoder();
@@ -28,6 +29,8 @@ class Decoder {
   Symbol feed(Symbol token);
   /// The same, with every vector on the way.
   Trace feed_traced(Symbol token);
+  /// OUT·x at the latest position.
+  Vector logits() const;
 
  private:
   struct State;
@@ -36,11 +39,14 @@ class Decoder {
 
 /// The forward pass at every position of a given sequence.
 std::vector<Trace> trace_sequence(const Transformer& model, const Word& tokens,
-                                  const NumberSystem& numbers);
+                                  const NumberSystem& numbers, Engine engine = Engine::fast);
 
 struct DecodeOptions {
+  Engine engine = Engine::fast;
   /// If set, receives the trace of each position, those of the prompt included.
   std::function<void(Position, const Trace&)> on_trace;
+  /// If set, is called after each position.
+  std::function<void(Position)> on_position;
 };
 
 /// Chain of thought (4): the `steps` tokens that follow a prompt, which must not be empty.

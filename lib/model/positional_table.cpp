@@ -1,6 +1,7 @@
 #include "lib/model/positional_table.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <stdexcept>
 
@@ -19,17 +20,20 @@ std::size_t PositionalTable::nonzeros() const {
 }
 
 void PositionalTable::set(Position position, Coordinate coordinate, const Rational& value) {
-  const std::size_t cell = cell_of(position, coordinate);
-  const std::uint32_t index = intern(value);
-  if (wide_cells_.empty() && index > std::numeric_limits<std::uint8_t>::max()) {
-    wide_cells_.assign(narrow_cells_.begin(), narrow_cells_.end());
-    narrow_cells_ = std::vector<std::uint8_t>();
-  }
-  if (wide_cells_.empty()) {
-    narrow_cells_[cell] = static_cast<std::uint8_t>(index);
-  } else {
-    wide_cells_[cell] = index;
-  }
+  set_bits(position, {coordinate, 1}, 0, value, value);
+}
+
+void PositionalTable::set_bits(Position position, const Block& block, std::size_t bits,
+                               const Rational& zero, const Rational& one) {
+  if (block.size == 0) return;
+  const std::size_t first = cell_of(position, block.begin);
+  const std::size_t last = cell_of(position, block.end() - 1);
+  const std::array indices{intern(zero), intern(one)};
+  const auto write = [&]<class Cell>(Cell* cells) {
+    for (std::size_t cell = first; cell <= last; ++cell, bits /= 2)
+      cells[cell] = static_cast<Cell>(indices[bits % 2]);
+  };
+  wide_cells_.empty() ? write(narrow_cells_.data()) : write(wide_cells_.data());
 }
 
 void PositionalTable::set(Position position, const Block& block, const Vector& values) {
@@ -54,9 +58,17 @@ std::size_t PositionalTable::cell_of(Position position, Coordinate coordinate) c
 }
 
 std::uint32_t PositionalTable::intern(const Rational& value) {
+  constexpr std::size_t few = 4;  // a scan of the usual 0, 1 and −1 is quicker than the map
+  for (std::uint32_t i = 0; i < std::min(few, palette_.size()); ++i) {
+    if (palette_[i] == value) return i;
+  }
   const auto [entry, is_new] =
       index_of_.try_emplace(value, static_cast<std::uint32_t>(palette_.size()));
   if (is_new) palette_.push_back(value);
+  if (wide_cells_.empty() && entry->second > std::numeric_limits<std::uint8_t>::max()) {
+    wide_cells_.assign(narrow_cells_.begin(), narrow_cells_.end());
+    narrow_cells_ = std::vector<std::uint8_t>();
+  }
   return entry->second;
 }
 

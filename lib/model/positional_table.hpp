@@ -29,14 +29,21 @@ class PositionalTable {
   /// These throw std::out_of_range outside the table.
   void set(Position position, Coordinate coordinate, const Rational& value);
   void set(Position position, const Block& block, const Vector& values);
+  /// Coordinate i of the block gets `one` or `zero`, by bit i of `bits`.
+  void set_bits(Position position, const Block& block, std::size_t bits, const Rational& zero,
+                const Rational& one);
   const Rational& at(Position position, Coordinate coordinate) const;
 
   /// Every value that has been stored. Entry 0 is 0.
   const Vector& palette() const { return palette_; }
-  /// Where PE(position) has its value in the palette, for column i of the block. Unchecked.
-  std::size_t palette_index(Position position, std::size_t i) const {
-    const std::size_t cell = (position - 1) * columns_.size + i;
-    return wide_cells_.empty() ? narrow_cells_[cell] : wide_cells_[cell];
+  /// out[i] ← values[the palette index of PE(position) at column i of the block]. Unchecked.
+  template <class Value>
+  void look_up(Position position, const Value* values, Value* out) const {
+    const auto copy = [&, size = columns_.size](const auto* cells) {
+      cells += (position - 1) * size;
+      for (std::size_t i = 0; i < size; ++i) out[i] = values[cells[i]];
+    };
+    wide_cells_.empty() ? copy(narrow_cells_.data()) : copy(wide_cells_.data());
   }
 
  private:

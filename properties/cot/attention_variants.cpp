@@ -48,9 +48,10 @@ const Claim zero_padding_hardmax = variant(
 
 const Claim zero_over_zero{
     {.id = "cot.zero_over_zero_as_zero",
-     .refs = {"Theorem 3.5", "Eq. 42"},
+     .refs = {"Theorem 3.5", "Eq. 52"},
      .subject = Subject::reading,
-     .statement = "If a softmax of 0/0 were defined as 0, padding by 0 would work in F_s too."},
+     .statement =
+         "The induction step holds if a padded head gives 0, as it would with 0/0 defined as 0."},
     fixed_point_trials(),
     on_trial(check_with_zero_blocks)};
 
@@ -106,7 +107,8 @@ const Claim residual_copy = variant(
     trials(),
     [](Trial& trial) {
       const CotPlan& plan = trial.plan;
-      FeedForward& layer = trial.model.layers[0].feed_forward = clear(plan.layout, plan.token);
+      FeedForward& layer = trial.model.layers[0].feed_forward =
+          FeedForward::empty(plan.layout.width());
       for_each_route(plan, [&](std::size_t h, const Block& argument) {
         for (Symbol x = 0; x < argument.size; ++x)
           layer.add_unit({{plan.slot(h)[x], 1}}, 0, {{argument[x], 1}});
@@ -126,20 +128,20 @@ const Claim selector_only = variant(
       const CotPlan& plan = trial.plan;
       FeedForward mask_of_ones = clear(plan.layout, plan.arguments);
       mask_of_ones.bias = filled(mask_of_ones.units(), -largest(plan.precision));
-      trial.model.layers[0].feed_forward = mask_of_ones + clear(plan.layout, plan.token);
+      trial.model.layers[0].feed_forward = mask_of_ones;
     },
     routing);
 
 const Claim projection_routes = variant(
     {.id = "cot.projection_routes",
-     .refs = {"Eq. 43", "Eq. 46"},
+     .refs = {"Eq. 46"},
      .subject = Subject::reading,
      .statement = "O can write each fetched value straight to its places, which gives (46)."},
     trials(),
     [](Trial& trial) {
       const CotPlan& plan = trial.plan;
       Layer& layer = trial.model.layers[0];
-      layer.feed_forward = clear(plan.layout, plan.token);
+      layer.feed_forward = FeedForward::empty(plan.layout.width());
       for (Head& head : layer.heads) head.output = zero(plan.layout.width(), plan.token.size);
       for_each_route(plan, [&](std::size_t h, const Block& argument) {
         layer.heads[h].output.add(argument.begin, 0, identity(argument.size));

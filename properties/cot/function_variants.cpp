@@ -35,11 +35,14 @@ const Claim printed_gate_back = variant(
 
 const Claim token_kept = variant(
     {.id = "cot.token_not_cleared_refuted",
-     .refs = {"Eq. 46", "Eq. 47", "Eq. 52"},
-     .statement = "The induction step holds if layer 1 leaves the last token in the first block.",
+     .refs = {"Eq. 47", "Eq. 52"},
+     .statement =
+         "The induction step holds with Lemma B.8 writing to a first block that is not cleared.",
      .fails_at = {"Eq. 52", "token"}},
     trials(),
-    [](Trial& trial) { trial.model.layers[0].feed_forward = route_arguments(trial.plan); },
+    [](Trial& trial) {
+      trial.model.layers[1].feed_forward = apply_functions(trial.plan, trial.approximator);
+    },
     induction_step);
 
 const Claim shared_z = variant(
@@ -51,9 +54,9 @@ const Claim shared_z = variant(
     trials(),
     [](Trial& trial) {
       const CotPlan& plan = trial.plan;
-      FeedForward& functions = trial.model.layers[1].feed_forward =
+      FeedForward& functions = trial.model.layers[1].feed_forward = clear(plan.layout, plan.token);
+      FeedForward& gates = trial.model.layers[2].feed_forward =
           FeedForward::empty(plan.layout.width());
-      FeedForward& gates = trial.model.layers[2].feed_forward = functions;
       for (std::size_t j = 0; j < plan.labels.size(); ++j) {
         functions += place(plan.layout, trial.approximator(plan.labels[j]), plan.arguments_of(j),
                            plan.value_of(0));
@@ -135,8 +138,8 @@ const Claim printed_width = variant(
       const std::size_t symbols = plan.token.size;
       const Matrix token_rows =
           block_matrix({{identity(symbols), zero(symbols, narrow.width() - symbols)}});
-      FeedForward functions = FeedForward::empty(narrow.width());
-      FeedForward gates = functions;
+      FeedForward functions = clear(narrow, plan.token);
+      FeedForward gates = FeedForward::empty(narrow.width());
       for (std::size_t j = 0; j < plan.labels.size(); ++j) {
         const Operation& f = plan.labels[j];
         if (f.arity == 0) {
@@ -148,8 +151,7 @@ const Claim printed_width = variant(
             place(narrow, trial.approximator(f), plan.arguments_of(j), z) + clear(narrow, z);
         gates += gate(narrow, z, plan.label[j], plan.token);
       }
-      const Layer first{fetch_predecessors(plan),
-                        route_arguments(plan) + clear(narrow, plan.token)};
+      const Layer first{fetch_predecessors(plan), route_arguments(plan)};
       trial.model = {narrow,
                      token_rows,
                      cot_positions(plan),

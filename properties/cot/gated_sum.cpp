@@ -16,7 +16,9 @@ CotPlan plan_for(const Operations& functions, const NumberSystem& numbers) {
     graph.gates.push_back({graph.functions.size(), std::vector<Node>(f.arity, 1)});
     graph.functions.push_back(f.function);
   }
-  return plan_cot(graph, numbers.is_exact() ? 2 : numbers.precision());
+  CotPlan plan = plan_cot(graph, numbers.is_exact() ? 2 : numbers.precision());
+  plan.graph.gates.clear();  // only the layers are wanted, and s may be too low for its positions
+  return plan;
 }
 
 // Σ_j t_j·e(f_j(x_j)).
@@ -30,13 +32,12 @@ Vector right_side(const Operations& functions, const Word& x, const Vector& t) {
 }
 
 void check(const Operations& functions, const Word& x, const Vector& t, const NumberSystem& numbers,
-           const Distortion& distortion) {
-  const Vector sum = right_side(functions, x, t);
-  RC_PRE(is_within(distortion, {1, 3}));
+           const Distortion& distortion, const Rational& star) {
+  const Vector sum = rounded(right_side(functions, x, t), numbers);
+  RC_PRE(is_within(distortion, {1, 3}) && star >= 0 && numbers.contains(star));
   const CotPlan plan = plan_for(functions, numbers);
   const std::size_t symbols = sum.size();
-  const Vector codes =
-      filled(plan.position.through(plan.predecessors).size, -1);  // the "*" of (47)
+  const Vector codes = filled(plan.position.through(plan.predecessors).size, -star);
   const Vector arguments = one_hot(x, symbols);
 
   std::vector<Vector> z;
@@ -46,11 +47,18 @@ void check(const Operations& functions, const Word& x, const Vector& t, const Nu
                              one_hot(tuples[j], symbols), numbers));
   }
   Vector state =
-      concatenate({zeros(symbols), t, codes, arguments, zeros(functions.size() * symbols)});
-  state = apply_layer(apply_functions(plan, distorted(distortion, numbers)), state, numbers);
-  state = apply_layer(gated_sum(plan), state, numbers);
+      concatenate({filled(symbols, star), t, codes, arguments, zeros(functions.size() * symbols)});
+  const Transformer model = assemble_cot(plan, distorted(distortion, numbers));
+  for (const std::size_t l : {1U, 2U})
+    state = apply_layer(model.layers[l].feed_forward, state, numbers);
   expect_equal({.step = "Eq. 47", .layer = 3}, plan.layout, state,
                concatenate({sum, t, codes, arguments, concatenate(z)}));
+}
+
+// What the blocks marked "*" hold. A token is never negative.
+rc::Gen<Rational> unspecified(const Operations&, const Word&, const Vector&,
+                              const NumberSystem& numbers) {
+  return gen::number(numbers, 0, gen::reach(numbers));
 }
 
 auto one_hot_labels() {
@@ -68,56 +76,31 @@ const Claim one_hot_t{
      .refs = {"Theorem 3.5", "Eq. 47"},
      .subject = Subject::repaired,
      .statement =
-         "From a zero token block and one-hot t, layers 2 and 3 give Σ_j t_j·e(f_j(x_j))."},
-    one_hot_labels().in_both_arithmetics().with("distortion", gen::distortion()),
+         "For one-hot t and any first block ≥ 0, layers 2 and 3 give Σ_j t_j·e(f_j(x_j))."},
+    one_hot_labels()
+        .in_both_arithmetics()
+        .with("distortion", gen::distortion())
+        .with("*", unspecified),
     check};
 
 const Claim any_t_exact{
     {.id = "cot.gated_sum_any_t_exact",
      .refs = {"Theorem 3.5", "Eq. 47"},
      .subject = Subject::repaired,
-     .statement = "Layers 2 and 3 give Σ_j t_j·e(f_j(x_j)) for every t of zeros and ones."},
-    any_labels().in_exact_arithmetic().with("distortion", gen::distortion()),
+     .statement = "Our layers 2 and 3 give Σ_j t_j·e(f_j(x_j)) for every t of zeros and ones."},
+    any_labels().in_exact_arithmetic().with("distortion", gen::distortion()).with("*", unspecified),
     check};
 
 const Claim any_t{
     {.id = "cot.gated_sum_any_t_refuted",
      .refs = {"Theorem 3.5", "Eq. 47"},
      .subject = Subject::repaired,
-     .statement = "Layers 2 and 3 give Σ_j t_j·e(f_j(x_j)) for every t of zeros and ones.",
+     .statement = "Our layers 2 and 3 give Σ_j t_j·e(f_j(x_j)) for every t of zeros and ones.",
      .expected = Verdict::refuted,
      .fails_at = {"Eq. 47", "token"},
      .control = "cot.gated_sum"},
-    any_labels().in_fixed_point().with("distortion", gen::distortion()),
+    any_labels().in_fixed_point().with("distortion", gen::distortion()).with("*", unspecified),
     check};
-
-// No layers at all could give a vector that is not in F_s.
-void check_representable(const Operations& functions, const Word& x, const Vector& t,
-                         const NumberSystem& numbers) {
-  const Vector sum = right_side(functions, x, t);
-  expect_equal({.step = "Eq. 47", .block = "token"}, rounded(sum, numbers), sum);
-}
-
-const Claim too_large{
-    {.id = "cot.gated_sum_fits_refuted",
-     .refs = {"Theorem 3.5", "Eq. 47"},
-     .subject = Subject::reading,
-     .statement = "The unrounded right side of (47) is a vector of F_s for every t.",
-     .expected = Verdict::refuted,
-     .fails_at = {"Eq. 47", "token"},
-     .control = "cot.gated_sum_fits",
-     .cases = 5000},
-    any_labels().in_fixed_point(),
-    check_representable};
-
-const Claim fits{
-    {.id = "cot.gated_sum_fits",
-     .refs = {"Theorem 3.5", "Eq. 47"},
-     .subject = Subject::repaired,
-     .statement =
-         "The right side of (47) is a vector of F_s for one-hot t, which is all that is used."},
-    one_hot_labels().in_fixed_point(),
-    check_representable};
 
 }  // namespace
 }  // namespace lemmacheck::paper

@@ -57,6 +57,7 @@ Spec refuted(const std::string& id, Subject subject, const std::string& statemen
   spec.expected = Verdict::refuted;
   spec.fails_at = place;
   spec.control = control;
+  spec.cases = 20'000;  // few graphs lie just past a bound, and the search stops at the first
   return spec;
 }
 
@@ -68,12 +69,20 @@ int printed_rule(const Graph& graph) {
   return unit == 0 ? 0 : (repaired_rule(graph) + unit - 1) / unit * unit;
 }
 
-const Claim repaired{
-    holds("cot.precision", Subject::repaired, "The precision s = max(2, ⌈log2 N⌉) is enough."),
-    graphs(), at_precision(repaired_rule)};
+int by_steps(const Graph& graph) {
+  RC_PRE(graph.inputs >= 2U);
+  int s = 0;
+  for (std::size_t power = 1; s < 2 || power <= graph.gates.size(); power *= graph.inputs)
+    s += ceil_log2(graph.inputs);
+  return s;
+}
+
+const Claim repaired{holds("cot.precision", Subject::repaired,
+                           "With lookup tables, s = max(2, ⌈log2 N⌉) is enough."),
+                     graphs(), at_precision(repaired_rule)};
 
 const Claim printed{
-    refuted("cot.printed_precision_refuted", Subject::printed,
+    refuted("cot.printed_precision_refuted", Subject::reading,
             "For every n ≥ 1, some C makes s = C·⌈log2 n⌉ enough.", {"s(n)", "bits"}),
     graphs(), at_precision(printed_rule)};
 
@@ -83,10 +92,9 @@ const Claim from_two{holds("cot.printed_precision_from_two", Subject::reading,
 
 const Claim steps_only{
     refuted("cot.precision_for_steps_refuted", Subject::reading,
-            "Any s ≥ 2 for which 2^s exceeds the number of steps is enough.", {"Eq. 52", "token"}),
-    graphs(), at_precision([](const Graph& graph) {
-      return std::max(2, ceil_log2(graph.gates.size() + 1));
-    })};
+            "For n ≥ 2, the least C with s ≥ 2 and n^C above the number of steps is enough.",
+            {"Eq. 52", "token"}, "cot.printed_precision_from_two"),
+    graphs({2, 6}), at_precision(by_steps)};
 
 const Claim one_bit{
     refuted("cot.precision_one_refuted", Subject::repaired,

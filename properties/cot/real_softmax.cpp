@@ -134,13 +134,13 @@ auto absorbs(const Rational& delta,
     const GatedFunction gated = gated_function(network);
     const Vector middle =
         apply_layer(gated.first, concatenate({zeros(f.alphabet), u, {1}}), numbers);
-    expect_equal({"Eq. 52"}, gated.layout, apply_layer(gated.second, middle, numbers),
+    expect_equal({"Eq. 24"}, gated.layout, apply_layer(gated.second, middle, numbers),
                  concatenate({one_hot(f(x), f.alphabet), u, {1}}));
   };
 }
 
 const Claim slack{{.id = "softmax.slack_absorbs_leak",
-                   .refs = {"Theorem 3.5", "Eq. 42", "Eq. 52"},
+                   .refs = {"Theorem 3.5", "Eq. 24"},
                    .subject = Subject::repaired,
                    .statement = "A leak λ leaves the gated value exact if δ + ‖W2‖·‖W1‖·λ ≤ 1/3."},
                   leaky_arguments({33, 100}),
@@ -150,11 +150,11 @@ const Claim slack{{.id = "softmax.slack_absorbs_leak",
 
 const Claim no_slack{
     {.id = "softmax.no_slack_refuted",
-     .refs = {"Theorem 3.5", "Eq. 42", "Eq. 52"},
+     .refs = {"Theorem 3.5", "Eq. 24"},
      .subject = Subject::reading,
      .statement = "A leak of 10^-7 leaves the gated value exact at δ = 1/3.",
      .expected = Verdict::refuted,
-     .fails_at = {"Eq. 52", "z"},
+     .fails_at = {"Eq. 24", "z"},
      .control = "softmax.slack_absorbs_leak"},
     leaky_arguments({1, 3}),
     absorbs({1, 3}, [](const Rational&, const FeedForward&) { return Rational(1, 10'000'000); })};

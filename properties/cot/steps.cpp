@@ -47,8 +47,8 @@ const Claim retrieval{
 
 // (49) restates (46) and the label block, which this compares too.
 const Claim routing{
-    step("cot.routing", {"Eq. 46", "Eq. 49"}, Subject::repaired,
-         "Layer 1 gives each function its arguments, keeps the label, and clears the token."),
+    step("cot.routing", {"Eq. 46", "Eq. 49"}, Subject::reading,
+         "Layer 1 can give each function its arguments and keep the first r coordinates."),
     trials(), on_trial(check_routing)};
 
 const Claim line_48{

@@ -54,7 +54,7 @@ void Trial::feed(Position first, const std::function<void(Position, const Trace&
   if (given.graph.inputs == 0) RC_LOG("a dummy input comes first, so node numbers are one higher");
   if (plan.graph.gates.size() > given.graph.gates.size())
     RC_LOG("identity gates are appended, to put the outputs last");
-  Decoder decoder(model, numbers);
+  Decoder decoder(model, numbers, Engine::reference);
   for (Position i = 1; i < values.size(); ++i) {
     const Trace trace =
         expect_defined("Eq. 42", [&] { return decoder.feed_traced(values[i - 1]); });
@@ -136,7 +136,7 @@ void check_retrieval(const Trial& trial) {
 void check_routing(const Trial& trial) {
   trial.for_each_step([&](Position i, const Trace& trace) {
     expect_equal({"Eq. 46", i, 1}, trial.model.layout, trace.layers[0].after_feed_forward,
-                 trial.state(i, zeros(trial.plan.graph.alphabet), trial.routed(i)));
+                 trial.state(i, trial.value(i), trial.routed(i)));
   });
 }
 
@@ -169,7 +169,7 @@ void check_decode(const Trial& trial) {
   };
   const Word generated = expect_defined("Eq. 42", [&] {
     return chain_of_thought(trial.model, tokens, graph.gates.size(), trial.numbers,
-                            {.on_trace = check_logits});
+                            {Engine::reference, check_logits});
   });
   tokens.insert(tokens.end(), generated.begin(), generated.end());
   expect_equal({.step = "Eq. 54", .block = "tokens"}, tokens, trial.values);

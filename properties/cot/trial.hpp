@@ -65,7 +65,7 @@ std::function<void(const Computation&, const NumberSystem&, const Distortion&)> 
 
 /// (42) to (45): each head fetches its predecessor, and the state is h^(0.5).
 void check_retrieval(const Trial& trial);
-/// (46): the state after layer 1, with the token cleared.
+/// (46): the state after layer 1.
 void check_routing(const Trial& trial);
 /// (52): at every step, the token block of the last hidden vector is exactly e(v_(n+k+1)(x)).
 void check_induction_step(const Trial& trial);

@@ -179,13 +179,14 @@ const Claim biases_large_m =
                     }},
                    in_fixed_point());
 
-const Claim biases_s = past_the_bound("gate.biases_s1_refuted", "gate.biases",
-                                      "(30) with the new biases is right at s = 1, for M ≥ 1.",
-                                      {new_biases, quarter,
-                                       [](const NumberSystem&) {
-                                         return Interval{1, 2};
-                                       }},
-                                      in_fixed_point(1, 1));
+const Claim biases_s =
+    past_the_bound("gate.biases_s1_refuted", "gate.biases",
+                   "(30) with the new biases is right at s = 1, where no M ≥ 2 exists.",
+                   {new_biases, quarter,
+                    [](const NumberSystem&) {
+                      return Interval{1, 2};
+                    }},
+                   in_fixed_point(1, 1));
 
 // The gate grows with z, so it is right on an interval exactly if it is right at both ends.
 // b and M are drawn as their distances from the conditions' edges.

@@ -38,6 +38,7 @@ class CommandLine {
     add_replay();
     add_merge();
     add_run();
+    add_export();
     app_.add_subcommand("ctest-script")->group("")->callback([this] {
       write_ctest_script(std::cout, commands_);
     });
@@ -149,24 +150,45 @@ class CommandLine {
     add_json(app, json_);
   }
 
-  void add_run() {
-    CLI::App& app = command(
-        "run", "Compile a graph to weights, decode an input, and compare with direct evaluation",
-        {"examples/full_adder.bench --input 110", "examples/mod3.json --input 2,1,2 --trace"},
-        [this] { return run_command(run_); });
-    app.add_option("GRAPH", run_.graph, "A graph in JSON or a .bench circuit")->required();
-    option(app, "--input", "SYMBOLS", "0110 or 0,11,3, in the order of the file's inputs",
-           [this](Text text) { run_.input = text; });
-    option(app, "--model", "", "The kind of model (default cot)", [](Text) {
-    })->check(CLI::IsMember({"cot"}));
-    option(app, "--arithmetic", "", "F_s with softmax (the default), or the rationals with hardmax",
-           [this](Text text) { run_.exact = text == "exact"; })
-        ->check(CLI::IsMember({"fixed", "exact"}));
+  void add_precision(CLI::App& app) {
     option(app, "--precision", "S", "The s of F_s (default: the least that works)",
            [this](Text text) {
              run_.precision =
                  static_cast<int>(parse_count("--precision", text, 1, FixedPoint::max_precision));
            });
+  }
+
+  void add_export() {
+    CLI::App& app = command("export", "Write a graph's chain-of-thought weights as safetensors",
+                            {"examples/full_adder.bench -o adder.safetensors"},
+                            [this] { return export_command(run_.graph, output_, run_.precision); });
+    app.add_option("GRAPH", run_.graph, "A graph in JSON, or a .bench, Bristol or AIGER circuit")
+        ->required();
+    app.add_option("-o,--output", output_, "The file to write")->type_name("FILE")->required();
+    add_precision(app);
+  }
+
+  void add_run() {
+    CLI::App& app = command(
+        "run", "Compile a graph to weights, decode an input, and compare with direct evaluation",
+        {"examples/full_adder.bench --input 110", "examples/mod3.json --input 2,1,2 --trace"},
+        [this] { return run_command(run_); });
+    app.add_option("GRAPH", run_.graph, "A graph in JSON, or a .bench, Bristol or AIGER circuit")
+        ->required();
+    option(app, "--input", "SYMBOLS", "0110 or 0,11,3, in the order of the file's inputs",
+           [this](Text text) { run_.input = text; });
+    option(app, "--input-file", "FILE", "The same, from a file", [this](Text text) {
+      run_.input_file = text;
+    })->excludes("--input");
+    option(app, "--model", "", "The kind of model (default cot)", [](Text) {
+    })->check(CLI::IsMember({"cot"}));
+    option(app, "--arithmetic", "", "F_s with softmax (the default), or the rationals with hardmax",
+           [this](Text text) { run_.exact = text == "exact"; })
+        ->check(CLI::IsMember({"fixed", "exact"}));
+    option(app, "--engine", "", "Both give the same bits (default fast)", [this](Text text) {
+      run_.engine = text == "fast" ? Engine::fast : Engine::reference;
+    })->check(CLI::IsMember({"fast", "reference"}));
+    add_precision(app);
     app.add_flag("--trace", run_.trace,
                  "Show the blocks that each layer changes, at every position");
     add_json(app, run_.json);
@@ -189,6 +211,7 @@ class CommandLine {
   bool with_long_ = false;
   bool json_ = false;
   RunOptions run_;
+  std::string output_;
 };
 
 SuiteFolders with_environment(SuiteFolders folders) {

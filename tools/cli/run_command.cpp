@@ -9,20 +9,31 @@
 #include "ctest/harness/codec.hpp"
 #include "lib/construct/cot_compiler.hpp"
 #include "tools/cli/arguments.hpp"
+#include "tools/cli/model_limits.hpp"
 #include "tools/cli/terminal.hpp"
+#include "tools/formats/files.hpp"
+#include "tools/formats/input_error.hpp"
 #include "tools/formats/read_graph.hpp"
+#include "tools/formats/safetensors.hpp"
+#include "tools/formats/text.hpp"
 
 namespace lemmacheck::detail {
 namespace {
 
 Word input_for(const Graph& graph, const RunOptions& options) {
-  if (!options.input && graph.inputs > 0) {
-    throw std::invalid_argument(
-        fmt::format("the graph has {} inputs; give them with --input", graph.inputs));
+  const auto parse = [&](std::string_view text) {
+    Word input = parse_symbols(text, graph.alphabet, graph.inputs);
+    validate_input(graph, input);
+    return input;
+  };
+  if (const auto& file = options.input_file) {
+    return naming_file(*file, [&] { return parse(normalised_text(read_file(*file))); });
   }
-  Word input = parse_symbols(options.input.value_or(""), graph.alphabet, graph.inputs);
-  validate_input(graph, input);
-  return input;
+  if (!options.input && graph.inputs > 0) {
+    throw std::invalid_argument(fmt::format(
+        "the graph has {} inputs; give them with --input or --input-file", graph.inputs));
+  }
+  return parse(options.input.value_or(""));
 }
 
 // The blocks in which the two vectors differ, as they are afterwards.
@@ -59,17 +70,24 @@ std::string trace_text(const CotProgram& program, Position position, const Trace
 int run_command(const RunOptions& options) {
   const Graph graph = read_graph(options.graph);
   const Word input = input_for(graph, options);
-  const CotProgram program = compile_cot(graph, {.precision = options.precision});
+  const CotProgram program = compile_within_limits(graph, options.precision);
   const NumberSystem numbers =
       options.exact ? NumberSystem::exact() : NumberSystem::fixed(program.precision);
 
-  DecodeOptions decoding;
+  DecodeOptions decoding{options.engine};
+  ProgressLine line;
   if (options.trace) {
     decoding.on_trace = [&](Position position, const Trace& trace) {
       (options.json ? std::cerr : std::cout) << trace_text(program, position, trace);
     };
+  } else {
+    decoding.on_position = [&](Position position) {
+      if (line.is_due())
+        line.show(fmt::format("position {} of {}", position, program.model.positional.positions()));
+    };
   }
   const Word output = run(program, input, numbers, decoding);
+  line.clear();
   const Word expected = evaluate(graph, input);
 
   const std::size_t parameters = count_parameters(program.model).total();
@@ -99,6 +117,15 @@ int run_command(const RunOptions& options) {
         program.steps, program.model.width(), parameters));
   }
   return output == expected ? 0 : 1;
+}
+
+int export_command(const std::string& graph, const std::string& output,
+                   std::optional<int> precision) {
+  std::error_code no_such_file;
+  if (std::filesystem::equivalent(graph, output, no_such_file))
+    throw std::invalid_argument(output + " is the graph itself");
+  export_weights(compile_within_limits(read_graph(graph), precision), output);
+  return 0;
 }
 
 }  // namespace lemmacheck::detail

@@ -41,6 +41,10 @@ std::string VerdictTable::row(const ClaimResult& result) const {
       "{} {:>7} {:<10}", coloured(colour, fmt::format("{:<7}", name_of(result.verdict))),
       was_saved ? "saved" : std::to_string(result.cases()), name_of(result.spec.evidence));
   std::string remark = result.spec.domain.empty() ? "" : " Domain: " + result.spec.domain + '.';
+  if (result.spec.evidence != Evidence::sampled && result.tally.discarded > 0) {
+    remark += fmt::format(" Outside its hypotheses: {} of {}.", result.tally.discarded,
+                          result.tally.domain_size);
+  }
   if (result.verdict == Verdict::skipped) remark += " Skipped: " + result.reason + '.';
   return line(result, outcome, remark + (result.is_unexpected() ? " UNEXPECTED" : ""));
 }

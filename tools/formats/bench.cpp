@@ -71,11 +71,9 @@ Netlist parse_statements(std::string_view text) {
           statement.line,
           "expected INPUT(name), OUTPUT(name) or name = GATE(…), found " + in_quotes(*line));
     }
-    if (std::max(netlist.inputs.size() + netlist.gates.size(), netlist.outputs.size()) >
-        max_nodes) {
-      throw InputError(statement.line,
-                       fmt::format("the circuit is past the limit of {} nodes", max_nodes));
-    }
+    require_within_node_limit(
+        std::max(netlist.inputs.size() + netlist.gates.size(), netlist.outputs.size()),
+        statement.line);
   }
   if (netlist.outputs.empty()) {
     throw InputError(lines.number(), "the file ends without an OUTPUT; is it cut short?");

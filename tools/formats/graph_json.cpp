@@ -1,5 +1,6 @@
 #include "tools/formats/graph_json.hpp"
 
+#include <algorithm>
 #include <exception>
 #include <map>
 
@@ -103,6 +104,25 @@ class GraphReader {
   std::map<std::string, std::size_t> names_;  // in order of first use
 };
 
+// Counts the nodes and functions, far faster than parsing them would.
+void refuse_too_many_nodes(std::string_view text) {
+  if (static_cast<std::size_t>(std::ranges::count(text, '{')) <= max_nodes) return;
+  std::size_t nodes = 0;
+  std::size_t line = 1;
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size() && depth <= static_cast<int>(max_json_depth); ++i) {
+    const char c = text[i];
+    if (c == '"') in_string = !in_string;
+    if (c == '\\') ++i;
+    if (in_string) continue;
+    if (c == '\n') ++line;
+    if (c == '{' && depth == 2) require_within_node_limit(++nodes, line);
+    if (c == '{' || c == '[') ++depth;
+    if (c == '}' || c == ']') --depth;
+  }
+}
+
 }  // namespace
 
 Function function_from_json(std::string name, const JsonReader& json, std::size_t alphabet) {
@@ -140,6 +160,7 @@ Json function_to_json(const Function& function) {
 }
 
 Graph parse_json_graph(std::string_view text) {
+  refuse_too_many_nodes(text);
   GraphReader reader;
   Graph graph;
   // A node that makes no sense may belong to a newer format, which is then the better message.

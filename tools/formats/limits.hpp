@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "lib/graph/function.hpp"
+#include "tools/formats/input_error.hpp"
 
 // What the readers accept. docs/commands.md states these.
 
@@ -10,8 +11,15 @@ namespace lemmacheck::detail {
 
 constexpr std::size_t max_file_bytes = std::size_t{256} << 20U;
 constexpr std::size_t max_nodes = std::size_t{1} << 22U;
+constexpr std::size_t max_wires = std::size_t{1} << 25U;
 constexpr std::size_t max_fan_in_read = 1024;
 constexpr std::size_t max_alphabet = 1024;
 constexpr std::size_t max_json_depth = 64;
+
+inline void require_within_node_limit(std::size_t nodes, std::size_t line) {
+  if (nodes > max_nodes)
+    throw InputError(line,
+                     "the graph is past the limit of " + std::to_string(max_nodes) + " nodes");
+}
 
 }  // namespace lemmacheck::detail

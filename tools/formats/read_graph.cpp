@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "tools/formats/aiger.hpp"
 #include "tools/formats/bench.hpp"
+#include "tools/formats/bristol.hpp"
 #include "tools/formats/files.hpp"
 #include "tools/formats/graph_json.hpp"
 #include "tools/formats/input_error.hpp"
@@ -11,12 +13,24 @@
 namespace lemmacheck {
 
 Graph parse_graph(std::string bytes) {
-  const std::string text = detail::normalised_text(std::move(bytes));
-  const auto first = detail::Lines(text).next();
-  if (!first) throw detail::InputError(0, "the file is empty, or holds only comments");
-  const bool is_json =
-      first->find_first_of("{[") == 0 || first->starts_with("//") || first->starts_with("/*");
-  return is_json ? detail::parse_json_graph(text) : detail::parse_bench(text);
+  using namespace detail;
+  if (starts_as_aiger(bytes, "aig")) return parse_aiger(bytes);  // binary, so left as it is
+  const std::string text = normalised_text(std::move(bytes));
+  const auto first = Lines(text).next();
+  if (!first) throw InputError(0, "the file is empty, or holds only comments");
+
+  if (first->find_first_of("{[") == 0 || first->starts_with("//") || first->starts_with("/*"))
+    return parse_json_graph(text);
+  if (starts_as_aiger(*first, "aag")) return parse_aiger(text);
+  if (starts_as_aiger(*first, "aig"))
+    throw InputError(1, "this binary AIGER file has been saved as text, which damages it");
+  if (first->find_first_of("(=") != std::string_view::npos) return parse_bench(text);
+  if (first->front() >= '0' && first->front() <= '9') return parse_bristol(text);
+  Lines lines(text);
+  lines.next();
+  throw InputError(
+      lines.number(),
+      in_quotes(*first) + " does not start a JSON graph or a .bench, Bristol or AIGER circuit");
 }
 
 Graph read_graph(const std::filesystem::path& path) {

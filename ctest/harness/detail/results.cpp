@@ -30,8 +30,7 @@ std::pair<Verdict, std::string> judge(const ClaimResult& result, const SearchSet
   const Spec& spec = result.spec;
   if (!spec.skip.empty()) return {Verdict::skipped, spec.skip};
   if (result.finding) return judge_failure(spec, result.finding->failure);
-  const bool gave_up = spec.evidence == Evidence::sampled &&
-                       result.tally.discarded > settings.max_discard_ratio * result.cases();
+  const bool gave_up = result.tally.discarded > settings.max_discard_ratio * result.cases();
   if (is_shard && (result.cases() == 0 || gave_up || spec.expected == Verdict::refuted)) {
     return {Verdict::inconclusive, ""};
   }

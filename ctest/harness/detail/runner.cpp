@@ -15,8 +15,8 @@ using Clock = std::chrono::steady_clock;
 
 std::vector<fs::path> case_files_in(const fs::path& folder) {
   std::vector<fs::path> paths;
-  std::error_code no_such_folder;
-  for (const auto& entry : fs::recursive_directory_iterator(folder, no_such_folder)) {
+  if (!fs::exists(folder)) return paths;
+  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
     if (entry.path().extension() == ".json") paths.push_back(entry.path());
   }
   std::ranges::sort(paths);

@@ -54,9 +54,15 @@ void flush_output() {
   std::signal(SIGINT, SIG_IGN);  // Ctrl-C reaches the whole group, and the parent handles it
   std::signal(SIGTERM, SIG_DFL);
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  const Outcome outcome = observe([&] { work(worker); });
-  const std::string escaped =
-      outcome.failure ? outcome.failure->message : outcome.discarded_by.value_or("");
+  bool is_complete = false;
+  const Outcome outcome = observe([&] {
+    work(worker);
+    is_complete = true;
+  });
+  const std::string escaped = outcome.failure ? outcome.failure->message
+                              : is_complete
+                                  ? ""
+                                  : "RC_PRE and RC_SUCCEED belong in a body, not in a generator";
   escaped.copy(vitals.escaped.data(), vitals.escaped.size() - 1);
   flush_output();
   vitals.finished = true;

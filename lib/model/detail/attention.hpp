@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
+#include <type_traits>
 #include <vector>
 
-#include "lib/model/detail/key_cache.hpp"
+#include "lib/model/detail/key_index.hpp"
+#include "lib/model/detail/key_list.hpp"
 #include "lib/model/detail/loaded_weights.hpp"
+#include "lib/model/engine.hpp"
 #include "lib/model/trace.hpp"
 #include "lib/model/transformer.hpp"
 
@@ -40,24 +43,27 @@ bool normalise(const A& a, std::vector<Weighted<typename A::Value>>& keys) {
   return !keys.empty();
 }
 
-/// One head in an arithmetic, with its key-value cache.
-template <OrderedArithmetic A>
-class LoadedHead {
+/// The keys and values of one head, at the positions so far.
+template <OrderedArithmetic A, Engine engine>
+class KeyValueCache {
  public:
   using Value = typename A::Value;
 
-  LoadedHead(const Head& head, const A& a)
-      : q_(head.query, a),
-        k_(head.key, a),
+  KeyValueCache(const Head& head, std::size_t positions, const A& a)
+      : k_(head.key, a, engine == Engine::fast),
         v_(head.value, a),
-        keys_(head.key.rows(), a),
-        query_(head.query.rows()),
+        keys_(a, head.key.rows(), positions),
         key_(head.key.rows()),
-        value_(head.value.rows()) {}
+        value_(head.value.rows()) {
+    values_.reserve(positions * value_.size());
+    weights_.reserve(positions);
+  }
 
-  std::size_t value_size() const { return value_.size(); }
+  void clear() {
+    keys_.clear();
+    values_.clear();
+  }
 
-  /// Caches the key and the value of the next position.
   void remember(const A& a, std::span<const Value> x) {
     k_.multiply(a, x, key_);
     v_.multiply(a, x, value_);
@@ -66,9 +72,8 @@ class LoadedHead {
   }
 
   /// attended ← the weighted values, folded in position order. Returns false on 0/0.
-  bool attend(const A& a, std::span<const Value> x, std::span<Value> attended) {
-    q_.multiply(a, x, query_);
-    keys_.score(a, query_, weights_);
+  bool attend(const A& a, std::span<const Value> query, std::span<Value> attended) {
+    keys_.score(a, query, weights_);
     if (!normalise(a, weights_)) return false;
     std::ranges::fill(attended, Value{});
     for (const auto& [j, weight] : weights_) {
@@ -79,59 +84,88 @@ class LoadedHead {
     return true;
   }
 
-  HeadTrace trace(const A& a, std::span<const Value> attended) const {
-    return {decode_all(query_, a), decode_all(key_, a), decode_all(value_, a),
-            decode_all(attended, a)};
+  /// The key and the value of the state x.
+  HeadTrace trace(const A& a, std::span<const Value> x) {
+    k_.multiply(a, x, key_);
+    v_.multiply(a, x, value_);
+    return {.key = decode_all(key_, a), .value = decode_all(value_, a)};
   }
 
  private:
-  LoadedMatrix<A> q_, k_, v_;
-  KeyList<A> keys_;
+  LoadedMatrix<A> k_, v_;
+  std::conditional_t<engine == Engine::fast, KeyIndex<A>, KeyList<A>> keys_;
   std::vector<Value> values_;
-  std::vector<Value> query_, key_, value_;  // of the latest position
+  std::vector<Value> key_, value_;
   std::vector<Weighted<Value>> weights_;
 };
 
 /// The heads of one layer and their output projection.
-template <OrderedArithmetic A>
+template <OrderedArithmetic A, Engine engine>
 class LoadedAttention {
  public:
   using Value = typename A::Value;
 
   LoadedAttention(const Transformer& model, std::size_t layer, const A& a)
       : layer_(layer), o_(projection(model, layer), a) {
+    const Head* previous = nullptr;
     for (const Head& head : model.layers[layer].heads) {
-      heads_.emplace_back(head, a);
-      attended_.resize(attended_.size() + head.value.rows());
+      const bool shares_cache = engine == Engine::fast && previous != nullptr &&
+                                previous->key == head.key && previous->value == head.value;
+      if (!shares_cache) caches_.emplace_back(head, model.positional.positions(), a);
+      heads_.push_back({{head.query, a, engine == Engine::fast},
+                        std::vector<Value>(head.query.rows()),
+                        caches_.size() - 1,
+                        {attended_.size(), head.value.rows()}});
+      attended_.resize(heads_.back().attended.end());
+      previous = &head;
     }
   }
 
+  void clear() {
+    for (auto& cache : caches_) cache.clear();
+  }
+
   void remember(const A& a, std::span<const Value> x) {
-    for (LoadedHead<A>& head : heads_) head.remember(a, x);
+    for (auto& cache : caches_) cache.remember(a, x);
   }
 
   /// x ← x + O·(a_1, …, a_H), over the positions remembered so far.
   void apply(const A& a, Position position, std::span<Value> x, LayerTrace* trace) {
-    std::span<Value> rest = attended_;
     for (std::size_t h = 0; h < heads_.size(); ++h) {
-      const std::span<Value> attended = rest.first(heads_[h].value_size());
-      if (!heads_[h].attend(a, x, attended)) throw UndefinedSoftmax(position, layer_ + 1, h + 1);
-      if (trace != nullptr) trace->heads.push_back(heads_[h].trace(a, attended));
-      rest = rest.subspan(attended.size());
+      LoadedHead& head = heads_[h];
+      const std::span<Value> attended(attended_.data() + head.attended.begin, head.attended.size);
+      head.q.multiply(a, x, head.query);
+      if (!caches_[head.cache].attend(a, head.query, attended))
+        throw UndefinedSoftmax(position, layer_ + 1, h + 1);
+      if (trace == nullptr) continue;
+      HeadTrace& traced = trace->heads.emplace_back(caches_[head.cache].trace(a, x));
+      traced.query = decode_all(head.query, a);
+      traced.attended = decode_all(attended, a);
     }
     o_.add_product(a, attended_, x);
   }
 
  private:
+  struct LoadedHead {
+    LoadedMatrix<A> q;
+    std::vector<Value> query;
+    std::size_t cache;
+    Block attended;
+  };
+
   // O is one matrix, so each coordinate folds over all heads before it meets the residual.
   static Matrix projection(const Transformer& model, std::size_t layer) {
-    std::vector<Matrix> columns{Matrix(model.width(), 0)};
-    for (const Head& head : model.layers[layer].heads) columns.push_back(head.output);
-    return block_matrix({columns});
+    Matrix o(model.width(), 0);
+    for (const Head& head : model.layers[layer].heads) {
+      o.grow(0, head.output.columns());
+      o.add(0, o.columns() - head.output.columns(), head.output);
+    }
+    return o;
   }
 
   std::size_t layer_;
-  std::vector<LoadedHead<A>> heads_;
+  std::vector<KeyValueCache<A, engine>> caches_;
+  std::vector<LoadedHead> heads_;
   LoadedMatrix<A> o_;
   std::vector<Value> attended_;
 };

@@ -4,6 +4,7 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "lib/model/feed_forward.hpp"
@@ -18,6 +19,11 @@ inline void require_size(const char* what, std::size_t actual, std::size_t neede
                                 ", but size " + std::to_string(needed) + " is needed");
   }
 }
+
+/// How a hot loop takes its arithmetic. A copy of a small one stays in registers, where a reference
+/// would be read again after every store.
+template <class A>
+using InLoop = std::conditional_t<std::is_trivially_copyable_v<A>, const A, const A&>;
 
 template <Arithmetic A>
 std::vector<typename A::Value> encode_all(const Vector& x, const A& a) {
@@ -34,24 +40,37 @@ class LoadedMatrix {
  public:
   using Value = typename A::Value;
 
-  LoadedMatrix(const Matrix& matrix, const A& a) : zero_(a.encode(0)) {
+  /// With `finds_repeats`, a row that repeats is computed once, and add_product must not be used.
+  LoadedMatrix(const Matrix& matrix, const A& a, bool finds_repeats = false) : zero_(a.encode(0)) {
     terms_.reserve(matrix.nonzeros());
     for (std::size_t i = 0; i < matrix.rows(); ++i) {
       if (matrix.row(i).empty()) continue;
+      if (matrix.row(i).size() == 1 && matrix.row(i).front().weight == 1) {
+        copies_.push_back({i, matrix.row(i).front().index});
+        continue;
+      }
+      if (finds_repeats && i >= 2 && matrix.row(i) == matrix.row(i - 2)) {  // as in x ⌢ 1
+        const bool is_third = !repeats_.empty() && repeats_.back().to == i - 2;
+        repeats_.push_back({i, is_third ? repeats_.back().from : i - 2});
+        continue;
+      }
       rows_.push_back({i, terms_.size(), terms_.size() + matrix.row(i).size()});
       for (const Term& term : matrix.row(i)) terms_.push_back({term.index, a.encode(term.weight)});
     }
   }
 
   /// out ← W·x.
-  void multiply(const A& a, std::span<const Value> x, std::span<Value> out) const {
+  void multiply(InLoop<A> a, std::span<const Value> x, std::span<Value> out) const {
     for (Value& value : out) value = zero_;
     for (const Row& row : rows_) out[row.index] = fold(a, row, x);
+    for (const Copy& copy : copies_) out[copy.to] = x[copy.from];
+    for (const Copy& repeat : repeats_) out[repeat.to] = out[repeat.from];
   }
 
   /// out ← out + W·x. The product is complete before it is added.
-  void add_product(const A& a, std::span<const Value> x, std::span<Value> out) const {
+  void add_product(InLoop<A> a, std::span<const Value> x, std::span<Value> out) const {
     for (const Row& row : rows_) out[row.index] = a.add(out[row.index], fold(a, row, x));
+    for (const Copy& copy : copies_) out[copy.to] = a.add(out[copy.to], x[copy.from]);
   }
 
  private:
@@ -60,18 +79,22 @@ class LoadedMatrix {
     std::size_t begin;
     std::size_t end;
   };
+  struct Copy {
+    std::size_t to;
+    std::size_t from;
+  };
   struct LoadedTerm {
     std::size_t column;
     Value weight;
   };
 
   // (10), (11): round each product, then fold in column order, rounding at every step.
-  Value fold(const A& a, const Row& row, std::span<const Value> x) const {
+  [[gnu::always_inline]] Value fold(const A& a, const Row& row, std::span<const Value> x) const {
     Value sum = zero_;
     for (std::size_t i = row.begin; i < row.end; ++i) {
       const Value& input = x[terms_[i].column];
-      if constexpr (std::equality_comparable<Value>) {
-        if (input == zero_) continue;  // most of a one-hot state
+      if constexpr (std::is_same_v<Value, Rational>) {
+        if (input == zero_) continue;  // most of a one-hot state, and fractions are slow
       }
       sum = a.add(sum, a.multiply(terms_[i].weight, input));
     }
@@ -81,6 +104,8 @@ class LoadedMatrix {
   Value zero_;
   std::vector<Row> rows_;
   std::vector<LoadedTerm> terms_;
+  std::vector<Copy> copies_;  // rows that are a single 1
+  std::vector<Copy> repeats_;
 };
 
 /// A feed-forward network in an arithmetic, with room for its hidden units.
@@ -100,7 +125,7 @@ class LoadedFeedForward {
   }
 
   /// ReLU(W1·x + b), valid until the next call. The bias is added last.
-  const std::vector<Value>& activate(const A& a, std::span<const Value> x) {
+  const std::vector<Value>& activate(InLoop<A> a, std::span<const Value> x) {
     require_size("the input of the network", x.size(), inputs_);
     w1_.multiply(a, x, hidden_);
     for (std::size_t i = 0; i < bias_.size(); ++i) hidden_[i] = a.relu(a.add(hidden_[i], bias_[i]));

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <vector>
 
-#include "lib/number/arithmetic.hpp"
+#include "lib/model/detail/loaded_weights.hpp"
 
 namespace lemmacheck::detail {
 
@@ -16,24 +15,32 @@ struct Weighted {
   Value weight;
 };
 
-/// The keys of one head, scored one by one.
+/// The reference engine's keys, scored one by one.
 template <OrderedArithmetic A>
 class KeyList {
  public:
   using Value = typename A::Value;
 
-  KeyList(std::size_t key_size, const A& a) : key_size_(key_size), zero_(a.encode(0)) {}
+  KeyList(const A& /*a*/, std::size_t key_size, std::size_t capacity)
+      : key_size_(key_size), capacity_(capacity) {}
+
+  void clear() {
+    keys_.clear();
+    count_ = 0;
+  }
 
   void append(std::span<const Value> key) {
+    keys_.reserve(capacity_ * key_size_);
     keys_.insert(keys_.end(), key.begin(), key.end());
     ++count_;
   }
 
   /// ⟨query, key⟩ for every key, in position order.
-  void score(const A& a, std::span<const Value> query, std::vector<Weighted<Value>>& scores) const {
+  void score(InLoop<A> a, std::span<const Value> query,
+             std::vector<Weighted<Value>>& scores) const {
     scores.clear();
     for (std::size_t j = 0; j < count_; ++j) {
-      Value sum = zero_;
+      Value sum{};
       for (std::size_t i = 0; i < key_size_; ++i) {
         sum = a.add(sum, a.multiply(query[i], keys_[j * key_size_ + i]));
       }
@@ -43,7 +50,7 @@ class KeyList {
 
  private:
   std::size_t key_size_;
-  Value zero_;
+  std::size_t capacity_;
   std::size_t count_ = 0;
   std::vector<Value> keys_;
 };

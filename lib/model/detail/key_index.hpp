@@ -1,0 +1,212 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "lib/model/detail/code_table.hpp"
+#include "lib/model/detail/key_list.hpp"
+#include "lib/model/detail/loaded_weights.hpp"
+
+// The fast engine's keys. It leaves out only those whose attention weight is provably 0.
+//
+// While each coordinate has taken at most four values, a key is a string of base-4 digits. Given a
+// query, a search over digit strings folds the score exactly as (11) does. Rounding and saturation
+// are monotone, so it can drop a prefix that would not reach a useful score even with the best
+// digit at every later place. The strings that remain are looked up in a hash table. For the keys
+// of Lemma B.5 one string remains, so a query costs the same at any length.
+//
+// If too many remain, every key is scored. A fifth value turns the index into a plain list.
+
+namespace lemmacheck::detail {
+
+template <OrderedArithmetic A>
+class KeyIndex {
+ public:
+  using Value = typename A::Value;
+
+  KeyIndex(const A& a, std::size_t key_size, std::size_t capacity)
+      : places_(key_size),
+        code_((key_size + digits_per_word - 1) / digits_per_word),
+        codes_(code_.size(), capacity),
+        list_(a, key_size, capacity) {
+    branches_.reserve(key_size);
+    if constexpr (SoftmaxArithmetic<A>) {
+      // ln 2 < 0.7, so exp(x) < 2^-s / 2 rounds to 0 for x ≤ −0.7·(s + 1).
+      const int s = a.precision();
+      least_useful_ =
+          a.encode(round_down(Rational(-7 * (s + 1), 10), s) + Rational::power_of_two(-s));
+    }
+  }
+
+  void clear() {
+    for (Place& place : places_) place.count = 0;
+    codes_.clear();
+    list_.clear();
+    is_list_ = false;
+  }
+
+  void append(std::span<const Value> key) {
+    if (!is_list_ && !encode(key)) turn_into_list();
+    if (is_list_) return list_.append(key);
+    codes_.append(code_);
+  }
+
+  /// ⟨query, key⟩, in position order, for at least every key with a nonzero attention weight.
+  void score(const A& a, std::span<const Value> query, std::vector<Weighted<Value>>& scores) {
+    if (is_list_) return list_.score(a, query, scores);
+    scores.clear();
+    prepare(a, query);
+    // Hardmax looks for the best possible score, which no cached key need have.
+    if (!search(a, scores) || (!SoftmaxArithmetic<A> && scores.empty()))
+      return score_all(a, scores);
+    if (scores.size() > 1) std::ranges::sort(scores, {}, &Weighted<Value>::index);
+  }
+
+ private:
+  static constexpr std::size_t base = 4;
+  static constexpr std::size_t digits_per_word = 32;
+
+  // One coordinate of the keys.
+  struct Place {
+    std::size_t count = 0;
+    std::array<Value, base> values{};  // those past `count` repeat the first
+    // For the current query:
+    std::array<Value, base> products{};
+    Value needed{};  // the least fold, after this place, from which a useful score can be reached
+
+    // One bit for each digit that passes. Two are always tried, so that no branch depends on data.
+    template <class Test>
+    unsigned digits_where(Test test) const {
+      unsigned digits = static_cast<unsigned>(test(0)) | static_cast<unsigned>(test(1)) << 1U;
+      for (std::size_t d = 2; d < count; ++d) digits |= static_cast<unsigned>(test(d)) << d;
+      return digits & ((1U << count) - 1);
+    }
+  };
+
+  // Digits of a place that the search has yet to try.
+  struct Branch {
+    std::size_t place;
+    unsigned digits;
+    Value fold_before;
+  };
+
+  static std::size_t digit_of(CodeTable::Code code, std::size_t i) {
+    return code[i / digits_per_word] >> 2 * (i % digits_per_word) & 3U;
+  }
+
+  // Returns false if a coordinate has a fifth value.
+  bool encode(std::span<const Value> key) {
+    std::uint64_t word = 0;
+    for (std::size_t i = 0; i < places_.size(); ++i) {
+      Place& place = places_[i];
+      unsigned equal = place.digits_where([&](std::size_t d) { return place.values[d] == key[i]; });
+      if (equal == 0) [[unlikely]] {
+        if (place.count == base) return false;
+        if (place.count == 0) place.values.fill(key[i]);
+        place.values[place.count] = key[i];
+        equal = 1U << place.count++;
+      }
+      const auto digit = static_cast<std::uint64_t>(std::countr_zero(equal));
+      word = (i % digits_per_word == 0 ? 0 : word) | digit << 2 * (i % digits_per_word);
+      code_[i / digits_per_word] = word;
+    }
+    return true;
+  }
+
+  void turn_into_list() {
+    std::vector<Value> key(places_.size());
+    for (std::size_t j = 0; j < codes_.size(); ++j) {
+      for (std::size_t i = 0; i < key.size(); ++i)
+        key[i] = places_[i].values[digit_of(codes_.at(j), i)];
+      list_.append(key);
+    }
+    is_list_ = true;
+  }
+
+  void prepare(InLoop<A> a, std::span<const Value> query) {
+    Value needed = least_useful_;
+    for (std::size_t i = places_.size(); i-- > 0;) {
+      Place& place = places_[i];
+      Value best = place.products[0] = a.multiply(query[i], place.values[0]);
+      place.products[1] = place.count == 1 ? best : a.multiply(query[i], place.values[1]);
+      best = std::max(best, place.products[1]);
+      for (std::size_t d = 2; d < place.count; ++d) {
+        place.products[d] = a.multiply(query[i], place.values[d]);
+        best = std::max(best, place.products[d]);
+      }
+      place.needed = needed;
+      if constexpr (SoftmaxArithmetic<A>) {
+        // Every fold reaches −B and none passes B. Between them, [x + best] ≥ n means x ≥ n − best.
+        if (needed > -a.largest() && needed <= a.largest()) needed = needed - best;
+      } else {
+        needed = needed - best;
+      }
+    }
+    if constexpr (!SoftmaxArithmetic<A>) {  // −needed is now the best possible score
+      for (Place& place : places_) place.needed = place.needed - needed;
+    }
+  }
+
+  // Depth first. Returns false once it has cost more than scoring every key would.
+  bool search(const A& a, std::vector<Weighted<Value>>& scores) {
+    branches_.clear();
+    Branch next{0, ~0U, Value{}};
+    for (std::size_t descents = 0; descents <= codes_.size(); ++descents) {
+      Value fold = next.fold_before;
+      if (descend(a, next.place, next.digits, fold)) {
+        codes_.for_each_equal(code_, [&](std::size_t j) { scores.push_back({j, fold}); });
+      }
+      if (branches_.empty()) return true;
+      next = std::move(branches_.back());
+      branches_.pop_back();
+    }
+    return false;
+  }
+
+  // Completes code_ from place `first` on with the lowest useful digits, and notes the other useful
+  // ones as branches. Only `allowed` digits count at `first`. Returns false at a dead end.
+  bool descend(InLoop<A> a, std::size_t first, unsigned allowed, Value& result) {
+    Value fold = result;
+    for (std::size_t i = first; i < places_.size(); ++i, allowed = ~0U) {
+      const Place& place = places_[i];
+      const unsigned useful = allowed & place.digits_where([&](std::size_t d) {
+        return a.add(fold, place.products[d]) >= place.needed;
+      });
+      if (useful == 0) return false;
+      if (const unsigned others = useful & (useful - 1); others != 0)
+        branches_.push_back({i, others, fold});
+      const auto digit = static_cast<std::uint64_t>(std::countr_zero(useful));
+      const std::size_t shift = 2 * (i % digits_per_word);
+      std::uint64_t& word = code_[i / digits_per_word];
+      word = (word & ~(std::uint64_t{3} << shift)) | digit << shift;
+      fold = a.add(fold, place.products[digit]);
+    }
+    result = std::move(fold);
+    return true;
+  }
+
+  void score_all(const A& a, std::vector<Weighted<Value>>& scores) const {
+    scores.clear();
+    for (std::size_t j = 0; j < codes_.size(); ++j) {
+      Value fold{};
+      for (std::size_t i = 0; i < places_.size(); ++i)
+        fold = a.add(fold, places_[i].products[digit_of(codes_.at(j), i)]);
+      scores.push_back({j, std::move(fold)});
+    }
+  }
+
+  Value least_useful_{};
+  std::vector<Place> places_;
+  std::vector<std::uint64_t> code_;
+  CodeTable codes_;
+  std::vector<Branch> branches_;
+  bool is_list_ = false;
+  KeyList<A> list_;
+};
+
+}  // namespace lemmacheck::detail

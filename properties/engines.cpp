@@ -1,0 +1,96 @@
+// The fast engine gives exactly the reference engine's vectors and errors.
+
+#include "properties/cot/trial.hpp"
+
+namespace lemmacheck::paper {
+namespace {
+
+Spec about(const std::string& id, const std::string& statement, std::size_t cases = 1000) {
+  return {.id = id, .subject = Subject::library, .statement = statement, .cases = cases};
+}
+
+void expect_same(const Layout& layout, Position i, const Trace& fast, const Trace& reference) {
+  expect_equal({"engines", i, 0}, layout, fast.embedding, reference.embedding);
+  for (std::size_t l = 0; l < reference.layers.size(); ++l) {
+    const LayerTrace& layer = reference.layers[l];
+    for (std::size_t h = 0; h < layer.heads.size(); ++h) {
+      expect_equal({"engines", i, l + 1, "head[" + std::to_string(h + 1) + "]"},
+                   fast.layers.at(l).heads.at(h).attended, layer.heads[h].attended);
+    }
+    expect_equal({"engines", i, l + 1}, layout, fast.layers.at(l).after_attention,
+                 layer.after_attention);
+    expect_equal({"engines", i, l + 1}, layout, fast.layers.at(l).after_feed_forward,
+                 layer.after_feed_forward);
+  }
+  RC_ASSERT(fast == reference);
+}
+
+// One position: its trace, or the message of its 0/0, which names the position, layer and head.
+std::pair<Trace, std::string> attempt(Decoder& decoder, Symbol token) {
+  try {
+    return {decoder.feed_traced(token), ""};
+  } catch (const UndefinedSoftmax& error) {
+    return {{}, error.what()};
+  }
+}
+
+void check_engines(const NumberSystem& numbers, const Transformer& model, const Word& tokens) {
+  RC_PRE(is_word(tokens, model.symbols(), model.positional.positions()));
+  Decoder fast(model, numbers, Engine::fast);
+  Decoder reference(model, numbers, Engine::reference);
+  for (Position i = 1; i <= tokens.size(); ++i) {
+    const auto [fast_trace, fast_error] = attempt(fast, tokens[i - 1]);
+    const auto [reference_trace, reference_error] = attempt(reference, tokens[i - 1]);
+    RC_ASSERT(fast_error == reference_error);
+    if (!reference_error.empty()) return;
+    expect_same(model.layout, i, fast_trace, reference_trace);
+  }
+}
+
+auto random_models(const Cases<NumberSystem>& arithmetic) {
+  return arithmetic
+      .with("model", [](const NumberSystem& numbers) { return gen::transformer(numbers); })
+      .with("tokens", [](const NumberSystem&, const Transformer& model) {
+        return gen::word(model.symbols(), model.positional.positions());
+      });
+}
+
+const Claim random{
+    about("engines.random_models",
+          "On arbitrary weights, both engines give the same vectors and the same first 0/0.", 4000),
+    random_models(in_both_arithmetics(1, 12)), check_engines};
+
+const Claim machine_limit{
+    about("engines.last_machine_precision",
+          "Both engines agree at s = 31, the last that machine integers hold.", 300),
+    random_models(in_fixed_point(31, 31)), check_engines};
+
+const Claim big_numbers{
+    about("engines.first_big_precision",
+          "Both engines agree from s = 32, where the fast one uses big numbers.", 300),
+    random_models(in_fixed_point(32, 40)), check_engines};
+
+const Claim compiled{
+    about("engines.compiled_models", "On compiled models, both engines give the same vectors."),
+    trials(), on_trial([](const Trial& trial) {
+      check_engines(trial.numbers, trial.model, {trial.values.begin(), trial.values.end() - 1});
+    })};
+
+// One position asks for the code 0, which no key has.
+const Claim undefined{
+    about("engines.first_undefined_softmax",
+          "On a compiled model with one bad index, both engines report the same 0/0."),
+    fixed_point_trials({.nodes = {2, 34}}).with("cell", gen::natural(0, 9999)),
+    [](const Computation& computation, const NumberSystem& numbers, const Distortion& distortion,
+       std::size_t cell) {
+      Trial trial(computation, numbers, distortion);
+      RC_PRE(trial.plan.heads > 0U);
+      const std::size_t positions = trial.model.positional.positions();
+      trial.model.positional.set(1 + cell % positions,
+                                 trial.plan.predecessor(cell / positions % trial.plan.heads),
+                                 sbin(trial.plan.precision, 0));
+      check_engines(numbers, trial.model, {trial.values.begin(), trial.values.end() - 1});
+    }};
+
+}  // namespace
+}  // namespace lemmacheck::paper

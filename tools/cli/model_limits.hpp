@@ -1,0 +1,12 @@
+#pragma once
+
+#include <optional>
+
+#include "lib/construct/cot_compiler.hpp"
+
+namespace lemmacheck::detail {
+
+/// compile_cot, but a model past the stated limits is refused before anything large is allocated.
+CotProgram compile_within_limits(const Graph& graph, std::optional<int> precision);
+
+}  // namespace lemmacheck::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "lib/graph/graph.hpp"
+
+namespace lemmacheck::detail {
+
+/// Builds a Boolean graph from gates on numbered wires, given in any order.
+/// Every method throws InputError with the line and the cause.
+class Wiring {
+ public:
+  /// The wires are 0 to `wires` − 1. `noun` is what the format calls one.
+  Wiring(std::size_t wires, std::string noun, std::size_t header_line);
+
+  /// Inputs come before all gates.
+  void add_input(std::size_t wire, std::size_t line);
+  void add_gate(std::size_t wire, const Function& function, std::vector<std::size_t> operands,
+                std::size_t line);
+  void add_output(std::size_t wire, std::size_t line);
+  bool is_defined(std::size_t wire) const { return wire < node_of_.size() && node_of_[wire] != 0; }
+
+  Graph finish() &&;
+
+ private:
+  void define(std::size_t wire, std::size_t line);
+  Node node_of(std::size_t wire, std::size_t line) const;
+
+  std::string noun_;
+  Graph graph_;  // until `finish`, its arguments and outputs are wires
+  std::vector<std::uint32_t> node_of_;
+  std::vector<std::uint32_t> line_of_node_{0};
+  std::vector<std::uint32_t> line_of_output_;
+};
+
+}  // namespace lemmacheck::detail
