@@ -39,6 +39,9 @@ Rational sample_extra(detail::Dice& dice) {
 }
 
 Distortion sample(detail::Dice& dice, const Rational& delta) {
+  if (delta < 0 || delta > Rational(1, 2)) {
+    throw std::invalid_argument("δ must be from 0 to 1/2, not " + delta.to_string());
+  }
   Distortion distortion;
   if (dice.one_in(20)) return distortion;
   distortion.right.resize(dice.between(1, 5));
@@ -82,9 +85,6 @@ std::vector<Distortion> shrink(const Distortion& distortion, const Rational& del
 }  // namespace
 
 rc::Gen<Distortion> distortion(const Rational& delta) {
-  if (delta < 0 || delta > Rational(1, 2)) {
-    throw std::invalid_argument("δ must be from 0 to 1/2, not " + delta.to_string());
-  }
   return detail::structural<Distortion>([=](detail::Dice& dice) { return sample(dice, delta); },
                                         [=](const Distortion& d) { return shrink(d, delta); });
 }

@@ -30,9 +30,11 @@ std::vector<Graph> with_one_more_gate(const std::vector<Graph>& graphs,
 }  // namespace
 
 rc::Gen<Computation> computation(const GraphOptions& options) {
-  validate(options);
   return detail::structural<Computation>(
-      [=](detail::Dice& dice) { return detail::sample_computation(dice, options); },
+      [=](detail::Dice& dice) {
+        validate(options);
+        return detail::sample_computation(dice, options);
+      },
       [=](const Computation& c) { return detail::shrink_computation(c, options); });
 }
 

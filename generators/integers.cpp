@@ -28,28 +28,30 @@ std::vector<T> towards(T value, T target) {
 }  // namespace
 
 rc::Gen<int> integer(int least, int most) {
-  if (least > most) {
-    throw std::invalid_argument(fmt::format("there is no integer from {} to {}", least, most));
-  }
   const auto span = static_cast<std::size_t>(std::int64_t{most} - least);
   return detail::structural<int>(
       [=](detail::Dice& dice) {
+        if (least > most)
+          throw std::invalid_argument(
+              fmt::format("there is no integer from {} to {}", least, most));
         return static_cast<int>(least + static_cast<std::int64_t>(favouring_ends(dice, 0, span)));
       },
       [=](int value) { return towards(value, std::clamp(0, least, most)); });
 }
 
 rc::Gen<std::size_t> natural(std::size_t least, std::size_t most) {
-  validate(Range{least, most}, "natural numbers");
   return detail::structural<std::size_t>(
-      [=](detail::Dice& dice) { return favouring_ends(dice, least, most); },
+      [=](detail::Dice& dice) {
+        validate(Range{least, most}, "natural numbers");
+        return favouring_ends(dice, least, most);
+      },
       [=](std::size_t value) { return towards(value, least); });
 }
 
 rc::Gen<Word> word(std::size_t alphabet, std::size_t length) {
-  validate(Range{1, alphabet}, "symbols");
   return detail::structural<Word>(
       [=](detail::Dice& dice) {
+        validate(Range{1, alphabet}, "symbols");
         // A long uniform word is almost never constant, and AND and OR need words that nearly are.
         const bool mostly_one_symbol = dice.one_in(3);
         Word x(length, dice.below(alphabet));

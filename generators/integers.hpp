@@ -7,7 +7,8 @@
 #include "lib/number/symbol.hpp"
 
 // Unlike rc::gen::inRange, these include both ends, favour them, ignore RapidCheck's size, and
-// throw std::invalid_argument on an empty range.
+// throw std::invalid_argument on an empty range. Like all of our generators they throw when drawn
+// from, so that the error belongs to one claim.
 
 namespace lemmacheck::gen {
 

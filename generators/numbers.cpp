@@ -13,14 +13,14 @@
 namespace lemmacheck::gen {
 
 rc::Gen<NumberSystem> fixed_point(int least, int most) {
-  if (least < 1 || least > most || most > FixedPoint::max_precision) {
-    throw std::invalid_argument(
-        fmt::format("the precisions {} to {} are not a range within 1 to {}", least, most,
-                    FixedPoint::max_precision));
-  }
   const auto span = static_cast<std::size_t>(most - least);
   return detail::structural<NumberSystem>(
       [=](detail::Dice& dice) {
+        if (least < 1 || least > most || most > FixedPoint::max_precision) {
+          throw std::invalid_argument(
+              fmt::format("the precisions {} to {} are not a range within 1 to {}", least, most,
+                          FixedPoint::max_precision));
+        }
         const std::size_t roll = dice.below(100);
         const std::size_t limit = roll < 40 ? 0 : roll < 85 ? 3 : roll < 97 ? 12 : span;
         const std::size_t extra = roll == 99 ? span : dice.between(0, std::min(limit, span));
@@ -38,9 +38,9 @@ Rational reach(const NumberSystem& numbers) {
 }
 
 rc::Gen<Rational> number(const NumberSystem& numbers, const Rational& low, const Rational& high) {
-  const detail::NumberRange range(numbers, low, high);
-  return detail::structural<Rational>([=](detail::Dice& dice) { return range.sample(dice); },
-                                      [=](const Rational& x) { return range.shrink(x); });
+  const auto range = [=] { return detail::NumberRange(numbers, low, high); };
+  return detail::structural<Rational>([=](detail::Dice& dice) { return range().sample(dice); },
+                                      [=](const Rational& x) { return range().shrink(x); });
 }
 
 rc::Gen<Rational> number(const NumberSystem& numbers) {
@@ -49,12 +49,13 @@ rc::Gen<Rational> number(const NumberSystem& numbers) {
 
 rc::Gen<Vector> vector(const NumberSystem& numbers, Range length, const Rational& low,
                        const Rational& high) {
-  validate(length, "lengths");
-  const detail::NumberRange range(numbers, low, high);
+  const auto range = [=] { return detail::NumberRange(numbers, low, high); };
   return detail::structural<Vector>(
       [=](detail::Dice& dice) {
+        validate(length, "lengths");
+        const detail::NumberRange values = range();
         Vector x(dice.sized(length.least, length.most));
-        for (Rational& value : x) value = range.sample(dice);
+        for (Rational& value : x) value = values.sample(dice);
         return x;
       },
       [=](const Vector& x) {
@@ -64,7 +65,7 @@ rc::Gen<Vector> vector(const NumberSystem& numbers, Range length, const Rational
           shorter.erase(shorter.begin() + i);
         }
         for (std::size_t i = 0; i < x.size(); ++i) {
-          for (const Rational& value : range.shrink(x[i])) candidates.emplace_back(x)[i] = value;
+          for (const Rational& value : range().shrink(x[i])) candidates.emplace_back(x)[i] = value;
         }
         return candidates;
       });
@@ -75,9 +76,8 @@ rc::Gen<Vector> vector(const NumberSystem& numbers, Range length) {
 }
 
 rc::Gen<Vector> one_hot(std::size_t length) {
-  validate(Range{1, length}, "coordinates");
-  return rc::gen::map(natural(0, length - 1),
-                      [=](std::size_t i) { return lemmacheck::one_hot(i, length); });
+  return rc::gen::map(natural(1, length),
+                      [=](std::size_t i) { return lemmacheck::one_hot(i - 1, length); });
 }
 
 rc::Gen<Vector> mask(std::size_t length) {

@@ -68,9 +68,9 @@ std::vector<Operations> shrink(const Operations& all, Range count,
 }  // namespace
 
 rc::Gen<Operation> operation(const OperationOptions& options) {
-  validate(options);
   return detail::structural<Operation>(
       [=](detail::Dice& dice) {
+        validate(options);
         const std::size_t alphabet = dice.between(options.alphabet.least, options.alphabet.most);
         return sample(dice, options, alphabet, "f");
       },
@@ -78,10 +78,10 @@ rc::Gen<Operation> operation(const OperationOptions& options) {
 }
 
 rc::Gen<Operations> operations(Range count, const OperationOptions& options) {
-  validate(count, "counts");
-  validate(options);
   return detail::structural<Operations>(
       [=](detail::Dice& dice) {
+        validate(count, "counts");
+        validate(options);
         const std::size_t alphabet = dice.between(options.alphabet.least, options.alphabet.most);
         Operations all(dice.between(count.least, count.most));
         for (std::size_t i = 0; i < all.size(); ++i) {

@@ -37,6 +37,7 @@ class Sampler {
   }
 
   Transformer model(Range positions) {
+    validate(positions, "position counts");
     const std::size_t symbols = dice_.between(1, 3);
     Transformer model;
     const Block token = model.layout.add("token", dice_.between(1, 2));
@@ -163,7 +164,6 @@ std::vector<Transformer> shrink(Transformer model, Range positions) {
 }  // namespace
 
 rc::Gen<Transformer> transformer(const NumberSystem& numbers, Range positions) {
-  validate(positions, "position counts");
   return detail::structural<Transformer>(
       [=](Dice& dice) { return Sampler(dice, numbers).model(positions); },
       [=](const Transformer& model) { return shrink(model, positions); });

@@ -1,6 +1,7 @@
 // The fast engine gives exactly the reference engine's vectors and errors.
 
 #include "properties/cot/trial.hpp"
+#include "properties/latent/trial.hpp"
 
 namespace lemmacheck::paper {
 namespace {
@@ -75,6 +76,57 @@ const Claim compiled{
     trials(), on_trial([](const Trial& trial) {
       check_engines(trial.numbers, trial.model, {trial.values.begin(), trial.values.end() - 1});
     })};
+
+using Decode =
+    std::function<void(Engine, const std::function<void(std::size_t, Position, const Trace&)>&)>;
+
+void check_latent(const Layout& layout, const Decode& decode) {
+  std::array<std::vector<std::pair<Position, Trace>>, 2> traces;
+  std::array<std::string, 2> errors;
+  for (const std::size_t i : {0U, 1U}) {
+    try {
+      decode(i == 0 ? Engine::fast : Engine::reference,
+             [&](std::size_t, Position position, const Trace& trace) {
+               traces[i].emplace_back(position, trace);
+             });
+    } catch (const UndefinedSoftmax& error) {
+      errors[i] = error.what();
+    }
+  }
+  RC_ASSERT(errors[0] == errors[1] && traces[0].size() == traces[1].size());
+  for (std::size_t i = 0; i < traces[0].size(); ++i)
+    expect_same(layout, traces[0][i].first, traces[0][i].second, traces[1][i].second);
+}
+
+// Two loops, so that the second meets the caches that the first has used.
+const Claim random_latent{
+    about("engines.random_latent_models",
+          "On arbitrary weights, both engines agree as looped models and as Coconut."),
+    random_models(in_both_arithmetics(1, 8)),
+    [](const NumberSystem& numbers, const Transformer& model, const Word& tokens) {
+      RC_PRE(!tokens.empty() && is_word(tokens, model.symbols(), model.positional.positions()));
+      const Word prompt(tokens.begin(),
+                        tokens.begin() + std::max<std::ptrdiff_t>(std::ssize(tokens) - 2, 1));
+      check_latent(model.layout, [&](Engine engine, const auto& visit) {
+        looped(model, tokens, 2, numbers, {engine, visit});
+      });
+      check_latent(model.layout, [&](Engine engine, const auto& visit) {
+        continuous_thought(model, prompt, tokens.size() - prompt.size() + 1, numbers,
+                           {engine, visit});
+      });
+    }};
+
+const Claim compiled_latent{
+    about("engines.compiled_latent_models",
+          "On compiled looped and Coconut models, both engines give the same vectors."),
+    latent_trials(),
+    [](const Computation& c, const NumberSystem& numbers, const Distortion& distortion) {
+      for (const Latent kind : {Latent::looped, Latent::coconut}) {
+        const LatentTrial trial(kind, c, numbers, distortion);
+        check_latent(trial.model.layout,
+                     [&](Engine engine, const auto& visit) { trial.run(visit, engine); });
+      }
+    }};
 
 // One position asks for the code 0, which no key has.
 const Claim undefined{

@@ -8,7 +8,8 @@ add_library(lemmacheck_cli STATIC ${cli_sources})
 add_library(lemmacheck::cli ALIAS lemmacheck_cli)
 target_compile_definitions(lemmacheck_cli PRIVATE LEMMACHECK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lemmacheck_cli PUBLIC lemmacheck_harness PRIVATE CLI11::CLI11 fmt::fmt)
-lemmacheck_compile_quickly(cli/main.cpp cli/claim_commands.cpp cli/verdict_table.cpp)
+lemmacheck_compile_quickly(cli/main.cpp cli/claim_commands.cpp cli/verdict_table.cpp
+                           cli/compare_command.cpp)
 
 find_package(benchmark CONFIG QUIET)
 if(benchmark_FOUND)

@@ -13,7 +13,8 @@ namespace detail {
 
 using Body = std::function<void(Earlier)>;
 
-void register_claim(const Spec& spec, const std::vector<CaseSpace>& spaces, const Body& body);
+void register_claim(const Spec& spec, const std::vector<CaseSpace>& spaces, const Body& body,
+                    const char* file);
 
 }  // namespace detail
 
@@ -24,14 +25,18 @@ void register_claim(const Spec& spec, const std::vector<CaseSpace>& spaces, cons
 /// conclusion with expect_equal or RC_ASSERT. It never draws values itself.
 struct Claim {
   template <class... T, class Body>
-  Claim(const Spec& spec, const Cases<T...>& cases, Body body) {
+  Claim(const Spec& spec, const Cases<T...>& cases, Body body,
+        const char* file = __builtin_FILE()) {
     static_assert(std::is_invocable_v<const Body&, const T&...>,
                   "the body must take the values of a case, in the order in which they are drawn");
     static_assert(std::is_void_v<std::invoke_result_t<const Body&, const T&...>>,
                   "what a body returns would be ignored: use RC_ASSERT or expect_equal");
-    detail::register_claim(spec, cases.spaces(), [body](detail::Earlier values) {
-      detail::call_on<T...>(body, values, std::index_sequence_for<T...>());
-    });
+    detail::register_claim(
+        spec, cases.spaces(),
+        [body](detail::Earlier values) {
+          detail::call_on<T...>(body, values, std::index_sequence_for<T...>());
+        },
+        file);
   }
 };
 

@@ -47,7 +47,8 @@ TEST_F(CommandLine, RunAddsEveryThreeBitsInBothArithmetics) {
   for (const char* input : {"000", "001", "010", "011", "100", "101", "110", "111"}) {
     const auto ones = std::ranges::count(std::string(input), '1');
     for (const char* options :
-         {"", " --arithmetic exact", " --precision 64", " --engine reference"}) {
+         {"", " --arithmetic exact", " --precision 64", " --engine reference", " --model looped",
+          " --model coconut", " --model looped --engine reference --arithmetic exact"}) {
       const Ran ran = run(adder + "--json --input " + input + options);
       EXPECT_EQ(ran.status, 0);
       EXPECT_EQ(ran.json()["output"], (Json{ones % 2, ones / 2}));
@@ -64,6 +65,24 @@ TEST_F(CommandLine, RunReportsItsModelAndItsTrace) {
   for (const auto& [key, value] : expected.items()) EXPECT_EQ(ran.json()[key], value) << key;
   EXPECT_TRUE(contains(ran.err, "position 3 emits v4 = 1"));
   EXPECT_TRUE(contains(ran.err, "feed-forward 3  token (0, 1, 0)"));
+}
+
+TEST_F(CommandLine, RunTracesWhichNodesEachPassMakesReady) {
+  const Ran looped = run(adder + "--input 110 --model looped --trace");
+  EXPECT_EQ(line_after(looped.out, "loop 2:"), "7 of 8 nodes are ready; new: v6 = 0, v7 = 0");
+  EXPECT_TRUE(contains(looped.out, "looped in F_2, 3 loops"));
+  EXPECT_EQ(run(adder + "--input 110 --model coconut --json").json()["iterations"], 4);
+  EXPECT_TRUE(is_refused(adder + "--input 110 --model looped --precision 1", "too low"));
+}
+
+TEST_F(CommandLine, RunRefusesAGraphTooLargeForLatentThought) {
+  std::string chain = "INPUT(n0)\nOUTPUT(n40000)\n";
+  for (int i = 1; i <= 40'000; ++i)
+    chain += "n" + std::to_string(i) + "=NOT(n" + std::to_string(i - 1) + ")\n";
+  write("chain", chain);
+  EXPECT_TRUE(is_refused("lemmacheck run chain --input 1 --model looped",
+                         "multiplications to do, past the limit of"));
+  EXPECT_TRUE(is_refused("lemmacheck run chain --input 1 --model coconut", "past the limit of"));
 }
 
 TEST_F(CommandLine, RunTakesSymbolsOfSeveralDigits) {

@@ -13,7 +13,7 @@ namespace lemmacheck::test {
 namespace {
 
 constexpr int first_equation = 13;
-constexpr int last_equation = 54;
+constexpr int last_equation = 79;
 
 using Row = std::vector<std::string>;
 

@@ -23,7 +23,7 @@ TEST_F(Shards, DivideTheCasesOfOneRunWithoutOverlap) {
 TEST_F(Shards, MergeIntoTheResultsOfTheSingleRun) {
   const Ran single = run("export RC_PARAMS=max_discard_ratio=2; " + mixed);
   run(
-      fmt::format("export RC_PARAMS=max_discard_ratio=2; for i in 1 2 3; do rm -rf failures; {} "
+      fmt::format("export RC_PARAMS=max_discard_ratio=2; for i in 1 2 3; do {} "
                   "--shard $i/3 >$i.json; done",
                   mixed));
   const Ran merged = run("fixture merge 3.json 1.json 2.json --json");

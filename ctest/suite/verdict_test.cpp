@@ -54,6 +54,8 @@ TEST_F(Verdicts, AreErrorsWhenNothingWasChecked) {
   EXPECT_TRUE(is_error("trap.gives_up_refuted", "RC_PRE(n < 0)"));
   EXPECT_TRUE(is_error("trap.mostly_discards --cases 100", "gave up"));
   EXPECT_TRUE(is_error("trap.generator_succeeds", "belong in a body"));
+  EXPECT_TRUE(
+      is_error("trap.backwards_range", "cannot draw \"n\": there is no integer from 5 to 1"));
   EXPECT_TRUE(is_error("trap.no_cases", "no case ran"));
   EXPECT_TRUE(is_error("trap.empty_range", "Invalid range"));
 }

@@ -160,15 +160,15 @@ TEST(Integers, ReachBothEndsAtEverySizeAndRefuseAnEmptyRange) {
   const std::vector<int> values = sample(gen::integer(0, 9), 1000);
   EXPECT_GE(std::ranges::count(values, 9), 100);
   EXPECT_EQ(std::set(values.begin(), values.end()).size(), 10U);
-  EXPECT_TRUE(refuses([] { gen::integer(1, 0); }, "no integer"));
+  EXPECT_TRUE(refuses([] { sample(gen::integer(1, 0), 1); }, "no integer"));
   EXPECT_TRUE(refuses(
       [] {
-        gen::number(NumberSystem::fixed(1), {1, 5}, {1, 4});
+        sample(gen::number(NumberSystem::fixed(1), {1, 5}, {1, 4}), 1);
       },
       "F_1 has no element"));
   EXPECT_TRUE(refuses(
       [] {
-        gen::graph({.alphabet = {2, 5}, .functions = {function_of(Family::s3_product)}});
+        sample(gen::graph({.alphabet = {2, 5}, .functions = {function_of(Family::s3_product)}}), 1);
       },
       "no alphabet"));
 }

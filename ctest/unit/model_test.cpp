@@ -103,6 +103,29 @@ TEST(ChainOfThought, TakesTheLowestSymbolOnATieAndSkipsThePrompt) {
   EXPECT_TRUE(refuses([&] { chain_of_thought(model, {2}, 1, exact); }, "symbol 2"));
 }
 
+TEST(Looped, AttendsToLaterPositionsAndEmbedsOnlyOnce) {
+  // Both positions fetch the value 1 of position 2, in each loop. The logits are (1, the total).
+  const Transformer model = scored({0, 5}, {9, 1});
+  Vector totals;
+  const auto note = [&](std::size_t, Position, const Trace& trace) {
+    totals.push_back(trace.logits[1]);
+  };
+  EXPECT_EQ(looped(model, {0, 0}, 2, exact, {.on_trace = note}), (Word{1, 1}));
+  EXPECT_EQ(totals, (Vector{1, 1, 2, 2}));
+  EXPECT_TRUE(refuses([&] { looped(model, {0, 0, 0}, 1, exact); }, "ends at position 2"));
+}
+
+TEST(Coconut, FeedsBackTheHiddenVectorPlusPE) {
+  // Position 2 starts as thought 1, (1, 1, 2, 2), plus (0, 1, 3, 0). It then fetches its own
+  // value 5.
+  const Transformer model = scored({1, 1}, {2, 3});
+  std::vector<Vector> thoughts;
+  continuous_thought(model, {0}, 2, exact,
+                     {.on_pass = [&](std::size_t, const Vector& x) { thoughts.push_back(x); }});
+  EXPECT_EQ(thoughts, (std::vector<Vector>{{1, 1, 2, 2}, {1, 2, 5, 7}}));
+  EXPECT_TRUE(refuses([&] { continuous_thought(model, {0}, 3, exact); }, "ends at position 2"));
+}
+
 TEST(Transformer, NamesTheMatrixThatDoesNotFit) {
   Transformer model = scored({0}, {0});
   model.layers[0].heads[0].key = Matrix(2, 4);

@@ -160,6 +160,10 @@ TEST(Aiger, NamesTheLineAndTheCause) {
   EXPECT_TRUE(is_refused("module adder;\n", "does not start a JSON graph"));
 }
 
+TEST(JsonGraph, TakesWholeNumbersWrittenAsReals) {
+  EXPECT_EQ(truth_table(replaced(json, "4]", "4.0]")), "00 01 10 01");
+}
+
 TEST(JsonGraph, NamesTheLineAndTheCause) {
   const auto with = [](const std::string& from, const std::string& to) {
     return replaced(json, from, to);

@@ -14,22 +14,10 @@
 namespace lemmacheck {
 namespace {
 
-std::vector<Operation> labels_of(const Graph& graph) {
-  std::vector<Operation> labels;
-  for (const Function& function : graph.functions) {
-    labels.push_back({function, fixed_arity(function).value_or(0), graph.alphabet});
-  }
-  for (const Gate& gate : graph.gates) {
-    std::size_t& arity = labels[gate.function].arity;
-    arity = std::max(arity, gate.arguments.size());
-  }
-  return labels;
-}
-
 int least_precision(const Graph& normal) {
   // Positions run from 1 to N − 1: the last node is emitted, and never read.
   int s = std::max(gate_precision, static_cast<int>(std::bit_width(normal.size() - 1)));
-  for (const Operation& f : labels_of(normal)) s = std::max(s, approximator_precision(f));
+  for (const Operation& f : operations_of(normal)) s = std::max(s, approximator_precision(f));
   return s;
 }
 
@@ -56,7 +44,7 @@ CotPlan plan_cot_compilation(const Graph& graph, std::optional<int> precision) {
 CotPlan plan_cot(Graph graph, int precision) {
   const auto code_size = static_cast<std::size_t>(FixedPoint(precision).precision());
   const std::size_t symbols = graph.alphabet;
-  CotPlan plan{.precision = precision, .labels = labels_of(graph), .heads = max_fan_in(graph)};
+  CotPlan plan{.precision = precision, .labels = operations_of(graph), .heads = max_fan_in(graph)};
   plan.graph = std::move(graph);
 
   std::size_t slots = 0;  // C_sum

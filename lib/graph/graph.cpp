@@ -97,6 +97,18 @@ std::size_t max_fan_in(const Graph& graph) {
   return largest;
 }
 
+std::vector<Operation> operations_of(const Graph& graph) {
+  std::vector<Operation> operations;
+  for (const Function& function : graph.functions) {
+    operations.push_back({function, fixed_arity(function).value_or(0), graph.alphabet});
+  }
+  for (const Gate& gate : graph.gates) {
+    std::size_t& arity = operations.at(gate.function).arity;
+    arity = std::max(arity, gate.arguments.size());
+  }
+  return operations;
+}
+
 Word node_values(const Graph& graph, const Word& input) {
   validate(graph);
   validate_input(graph, input);

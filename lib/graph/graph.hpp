@@ -56,6 +56,9 @@ std::size_t depth(const Graph& graph);
 /// C_max: the largest number of arguments of a gate.
 std::size_t max_fan_in(const Graph& graph);
 
+/// Each function at the largest arity at which a gate uses it.
+std::vector<Operation> operations_of(const Graph& graph);
+
 /// Direct evaluation: (v_1(x), …, v_N(x)).
 Word node_values(const Graph& graph, const Word& input);
 /// Direct evaluation: the values of the outputs.

@@ -8,6 +8,7 @@
 #include "generators/approximators.hpp"
 #include "generators/graphs.hpp"
 #include "lib/construct/cot_compiler.hpp"
+#include "lib/construct/latent_compiler.hpp"
 #include "tools/formats/read_graph.hpp"
 
 namespace lemmacheck {
@@ -69,6 +70,17 @@ void add_circuit(const std::filesystem::path& path) {
     }
     state.counters["tokens"] = rate(program.model.positional.positions());
   });
+  for (const Latent kind : {Latent::looped, Latent::coconut}) {
+    if (graph.size() > 5000) break;  // a pass costs as much as the whole chain of thought
+    add(name + (kind == Latent::looped ? "/looped" : "/coconut"), [=](benchmark::State& state) {
+      while (state.KeepRunning()) {
+        const LatentProgram program = compile_latent(graph, kind);
+        if (run(program, input, NumberSystem::fixed(program.precision)) != evaluate(graph, input))
+          return state.SkipWithError("wrong answer");
+        state.counters["passes"] = static_cast<double>(program.passes);
+      }
+    });
+  }
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "lib/number/fixed_point.hpp"
 #include "tools/cli/arguments.hpp"
 #include "tools/cli/claim_commands.hpp"
+#include "tools/cli/compare_command.hpp"
 #include "tools/cli/run_command.hpp"
 #include "tools/cli/terminal.hpp"
 
@@ -39,6 +40,9 @@ class CommandLine {
     add_merge();
     add_run();
     add_export();
+    add_json(command("compare", "Measure all three models on the paper's four tasks", {"--json"},
+                     [this] { return compare_command(json_); }),
+             json_);
     app_.add_subcommand("ctest-script")->group("")->callback([this] {
       write_ctest_script(std::cout, commands_);
     });
@@ -153,15 +157,16 @@ class CommandLine {
   void add_precision(CLI::App& app) {
     option(app, "--precision", "S", "The s of F_s (default: the least that works)",
            [this](Text text) {
-             run_.precision =
+             run_.model.precision =
                  static_cast<int>(parse_count("--precision", text, 1, FixedPoint::max_precision));
            });
   }
 
   void add_export() {
     CLI::App& app = command("export", "Write a graph's chain-of-thought weights as safetensors",
-                            {"examples/full_adder.bench -o adder.safetensors"},
-                            [this] { return export_command(run_.graph, output_, run_.precision); });
+                            {"examples/full_adder.bench -o adder.safetensors"}, [this] {
+                              return export_command(run_.graph, output_, run_.model.precision);
+                            });
     app.add_option("GRAPH", run_.graph, "A graph in JSON, or a .bench, Bristol or AIGER circuit")
         ->required();
     app.add_option("-o,--output", output_, "The file to write")->type_name("FILE")->required();
@@ -180,17 +185,21 @@ class CommandLine {
     option(app, "--input-file", "FILE", "The same, from a file", [this](Text text) {
       run_.input_file = text;
     })->excludes("--input");
-    option(app, "--model", "", "The kind of model (default cot)", [](Text) {
-    })->check(CLI::IsMember({"cot"}));
+    option(app, "--model", "", "The kind of model (default cot)", [this](Text text) {
+      run_.model.kind = text == "cot"      ? ModelKind::cot
+                        : text == "looped" ? ModelKind::looped
+                                           : ModelKind::coconut;
+    })->check(CLI::IsMember({"cot", "looped", "coconut"}));
     option(app, "--arithmetic", "", "F_s with softmax (the default), or the rationals with hardmax",
-           [this](Text text) { run_.exact = text == "exact"; })
+           [this](Text text) { run_.model.exact = text == "exact"; })
         ->check(CLI::IsMember({"fixed", "exact"}));
     option(app, "--engine", "", "Both give the same bits (default fast)", [this](Text text) {
-      run_.engine = text == "fast" ? Engine::fast : Engine::reference;
+      run_.model.engine = text == "fast" ? Engine::fast : Engine::reference;
     })->check(CLI::IsMember({"fast", "reference"}));
     add_precision(app);
-    app.add_flag("--trace", run_.trace,
-                 "Show the blocks that each layer changes, at every position");
+    app.add_flag(
+        "--trace", run_.trace,
+        "Show the blocks that each layer changes, or the nodes that each pass makes ready");
     add_json(app, run_.json);
   }
 

@@ -1,18 +1,18 @@
 #include "tools/cli/run_command.hpp"
 
-#include <algorithm>
 #include <iostream>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "ctest/harness/codec.hpp"
+#include "ctest/harness/detail/describe.hpp"
 #include "lib/construct/cot_compiler.hpp"
 #include "tools/cli/arguments.hpp"
 #include "tools/cli/model_limits.hpp"
 #include "tools/cli/terminal.hpp"
 #include "tools/formats/files.hpp"
 #include "tools/formats/input_error.hpp"
+#include "tools/formats/json.hpp"
 #include "tools/formats/read_graph.hpp"
 #include "tools/formats/safetensors.hpp"
 #include "tools/formats/text.hpp"
@@ -36,87 +36,43 @@ Word input_for(const Graph& graph, const RunOptions& options) {
   return parse(options.input.value_or(""));
 }
 
-// The blocks in which the two vectors differ, as they are afterwards.
-std::string changes(const Layout& layout, const Vector& before, const Vector& after) {
-  std::string text;
-  for (const auto& [name, block] : layout.blocks()) {
-    const Vector part = slice(after, block);
-    if (part != slice(before, block)) text += fmt::format("  {} {}", name, to_string(part));
-  }
-  return text;
-}
-
-std::string trace_text(const CotProgram& program, Position position, const Trace& trace) {
-  const Layout& layout = program.model.layout;
-  const bool is_emitted = position >= program.inputs;
-  std::string text = is_emitted ? fmt::format("position {} emits v{} = {}\n", position,
-                                              position + 1, trace.decoded)
-                                : fmt::format("position {} is in the prompt\n", position);
-  Vector state = zeros(layout.width());
-  const auto add_stage = [&](const std::string& stage, const Vector& next) {
-    if (next != state) text += fmt::format("  {:<14}{}\n", stage, changes(layout, state, next));
-    state = next;
-  };
-  add_stage("embedding", trace.embedding);
-  for (std::size_t l = 0; l < trace.layers.size(); ++l) {
-    add_stage(fmt::format("attention {}", l + 1), trace.layers[l].after_attention);
-    add_stage(fmt::format("feed-forward {}", l + 1), trace.layers[l].after_feed_forward);
-  }
-  return text;
-}
-
 }  // namespace
 
 int run_command(const RunOptions& options) {
   const Graph graph = read_graph(options.graph);
   const Word input = input_for(graph, options);
-  const CotProgram program = compile_within_limits(graph, options.precision);
-  const NumberSystem numbers =
-      options.exact ? NumberSystem::exact() : NumberSystem::fixed(program.precision);
-
-  DecodeOptions decoding{options.engine};
-  ProgressLine line;
-  if (options.trace) {
-    decoding.on_trace = [&](Position position, const Trace& trace) {
-      (options.json ? std::cerr : std::cout) << trace_text(program, position, trace);
-    };
-  } else {
-    decoding.on_position = [&](Position position) {
-      if (line.is_due())
-        line.show(fmt::format("position {} of {}", position, program.model.positional.positions()));
-    };
-  }
-  const Word output = run(program, input, numbers, decoding);
-  line.clear();
+  ModelOptions model = options.model;
+  if (options.trace)
+    model.trace = [&](const std::string& text) { (options.json ? std::cerr : std::cout) << text; };
+  const ModelRun run = run_model(graph, input, model);
   const Word expected = evaluate(graph, input);
+  const bool agrees = run.output == expected;
 
-  const std::size_t parameters = count_parameters(program.model).total();
   if (options.json) {
     print(json_text({{"format", "lemmacheck-run/1"},
-                     {"output", output},
+                     {"output", run.output},
                      {"expected", expected},
-                     {"agrees", output == expected},
-                     {"model", "cot"},
-                     {"arithmetic", options.exact ? "exact" : "fixed"},
-                     {"iterations", program.steps},
-                     {"precision", program.precision},
-                     {"width", program.model.width()},
-                     {"nonzero_parameters", parameters},
+                     {"agrees", agrees},
+                     {"model", name_of(model.kind)},
+                     {"arithmetic", model.exact ? "exact" : "fixed"},
+                     {"iterations", run.iterations},
+                     {"precision", run.precision},
+                     {"width", run.width},
+                     {"nonzero_parameters", run.nonzero_parameters},
                      {"size", graph.size()},
                      {"depth", depth(graph)}}));
   } else {
-    print(fmt::format("output    {}\nexpected  {}\n", symbols_text(output, graph.alphabet),
+    print(fmt::format("output    {}\nexpected  {}\n", symbols_text(run.output, graph.alphabet),
                       symbols_text(expected, graph.alphabet)));
-    print(output == expected
-              ? coloured(Colour::green, "The model agrees with direct evaluation.")
-              : coloured(Colour::red, "The model DISAGREES with direct evaluation."));
+    print(agrees ? coloured(Colour::green, "The model agrees with direct evaluation.")
+                 : coloured(Colour::red, "The model DISAGREES with direct evaluation."));
     print(fmt::format(
-        "\ngraph     size {}, depth {}\nmodel     cot in {}, {} steps, width {}, {} nonzero "
-        "parameters\n",
-        graph.size(), depth(graph), options.exact ? "exact arithmetic" : notation(numbers),
-        program.steps, program.model.width(), parameters));
+        "\ngraph     size {}, depth {}\nmodel     {} in {}, {}, width {}, {} nonzero parameters\n",
+        graph.size(), depth(graph), name_of(model.kind),
+        model.exact ? "exact arithmetic" : fmt::format("F_{}", run.precision),
+        counted(run.iterations, iteration_of(model.kind)), run.width, run.nonzero_parameters));
   }
-  return output == expected ? 0 : 1;
+  return agrees ? 0 : 1;
 }
 
 int export_command(const std::string& graph, const std::string& output,

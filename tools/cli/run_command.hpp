@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "lib/model/engine.hpp"
+#include "tools/cli/model_run.hpp"
 
 namespace lemmacheck::detail {
 
@@ -11,9 +11,7 @@ struct RunOptions {
   std::string graph;
   std::optional<std::string> input;
   std::optional<std::string> input_file;
-  std::optional<int> precision;
-  Engine engine = Engine::fast;
-  bool exact = false;
+  ModelOptions model;
   bool trace = false;
   bool json = false;
 };

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -92,7 +93,11 @@ std::int64_t JsonReader::integer(std::int64_t least, std::int64_t most) const {
 }
 
 std::size_t JsonReader::natural(std::size_t most) const {
-  if (!value_->is_number_unsigned()) fail("expected a whole number, found " + description(*value_));
+  // Some programs write 3 as 3.0.
+  const double real = value_->is_number_float() ? value_->get<double>() : -1;
+  const bool is_whole_real = real >= 0 && real < 0x1p53 && real == std::floor(real);
+  if (!value_->is_number_unsigned() && !is_whole_real)
+    fail("expected a whole number, found " + description(*value_));
   const auto value = value_->get<std::size_t>();
   if (value > most) fail(fmt::format("{} is past the limit of {}", value, most));
   return value;

@@ -1,6 +1,7 @@
 #include "ctest/harness/detail/drawing.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "ctest/harness/detail/stable_hash.hpp"
 
@@ -33,7 +34,12 @@ DrawnCase::DrawnCase(const RegisteredClaim& claim, const SearchSettings& setting
       stream_{settings.seed, stable_hash(claim.spec.id), key.number, key.attempt << 32U},
       size_(size_for(key, settings.max_size)) {
   for (std::size_t field = 0; field < claim.space.fields.size(); ++field) {
-    values_.push_back(trees_.emplace_back(draw(field, 0)).value());
+    try {
+      values_.push_back(trees_.emplace_back(draw(field, 0)).value());
+    } catch (const std::exception& error) {
+      throw std::runtime_error("cannot draw \"" + claim.space.fields[field].name +
+                               "\": " + error.what());
+    }
   }
 }
 

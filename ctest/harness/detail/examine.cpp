@@ -79,7 +79,7 @@ Finding examine(const RegisteredClaim& claim, const Settings& settings, const St
       finding.shrinking->stopped = "it was interrupted";
   } else if (!stop.failure) {
     finding.failure = *end.failure;
-  } else if (!finding.record && !is_late) {
+  } else if (!finding.record && !is_late && finding.failure.kind != FailureKind::exception) {
     finding.failure.message += ", in a generator";
   }
   return finding;

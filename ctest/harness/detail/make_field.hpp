@@ -55,10 +55,27 @@ struct SourceTraits<std::vector<T>> {
 template <class Source>
 concept ValueSource = requires { typename SourceTraits<Source>::Value; };
 
+template <class Result, class... Parameters>
+std::tuple<std::remove_cvref_t<Parameters>...> parameters_of(
+    const std::function<Result(Parameters...)>&);
+
+/// Whether a function that names its parameters' types names T…, so that no value is converted.
+template <class Function, class... T>
+constexpr bool takes_exactly() {
+  if constexpr (requires(const Function& f) { std::function(f); }) {
+    return std::is_same_v<decltype(parameters_of(std::function(std::declval<const Function&>()))),
+                          std::tuple<T...>>;
+  }
+  return true;
+}
+
 /// Calls `function` on the first values of a case, whose types are T….
 template <class... T, class Function, std::size_t... I>
 decltype(auto) call_on(const Function& function, [[maybe_unused]] Earlier values,
                        std::index_sequence<I...>) {
+  static_assert(takes_exactly<Function, std::tuple_element_t<I, std::tuple<T...>>...>(),
+                "the parameters must have exactly the types of the values, in the order in which "
+                "they are drawn");
   return function(std::any_cast<const std::tuple_element_t<I, std::tuple<T...>>&>(values[I])...);
 }
 

@@ -77,7 +77,8 @@ std::vector<RegisteredClaim> checked_and_sorted(std::vector<RegisteredClaim> cla
   }
   for (const RegisteredClaim& claim : claims) {
     if (const auto defect = defect_of(claim, claims)) {
-      throw std::invalid_argument(fmt::format("claim {}: {}", in_quotes(claim.spec.id), *defect));
+      throw std::invalid_argument(
+          fmt::format("{}: claim {}: {}", claim.file, in_quotes(claim.spec.id), *defect));
     }
   }
   std::ranges::stable_sort(claims, [](const RegisteredClaim& a, const RegisteredClaim& b) {
@@ -106,9 +107,10 @@ std::pair<std::size_t, std::size_t> distance(std::string_view text, std::string_
 
 }  // namespace
 
-void register_claim(const Spec& spec, const std::vector<CaseSpace>& spaces, const Body& body) {
+void register_claim(const Spec& spec, const std::vector<CaseSpace>& spaces, const Body& body,
+                    const char* file) {
   for (const CaseSpace& space : spaces) {
-    Spec& added = declared().emplace_back(RegisteredClaim{spec, space, body}).spec;
+    Spec& added = declared().emplace_back(RegisteredClaim{spec, space, body, file}).spec;
     if (!space.arithmetic.empty()) added.arithmetic = space.arithmetic;
     if (spaces.size() > 1 && space.arithmetic == "exact") added.id = exact_twin(spec.id);
   }

@@ -12,6 +12,7 @@ struct RegisteredClaim {
   Spec spec;
   CaseSpace space;
   Body body;
+  std::string file;
 };
 
 /// Every claim of this program, in the paper's order.

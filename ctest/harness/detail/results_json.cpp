@@ -188,8 +188,11 @@ std::string listing_text(const std::vector<ClaimResult>& claims) {
 }
 
 Results parse_results(std::string bytes) {
+  const std::string text = normalised_text(std::move(bytes));
+  if (text.starts_with("reference "))
+    throw InputError(1, "this is a verdict table; run check with --json");
   Results results;
-  read_json(normalised_text(std::move(bytes)), [&](const JsonReader& in) {
+  read_json(text, [&](const JsonReader& in) {
     in.require_format("lemmacheck-results", 1);
     results.settings = read_settings(in);
     if (const auto shard = in.find("shard")) {

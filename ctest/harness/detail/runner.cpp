@@ -27,9 +27,11 @@ std::vector<fs::path> case_files_in(const fs::path& folder) {
 // claim is renamed or mended, which is worth only a warning.
 class SavedCases {
  public:
-  SavedCases(const SuiteFolders& folders, const RunObserver& observer) : observer_(observer) {
+  SavedCases(const SuiteFolders& folders, bool is_shard, const RunObserver& observer)
+      : observer_(observer) {
     for (const fs::path& path : case_files_in(folders.pinned_cases))
       cases_.push_back({read_case(path), true});
+    if (is_shard) return;  // or it would stop at what another shard has just found
     for (const fs::path& path : case_files_in(folders.failures)) {
       try {
         cases_.push_back({read_case(path), false});
@@ -102,7 +104,7 @@ void save_finding(ClaimResult& result, const SuiteFolders& folders,
 
 Results check_claims(const Selection& selection, const Settings& settings,
                      const SuiteFolders& folders, const RunObserver& observer) {
-  const SavedCases saved(folders, observer);
+  const SavedCases saved(folders, settings.shard.has_value(), observer);
   const InterruptGuard guard;
   Deadline end;
   if (const auto time = settings.search.milliseconds)

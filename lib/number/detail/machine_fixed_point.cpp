@@ -17,6 +17,10 @@ MachineFixedPoint::Value MachineFixedPoint::encode(const Rational& x) const {
   return (FixedPoint(s_).round(x) * one_).to_integer().value();
 }
 
+MachineFixedPoint::Value MachineFixedPoint::multiply_widely(Value x, Value y) const {
+  return saturate(rescale(Wide{x} * y));
+}
+
 MachineFixedPoint::Value MachineFixedPoint::divide_slowly(Value x, Value y) const {
   if (y == 0) throw std::domain_error("division by zero");
   const Wide top = Wide{std::abs(x)} * one_;

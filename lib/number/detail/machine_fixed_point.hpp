@@ -26,10 +26,10 @@ class MachineFixedPoint {
   Rational decode(Value x) const { return {x, one_}; }
 
   Value add(Value x, Value y) const { return std::clamp(x + y, -largest_, largest_); }
-  Value multiply(Value x, Value y) const {
+  [[gnu::always_inline]] Value multiply(Value x, Value y) const {
     Value product = 0;
     if (__builtin_mul_overflow(x, y, &product)) [[unlikely]]
-      return saturate(rescale(Wide{x} * y));
+      return multiply_widely(x, y);
     return std::clamp(rescale(product), -largest_, largest_);
   }
   /// Throws std::domain_error if y is 0.
@@ -49,6 +49,7 @@ class MachineFixedPoint {
   Value saturate(Wide k) const {
     return static_cast<Value>(std::clamp<Wide>(k, -largest_, largest_));
   }
+  Value multiply_widely(Value x, Value y) const;
   Value divide_slowly(Value x, Value y) const;
   Value exp_slowly(Value x) const;
 

@@ -1,0 +1,132 @@
+#include "properties/latent/trial.hpp"
+
+namespace lemmacheck::paper {
+namespace {
+
+constexpr int most_bits = 16;
+
+auto computations() {
+  return for_all("graph", gen::computation({.nodes = {1, 24}, .outputs = {1, 5}, .max_rows = 64}));
+}
+
+}  // namespace
+
+LatentCases latent_trials() {
+  return computations().in_both_arithmetics(2, most_bits).with("distortion", gen::distortion());
+}
+LatentCases fixed_point_latent_trials() {
+  return computations().in_fixed_point(2, most_bits).with("distortion", gen::distortion());
+}
+
+LatentTrial::LatentTrial(Latent kind, const Computation& computation,
+                         const NumberSystem& arithmetic, const Distortion& distortion)
+    : given(computation),
+      numbers(arithmetic),
+      approximator(distorted(distortion, arithmetic)),
+      plan(plan_latent(computation.graph, kind)),
+      values(node_values(computation.graph, computation.input)),
+      depths(node_depths(computation.graph)) {
+  const Graph& graph = given.graph;
+  RC_PRE(is_within(distortion, {1, 3}) && !graph.outputs.empty());
+  model = assemble_latent(plan, approximator);
+  for (const Node node : graph.outputs) deepest = std::max(deepest, depths[node - 1]);
+  prompt = std::max({graph.inputs, is_looped() ? graph.outputs.size() : 0, std::size_t{1}});
+  passes = is_looped() ? deepest : deepest + graph.outputs.size() - 1;
+}
+
+Word LatentTrial::run(const std::function<void(std::size_t, Position, const Trace&)>& visit,
+                      Engine engine) const {
+  Word tokens = given.input;
+  tokens.resize(prompt);
+  const auto on_trace = [&](std::size_t pass, Position position, const Trace& trace) {
+    if (is_looped() || position >= prompt) visit(pass, position, trace);
+  };
+  return (is_looped() ? looped : continuous_thought)(model, tokens, passes, numbers,
+                                                     {engine, on_trace});
+}
+
+Vector LatentTrial::slot(Node node, std::size_t pass) const {
+  return Rational(depths.at(node - 1) <= pass ? 1 : 0) *
+         one_hot(values[node - 1], given.graph.alphabet);
+}
+
+Vector LatentTrial::select(Position position) const {
+  const std::size_t outputs = given.graph.outputs.size();
+  const Position first = is_looped() ? prompt - outputs + 1 : prompt + deepest - 1;
+  return position >= first ? one_hot(position - first, outputs) : zeros(outputs);
+}
+
+Vector LatentTrial::shown(const Vector& select, std::size_t pass) const {
+  Vector sum = zeros(given.graph.alphabet);
+  for (std::size_t j = 0; j < select.size(); ++j)
+    sum = sum + select[j] * slot(given.graph.outputs[j], pass);
+  return sum;
+}
+
+Vector LatentTrial::state(std::size_t pass, Position position, std::size_t layer) const {
+  const Graph& graph = given.graph;
+  const Vector none = zeros(graph.alphabet);
+  // A thought inherits `keep`, and PE adds ones to it. Any positive value keeps a slot.
+  Vector keep = filled(graph.inputs, position > prompt ? position - prompt : 0);
+  if (const Position own = std::min(position, prompt); own <= graph.inputs) keep[own - 1] += 1;
+  const bool is_select_cleared = layer == 5 && !is_looped();
+  std::vector<Vector> parts{rounded(keep, numbers),
+                            Rational(is_select_cleared ? 0 : 1) * select(position)};
+
+  const std::size_t reached = layer >= 4 ? pass : pass - 1;
+  for (Node node = 1; node <= graph.size(); ++node) {
+    parts.push_back(
+        layer == 1 && graph.is_input(node) && keep[node - 1] == 0 ? none : slot(node, reached));
+  }
+  for (const std::size_t depth : depths) parts.push_back({depth <= reached ? 0 : 1});
+  for (const Gate& gate : graph.gates) {
+    for (const Node node : gate.arguments)
+      parts.push_back(layer >= 2 ? slot(node, pass - 1) : pass > 1 ? slot(node, pass - 2) : none);
+  }
+  const Position before = is_looped() ? position : position - 1;
+  parts.push_back(layer == 5 ? shown(select(position), pass)
+                  : pass > 1 ? shown(select(before), pass - 1)
+                             : none);
+  return concatenate(parts);
+}
+
+std::function<void(const Computation&, const NumberSystem&, const Distortion&)> on_latent_trial(
+    Latent kind, const std::function<void(LatentTrial&)>& check) {
+  return [=](const Computation& computation, const NumberSystem& numbers,
+             const Distortion& distortion) {
+    LatentTrial trial(kind, computation, numbers, distortion);
+    check(trial);
+  };
+}
+
+void check_gathering(const LatentTrial& trial) {
+  trial.run([&](std::size_t pass, Position i, const Trace& trace) {
+    for (const std::size_t layer : {1U, 2U}) {
+      expect_equal({"gathering", i, layer}, trial.model.layout,
+                   trace.layers.at(layer - 1).after_feed_forward, trial.state(pass, i, layer));
+    }
+  });
+}
+
+void check_invariant(const LatentTrial& trial) {
+  trial.run([&](std::size_t pass, Position i, const Trace& trace) {
+    const Vector& actual = trace.layers.back().after_feed_forward;
+    const Vector expected = trial.state(pass, i, 5);
+    if (actual != expected) RC_LOG("in pass " + std::to_string(pass));
+    expect_equal({"invariant", i, 5}, trial.model.layout, actual, expected);
+  });
+}
+
+void check_answer(const LatentTrial& trial) {
+  std::vector<Vector> logits;
+  const Word decoded =
+      trial.run([&](std::size_t, Position, const Trace& trace) { logits.push_back(trace.logits); });
+  const Word expected = evaluate(trial.given.graph, trial.given.input);
+  logits.erase(logits.begin(), logits.end() - std::min(std::ssize(logits), std::ssize(expected)));
+  expect_equal({.step = "answer", .block = "logits"}, concatenate(logits),
+               one_hot(expected, trial.given.graph.alphabet));
+  expect_equal({.step = "answer", .block = "symbols"},
+               Word(decoded.end() - std::ssize(expected), decoded.end()), expected);
+}
+
+}  // namespace lemmacheck::paper

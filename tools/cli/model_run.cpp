@@ -1,0 +1,119 @@
+#include "tools/cli/model_run.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "tools/cli/model_limits.hpp"
+#include "tools/cli/terminal.hpp"
+
+namespace lemmacheck::detail {
+namespace {
+
+// The blocks in which the two vectors differ, as they are afterwards.
+std::string changes(const Layout& layout, const Vector& before, const Vector& after) {
+  std::string text;
+  for (const auto& [name, block] : layout.blocks()) {
+    const Vector part = slice(after, block);
+    if (part != slice(before, block)) text += fmt::format("  {} {}", name, to_string(part));
+  }
+  return text;
+}
+
+std::string position_text(const CotProgram& program, Position position, const Trace& trace) {
+  const Layout& layout = program.model.layout;
+  std::string text =
+      position >= program.inputs
+          ? fmt::format("position {} emits v{} = {}\n", position, position + 1, trace.decoded)
+          : fmt::format("position {} is in the prompt\n", position);
+  Vector state = zeros(layout.width());
+  const auto add_stage = [&](const std::string& stage, const Vector& next) {
+    if (next != state) text += fmt::format("  {:<14}{}\n", stage, changes(layout, state, next));
+    state = next;
+  };
+  add_stage("embedding", trace.embedding);
+  for (std::size_t l = 0; l < trace.layers.size(); ++l) {
+    add_stage(fmt::format("attention {}", l + 1), trace.layers[l].after_attention);
+    add_stage(fmt::format("feed-forward {}", l + 1), trace.layers[l].after_feed_forward);
+  }
+  return text;
+}
+
+// Reads the model's own flags and slots, and lists the nodes that were not ready before.
+std::string readiness_text(const LatentPlan& plan, const Vector& state,
+                           std::vector<bool>& was_ready) {
+  std::string fresh;
+  for (std::size_t i = 0; i < plan.waiting.size; ++i) {
+    if (was_ready[i] || state[plan.waiting[i]] != 0) continue;
+    was_ready[i] = true;
+    const Vector slot = slice(state, plan.value(i + 1));
+    fresh += fmt::format("{} v{} = {}", fresh.empty() ? "; new:" : ",", i + 1,
+                         std::ranges::max_element(slot) - slot.begin());
+  }
+  return fmt::format("{} of {} nodes are ready{}\n", std::ranges::count(was_ready, true),
+                     was_ready.size(), fresh);
+}
+
+template <class Program>
+ModelRun describe(const Program& program) {
+  return {{}, 0, program.precision, program.model.width(), count_parameters(program.model).total()};
+}
+
+NumberSystem numbers_for(const ModelOptions& options, int precision) {
+  return options.exact ? NumberSystem::exact() : NumberSystem::fixed(precision);
+}
+
+ModelRun run_cot(const Graph& graph, const Word& input, const ModelOptions& options) {
+  const CotProgram program = compile_within_limits(graph, options.precision);
+  ModelRun result = describe(program);
+  ProgressLine line;
+  DecodeOptions decoding{options.engine};
+  if (options.trace) {
+    decoding.on_trace = [&](Position position, const Trace& trace) {
+      options.trace(position_text(program, position, trace));
+    };
+  }
+  decoding.on_position = [&](Position position) {
+    if (position >= program.inputs) ++result.iterations;
+    if (!options.trace && line.is_due())
+      line.show(fmt::format("position {} of {}", position, program.model.positional.positions()));
+  };
+  result.output = run(program, input, numbers_for(options, program.precision), decoding);
+  return result;
+}
+
+ModelRun run_latent(const Graph& graph, const Word& input, const ModelOptions& options) {
+  const LatentPlan plan = plan_within_limits(
+      graph, options.kind == ModelKind::looped ? Latent::looped : Latent::coconut,
+      options.precision);
+  const LatentProgram program = compile_latent(plan);
+  ModelRun result = describe(program);
+  ProgressLine line;
+  std::vector<bool> was_ready(graph.size());
+  LatentOptions decoding{options.engine};
+  decoding.on_pass = [&](std::size_t pass, const Vector& state) {
+    ++result.iterations;
+    const std::string label = fmt::format("{} {}", iteration_of(options.kind), pass);
+    if (options.trace) options.trace(label + ": " + readiness_text(plan, state, was_ready));
+    if (!options.trace && line.is_due()) line.show(fmt::format("{} of {}", label, program.passes));
+  };
+  result.output = run(program, input, numbers_for(options, program.precision), decoding);
+  return result;
+}
+
+}  // namespace
+
+std::string_view name_of(ModelKind kind) {
+  return std::array{"cot", "looped", "coconut"}.at(static_cast<std::size_t>(kind));
+}
+std::string iteration_of(ModelKind kind) {
+  return std::array{"step", "loop", "thought"}.at(static_cast<std::size_t>(kind));
+}
+
+ModelRun run_model(const Graph& graph, const Word& input, const ModelOptions& options) {
+  return options.kind == ModelKind::cot ? run_cot(graph, input, options)
+                                        : run_latent(graph, input, options);
+}
+
+}  // namespace lemmacheck::detail
