@@ -1,29 +1,16 @@
 // Theorem 3.5: layers, heads, width, steps and parameters.
 
 #include "properties/cot/trial.hpp"
+#include "properties/paper/specs.hpp"
 
 namespace lemmacheck::paper {
 namespace {
 
 auto graphs() { return for_all("graph", gen::graph()); }
 
-Spec about(const std::string& id, Subject subject, const std::string& statement,
-           const std::string& equation = "") {
-  Spec spec{.id = id, .refs = {"Theorem 3.5"}, .subject = subject, .statement = statement};
-  if (!equation.empty()) spec.refs.push_back(equation);
-  return spec;
-}
-
-Spec refuted(Spec spec, const std::string& step, const std::string& control) {
-  spec.expected = Verdict::refuted;
-  spec.fails_at = {step};
-  spec.control = control;
-  return spec;
-}
-
 const Claim layers{
-    about("cot.layers_and_heads", Subject::printed,
-          "There are three layers, with C_max, 0 and 0 heads."),
+    theorem_3_5("cot.layers_and_heads", {}, Subject::printed,
+                "There are three layers, with C_max, 0 and 0 heads."),
     graphs(), [](const Graph& graph) {
       Word heads;
       for (const Layer& layer : compile_cot(graph).model.layers)
@@ -32,7 +19,7 @@ const Claim layers{
     }};
 
 const Claim width{
-    about("cot.width", Subject::repaired, "The compiler's width is m + |F|·|Σ|.", "Eq. 36"),
+    theorem_3_5("cot.width", {"Eq. 36"}, Subject::repaired, "The compiler's width is m + |F|·|Σ|."),
     graphs(), [](const Graph& graph) {
       const CotProgram program = compile_cot(graph);
       const Graph normal = normalise_for_cot(graph);
@@ -57,15 +44,15 @@ auto has_length_m(std::size_t (*zero_slots)(std::size_t c_sum, std::size_t c_max
 }
 
 const Claim too_long{
-    refuted(about("cot.state_length_refuted", Subject::printed,
-                  "The state (45), which ends in C_sum·|Σ| zeros, has length m.", "Eq. 45"),
-            "Eq. 45", "cot.state_length"),
+    refuted(theorem_3_5("cot.state_length_refuted", {"Eq. 45"}, Subject::printed,
+                        "The state (45), which ends in C_sum·|Σ| zeros, has length m."),
+            {"Eq. 45"}, "cot.state_length"),
     for_all("graph", gen::computation()),
     has_length_m([](std::size_t c_sum, std::size_t) { return c_sum; })};
 
 const Claim right_length{
-    about("cot.state_length", Subject::repaired,
-          "The state (45) has length m, if it ends in (C_sum − C_max)·|Σ| zeros.", "Eq. 45"),
+    theorem_3_5("cot.state_length", {"Eq. 45"}, Subject::repaired,
+                "The state (45) has length m, if it ends in (C_sum − C_max)·|Σ| zeros."),
     for_all("graph", gen::computation()),
     has_length_m([](std::size_t c_sum, std::size_t c_max) { return c_sum - c_max; })};
 
@@ -85,9 +72,10 @@ const Claim steps{
     }};
 
 const Claim parameters{
-    about("cot.parameters", Subject::repaired,
-          "Beside the approximators there are O(|F|·|Σ| + C_sum·|Σ| + C_max·s·|Σ|) weights, and a "
-          "table of Θ(N·C_max·s)."),
+    theorem_3_5(
+        "cot.parameters", {}, Subject::repaired,
+        "Beside the approximators there are O(|F|·|Σ| + C_sum·|Σ| + C_max·s·|Σ|) weights, and a "
+        "table of Θ(N·C_max·s)."),
     graphs(), [](const Graph& graph) {
       const CotProgram program = compile_cot(graph);
       const ParameterCount count = count_parameters(program.model);
@@ -127,14 +115,15 @@ auto is_unchanged_by_more_gates(bool with_table) {
 }
 
 const Claim without_table{
-    about("cot.parameters_without_table", Subject::reading,
-          "At a fixed s, more gates of the same functions add no weight outside PE."),
+    theorem_3_5("cot.parameters_without_table", {}, Subject::reading,
+                "At a fixed s, more gates of the same functions add no weight outside PE."),
     graphs(), is_unchanged_by_more_gates(false)};
 
 const Claim with_table{
-    refuted(about("cot.parameters_with_table_refuted", Subject::reading,
-                  "At a fixed s, more gates of the same functions add no weight, PE included."),
-            "parameters", "cot.parameters_without_table"),
+    refuted(
+        theorem_3_5("cot.parameters_with_table_refuted", {}, Subject::reading,
+                    "At a fixed s, more gates of the same functions add no weight, PE included."),
+        {"parameters"}, "cot.parameters_without_table"),
     graphs(), is_unchanged_by_more_gates(true)};
 
 }  // namespace

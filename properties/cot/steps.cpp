@@ -1,19 +1,14 @@
 // Theorem 3.5, line by line, on the model with every repair.
 
 #include "properties/cot/trial.hpp"
+#include "properties/paper/specs.hpp"
 
 namespace lemmacheck::paper {
 namespace {
 
-Spec step(const std::string& id, std::vector<std::string> equations, Subject subject,
-          const std::string& statement) {
-  equations.insert(equations.begin(), "Theorem 3.5");
-  return {.id = id, .refs = equations, .subject = subject, .statement = statement};
-}
-
 const Claim embedding{
-    step("cot.embedding", {"Eq. 36", "Eq. 37", "Eq. 38"}, Subject::repaired,
-         "WE + PE is (36) at every position, with predecessors padded by position 1."),
+    theorem_3_5("cot.embedding", {"Eq. 36", "Eq. 37", "Eq. 38"}, Subject::repaired,
+                "WE + PE is (36) at every position, with predecessors padded by position 1."),
     trials(), on_trial([](const Trial& trial) {
       trial.feed(1, [&](Position i, const Trace& trace) {
         expect_equal({"Eq. 36", i, 0}, trial.model.layout, trace.embedding,
@@ -22,8 +17,9 @@ const Claim embedding{
     })};
 
 const Claim head_vectors{
-    step("cot.head_vectors", {"Eq. 39", "Eq. 40", "Eq. 41"}, Subject::reading,
-         "Q, K and V give the printed vectors, with their constant 1 taken from the token block."),
+    theorem_3_5(
+        "cot.head_vectors", {"Eq. 39", "Eq. 40", "Eq. 41"}, Subject::reading,
+        "Q, K and V give the printed vectors, with their constant 1 taken from the token block."),
     trials(), on_trial([](const Trial& trial) {
       const int s = trial.plan.precision;
       trial.feed(1, [&](Position i, const Trace& trace) {
@@ -41,19 +37,19 @@ const Claim head_vectors{
     })};
 
 const Claim retrieval{
-    step("cot.retrieval", {"Eq. 42", "Eq. 43", "Eq. 44", "Eq. 45"}, Subject::repaired,
-         "Head h fetches the value of predecessor h into slot h, and changes nothing else."),
+    theorem_3_5("cot.retrieval", {"Eq. 42", "Eq. 43", "Eq. 44", "Eq. 45"}, Subject::repaired,
+                "Head h fetches the value of predecessor h into slot h, and changes nothing else."),
     trials(), on_trial(check_retrieval)};
 
 // (49) restates (46) and the label block, which this compares too.
 const Claim routing{
-    step("cot.routing", {"Eq. 46", "Eq. 49"}, Subject::reading,
-         "Layer 1 can give each function its arguments and keep the first r coordinates."),
+    theorem_3_5("cot.routing", {"Eq. 46", "Eq. 49"}, Subject::reading,
+                "Layer 1 can give each function its arguments and keep the first r coordinates."),
     trials(), on_trial(check_routing)};
 
 const Claim line_48{
-    step("cot.line_48", {"Eq. 48"}, Subject::printed,
-         "Layers 2 and 3 are their feed-forward parts and nothing more."),
+    theorem_3_5("cot.line_48", {"Eq. 48"}, Subject::printed,
+                "Layers 2 and 3 are their feed-forward parts and nothing more."),
     trials(), on_trial([](const Trial& trial) {
       trial.for_each_step([&](Position i, const Trace& trace) {
         Vector state = trace.layers[0].after_feed_forward;
@@ -91,8 +87,8 @@ Vector result_of(const Trial& trial, Position i, std::size_t j) {
   return one_hot(f(trial.arguments(i, f.arity)), f.alphabet);
 }
 
-const Claim line_50{step("cot.line_50", {"Eq. 50"}, Subject::repaired,
-                         "The token block ends as Σ_j e(v)_j·e(f_j(its arguments))."),
+const Claim line_50{theorem_3_5("cot.line_50", {"Eq. 50"}, Subject::repaired,
+                                "The token block ends as Σ_j e(v)_j·e(f_j(its arguments))."),
                     trials(), final_state("Eq. 50", [](const Trial& trial, Position i) {
                       Vector sum = zeros(trial.plan.graph.alphabet);
                       for (std::size_t j = 0; j < trial.plan.labels.size(); ++j) {
@@ -101,20 +97,20 @@ const Claim line_50{step("cot.line_50", {"Eq. 50"}, Subject::repaired,
                       return sum;
                     })};
 
-const Claim line_51{step("cot.line_51", {"Eq. 51"}, Subject::repaired,
-                         "Only the term of the node's own function f_l remains."),
+const Claim line_51{theorem_3_5("cot.line_51", {"Eq. 51"}, Subject::repaired,
+                                "Only the term of the node's own function f_l remains."),
                     trials(), final_state("Eq. 51", [](const Trial& trial, Position i) {
                       return result_of(trial, i, trial.plan.graph.gate(i + 1).function);
                     })};
 
 const Claim induction_step{
-    step("cot.induction_step", {"Eq. 52"}, Subject::repaired,
-         "After any correct prefix, the token block is exactly e(v_(n+k+1)(x))."),
+    theorem_3_5("cot.induction_step", {"Eq. 52"}, Subject::repaired,
+                "After any correct prefix, the token block is exactly e(v_(n+k+1)(x))."),
     trials(), on_trial(check_induction_step)};
 
 const Claim output_layer{
-    step("cot.output_layer", {"Eq. 53"}, Subject::printed,
-         "OUT is [I 0], so the logits are e(v_(n+k+1)(x))."),
+    theorem_3_5("cot.output_layer", {"Eq. 53"}, Subject::printed,
+                "OUT is [I 0], so the logits are e(v_(n+k+1)(x))."),
     trials(), on_trial([](const Trial& trial) {
       const std::size_t symbols = trial.plan.graph.alphabet;
       RC_ASSERT(trial.model.output ==
@@ -124,9 +120,10 @@ const Claim output_layer{
       });
     })};
 
-const Claim decode{step("cot.decode", {"Eq. 54"}, Subject::repaired,
-                        "Decoding emits every node's value in turn, and ends with the outputs."),
-                   trials(), on_trial(check_decode)};
+const Claim decode{
+    theorem_3_5("cot.decode", {"Eq. 54"}, Subject::repaired,
+                "Decoding emits every node's value in turn, and ends with the outputs."),
+    trials(), on_trial(check_decode)};
 
 // The same checks through the compiler's front door, with its own approximators.
 void check_compiled(const Computation& computation, const NumberSystem& numbers) {
@@ -139,8 +136,8 @@ void check_compiled(const Computation& computation, const NumberSystem& numbers)
 }
 
 const Claim wide{
-    step("cot.wide_gates", {"Eq. 52"}, Subject::library,
-         "The compiler is right for fan-ins up to 12 and s up to 64."),
+    theorem_3_5("cot.wide_gates", {"Eq. 52"}, Subject::library,
+                "The compiler is right for fan-ins up to 12 and s up to 64."),
     for_all("graph",
             gen::computation(
                 {.alphabet = {2, 3}, .nodes = {1, 12}, .max_arity = 12, .max_rows = SIZE_MAX}))

@@ -1,6 +1,7 @@
 // Theorem 3.6, (55) to (59): one layer and one head copy all inputs to every position.
 
 #include "properties/paper/notation.hpp"
+#include "properties/paper/specs.hpp"
 
 namespace lemmacheck::paper {
 namespace {
@@ -40,17 +41,8 @@ auto inputs(const Cases<NumberSystem>& arithmetic) {
 
 Spec about(const std::string& id, const std::vector<std::string>& equations, Subject subject,
            const std::string& statement, const std::string& control = "") {
-  Spec spec{.id = id,
-            .refs = {"Theorem 3.6"},
-            .subject = subject,
-            .statement = statement,
-            .control = control};
-  spec.refs.insert(spec.refs.end(), equations.begin(), equations.end());
-  if (!control.empty()) {
-    spec.expected = Verdict::refuted;
-    spec.fails_at = {equations.back()};
-  }
-  return spec;
+  const Spec spec = theorem_3_6(id, equations, subject, statement);
+  return control.empty() ? spec : refuted(spec, {equations.back()}, control);
 }
 
 auto places_the_token(FeedForward (*layer)(const Stream&)) {

@@ -1,15 +1,14 @@
 // Theorem 3.6 with every repair, for the looped model and for Coconut.
 
 #include "properties/latent/trial.hpp"
+#include "properties/paper/specs.hpp"
 
 namespace lemmacheck::paper {
 namespace {
 
-Claim repaired(Latent kind, const std::string& id, std::vector<std::string> equations,
+Claim repaired(Latent kind, const std::string& id, const std::vector<std::string>& equations,
                const std::string& statement, const std::function<void(LatentTrial&)>& check) {
-  equations.insert(equations.begin(), "Theorem 3.6");
-  return {{.id = id, .refs = equations, .subject = Subject::repaired, .statement = statement},
-          latent_trials(),
+  return {theorem_3_6(id, equations, Subject::repaired, statement), latent_trials(),
           on_latent_trial(kind, check)};
 }
 
