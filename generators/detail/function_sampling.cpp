@@ -57,7 +57,7 @@ Function sample_function(Dice& dice, std::size_t arity, std::size_t alphabet,
     return {table_name, Table{arity, values}};
   }
   std::vector<Function> options = families_that_fit(arity, alphabet);
-  const Function s3 = function_of(Family::s3_product);
+  Function s3 = function_of(Family::s3_product);
   if (rows > max_listed_rows) {
     std::erase_if(options, needs_a_table);
   } else if (fits(s3, arity, alphabet) && dice.one_in(3)) {

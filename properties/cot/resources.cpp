@@ -57,8 +57,8 @@ const Claim right_length{
     has_length_m([](std::size_t c_sum, std::size_t c_max) { return c_sum - c_max; })};
 
 const Claim steps{
-    about(
-        "cot.steps", Subject::printed,
+    theorem_3_5(
+        "cot.steps", {}, Subject::printed,
         "There is one step for each gate, and at most one more for each output that is not last."),
     graphs(), [](const Graph& graph) {
       const std::size_t gates = graph.gates.size();

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include <benchmark/benchmark.h>
+#include <rapidcheck/Random.h>
 
 #include "generators/approximators.hpp"
 #include "generators/graphs.hpp"

@@ -96,9 +96,10 @@ class TreeBuilder {
   // Whether the value now being read is at the target. Innermost first, since that differs soonest.
   bool is_at_target() const {
     std::string_view rest = *target_;
-    for (auto container = open_.rbegin(); container != open_.rend(); ++container) {
+    for (std::size_t depth = open_.size(); depth-- > 0;) {
+      const Container& container = open_[depth];
       const std::string step =
-          '/' + (container->value.is_array() ? std::to_string(container->count) : container->key);
+          '/' + (container.value.is_array() ? std::to_string(container.count) : container.key);
       if (!rest.ends_with(step)) return false;
       rest.remove_suffix(step.size());
     }

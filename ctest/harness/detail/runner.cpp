@@ -30,11 +30,11 @@ class SavedCases {
   SavedCases(const SuiteFolders& folders, bool is_shard, const RunObserver& observer)
       : observer_(observer) {
     for (const fs::path& path : case_files_in(folders.pinned_cases))
-      cases_.push_back({read_case(path), true});
+      cases_.emplace_back(read_case(path), true);
     if (is_shard) return;  // or it would stop at what another shard has just found
     for (const fs::path& path : case_files_in(folders.failures)) {
       try {
-        cases_.push_back({read_case(path), false});
+        cases_.emplace_back(read_case(path), false);
       } catch (const StaleCase& stale) {
         observer.on_warning(fmt::format("passing over a saved case: {}", stale.what()));
       }
