@@ -53,6 +53,10 @@ void Matrix::add(std::size_t row, std::size_t column, const Rational& weight) {
         fmt::format("a {} × {} matrix has no entry ({}, {})", rows(), columns_, row, column));
   }
   Terms& terms = rows_[row];
+  if (terms.empty() || terms.back().index < column) {  // rows are mostly built from left to right
+    if (weight.sign() != 0) terms.push_back({column, weight});
+    return;
+  }
   auto term = std::ranges::lower_bound(terms, column, {}, &Term::index);
   if (term == terms.end() || term->index != column) term = terms.insert(term, {column, 0});
   term->weight += weight;
@@ -61,6 +65,7 @@ void Matrix::add(std::size_t row, std::size_t column, const Rational& weight) {
 
 void Matrix::add(std::size_t row, std::size_t column, const Matrix& part) {
   for (std::size_t i = 0; i < part.rows(); ++i) {
+    if (row + i < rows() && rows_[row + i].empty()) rows_[row + i].reserve(part.row(i).size());
     for (const Term& term : part.row(i)) add(row + i, column + term.index, term.weight);
   }
 }
