@@ -14,7 +14,7 @@ namespace lemmacheck::detail {
 namespace {
 
 // Roughly what the tree of a document may take. A streamed array does not count.
-constexpr std::size_t max_tree_bytes = std::size_t{384} << 20U;
+constexpr std::size_t max_tree_bytes = std::size_t{160} << 20U;
 
 // An iterator that publishes how far the parser has read, which its events do not say.
 struct Cursor {
