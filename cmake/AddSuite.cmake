@@ -28,7 +28,7 @@ function(lemmacheck_add_suite name)
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/suite_main.cpp.in" "${generated}/main.cpp" @ONLY)
 
   add_executable(${name} ${suite_SOURCES} "${generated}/main.cpp")
-  target_link_libraries(${name} PRIVATE lemmacheck::cli)
+  target_link_libraries(${name} PRIVATE lemmacheck::detail_cli)
   target_precompile_headers(${name} PRIVATE <lemmacheck.hpp>)
   # A failure names its file relative to the project, so results are the same on every machine.
   target_compile_options(${name} PRIVATE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")

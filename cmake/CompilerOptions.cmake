@@ -1,4 +1,11 @@
-# Directory-wide, so that a project which includes ours inherits none of them.
+# For our own build. A project that includes ours gets none of this.
+option(LEMMACHECK_WERROR "Treat compiler warnings as errors" OFF)
+option(LEMMACHECK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(LEMMACHECK_FUZZ "Guide the fuzzers by coverage (Clang only)" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -12,6 +19,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wsh
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # GCC 12 misreports "text" + std::string
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_compile_options(-Wreserved-identifier)
+endif()
 if(LEMMACHECK_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -22,7 +32,6 @@ if(LEMMACHECK_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# For sources that spend their time in calls to the library, where optimising only slows the build.
-function(lemmacheck_compile_quickly)
-  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Og>)
-endfunction()
+if(LEMMACHECK_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()

@@ -5,7 +5,7 @@ file(GLOB tests CONFIGURE_DEPENDS unit/*.cpp suite/*.cpp)
 lemmacheck_add_suite(tests SOURCES ${tests})
 add_dependencies(tests lemmacheck fixture)
 target_link_libraries(tests PRIVATE lemmacheck_solver Boost::headers fmt::fmt)
-target_precompile_headers(tests PRIVATE <gtest/gtest.h> <rapidcheck/gtest.h> <fmt/core.h>
+target_precompile_headers(tests PRIVATE <gtest/gtest.h> <rapidcheck/gtest.h> <fmt/format.h>
                                         <nlohmann/json.hpp> <filesystem>)
 target_compile_definitions(tests PRIVATE
                            SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
@@ -14,5 +14,23 @@ target_compile_definitions(tests PRIVATE
                            FIXTURE_CTEST_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/fixture-output")
 
 foreach(target fixture tests)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O0>)
+  target_compile_options(${target} PRIVATE -O0)
 endforeach()
+
+foreach(study mutants shrinking)
+  file(GLOB sources CONFIGURE_DEPENDS ${study}/*.cpp)
+  add_executable(${study} EXCLUDE_FROM_ALL ${sources})
+  lemmacheck_link_claims(${study})
+  target_link_libraries(${study} PRIVATE fmt::fmt)
+  set_target_properties(${study} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  lemmacheck_compile_quickly(${sources})
+endforeach()
+
+# The example is a project of its own. This compiles it under our warnings.
+add_library(example OBJECT EXCLUDE_FROM_ALL ../examples/li_et_al/claims.cpp)
+target_link_libraries(example PRIVATE lemmacheck_harness)
+target_compile_options(example PRIVATE -O0)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_subdirectory(fuzz)
+endif()

@@ -1,4 +1,2 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(lemmacheck_generators STATIC ${sources})
-add_library(lemmacheck::generators ALIAS lemmacheck_generators)
+lemmacheck_add_library(generators generators ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(lemmacheck_generators PUBLIC lemmacheck_lib rapidcheck PRIVATE fmt::fmt)

@@ -5,8 +5,8 @@
 #include <rapidcheck/gen/Transform.h>
 
 #include "generators/detail/number_range.hpp"
+#include "generators/detail/smaller.hpp"
 #include "generators/detail/structural.hpp"
-#include "generators/smaller.hpp"
 
 namespace lemmacheck::gen {
 namespace {
@@ -78,7 +78,8 @@ std::vector<Distortion> shrink(const Distortion& distortion, const Rational& del
   for (std::size_t i = 0; i < distortion.wrong.size(); ++i) {
     for (const Rational& x : errors.shrink(distortion.wrong[i])) next().wrong[i] = x;
   }
-  std::erase_if(candidates, [&](const Distortion& d) { return !is_smaller(d, distortion); });
+  std::erase_if(candidates,
+                [&](const Distortion& d) { return !detail::is_smaller(d, distortion); });
   return candidates;
 }
 

@@ -46,7 +46,7 @@ void add_rows(FeedForward& network, const Operation& f, const Distortion& distor
     for (Symbol c = 0; c < f.alphabet; ++c) {
       writes.push_back({c, c == value ? right[r % right.size()] : wrong[(r + c) % wrong.size()]});
     }
-    network.add_unit(mismatch_terms(rows[r], f.alphabet, penalty), 1, writes);
+    network.add_unit(detail::mismatch_terms(rows[r], f.alphabet, penalty), 1, writes);
   }
 }
 

@@ -34,13 +34,7 @@ struct GraphOptions {
                             Shape::unstructured};
 };
 
-/// The sizes in `options.alphabet` on which all of `options.functions` are defined.
-std::vector<std::size_t> usable_alphabets(const GraphOptions& options);
-
-/// Throws std::invalid_argument, with the cause, if the options cannot be met.
-void validate(const GraphOptions& options);
-
-/// Whether the graph is valid and within the options' limits.
+/// Whether the graph is valid and within the options' limits: the RC_PRE for a saved case.
 bool admits(const GraphOptions& options, const Graph& graph);
 
 }  // namespace lemmacheck::gen

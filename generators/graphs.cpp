@@ -5,6 +5,7 @@
 
 #include <rapidcheck/gen/Transform.h>
 
+#include "generators/detail/graph_limits.hpp"
 #include "generators/detail/graph_sampling.hpp"
 #include "generators/detail/graph_shrinking.hpp"
 #include "generators/detail/structural.hpp"
@@ -32,7 +33,7 @@ std::vector<Graph> with_one_more_gate(const std::vector<Graph>& graphs,
 rc::Gen<Computation> computation(const GraphOptions& options) {
   return detail::structural<Computation>(
       [=](detail::Dice& dice) {
-        validate(options);
+        detail::validate(options);
         return detail::sample_computation(dice, options);
       },
       [=](const Computation& c) { return detail::shrink_computation(c, options); });

@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "generators/detail/require_range.hpp"
 #include "generators/detail/structural.hpp"
 #include "generators/range.hpp"
 
@@ -42,7 +43,7 @@ rc::Gen<int> integer(int least, int most) {
 rc::Gen<std::size_t> natural(std::size_t least, std::size_t most) {
   return detail::structural<std::size_t>(
       [=](detail::Dice& dice) {
-        validate(Range{least, most}, "natural numbers");
+        detail::require_range(Range{least, most}, "natural numbers");
         return favouring_ends(dice, least, most);
       },
       [=](std::size_t value) { return towards(value, least); });
@@ -51,7 +52,7 @@ rc::Gen<std::size_t> natural(std::size_t least, std::size_t most) {
 rc::Gen<Word> word(std::size_t alphabet, std::size_t length) {
   return detail::structural<Word>(
       [=](detail::Dice& dice) {
-        validate(Range{1, alphabet}, "symbols");
+        detail::require_range(Range{1, alphabet}, "symbols");
         // A long uniform word is almost never constant, and AND and OR need words that nearly are.
         const bool mostly_one_symbol = dice.one_in(3);
         Word x(length, dice.below(alphabet));

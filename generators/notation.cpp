@@ -4,7 +4,7 @@
 #include <ostream>
 #include <string>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace lemmacheck {
 namespace {

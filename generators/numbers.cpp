@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <rapidcheck/gen/Transform.h>
 
 #include "generators/detail/number_range.hpp"
+#include "generators/detail/require_range.hpp"
 #include "generators/detail/structural.hpp"
 #include "generators/integers.hpp"
 
@@ -52,7 +53,7 @@ rc::Gen<Vector> vector(const NumberSystem& numbers, Range length, const Rational
   const auto range = [=] { return detail::NumberRange(numbers, low, high); };
   return detail::structural<Vector>(
       [=](detail::Dice& dice) {
-        validate(length, "lengths");
+        detail::require_range(length, "lengths");
         const detail::NumberRange values = range();
         Vector x(dice.sized(length.least, length.most));
         for (Rational& value : x) value = values.sample(dice);

@@ -1,10 +1,11 @@
 #include "generators/operations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "generators/detail/function_sampling.hpp"
+#include "generators/detail/require_range.hpp"
+#include "generators/detail/smaller.hpp"
 #include "generators/detail/structural.hpp"
-#include "generators/smaller.hpp"
 
 namespace lemmacheck::gen {
 namespace {
@@ -12,9 +13,9 @@ namespace {
 using Operations = std::vector<Operation>;
 
 void validate(const OperationOptions& options) {
-  validate(Range{1, options.alphabet.least}, "symbols");
-  validate(options.alphabet, "alphabet sizes");
-  validate(options.arity, "arities");
+  detail::require_range(Range{1, options.alphabet.least}, "symbols");
+  detail::require_range(options.alphabet, "alphabet sizes");
+  detail::require_range(options.arity, "arities");
 }
 
 Operation sample(detail::Dice& dice, const OperationOptions& options, std::size_t alphabet,
@@ -34,7 +35,7 @@ Operations shrink_on_same_alphabet(const Operation& f, const OperationOptions& o
   for (const Function& function : detail::simpler_functions(f)) {
     candidates.push_back({function, f.arity, f.alphabet});
   }
-  std::erase_if(candidates, [&](const Operation& g) { return !is_smaller(g, f); });
+  std::erase_if(candidates, [&](const Operation& g) { return !detail::is_smaller(g, f); });
   return candidates;
 }
 
@@ -80,7 +81,7 @@ rc::Gen<Operation> operation(const OperationOptions& options) {
 rc::Gen<Operations> operations(Range count, const OperationOptions& options) {
   return detail::structural<Operations>(
       [=](detail::Dice& dice) {
-        validate(count, "counts");
+        detail::require_range(count, "counts");
         validate(options);
         const std::size_t alphabet = dice.between(options.alphabet.least, options.alphabet.most);
         Operations all(dice.between(count.least, count.most));

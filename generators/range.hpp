@@ -12,7 +12,4 @@ struct Range {
   bool contains(std::size_t count) const { return least <= count && count <= most; }
 };
 
-/// Throws std::invalid_argument, naming `what`, if the range is empty.
-void validate(const Range& range, const char* what);
-
 }  // namespace lemmacheck::gen

@@ -2,7 +2,7 @@
 #include <functional>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "generators/tasks.hpp"
 

@@ -1,6 +1,7 @@
 #include "generators/transformers.hpp"
 
 #include "generators/detail/number_range.hpp"
+#include "generators/detail/require_range.hpp"
 #include "generators/detail/structural.hpp"
 #include "generators/numbers.hpp"
 
@@ -37,7 +38,7 @@ class Sampler {
   }
 
   Transformer model(Range positions) {
-    validate(positions, "position counts");
+    detail::require_range(positions, "position counts");
     const std::size_t symbols = dice_.between(1, 3);
     Transformer model;
     const Block token = model.layout.add("token", dice_.between(1, 2));

@@ -1,6 +1,4 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(lemmacheck_lib STATIC ${sources})
-add_library(lemmacheck::lib ALIAS lemmacheck_lib)
+lemmacheck_add_library(lib lib construct graph model number)
 target_compile_features(lemmacheck_lib PUBLIC cxx_std_20)
 target_include_directories(lemmacheck_lib PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-target_link_libraries(lemmacheck_lib PRIVATE Boost::headers fmt::fmt)
+target_link_libraries(lemmacheck_lib PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt)

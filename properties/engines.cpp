@@ -2,6 +2,7 @@
 
 #include "properties/cot/trial.hpp"
 #include "properties/latent/trial.hpp"
+#include "properties/paper/specs.hpp"
 
 namespace lemmacheck::paper {
 namespace {
@@ -43,6 +44,7 @@ void check_engines(const NumberSystem& numbers, const Transformer& model, const 
     const auto [fast_trace, fast_error] = attempt(fast, tokens[i - 1]);
     const auto [reference_trace, reference_error] = attempt(reference, tokens[i - 1]);
     RC_ASSERT(fast_error == reference_error);
+    RC_CLASSIFY(!reference_error.empty(), "softmax: 0/0");
     if (!reference_error.empty()) return;
     expect_same(model.layout, i, fast_trace, reference_trace);
   }
@@ -57,8 +59,11 @@ auto random_models(const Cases<NumberSystem>& arithmetic) {
 }
 
 const Claim random{
-    about("engines.random_models",
-          "On arbitrary weights, both engines give the same vectors and the same first 0/0.", 4000),
+    covering(
+        about("engines.random_models",
+              "On arbitrary weights, both engines give the same vectors and the same first 0/0.",
+              4000),
+        {{"saturations: any", 50}, {"model positions: 9-16", 8}}),
     random_models(in_both_arithmetics(1, 12)), check_engines};
 
 const Claim machine_limit{

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "properties/paper/notation.hpp"
+#include "properties/paper/under_test.hpp"
 
 namespace lemmacheck::paper {
 namespace {
@@ -54,6 +55,9 @@ auto scores_by(Score score) {
   return [=](const NumberSystem& numbers, std::size_t i, std::size_t j) {
     const int s = numbers.precision();
     RC_PRE(is_index(s, i) && is_index(s, j));
+    RC_TAG(i == j                       ? "codes: equal"
+           : std::has_single_bit(i ^ j) ? "codes: one bit apart"
+                                        : "codes: further apart");
     const Rational product = score(query(s, i), key(s, j), numbers);
     expect_equal({.step = "Lemma B.5", .block = "score"}, product, i == j ? 0 : -largest(s));
     expect_equal({.step = "Lemma B.5", .block = "exp"}, numbers.fixed_point().exp(product),
@@ -64,7 +68,8 @@ auto scores_by(Score score) {
 const Claim scores{
     {.id = "retrieval.scores",
      .refs = {"Lemma B.5"},
-     .statement = "With keys rounded to F_s, ⟨q_i, k_j⟩ is 0 if i = j and −B otherwise."},
+     .statement = "With keys rounded to F_s, ⟨q_i, k_j⟩ is 0 if i = j and −B otherwise.",
+     .covers = {{"codes: equal", 25}, {"codes: one bit apart", 8}}},
     index_pairs(),
     scores_by(with_key_rounded)};
 
@@ -136,6 +141,8 @@ void check_head(int k, const NumberSystem& numbers, const Word& tokens, Position
   const int s = numbers.is_exact() ? k : numbers.precision();
   model.layers.push_back({{retrieval_head(model.layout, {asked, own, token, token, fetched}, s)},
                           FeedForward::empty(model.width())});
+
+  model = under_test(std::move(model));
 
   const Trace last = expect_defined("Lemma B.5", [&] {
     return trace_sequence(model, tokens, numbers, Engine::reference).back();

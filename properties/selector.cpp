@@ -1,6 +1,7 @@
 // Lemma B.6: a feed-forward layer that keeps one coordinate and deletes the others.
 
 #include "properties/paper/notation.hpp"
+#include "properties/paper/under_test.hpp"
 
 namespace lemmacheck::paper {
 namespace {
@@ -51,6 +52,7 @@ void assume_positive(const NumberSystem& numbers, const Rational& most, const Ve
 auto check_printed_layer(int excess) {
   return [=](const NumberSystem& numbers, const Rational& b, const Vector& x, const Vector& e_i) {
     assume_positive(numbers, b + excess, x, e_i);
+    RC_CLASSIFY(std::ranges::count(hadamard(x, e_i), b) > 0, "x has: B where it is kept");
     expect_equal({"Eq. 13"}, Stream(x.size(), x.size()).layout,
                  apply_layer(printed_selector(x.size(), b), concatenate({x, e_i}), numbers),
                  concatenate({hadamard(x, e_i), e_i}));
@@ -89,7 +91,8 @@ const Claim line_16{{.id = "selector.line_16",
 const Claim printed{
     {.id = "selector.printed_weights",
      .refs = {"Lemma B.6", "Eq. 13", "Eq. 17", "Eq. 18"},
-     .statement = "The printed layer maps (x, e_i) to (x ⊙ e_i, e_i), for 0 < x ≤ B."},
+     .statement = "The printed layer maps (x, e_i) to (x ⊙ e_i, e_i), for 0 < x ≤ B.",
+     .covers = {{"x has: B where it is kept", 4}}},
     positive_vectors(in_both_arithmetics(1)),
     check_printed_layer(0)};
 
@@ -146,7 +149,7 @@ void check_gadget(const NumberSystem& numbers, const Rational& b, const Vector& 
   for (const Rational& keep : mask) spread.push_back(filled(x.size() / mask.size(), keep));
   const Stream stream(x.size(), mask.size());
   expect_equal({"Eq. 13"}, stream.layout,
-               apply_layer(selector(stream.layout, stream.x, stream.mask, b),
+               apply_layer(under_test(selector(stream.layout, stream.x, stream.mask, b)),
                            concatenate({x, mask}), numbers),
                concatenate({hadamard(x, concatenate(spread)), mask}));
 }

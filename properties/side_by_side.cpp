@@ -1,6 +1,7 @@
 // Lemma B.7: one feed-forward layer runs several approximators.
 
 #include "properties/paper/tuples.hpp"
+#include "properties/paper/under_test.hpp"
 
 namespace lemmacheck::paper {
 namespace {
@@ -49,7 +50,8 @@ auto check(FeedForward (*combine)(const Networks&)) {
     }
     Layout outputs;
     outputs.add_array("FF", functions.size(), symbols);
-    expect_equal({"Eq. 19"}, outputs, evaluate(combine(networks), one_hot(x, symbols), numbers),
+    expect_equal({"Eq. 19"}, outputs,
+                 evaluate(under_test(combine(networks)), one_hot(x, symbols), numbers),
                  concatenate(alone));
   };
 }
@@ -57,7 +59,10 @@ auto check(FeedForward (*combine)(const Networks&)) {
 const Claim printed{
     {.id = "side_by_side.printed_weights",
      .refs = {"Lemma B.7", "Eq. 19", "Eq. 21", "Eq. 22"},
-     .statement = "Block-diagonal weights give exactly what each network gives alone."},
+     .statement = "Block-diagonal weights give exactly what each network gives alone.",
+     .covers = {{"functions count: 3-4", 25},
+                {"distortion has: ballast", 25},
+                {"saturations: any", 50}}},
     functions_with_arguments(),
     check(printed_layer)};
 

@@ -46,8 +46,8 @@ def restore_scratch():
     filecmp.clear_cache()
 
 
-def build():
-    must("cmake", "--build", "build", "--target", "lemmacheck", "--parallel", str(os.cpu_count()))
+def build(target="lemmacheck"):
+    must("cmake", "--build", "build", "--target", target, "--parallel", str(os.cpu_count()))
 
 
 def check(claims, seed):
@@ -70,10 +70,21 @@ def cases_to_catch(patch, seeds):
     return [result["cases"] for result in results if result["verdict"] != "holds"]
 
 
+def shrinking_row(patch, seeds):
+    """With the fault planted. It is empty unless the claim's case is a graph."""
+    build("shrinking")
+    ran = subprocess.run([SCRATCH / "build/shrinking", str(seeds), str(seeds), claim_of(patch)],
+                         capture_output=True, text=True, check=False)
+    if ran.returncode not in (0, 1):
+        sys.exit(f"error: {patch.stem}: shrinking exited with {ran.returncode}\n{ran.stderr}")
+    return ran.stdout.splitlines()
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("faults", nargs="*", help="names of patches (default: all)")
     parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--shrinking", type=int, metavar="SEEDS", help="also measure shrinking, on this many seeds")
     parser.add_argument("--only-apply", action="store_true", help="only check that every patch still applies")
     arguments = parser.parse_args()
     patches = [HERE / f"{name}.patch" for name in arguments.faults] or sorted(HERE.glob("*.patch"))
@@ -90,16 +101,21 @@ def main():
         if result["verdict"] != "holds":
             sys.exit(f"error: {result['id']} does not hold even without a fault")
 
-    medians, survivors = [], 0
+    medians, survivors, rows = [], 0, []
     print(f"{'fault':34} {'claim':34} caught  median cases")
     for patch in patches:
         cases = cases_to_catch(patch, arguments.seeds)
         survivors += len(cases) < arguments.seeds
         medians.append(statistics.median(cases + [float("inf")] * (arguments.seeds - len(cases))))
         print(f"{patch.stem:34} {claim_of(patch):34} {len(cases):3}/{arguments.seeds:<3} {medians[-1]:g}", flush=True)
+        if arguments.shrinking and (lines := shrinking_row(patch, arguments.shrinking)):
+            rows = rows or [f"{'fault':28} {lines[0]}"]
+            rows.append(f"{patch.stem:28} {lines[1]}")
     print(f"{len(patches) - survivors} of {len(patches)} faults were caught on every seed; "
           f"the median fault took {statistics.median(medians):g} cases")
-    return 1 if survivors else 0
+    if rows:
+        print("", *rows, sep="\n")
+    return 1 if survivors or statistics.median(medians) > 10 or any("MISSED" in row for row in rows) else 0
 
 
 if __name__ == "__main__":

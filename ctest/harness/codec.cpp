@@ -4,7 +4,7 @@
 #include <array>
 #include <climits>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "tools/formats/graph_json.hpp"

@@ -34,6 +34,12 @@ struct FailurePlace {
   std::string block;  ///< optional; an index such as "[2]" is left off
 };
 
+/// A class of cases that a claim's generator must reach.
+struct Cover {
+  std::string name;    ///< as `check --stats` shows it: "graph has: a constant", or an RC_TAG
+  double percent = 0;  ///< the least share of cases
+};
+
 /// Everything about a claim but its cases and its body.
 struct Spec {
   /// "group.name" in lower case. It ends in "_refuted" exactly if that is the expected verdict.
@@ -58,6 +64,8 @@ struct Spec {
 
   /// How many cases a sampled claim runs by default.
   std::size_t cases = 1000;
+  /// A run of at least that many cases is an error if it clearly falls short of one of these.
+  std::vector<Cover> covers;
   /// How many smaller cases may be tried after a failure.
   std::size_t shrink_budget = 10'000;
   /// Left out unless it is asked for.

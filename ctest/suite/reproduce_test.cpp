@@ -1,6 +1,6 @@
 // Seeds, the commands that a failure prints, and saved cases.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ctest/suite/shell.hpp"
 

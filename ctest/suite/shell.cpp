@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include "tools/formats/files.hpp"

@@ -1,14 +1,12 @@
-// What the generators really produce, and that their shrinkers keep values valid.
+// What the generators really produce.
 
 #include <map>
 #include <set>
 
 #include <gtest/gtest.h>
 #include <lemmacheck.hpp>
-#include <rapidcheck/gtest.h>
 
 #include "ctest/unit/errors.hpp"
-#include "generators/smaller.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -19,53 +17,6 @@ std::vector<T> sample(const rc::Gen<T>& generator, int count) {
   for (int i = 0; i < count; ++i)
     values.push_back(generator(rc::Random(static_cast<std::uint64_t>(i)), i % 101).value());
   return values;
-}
-
-// Follows random paths of shrinks to their ends, checking every candidate on the way.
-template <class T, class Valid>
-void check_shrinks(const rc::Gen<T>& generator, Valid is_valid) {
-  for (std::uint64_t seed = 0; seed < 40; ++seed) {
-    rc::Random choices(seed + 1000);
-    rc::Shrinkable<T> current = generator(rc::Random(seed), 30);
-    ASSERT_TRUE(is_valid(current.value())) << rc::toString(current.value());
-    while (true) {
-      std::vector<rc::Shrinkable<T>> candidates;
-      for (auto shrinks = current.shrinks(); auto next = shrinks.next();)
-        candidates.push_back(*next);
-      if (candidates.empty()) break;
-      for (const auto& candidate : candidates) {
-        ASSERT_TRUE(is_valid(candidate.value())) << rc::toString(candidate.value());
-        ASSERT_TRUE(is_smaller(candidate.value(), current.value()))
-            << rc::toString(candidate.value());
-      }
-      current = candidates[choices.next() % std::min<std::size_t>(candidates.size(), 20)];
-    }
-  }
-}
-
-TEST(Shrinkers, KeepGraphsValidAndWithinTheirOptions) {
-  check_shrinks(gen::computation({.nodes = {1, 16}}), [](const Computation& c) {
-    return evaluate(c.graph, c.input).size() == c.graph.outputs.size();  // throws on any defect
-  });
-  const Function nand = function_of(Family::logical_nand);
-  check_shrinks(gen::computation({.nodes = {3, 16}, .max_depth = 2, .functions = {nand}}),
-                [&](const Computation& c) {
-                  return !defect_of(c.graph) && c.graph.size() >= 3 && depth(c.graph) <= 2 &&
-                         std::ranges::all_of(c.graph.functions,
-                                             [&](const Function& f) { return f == nand; });
-                });
-}
-
-TEST(Shrinkers, KeepOperationsDistortionsAndNumbersValid) {
-  check_shrinks(gen::operation({.max_rows = 36}), [](const Operation& f) {
-    return !defect_of(f.function, f.alphabet) &&
-           fixed_arity(f.function).value_or(f.arity) == f.arity;
-  });
-  check_shrinks(gen::distortion({1, 5}), [](const Distortion& d) { return is_within(d, {1, 5}); });
-  const NumberSystem f3 = NumberSystem::fixed(3);
-  check_shrinks(gen::vector(f3, {2, 5}, {1, 3}, 100), [&](const Vector& x) {
-    return x.size() >= 2 && rounded(x, f3) == x && std::ranges::min(x) >= Rational(1, 3);
-  });
 }
 
 void add_gate_features(const Graph& graph, std::set<std::string>& found) {

@@ -1,10 +1,13 @@
 #include <gtest/gtest.h>
 
 #include "ctest/unit/errors.hpp"
+#include "tools/formats/aiger.hpp"
 #include "tools/formats/read_graph.hpp"
 
 namespace lemmacheck::test {
 namespace {
+
+using detail::parse_graph;
 
 // Every output for every input, with the first input most significant.
 std::string truth_table(const std::string& text) {
@@ -139,6 +142,11 @@ TEST(Aiger, TakesAnyLiteralAndBothForms) {
   // Gate 1 is literal 142. It reads literals 3 and 2, and the gap of 139 takes two bytes.
   EXPECT_EQ(parse_graph("aig 71 70 0 1 1\n142\n\x8b\x01\x01").gate(71).arguments,
             (std::vector<Node>{1, 1}));
+}
+
+TEST(Aiger, ChecksItsOwnTag) {
+  for (const char* text : {"3 2\n", "a\n", "1 aag 0 0 0 0 0\n", "abc 0 0 0 0 0\n"})
+    EXPECT_TRUE(refuses([&] { detail::parse_aiger(text); }, "should start with")) << text;
 }
 
 TEST(Aiger, NamesTheLineAndTheCause) {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include "lib/graph/detail/table_size.hpp"
 
 namespace lemmacheck::gen::detail {
 namespace {
@@ -42,7 +44,8 @@ std::size_t sample_arity(Dice& dice, Range arity, std::size_t alphabet, std::siz
   std::size_t chosen = dice.one_in(3) ? dice.between(arity.least, arity.most)
                                       : dice.pick<std::size_t>({1, 2, 2, 2, 3});
   chosen = std::clamp(chosen, arity.least, arity.most);
-  while (chosen > arity.least && count_words(alphabet, chosen).value_or(SIZE_MAX) > max_rows) {
+  while (chosen > arity.least &&
+         lemmacheck::detail::count_words(alphabet, chosen).value_or(SIZE_MAX) > max_rows) {
     --chosen;
   }
   return chosen;
@@ -50,7 +53,7 @@ std::size_t sample_arity(Dice& dice, Range arity, std::size_t alphabet, std::siz
 
 Function sample_function(Dice& dice, std::size_t arity, std::size_t alphabet,
                          const std::string& table_name) {
-  const std::size_t rows = count_words(alphabet, arity).value_or(SIZE_MAX);
+  const std::size_t rows = lemmacheck::detail::count_words(alphabet, arity).value_or(SIZE_MAX);
   if (rows <= max_listed_rows && dice.one_in(3)) {
     Word values(rows);
     for (Symbol& value : values) value = dice.below(alphabet);

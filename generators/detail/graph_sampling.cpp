@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <bit>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "generators/detail/function_sampling.hpp"
+#include "generators/detail/graph_limits.hpp"
 
 namespace lemmacheck::gen::detail {
 namespace {

@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "generators/detail/function_sampling.hpp"
-#include "generators/smaller.hpp"
+#include "generators/detail/graph_limits.hpp"
+#include "generators/detail/small_graphs.hpp"
+#include "generators/detail/smaller.hpp"
 
 namespace lemmacheck::gen::detail {
 namespace {
@@ -125,7 +127,10 @@ Batch drop_a_symbol(const Computation& c, std::size_t site) {
     const Operation f{function, fixed_arity(function).value_or(0), c.graph.alphabet};
     function = without_symbol(f, dropped).function;
   }
-  return {result};
+  // The others are renumbered, so the symbol that mattered may now be a different one.
+  Computation rotated = result;
+  for (Symbol& symbol : rotated.input) symbol = (symbol + 1) % result.graph.alphabet;
+  return {result, rotated};
 }
 
 Batch drop_or_lower_an_output(const Computation& c, std::size_t site) {
@@ -174,6 +179,10 @@ Batch lower_an_input(const Computation& c, std::size_t site) {
   return candidates;
 }
 
+Batch start_afresh(const Computation& /*c*/, std::size_t site) {
+  return {small_computations()[site]};
+}
+
 struct Pass {
   std::size_t sites;
   Batch (*candidates)(const Computation&, std::size_t site);
@@ -188,7 +197,8 @@ std::vector<Pass> passes_for(const Graph& graph) {
           {graph.outputs.size(), drop_or_lower_an_output},
           {graph.functions.size(), simplify_a_function},
           {graph.gates.size(), lower_an_argument},
-          {graph.inputs, lower_an_input}};
+          {graph.inputs, lower_an_input},
+          {small_computations().size(), start_afresh}};
 }
 
 // Walks through the passes and their sites. A pass may offer anything: this is the one place that

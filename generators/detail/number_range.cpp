@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "generators/smaller.hpp"
+#include "generators/detail/smaller.hpp"
 
 namespace lemmacheck::gen::detail {
 namespace {

@@ -5,8 +5,9 @@
 #include <optional>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "lib/graph/detail/table_size.hpp"
 #include "lib/model/layout.hpp"
 
 namespace lemmacheck {
@@ -35,7 +36,8 @@ std::optional<Counting> as_counting(const Operation& f) {
   if (std::holds_alternative<Table>(f.function.rule) ||
       has_family(f, {Family::product, Family::s3_product}) || f.arity < 2 ||
       (f.arity == 2 && counts_matches(f)) ||
-      count_words(f.alphabet, f.arity).value_or(max_table_rows) <= small_table_rows) {
+      detail::count_words(f.alphabet, f.arity).value_or(detail::max_table_rows) <=
+          small_table_rows) {
     return {};
   }
   // AND is settled by its first false argument, so it counts those.
@@ -96,7 +98,7 @@ FeedForward table_by_matches(const Operation& f) {
 
 }  // namespace
 
-Terms mismatch_terms(const Word& row, std::size_t alphabet, const Rational& penalty) {
+Terms detail::mismatch_terms(const Word& row, std::size_t alphabet, const Rational& penalty) {
   Terms terms;
   for (std::size_t i = 0; i < row.size(); ++i) {
     for (Symbol x = 0; x < alphabet; ++x) {
@@ -110,7 +112,7 @@ FeedForward lookup_table(const Operation& f) {
   validate(f);
   FeedForward network = FeedForward::empty(f.arity * f.alphabet, f.alphabet);
   for (const Word& row : all_words(f.alphabet, f.arity)) {
-    network.add_unit(mismatch_terms(row, f.alphabet), 1, {{f(row), 1}});
+    network.add_unit(detail::mismatch_terms(row, f.alphabet), 1, {{f(row), 1}});
   }
   return network;
 }
@@ -121,15 +123,15 @@ FeedForward exact_approximator(const Operation& f) {
   return counts_matches(f) ? table_by_matches(f) : lookup_table(f);
 }
 
-std::size_t approximator_size(const Operation& f) {
+std::size_t detail::approximator_size(const Operation& f) {
   validate(f);
   if (const auto counting = as_counting(f))
     return 2 * counting->value.size() * (f.arity * (f.alphabet - 1) + 3);
-  const auto rows = count_words(f.alphabet, f.arity);
+  const auto rows = detail::count_words(f.alphabet, f.arity);
   if (!rows) {
     throw std::invalid_argument(
         fmt::format("\"{}\" of {} arguments needs a table past the limit of {} rows",
-                    f.function.name, f.arity, max_table_rows));
+                    f.function.name, f.arity, detail::max_table_rows));
   }
   return *rows * (f.arity * (counts_matches(f) ? 1 : f.alphabet - 1) + 2);
 }

@@ -12,11 +12,6 @@ namespace lemmacheck {
 /// Supplies FF_f for each function that a compiler meets.
 using Approximator = std::function<FeedForward(const Operation&)>;
 
-/// ReLU(1 − penalty·mismatches) is 1 if the arguments are `row` and 0 otherwise, for a penalty of
-/// 1 or more. These are the terms of that unit. Counting matches instead would saturate from
-/// arity 2^s, whereas a sum of mismatches may saturate harmlessly.
-Terms mismatch_terms(const Word& row, std::size_t alphabet, const Rational& penalty = 1);
-
 /// One unit for each row of f's table. Gives exactly e(f(x)) at any precision.
 FeedForward lookup_table(const Operation& f);
 
@@ -24,10 +19,18 @@ FeedForward lookup_table(const Operation& f);
 /// where f is a named family whose table would be large.
 FeedForward exact_approximator(const Operation& f);
 
-/// A bound on its nonzero weights, found without building it.
-std::size_t approximator_size(const Operation& f);
-
 /// The s from which exact_approximator(f) is right in F_s: enough to hold its largest count.
 int approximator_precision(const Operation& f);
 
+namespace detail {
+
+/// ReLU(1 − penalty·mismatches) is 1 if the arguments are `row` and 0 otherwise, for a penalty of
+/// 1 or more. These are the terms of that unit. Counting matches instead would saturate from
+/// arity 2^s, whereas a sum of mismatches may saturate harmlessly.
+Terms mismatch_terms(const Word& row, std::size_t alphabet, const Rational& penalty = 1);
+
+/// A bound on the nonzero weights of exact_approximator(f), found without building it.
+std::size_t approximator_size(const Operation& f);
+
+}  // namespace detail
 }  // namespace lemmacheck

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lib/construct/gate.hpp"
 #include "lib/construct/retrieval.hpp"
@@ -85,7 +85,8 @@ Transformer assemble_cot(const CotPlan& plan, const Approximator& approximator) 
   return model;
 }
 
-CotProgram compile_cot(const CotPlan& plan, std::size_t inputs, const Approximator& approximator) {
+CotProgram detail::compile_plan(const CotPlan& plan, std::size_t inputs,
+                                const Approximator& approximator) {
   return {.model = assemble_cot(plan, approximator),
           .precision = plan.precision,
           .inputs = inputs,
@@ -94,8 +95,8 @@ CotProgram compile_cot(const CotPlan& plan, std::size_t inputs, const Approximat
 }
 
 CotProgram compile_cot(const Graph& graph, const CotOptions& options) {
-  return compile_cot(plan_cot_compilation(graph, options.precision), graph.inputs,
-                     options.approximator);
+  return detail::compile_plan(detail::plan_cot_compilation(graph, options.precision), graph.inputs,
+                              options.approximator);
 }
 
 Word run(const CotProgram& program, const Word& input, const NumberSystem& numbers,

@@ -54,13 +54,15 @@ struct CotOptions {
 /// Throws std::invalid_argument if the graph is not valid or the precision is too low.
 CotProgram compile_cot(const Graph& graph, const CotOptions& options = {});
 
-/// The second half of that, for a caller who wants to see the plan first. `inputs` is the graph's
-/// n.
-CotProgram compile_cot(const CotPlan& plan, std::size_t inputs,
-                       const Approximator& approximator = exact_approximator);
-
 /// The program's answer, decoded from its weights in the rationals or in F_s at its own s.
 Word run(const CotProgram& program, const Word& input, const NumberSystem& numbers,
          const DecodeOptions& options = {});
 
+namespace detail {
+
+/// The second half of compile_cot, for a caller who sees the plan first. `inputs` is the graph's n.
+CotProgram compile_plan(const CotPlan& plan, std::size_t inputs,
+                        const Approximator& approximator = exact_approximator);
+
+}  // namespace detail
 }  // namespace lemmacheck

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lib/construct/approximator.hpp"
 #include "lib/construct/gate.hpp"
@@ -30,7 +30,7 @@ Graph normalise_for_cot(const Graph& graph) {
 
 int cot_precision(const Graph& graph) { return least_precision(normalise_for_cot(graph)); }
 
-CotPlan plan_cot_compilation(const Graph& graph, std::optional<int> precision) {
+CotPlan detail::plan_cot_compilation(const Graph& graph, std::optional<int> precision) {
   Graph normal = normalise_for_cot(graph);
   const int least = least_precision(normal);
   if (precision.value_or(least) < least) {

@@ -45,8 +45,11 @@ struct CotPlan {
 /// Lays out a valid graph as it is, without normalising it.
 CotPlan plan_cot(Graph graph, int precision);
 
+namespace detail {
+
 /// Normalises a graph and lays it out, by default at cot_precision(graph).
 /// Throws std::invalid_argument if the graph is not valid or the precision is lower than that.
 CotPlan plan_cot_compilation(const Graph& graph, std::optional<int> precision = {});
 
+}  // namespace detail
 }  // namespace lemmacheck

@@ -2,23 +2,11 @@
 
 #include <algorithm>
 
+#include "lib/construct/selector.hpp"
 #include "lib/construct/side_by_side.hpp"
-#include "lib/model/detail/loaded_weights.hpp"
+#include "lib/number/detail/require_size.hpp"
 
 namespace lemmacheck {
-namespace {
-
-// −z = −ReLU(z) + ReLU(−z), which cancels the residual whatever its sign.
-FeedForward cancel(const Layout& layout, const Block& z) {
-  FeedForward layer = FeedForward::empty(layout.width());
-  for (std::size_t i = 0; i < z.size; ++i) {
-    layer.add_unit({{z[i], 1}}, 0, {{z[i], -1}});
-    layer.add_unit({{z[i], -1}}, 0, {{z[i], 1}});
-  }
-  return layer;
-}
-
-}  // namespace
 
 FeedForward gate(const Layout& layout, const Block& z, Coordinate t, const Block& target) {
   return gate(layout, z, Block{t, 1}, target);
@@ -38,7 +26,7 @@ FeedForward gate(const Layout& layout, const Block& z, const Block& t, const Blo
 }
 
 FeedForward gate_in_place(const Layout& layout, const Block& z, Coordinate t) {
-  return gate(layout, z, t, z) + cancel(layout, z);
+  return gate(layout, z, t, z) + detail::cancel(layout, z);
 }
 
 FeedForward ramp_gate_in_place(const Layout& layout, const Block& z, Coordinate t,
@@ -49,7 +37,7 @@ FeedForward ramp_gate_in_place(const Layout& layout, const Block& z, Coordinate 
     layer.add_unit(reads, -ramp.m - ramp.b, {{z[i], 1}});
     layer.add_unit(reads, -ramp.m - ramp.b - 1, {{z[i], -1}});
   }
-  return layer + cancel(layout, z);
+  return layer + detail::cancel(layout, z);
 }
 
 GatedFunction gated_function(const FeedForward& approximator) {

@@ -3,7 +3,7 @@
 #include <set>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lib/construct/selector.hpp"
 #include "lib/construct/side_by_side.hpp"
@@ -47,14 +47,6 @@ Head gather_inputs(const LatentPlan& plan) {
   head.value.add(0, inputs.begin, Rational(2 * plan.prompt) * Matrix::identity(inputs.size));
   head.output.add(inputs.begin, 0, Matrix::identity(inputs.size));
   return head;
-}
-
-FeedForward clamp_inputs(const LatentPlan& plan) {
-  FeedForward layer = FeedForward::empty(plan.layout.width());
-  const Block inputs = plan.input_values();
-  for (std::size_t i = 0; i < inputs.size; ++i)
-    layer.add_unit({{inputs[i], 1}}, -1, {{inputs[i], -1}});
-  return layer;
 }
 
 FeedForward refill_arguments(const LatentPlan& plan) {
@@ -142,7 +134,8 @@ Transformer assemble_latent(const LatentPlan& plan, const Approximator& approxim
     last += clear(plan.layout, plan.select);  // or the next thought would inherit it
 
   model.layers.push_back({{}, selector(plan.layout, plan.input_values(), plan.keep, 1)});
-  model.layers.push_back({{gather_inputs(plan)}, clamp_inputs(plan) + refill_arguments(plan)});
+  model.layers.push_back({{gather_inputs(plan)},
+                          clamp_to_one(plan.layout, plan.input_values()) + refill_arguments(plan)});
   model.layers.push_back({{}, apply_gates(plan, approximator) + update_flags(plan)});
   model.layers.push_back({{}, settle_gates(plan)});
   model.layers.push_back({{}, std::move(last)});

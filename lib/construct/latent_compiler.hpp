@@ -27,8 +27,6 @@ PositionalTable latent_positions(const LatentPlan& plan);
 /// Uniform attention, with Q = K = 0, that adds at least 1 wherever some position holds an input.
 /// V is 2P and not P, since F_s may round 1/P down.
 Head gather_inputs(const LatentPlan& plan);
-/// v ← v − ReLU(v − 1) on the input slots.
-FeedForward clamp_inputs(const LatentPlan& plan);
 /// Replaces each argument block by min(v, 1) of its node's slot. Reading the slots directly would
 /// reorder the columns of FF_f, and with them its folds.
 FeedForward refill_arguments(const LatentPlan& plan);

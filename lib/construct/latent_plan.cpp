@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lib/construct/approximator.hpp"
 #include "lib/construct/gate.hpp"

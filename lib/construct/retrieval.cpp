@@ -3,9 +3,10 @@
 #include <bit>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "lib/model/detail/loaded_weights.hpp"
+#include "lib/model/detail/raw_table.hpp"
+#include "lib/number/detail/require_size.hpp"
 
 namespace lemmacheck {
 namespace {
@@ -26,7 +27,7 @@ void write_code(PositionalTable& table, Position position, const Block& block, s
   if (static_cast<std::size_t>(std::bit_width(index)) > block.size) {
     throw std::invalid_argument(fmt::format("{} does not fit {} bits", index, block.size));
   }
-  table.set_bits(position, block, index, -1, 1);
+  detail::RawTable::set_signs(table, position, block, index);
 }
 
 Head retrieval_head(const Layout& layout, const Retrieval& blocks, int s) {

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lemmacheck {
 
@@ -23,6 +23,21 @@ FeedForward selector(const Layout& layout, const Block& x, const Block& mask,
 FeedForward clear(const Layout& layout, const Block& x) {
   FeedForward layer = FeedForward::empty(layout.width());
   for (std::size_t i = 0; i < x.size; ++i) layer.add_unit({{x[i], 1}}, 0, {{x[i], -1}});
+  return layer;
+}
+
+FeedForward clamp_to_one(const Layout& layout, const Block& x) {
+  FeedForward layer = clear(layout, x);
+  layer.bias = filled(x.size, -1);
+  return layer;
+}
+
+FeedForward detail::cancel(const Layout& layout, const Block& x) {
+  FeedForward layer = FeedForward::empty(layout.width());
+  for (std::size_t i = 0; i < x.size; ++i) {
+    layer.add_unit({{x[i], 1}}, 0, {{x[i], -1}});
+    layer.add_unit({{x[i], -1}}, 0, {{x[i], 1}});
+  }
   return layer;
 }
 

@@ -17,4 +17,13 @@ FeedForward selector(const Layout& layout, const Block& x, const Block& mask,
 /// The selector with a mask of zeros: x ← 0, for x ≥ 0.
 FeedForward clear(const Layout& layout, const Block& x);
 
+/// x ← min(x, 1), as x − ReLU(x − 1).
+FeedForward clamp_to_one(const Layout& layout, const Block& x);
+
+namespace detail {
+
+/// x ← 0 whatever its sign, as x − ReLU(x) + ReLU(−x).
+FeedForward cancel(const Layout& layout, const Block& x);
+
+}  // namespace detail
 }  // namespace lemmacheck

@@ -1,6 +1,6 @@
 #include "lib/construct/side_by_side.hpp"
 
-#include "lib/model/detail/loaded_weights.hpp"
+#include "lib/number/detail/require_size.hpp"
 
 namespace lemmacheck {
 namespace {

@@ -5,7 +5,9 @@
 #include <stdexcept>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include "lib/graph/detail/table_size.hpp"
 
 namespace lemmacheck {
 namespace {
@@ -78,10 +80,10 @@ Symbol evaluate_family(Family family, std::span<const Symbol> x, std::size_t alp
 }
 
 std::optional<std::string> defect_of_table(const Table& table, std::size_t alphabet) {
-  const auto rows = count_words(alphabet, table.arity);
+  const auto rows = detail::count_words(alphabet, table.arity);
   if (!rows) {
     return fmt::format("a table of arity {} on {} symbols is past the limit of {} rows",
-                       table.arity, alphabet, max_table_rows);
+                       table.arity, alphabet, detail::max_table_rows);
   }
   if (table.values.size() != *rows) {
     return fmt::format("a table of arity {} on {} symbols needs {} entries, not {}", table.arity,
@@ -174,22 +176,12 @@ void validate(const Operation& operation) {
   }
 }
 
-std::optional<std::size_t> count_words(std::size_t alphabet, std::size_t length) {
-  if (alphabet <= 1) return length == 0 ? 1 : alphabet;
-  std::size_t count = 1;
-  for (std::size_t i = 0; i < length; ++i) {
-    if (count > max_table_rows / alphabet) return {};
-    count *= alphabet;
-  }
-  return count;
-}
-
 std::vector<Word> all_words(std::size_t alphabet, std::size_t length) {
-  const auto count = count_words(alphabet, length);
+  const auto count = detail::count_words(alphabet, length);
   if (!count) {
     throw std::invalid_argument(
         fmt::format("{} arguments on {} symbols are past the limit of {} rows", length, alphabet,
-                    max_table_rows));
+                    detail::max_table_rows));
   }
   std::vector<Word> words(*count, Word(length));
   for (std::size_t row = 0; row < *count; ++row) {

@@ -84,11 +84,7 @@ struct Operation {
 /// Throws std::invalid_argument if the function does not fit the arity or the alphabet.
 void validate(const Operation& operation);
 
-constexpr std::size_t max_table_rows = std::size_t{1} << 20U;
-
-/// |Σ|^length, unless that is above max_table_rows.
-std::optional<std::size_t> count_words(std::size_t alphabet, std::size_t length);
-/// Σ^length in the order of a table's rows. Throws std::invalid_argument above max_table_rows.
+/// Σ^length in the order of a table's rows. Throws std::invalid_argument above 2^20 words.
 std::vector<Word> all_words(std::size_t alphabet, std::size_t length);
 
 }  // namespace lemmacheck

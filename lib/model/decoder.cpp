@@ -4,7 +4,7 @@
 #include <utility>
 #include <variant>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lib/model/detail/any_pass.hpp"
 

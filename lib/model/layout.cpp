@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lemmacheck {
 
@@ -45,14 +45,6 @@ Block Layout::add_array(const std::string& name, std::size_t count, std::size_t 
   const Block all{width_, count * size_of_each};
   for (std::size_t i = 1; i <= count; ++i) add(fmt::format("{}[{}]", name, i), size_of_each);
   return all;
-}
-
-const Layout::NamedBlock& Layout::block_at(Coordinate coordinate) const {
-  for (const NamedBlock& named : blocks_) {
-    if (coordinate < named.block.end()) return named;
-  }
-  throw std::out_of_range(
-      fmt::format("a layout of width {} has no coordinate {}", width_, coordinate));
 }
 
 }  // namespace lemmacheck

@@ -45,8 +45,6 @@ class Layout {
 
   std::size_t width() const { return width_; }
   const std::vector<NamedBlock>& blocks() const { return blocks_; }
-  /// Throws std::out_of_range if the coordinate is past the width.
-  const NamedBlock& block_at(Coordinate coordinate) const;
 
  private:
   std::vector<NamedBlock> blocks_;

@@ -5,9 +5,9 @@
 #include <limits>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "lib/model/detail/loaded_weights.hpp"
+#include "lib/number/detail/require_size.hpp"
 
 namespace lemmacheck {
 

@@ -10,6 +10,10 @@
 
 namespace lemmacheck {
 
+namespace detail {
+struct RawTable;
+}
+
 /// A place in the sequence, from 1.
 using Position = std::size_t;
 
@@ -29,24 +33,13 @@ class PositionalTable {
   /// These throw std::out_of_range outside the table.
   void set(Position position, Coordinate coordinate, const Rational& value);
   void set(Position position, const Block& block, const Vector& values);
-  /// Coordinate i of the block gets `one` or `zero`, by bit i of `bits`.
-  void set_bits(Position position, const Block& block, std::size_t bits, const Rational& zero,
-                const Rational& one);
   const Rational& at(Position position, Coordinate coordinate) const;
 
-  /// Every value that has been stored. Entry 0 is 0.
-  const Vector& palette() const { return palette_; }
-  /// out[i] ← values[the palette index of PE(position) at column i of the block]. Unchecked.
-  template <class Value>
-  void look_up(Position position, const Value* values, Value* out) const {
-    const auto copy = [&, size = columns_.size](const auto* cells) {
-      cells += (position - 1) * size;
-      for (std::size_t i = 0; i < size; ++i) out[i] = values[cells[i]];
-    };
-    wide_cells_.empty() ? copy(narrow_cells_.data()) : copy(wide_cells_.data());
-  }
-
  private:
+  friend struct detail::RawTable;
+
+  void set_bits(Position position, const Block& block, std::size_t bits, const Rational& zero,
+                const Rational& one);
   std::size_t cell_of(Position position, Coordinate coordinate) const;
   std::uint32_t intern(const Rational& value);
 

@@ -2,11 +2,20 @@
 
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "lib/number/detail/saturations.hpp"
 #include "lib/number/exp_bounds.hpp"
 
 namespace lemmacheck {
+namespace {
+
+Rational saturated(const Rational& end) {
+  ++detail::saturations.count;
+  return end;
+}
+
+}  // namespace
 
 FixedPoint::FixedPoint(int s) : precision_(s) {
   if (s < 1 || s > max_precision) {
@@ -19,16 +28,16 @@ FixedPoint::FixedPoint(int s) : precision_(s) {
 
 Rational FixedPoint::round(const Rational& x) const {
   if (x.fits_fixed_point(precision_)) return x;
-  if (x >= largest_) return largest_;
-  if (x <= lowest_) return lowest_;
+  if (x >= largest_) return saturated(largest_);
+  if (x <= lowest_) return saturated(lowest_);
   const Rational half_step = Rational::power_of_two(-precision_ - 1);
   return x.sign() * round_up(abs(x) - half_step, precision_);
 }
 
 Rational FixedPoint::exp(const Rational& x) const {
   if (x == 0) return 1;
-  if (x >= precision_) return largest_;  // exp(s) > 2^s
-  if (x <= -precision_ - 1) return 0;    // exp(−s − 1) < 2^-s / 2
+  if (x >= precision_) return saturated(largest_);  // exp(s) > 2^s
+  if (x <= -precision_ - 1) return 0;               // exp(−s − 1) < 2^-s / 2
   // exp of a nonzero rational is irrational, so it is no tie and narrow enough bounds agree.
   for (int bits = 2 * precision_ + 4;; bits *= 2) {
     const Interval bounds = exp_bounds(x, bits);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/number/arithmetic.hpp"
+#include "lib/number/detail/arithmetic.hpp"
 #include "lib/number/rational.hpp"
 
 namespace lemmacheck {
@@ -38,6 +38,6 @@ class FixedPoint {
   Rational lowest_;
 };
 
-static_assert(SoftmaxArithmetic<FixedPoint>);
+static_assert(detail::SoftmaxArithmetic<FixedPoint>);
 
 }  // namespace lemmacheck

@@ -3,7 +3,7 @@
 #include <iosfwd>
 #include <optional>
 
-#include "lib/number/arithmetic.hpp"
+#include "lib/number/detail/arithmetic.hpp"
 #include "lib/number/fixed_point.hpp"
 
 namespace lemmacheck {
@@ -44,7 +44,7 @@ class NumberSystem {
   std::optional<FixedPoint> fixed_;
 };
 
-static_assert(Arithmetic<NumberSystem>);
+static_assert(detail::Arithmetic<NumberSystem>);
 
 /// Writes "exact" or "F_3".
 std::ostream& operator<<(std::ostream& out, const NumberSystem& numbers);

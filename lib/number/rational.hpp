@@ -48,8 +48,7 @@ class Rational {
   int sign() const { return static_cast<int>(numerator_ > 0) - static_cast<int>(numerator_ < 0); }
   Rational numerator() const;
   Rational denominator() const;
-  /// Whether this is a multiple of 2^-bits, with magnitude below 2^bits.
-  bool fits_fixed_point(int bits) const;
+
   /// The value, if it is an integer of at most 63 bits.
   std::optional<std::int64_t> to_integer() const;
   double to_double() const;
@@ -73,7 +72,11 @@ class Rational {
   Rational& operator*=(const Rational& y) { return *this = *this * y; }
 
  private:
+  friend class FixedPoint;
   struct Big;
+
+  // Whether this is a multiple of 2^-bits, with magnitude below 2^bits.
+  bool fits_fixed_point(int bits) const;
 
   // While big_ is set, numerator_ holds only the sign and denominator_ is 0.
   std::int64_t numerator_ = 0;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lemmacheck {
 namespace {
@@ -35,6 +35,18 @@ Vector one_hot(const Word& word, std::size_t alphabet) {
 
 bool is_one_hot(const Vector& x) {
   return std::ranges::count(x, 1) == 1 && std::ranges::count(x, 0) + 1 == std::ssize(x);
+}
+
+Vector sbin(int k, std::size_t x) {
+  Vector code;
+  for (int i = 0; i < k; ++i, x /= 2) code.push_back(2 * Rational(x % 2) - 1);
+  return code;
+}
+
+Vector interleave(const Vector& x, const Rational& c) {
+  Vector both;
+  for (const Rational& value : x) both.insert(both.end(), {value, c});
+  return both;
 }
 
 Vector concatenate(const std::vector<Vector>& parts) {

@@ -25,6 +25,11 @@ Vector one_hot(Symbol symbol, std::size_t alphabet);
 Vector one_hot(const Word& word, std::size_t alphabet);
 bool is_one_hot(const Vector& x);
 
+/// sbin_k(x) = 2·bin_k(x) − 1, least significant bit first. Bits of x past k are dropped.
+Vector sbin(int k, std::size_t x);
+/// x ⌢ (c, …, c) = (x_1, c, x_2, c, …).
+Vector interleave(const Vector& x, const Rational& c);
+
 /// The parts, one after another.
 Vector concatenate(const std::vector<Vector>& parts);
 

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "properties/cot/variant.hpp"
+#include "properties/paper/specs.hpp"
 
 namespace lemmacheck::paper {
 namespace {
@@ -44,21 +45,15 @@ auto graphs(gen::Range inputs = {1, 6}) {
 }
 
 Spec holds(const std::string& id, Subject subject, const std::string& statement) {
-  return {.id = id,
-          .refs = {"Theorem 3.5", "Eq. 52"},
-          .subject = subject,
-          .statement = statement,
-          .arithmetic = "fixed"};
+  Spec spec = theorem_3_5(id, {"Eq. 52"}, subject, statement);
+  spec.arithmetic = "fixed";
+  return spec;
 }
 
-Spec refuted(const std::string& id, Subject subject, const std::string& statement,
-             const FailurePlace& place, const std::string& control = "cot.precision") {
-  Spec spec = holds(id, subject, statement);
-  spec.expected = Verdict::refuted;
-  spec.fails_at = place;
-  spec.control = control;
-  spec.cases = 20'000;  // few graphs lie just past a bound, and the search stops at the first
-  return spec;
+// Few graphs lie just past a bound, and the search stops at the first.
+Spec fails(const std::string& id, Subject subject, const std::string& statement,
+           const FailurePlace& place, const std::string& control = "cot.precision") {
+  return refuted(holds(id, subject, statement), place, control, 20'000);
 }
 
 int repaired_rule(const Graph& graph) { return std::max(2, ceil_log2(graph.size())); }
@@ -81,24 +76,23 @@ const Claim repaired{holds("cot.precision", Subject::repaired,
                            "With lookup tables, s = max(2, ⌈log2 N⌉) is enough."),
                      graphs(), at_precision(repaired_rule)};
 
-const Claim printed{
-    refuted("cot.printed_precision_refuted", Subject::reading,
-            "For every n ≥ 1, some C makes s = C·⌈log2 n⌉ enough.", {"s(n)", "bits"}),
-    graphs(), at_precision(printed_rule)};
+const Claim printed{fails("cot.printed_precision_refuted", Subject::reading,
+                          "For every n ≥ 1, some C makes s = C·⌈log2 n⌉ enough.", {"s(n)", "bits"}),
+                    graphs(), at_precision(printed_rule)};
 
 const Claim from_two{holds("cot.printed_precision_from_two", Subject::reading,
                            "For every n ≥ 2, some C makes s = C·⌈log2 n⌉ enough."),
                      graphs({2, 6}), at_precision(printed_rule)};
 
 const Claim steps_only{
-    refuted("cot.precision_for_steps_refuted", Subject::reading,
-            "For n ≥ 2, the least C with s ≥ 2 and n^C above the number of steps is enough.",
-            {"Eq. 52", "token"}, "cot.printed_precision_from_two"),
+    fails("cot.precision_for_steps_refuted", Subject::reading,
+          "For n ≥ 2, the least C with s ≥ 2 and n^C above the number of steps is enough.",
+          {"Eq. 52", "token"}, "cot.printed_precision_from_two"),
     graphs({2, 6}), at_precision(by_steps)};
 
 const Claim one_bit{
-    refuted("cot.precision_one_refuted", Subject::repaired,
-            "The precision s = ⌈log2 N⌉ is enough, even where that is 1.", {"Eq. 52", "token"}),
+    fails("cot.precision_one_refuted", Subject::repaired,
+          "The precision s = ⌈log2 N⌉ is enough, even where that is 1.", {"Eq. 52", "token"}),
     graphs(), at_precision([](const Graph& graph) { return ceil_log2(graph.size()); })};
 
 // Code 0 is free, so position 2^s can have it. After that two positions must share a code.
@@ -108,9 +102,9 @@ const Claim wrapped{holds("cot.precision_with_code_zero", Subject::repaired,
                       return std::max(2, ceil_log2(graph.size() - 1));
                     })};
 
-const Claim one_past{refuted("cot.precision_one_more_node_refuted", Subject::repaired,
-                             "N = 2^s + 2 nodes fit, if codes wrap round.", {"Eq. 52", "token"},
-                             "cot.precision_with_code_zero"),
+const Claim one_past{fails("cot.precision_one_more_node_refuted", Subject::repaired,
+                           "N = 2^s + 2 nodes fit, if codes wrap round.", {"Eq. 52", "token"},
+                           "cot.precision_with_code_zero"),
                      graphs(), at_precision([](const Graph& graph) {
                        return std::max(2, ceil_log2(std::max<std::size_t>(graph.size(), 3) - 2));
                      })};
@@ -138,9 +132,9 @@ const Claim raised{holds("cot.precision_raised", Subject::library,
                    wide_parities(), with_own_approximators(cot_precision)};
 
 const Claim not_raised{
-    refuted("cot.precision_not_raised_refuted", Subject::library,
-            "The precision that the positions need is enough for wide parity gates.",
-            {"Eq. 52", "token"}, "cot.precision_raised"),
+    fails("cot.precision_not_raised_refuted", Subject::library,
+          "The precision that the positions need is enough for wide parity gates.",
+          {"Eq. 52", "token"}, "cot.precision_raised"),
     wide_parities(), with_own_approximators(repaired_rule)};
 
 }  // namespace

@@ -104,8 +104,9 @@ const Claim line_51{theorem_3_5("cot.line_51", {"Eq. 51"}, Subject::repaired,
                     })};
 
 const Claim induction_step{
-    theorem_3_5("cot.induction_step", {"Eq. 52"}, Subject::repaired,
-                "After any correct prefix, the token block is exactly e(v_(n+k+1)(x))."),
+    covering(theorem_3_5("cot.induction_step", {"Eq. 52"}, Subject::repaired,
+                         "After any correct prefix, the token block is exactly e(v_(n+k+1)(x))."),
+             hard_trials()),
     trials(), on_trial(check_induction_step)};
 
 const Claim output_layer{
@@ -121,8 +122,9 @@ const Claim output_layer{
     })};
 
 const Claim decode{
-    theorem_3_5("cot.decode", {"Eq. 54"}, Subject::repaired,
-                "Decoding emits every node's value in turn, and ends with the outputs."),
+    covering(theorem_3_5("cot.decode", {"Eq. 54"}, Subject::repaired,
+                         "Decoding emits every node's value in turn, and ends with the outputs."),
+             hard_trials()),
     trials(), on_trial(check_decode)};
 
 // The same checks through the compiler's front door, with its own approximators.

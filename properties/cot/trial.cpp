@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "properties/paper/under_test.hpp"
+
 namespace lemmacheck::paper {
 namespace {
 
@@ -46,7 +48,7 @@ Trial::Trial(const Computation& computation, const NumberSystem& arithmetic,
 void Trial::recompile(const Graph& graph, int s) {
   if (!numbers.is_exact()) numbers = NumberSystem::fixed(s);
   plan = plan_cot(graph, s);
-  model = assemble_cot(plan, approximator);
+  model = under_test(assemble_cot(plan, approximator));
   values = node_values(graph, given.input.empty() ? Word{0} : given.input);
 }
 

@@ -2,6 +2,8 @@
 // A case is one coordinate: z, and e, which is 1 at f(x) and 0 elsewhere.
 
 #include "properties/gate/printed.hpp"
+#include "properties/paper/specs.hpp"
+#include "properties/paper/under_test.hpp"
 
 namespace lemmacheck::paper {
 namespace {
@@ -67,9 +69,11 @@ struct Setting {
     const Interval allowed = tolerance.around(numbers, e);
     RC_PRE(is_mask({e, t}) && all_within({z}, numbers, allowed.low, allowed.high));
     RC_PRE(all_within({m}, numbers, m_range(numbers).low, m_range(numbers).high));
+    RC_CLASSIFY(abs(z - (e == 1 ? allowed.low : allowed.high)) < step(numbers),
+                "z: at the limit δ");
     const GateStream stream(1, 0);
-    expect_equal({"Eq. 24"}, stream.layout, apply_layer(layer(stream, m), {z, t}, numbers),
-                 Vector{t * e, t});
+    expect_equal({"Eq. 24"}, stream.layout,
+                 apply_layer(under_test(layer(stream, m)), {z, t}, numbers), Vector{t * e, t});
   }
 };
 
@@ -82,23 +86,18 @@ FeedForward new_biases(const GateStream& stream, const Rational& m) {
 }
 
 Spec holds(const std::string& id, const std::string& statement, const std::string& domain = "") {
-  return {.id = id,
-          .refs = {"Lemma B.8", "Eq. 24"},
-          .subject = Subject::repaired,
-          .statement = statement,
-          .evidence = domain.empty() ? Evidence::sampled : Evidence::exhaustive,
-          .domain = domain};
+  Spec spec = lemma_b_8(id, {"Eq. 24"}, Subject::repaired, statement);
+  spec.evidence = domain.empty() ? Evidence::sampled : Evidence::exhaustive;
+  spec.domain = domain;
+  return spec;
 }
 
+// Few values lie in that one step, so the search is longer.
 Claim past_the_bound(const std::string& id, const std::string& control,
                      const std::string& statement, const Setting& setting,
                      const Cases<NumberSystem>& arithmetic) {
-  Spec spec = holds(id, statement);
-  spec.expected = Verdict::refuted;
-  spec.fails_at = {"Eq. 24", "z"};
-  spec.control = control;
-  spec.cases = 5000;  // few values lie in that one step
-  return {spec, setting.sampled(arithmetic), setting};
+  return {refuted(holds(id, statement), {"Eq. 24", "z"}, control, 5000),
+          setting.sampled(arithmetic), setting};
 }
 
 // ReLU(3z − 1) − ReLU(3z − t − 1).
@@ -106,7 +105,11 @@ Claim past_the_bound(const std::string& id, const std::string& control,
 const Setting full{full_gate, {{1, 3}}};
 
 const Claim full_holds{
-    holds("gate.full", "The repaired gate is right for one-sided δ = 1/3 and s ≥ 2."),
+    covering(holds("gate.full", "The repaired gate is right for one-sided δ = 1/3 and s ≥ 2."),
+             {{"z: at the limit δ", 5},
+              {"z: negative", 20},
+              {"arithmetic s: 2", 25},
+              {"saturations: any", 25}}),
     full.sampled(in_both_arithmetics()), full};
 
 const Claim full_everywhere{

@@ -1,6 +1,7 @@
 // Lemma B.8 as a whole: two layers map (0, u, t) to (t·e(f(x)), u, t).
 
 #include "properties/gate/printed.hpp"
+#include "properties/paper/under_test.hpp"
 
 namespace lemmacheck::paper {
 namespace {
@@ -39,6 +40,7 @@ auto on_instance(const std::function<void(const Instance&)>& check) {
     const Vector u = one_hot(x, f.alphabet);
     const Vector z = feed_forward(network, u, numbers);
     RC_PRE(approximates(z, f(x), {1, 3}));
+    tag_error(z, f(x), {1, 3}, numbers);
     check({numbers, network, m, u, z, {t}, one_hot(f(x), f.alphabet)});
   };
 }
@@ -83,7 +85,7 @@ void check_printed(const Instance& c) {
 }
 
 void check_repaired(const Instance& c) {
-  const GatedFunction gated = gated_function(c.approximator);
+  const GatedFunction gated = under_test(gated_function(c.approximator));
   check_layers(c, gated.first, gated.second);
 }
 
@@ -101,7 +103,11 @@ const Claim repaired{
      .refs = {"Lemma B.8", "Eq. 24", "Eq. 30"},
      .subject = Subject::repaired,
      .statement =
-         "With the gate ReLU(3z − 1) − ReLU(3z − t − 1), the layers give (t·e(f(x)), u, t)."},
+         "With the gate ReLU(3z − 1) − ReLU(3z − t − 1), the layers give (t·e(f(x)), u, t).",
+     .covers = {{"FF_f error: at the limit δ", 25},
+                {"t: 0", 30},
+                {"t: 1", 30},
+                {"saturations: any", 30}}},
     approximated_functions(open_or_closed),
     on_instance(check_repaired)};
 

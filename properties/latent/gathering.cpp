@@ -87,9 +87,8 @@ std::vector<Vector> gather(const Word& x, const NumberSystem& numbers, std::size
   head.key = head.query;
   head.value.add(0, stream.slots.begin, Rational(scale) * identity(size));
   head.output.add(stream.gathered.begin, 0, identity(size));
-  FeedForward clamp = FeedForward::empty(width);
-  for (std::size_t c = 0; is_clamped && c < size; ++c)
-    clamp.add_unit({{stream.gathered[c], 1}}, -1, {{stream.gathered[c], -1}});
+  const FeedForward clamp =
+      is_clamped ? clamp_to_one(stream.layout, stream.gathered) : FeedForward::empty(width);
 
   Transformer model{
       stream.layout, zero(1, width), {x.size(), {0, width}}, {{{head}, clamp}}, zero(1, width)};

@@ -53,7 +53,9 @@ void run_loops(const PrintedModel& p, const std::vector<Layer>& layers,
 
 std::vector<Layer> first_two_layers(const PrintedModel& p, bool is_clamped) {
   return {{{}, p.mask()},
-          {{p.gather()}, is_clamped ? p.clamp() : FeedForward::empty(p.layout.width())}};
+          {{p.gather()},
+           is_clamped ? clamp_to_one(p.layout, p.input_slots())
+                      : FeedForward::empty(p.layout.width())}};
 }
 
 // The first loop starts from (65), and a later one from h(k).

@@ -76,13 +76,6 @@ Head PrintedModel::gather() const {
   return head;
 }
 
-FeedForward PrintedModel::clamp() const {
-  FeedForward layer = FeedForward::empty(layout.width());
-  for (Coordinate c = slots.begin; c < input_slots().end(); ++c)
-    layer.add_unit({{c, 1}}, -1, {{c, -1}});
-  return layer;
-}
-
 std::vector<FeedForward> PrintedModel::update(FlagRule rule) const {
   FeedForward first = FeedForward::empty(layout.width());
   FeedForward second = first;

@@ -55,7 +55,7 @@ struct PrintedModel {
   FeedForward mask() const;
   /// (57), and a 1 after each block, from e_i.
   Head gather() const;
-  FeedForward clamp() const;
+
   /// The two layers of (60), with the repaired gate. They leave inputs and constants alone.
   std::vector<FeedForward> update(FlagRule rule) const;
   /// (64) by Lemma B.6 itself, which masks the slots in place.

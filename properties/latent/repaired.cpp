@@ -8,8 +8,8 @@ namespace {
 
 Claim repaired(Latent kind, const std::string& id, const std::vector<std::string>& equations,
                const std::string& statement, const std::function<void(LatentTrial&)>& check) {
-  return {theorem_3_6(id, equations, Subject::repaired, statement), latent_trials(),
-          on_latent_trial(kind, check)};
+  return {covering(theorem_3_6(id, equations, Subject::repaired, statement), hard_trials()),
+          latent_trials(), on_latent_trial(kind, check)};
 }
 
 // Each position at which a pass is checked.
@@ -117,7 +117,8 @@ const Claim agree{
      .refs = {"Theorem 3.6"},
      .subject = Subject::repaired,
      .statement =
-         "Chain of thought, the looped model, Coconut and direct evaluation give the same answer."},
+         "Chain of thought, the looped model, Coconut and direct evaluation give the same answer.",
+     .covers = hard_graphs()},
     for_all("graph", gen::computation({.nodes = {1, 34}, .outputs = {0, 8}, .max_rows = 64}))
         .in_both_arithmetics([](const Computation& c) { return latent_precision(c.graph); }, 16),
     [](const Computation& c, const NumberSystem& numbers) {

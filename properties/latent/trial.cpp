@@ -1,5 +1,7 @@
 #include "properties/latent/trial.hpp"
 
+#include "properties/paper/under_test.hpp"
+
 namespace lemmacheck::paper {
 namespace {
 
@@ -28,7 +30,7 @@ LatentTrial::LatentTrial(Latent kind, const Computation& computation,
       depths(node_depths(computation.graph)) {
   const Graph& graph = given.graph;
   RC_PRE(is_within(distortion, {1, 3}) && !graph.outputs.empty());
-  model = assemble_latent(plan, approximator);
+  model = under_test(assemble_latent(plan, approximator));
   for (const Node node : graph.outputs) deepest = std::max(deepest, depths[node - 1]);
   prompt = std::max({graph.inputs, is_looped() ? graph.outputs.size() : 0, std::size_t{1}});
   passes = is_looped() ? deepest : deepest + graph.outputs.size() - 1;

@@ -2,6 +2,7 @@
 // rest in.
 
 #include "properties/latent/trial.hpp"
+#include "properties/paper/specs.hpp"
 
 namespace lemmacheck::paper {
 namespace {
@@ -22,14 +23,8 @@ constexpr Control coconut_answer{Latent::coconut, "coconut.answer", "answer", ch
 Claim variant(const std::string& id, const std::string& equation, Subject subject,
               const std::string& statement, const LatentCases& cases, const Control& control,
               const std::function<void(LatentTrial&)>& change) {
-  Spec spec{
-      .id = id, .refs = {"Theorem 3.6", equation}, .subject = subject, .statement = statement};
-  if (id.ends_with("_refuted")) {
-    spec.expected = Verdict::refuted;
-    spec.fails_at = {control.step};
-    spec.control = control.id;
-    spec.cases = 5000;
-  }
+  Spec spec = theorem_3_6(id, {equation}, subject, statement);
+  if (id.ends_with("_refuted")) spec = refuted(spec, {control.step}, control.id, 5000);
   return {spec, cases, on_latent_trial(control.kind, [=](LatentTrial& trial) {
             change(trial);
             control.check(trial);

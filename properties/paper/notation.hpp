@@ -15,20 +15,6 @@ inline Matrix ones(std::size_t size) { return Matrix::ones(size, 1); }
 /// B_s.
 inline Rational largest(int s) { return Rational::power_of_two(s) - Rational::power_of_two(-s); }
 
-/// sbin_s(x) = 2·bin_s(x) − 1. Bits of x past s are dropped.
-inline Vector sbin(int s, std::size_t x) {
-  Vector code;
-  for (int i = 0; i < s; ++i) code.push_back(2 * Rational(i < 64 ? (x >> i) & 1U : 0) - 1);
-  return code;
-}
-
-/// x ⌢ (c, …, c) = (x_1, c, x_2, c, …).
-inline Vector interleave(const Vector& x, const Rational& c) {
-  Vector both;
-  for (const Rational& value : x) both.insert(both.end(), {value, c});
-  return both;
-}
-
 /// x ⊙ y.
 inline Vector hadamard(Vector x, const Vector& y) {
   for (std::size_t i = 0; i < x.size(); ++i) x[i] *= y.at(i);
@@ -103,6 +89,18 @@ inline bool all_within(const Vector& x, const NumberSystem& numbers, const Ratio
 inline bool is_word(const Word& x, std::size_t alphabet, std::size_t length) {
   return x.size() == length &&
          std::ranges::all_of(x, [&](Symbol symbol) { return symbol < alphabet; });
+}
+
+/// Says, for --stats, whether z is as far from e(symbol) as δ and the arithmetic allow.
+inline void tag_error(const Vector& z, Symbol symbol, const Rational& delta,
+                      const NumberSystem& numbers) {
+  Rational error;
+  for (Symbol c = 0; c < z.size(); ++c) error = std::max(error, c == symbol ? 1 - z[c] : z[c]);
+  const Rational limit = numbers.is_exact() ? delta : round_down(delta, numbers.precision());
+  RC_TAG(error >= limit       ? "FF_f error: at the limit δ"
+         : 2 * error >= delta ? "FF_f error: from δ/2"
+         : error > 0          ? "FF_f error: below δ/2"
+                              : "FF_f error: 0");
 }
 
 inline bool is_mask(const Vector& x) { return hadamard(x, x) == x; }

@@ -52,12 +52,12 @@ void induction_step(benchmark::State& state, Engine engine, bool is_exact) {
 
 void add_circuit(const std::filesystem::path& path) {
   const std::string name = path.filename();
-  const Graph graph = read_graph(path);
+  const Graph graph = detail::read_graph(path);
   Word input(graph.inputs);
   for (std::size_t i = 0; i < input.size(); ++i) input[i] = i * i % 7 % graph.alphabet;
 
   add(name + "/read", [=](benchmark::State& state) {
-    while (state.KeepRunning()) benchmark::DoNotOptimize(read_graph(path));
+    while (state.KeepRunning()) benchmark::DoNotOptimize(detail::read_graph(path));
   });
   add(name + "/cot/compile", [=](benchmark::State& state) {
     while (state.KeepRunning()) benchmark::DoNotOptimize(compile_cot(graph));

@@ -5,7 +5,7 @@
 #include <random>
 #include <stdexcept>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tools/formats/text.hpp"
 

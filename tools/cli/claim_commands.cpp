@@ -1,8 +1,9 @@
 #include "tools/cli/claim_commands.hpp"
 
 #include <iostream>
+#include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ctest/harness/detail/describe.hpp"
 #include "ctest/harness/detail/examine.hpp"
@@ -10,6 +11,7 @@
 #include "ctest/harness/detail/results_json.hpp"
 #include "ctest/harness/detail/runner.hpp"
 #include "ctest/harness/detail/workers.hpp"
+#include "tools/cli/stats_table.hpp"
 #include "tools/cli/terminal.hpp"
 #include "tools/cli/verdict_table.hpp"
 #include "tools/formats/text.hpp"
@@ -28,6 +30,8 @@ int finish(const Results& results, bool json, const Commands& commands) {
   std::string expected;
   std::string surprises;
   for (const ClaimResult& result : results.claims) {
+    if (results.settings.stats && !json && result.spec.skip.empty())
+      print('\n' + stats_table(result));
     if (!result.finding && !result.is_unexpected()) continue;
     (result.is_unexpected() ? surprises : expected) +=
         '\n' + describe_result(result, results.settings, commands);
@@ -53,10 +57,10 @@ int list_command(const std::vector<std::string>& patterns, bool json) {
   return 0;
 }
 
-int check_command(const CheckOptions& options, const SuiteFolders& folders,
-                  const Commands& commands) {
+Results check_with_progress(const CheckOptions& options, const SuiteFolders& folders,
+                            const std::function<void(const ClaimResult&)>& on_result) {
   const Selection selection = select_claims(options.patterns, options.with_long);
-  const VerdictTable table(declarations(selection));
+
   const auto start = std::chrono::steady_clock::now();
   ProgressLine line;
   std::size_t finished = 0;
@@ -71,15 +75,24 @@ int check_command(const CheckOptions& options, const SuiteFolders& folders,
   };
   observer.on_result = [&](const ClaimResult& result) {
     line.clear();
-    if (!options.json) print((finished == 0 ? table.header() : "") + table.row(result));
+    if (on_result) on_result(result);
     ++finished;
   };
   observer.on_warning = [&](const std::string& warning) {
     line.clear();
     tell(warning);
   };
-  return finish(check_claims(selection, options.settings, folders, observer), options.json,
-                commands);
+  return check_claims(selection, options.settings, folders, observer);
+}
+
+int check_command(const CheckOptions& options, const SuiteFolders& folders,
+                  const Commands& commands) {
+  const VerdictTable table(declarations(select_claims(options.patterns, options.with_long)));
+  std::string header = table.header();
+  const Results results = check_with_progress(options, folders, [&](const ClaimResult& result) {
+    if (!options.json) print(std::exchange(header, "") + table.row(result));
+  });
+  return finish(results, options.json, commands);
 }
 
 int replay_command(const std::vector<std::string>& files, const Settings& settings) {

@@ -1,6 +1,6 @@
 #include "tools/cli/compare_command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <rapidcheck/Random.h>
 

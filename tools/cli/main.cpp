@@ -7,16 +7,16 @@
 
 #include "ctest/harness/detail/gtest_runner.hpp"
 #include "ctest/harness/detail/rc_params.hpp"
-#include "ctest/harness/suite.hpp"
+#include "ctest/harness/detail/suite.hpp"
 #include "lib/number/fixed_point.hpp"
 #include "tools/cli/arguments.hpp"
 #include "tools/cli/claim_commands.hpp"
 #include "tools/cli/compare_command.hpp"
+#include "tools/cli/report_command.hpp"
 #include "tools/cli/run_command.hpp"
 #include "tools/cli/terminal.hpp"
 
-namespace lemmacheck {
-namespace detail {
+namespace lemmacheck::detail {
 namespace {
 
 using Text = const std::string&;
@@ -38,6 +38,7 @@ class CommandLine {
     add_check();
     add_replay();
     add_merge();
+    add_report();
     add_run();
     add_export();
     add_json(command("compare", "Measure all three models on the paper's four tasks", {"--json"},
@@ -83,9 +84,9 @@ class CommandLine {
     app.add_flag("--json", json, "Write one JSON document to standard output");
   }
 
-  void add_timeout(CLI::App& app) {
-    option(app, "--timeout", "TIME", "How long one case may take (default 60s)",
-           [this](Text text) { timeout_ = parse_duration("--timeout", text); });
+  CLI::Option* add_timeout(CLI::App& app) {
+    return option(app, "--timeout", "TIME", "How long one case may take (default 60s)",
+                  [this](Text text) { timeout_ = parse_duration("--timeout", text); });
   }
 
   // RC_PARAMS, overridden by the options.
@@ -95,6 +96,7 @@ class CommandLine {
     if (cases_) merged.search.cases = cases_;
     if (time_) merged.search.milliseconds = time_->count();
     merged.timeout = timeout_.value_or(merged.timeout);
+    merged.search.stats = stats_;
     merged.jobs = jobs_;
     merged.shard = shard_;
     return merged;
@@ -107,35 +109,55 @@ class CommandLine {
     add_json(app, json_);
   }
 
-  int check() {
+  CheckOptions check_options() const {
     if (seed_is_random_ && shard_) {
       throw std::invalid_argument("shards must share a seed: give --seed a number, not \"random\"");
     }
     if (seed_is_random_) tell("seed " + std::to_string(settings().search.seed));
-    return check_command({patterns_, settings(), with_long_, json_}, folders_, commands_);
+    return {patterns_, settings(), with_long_, json_};
+  }
+
+  // The options that `check` and `report` share.
+  std::vector<CLI::Option*> add_search_options(CLI::App& app) {
+    return {
+        option(app, "--seed", "N|random", "The seed (default 42)",
+               [this](Text text) {
+                 seed_ = parse_seed(text);
+                 seed_is_random_ = text == "random";
+               }),
+        option(app, "--cases", "N", "Cases for each sampled claim (default: its own, usually 1000)",
+               [this](Text text) { cases_ = parse_count("--cases", text, 1, 1'000'000'000'000); }),
+        option(app, "--time", "TIME", "Search for this long in all, such as 10m",
+               [this](Text text) { time_ = parse_duration("--time", text); }),
+        option(app, "--jobs", "N", "Worker processes (default 1)",
+               [this](Text text) { jobs_ = parse_count("--jobs", text, 1, 512); }),
+        add_timeout(app),
+        app.add_flag("--long", with_long_, "Include the long claims")};
   }
 
   void add_check() {
-    CLI::App& app = command("check", "Check claims and print the verdict table",
-                            {"'gate.*' --cases 100000", "--seed random --time 10m --jobs 2",
-                             "--seed 7 --shard 1/4 --json > shard-1.json"},
-                            [this] { return check(); });
+    CLI::App& app =
+        command("check", "Check claims and print the verdict table",
+                {"'gate.*' --cases 100000", "cot.induction_step --stats",
+                 "--seed random --time 10m --jobs 2", "--seed 7 --shard 1/4 --json > shard-1.json"},
+                [this] { return check_command(check_options(), folders_, commands_); });
     app.add_option("PATTERN", patterns_, "Globs over claim ids (default: all)");
-    option(app, "--seed", "N|random", "The seed (default 42)", [this](Text text) {
-      seed_ = parse_seed(text);
-      seed_is_random_ = text == "random";
-    });
-    option(app, "--cases", "N", "Cases for each sampled claim (default: its own, usually 1000)",
-           [this](Text text) { cases_ = parse_count("--cases", text, 1, 1'000'000'000'000); });
-    option(app, "--time", "TIME", "Search for this long in all, such as 10m",
-           [this](Text text) { time_ = parse_duration("--time", text); });
-    option(app, "--jobs", "N", "Worker processes (default 1)",
-           [this](Text text) { jobs_ = parse_count("--jobs", text, 1, 512); });
+    add_search_options(app);
     option(app, "--shard", "I/N", "Run only part I of N, counting from 1",
            [this](Text text) { shard_ = parse_shard(text); });
-    add_timeout(app);
-    app.add_flag("--long", with_long_, "Include the long claims");
+    app.add_flag("--stats", stats_, "Show what kinds of cases were generated");
     add_json(app, json_);
+  }
+
+  void add_report() {
+    CLI::App& app = command(
+        "report", "Write results as one HTML page",
+        {"-o report.html --jobs 2", "results.json -o report.html"},
+        [this] { return report_command(files_, output_, check_options(), folders_, commands_); });
+    CLI::Option* files = app.add_option(
+        "RESULTS", files_, "The output of check --json (default: check every claim now)");
+    app.add_option("-o,--output", output_, "The file to write")->type_name("FILE")->required();
+    for (CLI::Option* of_a_new_run : add_search_options(app)) of_a_new_run->excludes(files);
   }
 
   void add_replay() {
@@ -218,39 +240,30 @@ class CommandLine {
   std::size_t jobs_ = 1;
   std::optional<Shard> shard_;
   bool with_long_ = false;
+  bool stats_ = false;
   bool json_ = false;
   RunOptions run_;
   std::string output_;
 };
 
-SuiteFolders with_environment(SuiteFolders folders) {
-  if (const char* output = std::getenv("LEMMACHECK_OUTPUT")) {
-    folders.failures = std::filesystem::path(output) / "failures";
-    folders.other_cases = std::filesystem::path(output) / "cases";
-  }
-  if (const char* pinned = std::getenv("LEMMACHECK_PINNED")) folders.pinned_cases = pinned;
-  return folders;
-}
-
 }  // namespace
-}  // namespace detail
 
 int suite_main(int argc, char** argv, const SuiteFolders& folders) {
   try {
-    const SuiteFolders chosen = detail::with_environment(folders);
-    const detail::Commands commands{detail::program_path(argv[0]), folders.build};
+    const Commands commands{program_path(argv[0]), folders.build};
+    const SuiteFolders chosen = resolved(folders, commands.program);
     const auto is_gtest_flag = [](std::string_view argument) {
       return argument.starts_with("--gtest_");
     };
     if (std::any_of(argv + 1, argv + argc, is_gtest_flag))
-      return detail::run_gtest(argc, argv, chosen, commands);
-    return detail::CommandLine(chosen, commands).run(argc, argv);
+      return run_gtest(argc, argv, chosen, commands);
+    return CommandLine(chosen, commands).run(argc, argv);
   } catch (const std::bad_alloc&) {
-    detail::tell("out of memory");
+    tell("out of memory");
   } catch (const std::exception& error) {
-    detail::tell(error.what());
+    tell(error.what());
   }
   return 2;
 }
 
-}  // namespace lemmacheck
+}  // namespace lemmacheck::detail

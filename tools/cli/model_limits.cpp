@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lemmacheck::detail {
 namespace {
@@ -36,7 +36,7 @@ CotProgram compile_within_limits(const Graph& graph, std::optional<int> precisio
                   "cached values (nodes × symbols)");
   require_at_most(plan.heads * plan.layout.width(), max_projection_rows,
                   "rows of O (heads × width)");
-  return compile_cot(plan, graph.inputs);
+  return compile_plan(plan, graph.inputs);
 }
 
 LatentPlan plan_within_limits(const Graph& graph, Latent kind, std::optional<int> precision) {

@@ -2,22 +2,13 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ctest/harness/detail/references.hpp"
 #include "tools/cli/terminal.hpp"
 #include "tools/formats/text.hpp"
 
 namespace lemmacheck::detail {
-namespace {
-
-std::string on_one_line(const std::string& text) {
-  std::string line = printable(text);
-  std::ranges::replace(line, '\n', ' ');
-  return line;
-}
-
-}  // namespace
 
 VerdictTable::VerdictTable(const std::vector<ClaimResult>& claims) {
   for (const ClaimResult& claim : claims) {

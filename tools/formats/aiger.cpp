@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tools/formats/input_error.hpp"
 #include "tools/formats/limits.hpp"
@@ -28,6 +28,9 @@ struct Header {
 // "aag M I L O A", and since version 1.9 perhaps "B C J F".
 Header read_header(NumberedLines& lines) {
   lines.require("the header");
+  if (!lines.numbers().empty() ||
+      !(starts_as_aiger(lines.word(), "aag") || starts_as_aiger(lines.word(), "aig")))
+    lines.fail(R"(the header should start with "aag" or "aig")");
   NumberedLines fields(lines.word().substr(3));
   try {
     fields.next();

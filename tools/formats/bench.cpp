@@ -5,8 +5,9 @@
 #include <map>
 #include <unordered_map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "lib/graph/detail/table_size.hpp"
 #include "tools/formats/gate_order.hpp"
 #include "tools/formats/input_error.hpp"
 #include "tools/formats/limits.hpp"

@@ -4,7 +4,7 @@
 #include <exception>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "tools/formats/gate_order.hpp"

@@ -2,7 +2,7 @@
 #include <iterator>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "tools/formats/input_error.hpp"

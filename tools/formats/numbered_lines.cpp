@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tools/formats/input_error.hpp"
 #include "tools/formats/limits.hpp"

@@ -10,10 +10,9 @@
 #include "tools/formats/input_error.hpp"
 #include "tools/formats/text.hpp"
 
-namespace lemmacheck {
+namespace lemmacheck::detail {
 
 Graph parse_graph(std::string bytes) {
-  using namespace detail;
   if (starts_as_aiger(bytes, "aig")) return parse_aiger(bytes);  // binary, so left as it is
   const std::string text = normalised_text(std::move(bytes));
   const auto first = Lines(text).next();
@@ -34,7 +33,7 @@ Graph parse_graph(std::string bytes) {
 }
 
 Graph read_graph(const std::filesystem::path& path) {
-  return detail::naming_file(path.string(), [&] { return parse_graph(detail::read_file(path)); });
+  return naming_file(path.string(), [&] { return parse_graph(read_file(path)); });
 }
 
-}  // namespace lemmacheck
+}  // namespace lemmacheck::detail

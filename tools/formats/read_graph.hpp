@@ -5,7 +5,7 @@
 
 #include "lib/graph/graph.hpp"
 
-namespace lemmacheck {
+namespace lemmacheck::detail {
 
 /// A graph in any supported format, recognised by its content.
 /// Throws std::invalid_argument with the line and the cause.
@@ -14,4 +14,4 @@ Graph parse_graph(std::string bytes);
 /// The same from a file, whose name the error gives too.
 Graph read_graph(const std::filesystem::path& path);
 
-}  // namespace lemmacheck
+}  // namespace lemmacheck::detail

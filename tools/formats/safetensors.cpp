@@ -5,13 +5,14 @@
 #include <numeric>
 #include <ostream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "lib/model/detail/raw_table.hpp"
 #include "tools/formats/files.hpp"
 #include "tools/formats/json.hpp"
 
-namespace lemmacheck {
+namespace lemmacheck::detail {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "safetensors is little-endian");
@@ -65,12 +66,13 @@ class Tensors {
   void add_positions(const Transformer& model) {
     const PositionalTable& table = model.positional;
     Row palette;
-    for (const Rational& value : table.palette())
+    for (const Rational& value : RawTable::palette(table))
       palette.push_back(numbers_.round(value).to_double());
     all_.push_back({"pos_embed.W_pos",
                     {table.positions(), model.width()},
                     [&table, palette](std::size_t i, Row& row) {
-                      table.look_up(i + 1, palette.data(), row.data() + table.columns().begin);
+                      RawTable::look_up(table, i + 1, palette.data(),
+                                        row.data() + table.columns().begin);
                     }});
   }
 
@@ -147,4 +149,4 @@ void export_weights(const CotProgram& program, const std::filesystem::path& path
   });
 }
 
-}  // namespace lemmacheck
+}  // namespace lemmacheck::detail

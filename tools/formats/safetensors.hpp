@@ -4,7 +4,7 @@
 
 #include "lib/construct/cot_compiler.hpp"
 
-namespace lemmacheck {
+namespace lemmacheck::detail {
 
 /// Writes the lemmacheck-weights/1 format, atomically: the model's values in F_s, as dense F64
 /// tensors under TransformerLens's names.
@@ -12,4 +12,4 @@ namespace lemmacheck {
 /// written.
 void export_weights(const CotProgram& program, const std::filesystem::path& path);
 
-}  // namespace lemmacheck
+}  // namespace lemmacheck::detail

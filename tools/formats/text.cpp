@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tools/formats/input_error.hpp"
 
@@ -91,6 +91,17 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string natural_order_key(std::string_view text) {
+  constexpr std::string_view digits = "0123456789";
+  std::string key;
+  while (!text.empty()) {
+    const std::string_view number = text.substr(0, text.find_first_not_of(digits));
+    key += number.empty() ? std::string(1, text.front()) : fmt::format("{:0>8}", number);
+    text.remove_prefix(std::max<std::size_t>(number.size(), 1));
+  }
+  return key;
+}
+
 std::optional<std::uint64_t> parse_natural(std::string_view text) {
   std::uint64_t value = 0;
   const char* end = text.data() + text.size();
@@ -107,6 +118,12 @@ std::string printable(std::string_view text) {
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return safe;
+}
+
+std::string on_one_line(std::string_view text) {
+  std::string line = printable(text);
+  std::ranges::replace(line, '\n', ' ');
+  return line;
 }
 
 std::string in_quotes(std::string_view text) {

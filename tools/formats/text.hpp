@@ -17,12 +17,18 @@ std::string_view trimmed(std::string_view text);
 /// In ASCII lower case.
 std::string lower_case(std::string_view text);
 
+/// With every run of digits padded, so that plain comparison puts "B.9" before "B.10".
+std::string natural_order_key(std::string_view text);
+
 /// A whole number in decimal digits and nothing else.
 std::optional<std::uint64_t> parse_natural(std::string_view text);
 
 /// With control characters and invalid UTF-8 written as \xNN, so that text from a user cannot
 /// drive a terminal. Line ends and tabs stay.
 std::string printable(std::string_view text);
+/// The same, with blanks in place of line ends.
+std::string on_one_line(std::string_view text);
+
 /// In quotes for a message, and cut short if it is long.
 std::string in_quotes(std::string_view text);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tools/formats/gate_order.hpp"
 #include "tools/formats/input_error.hpp"

@@ -3,21 +3,12 @@
 #include <climits>
 #include <cstdlib>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lemmacheck::detail {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string shell_word(const std::string& text) {
-  constexpr std::string_view plain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-+";
-  if (!text.empty() && text.find_first_not_of(plain) == std::string::npos) return text;
-  std::string word;
-  for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return '\'' + word + '\'';
-}
 
 // Relative to the user's shell, if it lies below that. CTest changes the folder but not PWD.
 std::string short_path(const fs::path& path) {
@@ -36,11 +27,21 @@ std::string program_word(const fs::path& program) {
 
 }  // namespace
 
+std::string shell_word(const std::string& text) {
+  constexpr std::string_view plain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-+";
+  if (!text.empty() && text.find_first_not_of(plain) == std::string::npos) return text;
+  std::string word;
+  for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return '\'' + word + '\'';
+}
+
 std::string Commands::rerun(const Spec& spec, const SearchSettings& settings,
                             std::uint64_t case_number) const {
   const SearchSettings usual;
   const bool needs_count = spec.evidence == Evidence::sampled && case_number > 0;
-  const bool suits_ctest = case_number <= INT_MAX && fs::exists(build / "CTestTestfile.cmake");
+  const bool suits_ctest =
+      case_number <= INT_MAX && !build.empty() && fs::exists(build / "CTestTestfile.cmake");
   std::string params = fmt::format("seed={}", settings.seed);
   if (needs_count && suits_ctest) params += fmt::format(" max_success={}", case_number);
   if (settings.max_size != usual.max_size) params += fmt::format(" max_size={}", settings.max_size);

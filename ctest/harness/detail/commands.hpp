@@ -18,6 +18,9 @@ struct Commands {
   std::string replay(const std::filesystem::path& file) const;
 };
 
+/// Quoted for the shell, unless it is plain.
+std::string shell_word(const std::string& text);
+
 /// The running program's own file.
 std::filesystem::path program_path(const char* argv0);
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tools/formats/text.hpp"
 
@@ -20,18 +20,6 @@ std::string entry(const std::string& label, std::size_t width, std::string_view 
   return printable(lines) + (text.size() > longest ? " …\n" : "\n");
 }
 
-std::string origin(const Spec& spec, const Finding& finding, const SearchSettings& settings) {
-  if (finding.case_number == 0) return "a saved case";
-  if (spec.evidence != Evidence::sampled)
-    return fmt::format("case {} of {}", finding.case_number, spec.domain);
-  std::string text = fmt::format("case {} of seed {}", finding.case_number, settings.seed);
-  if (const auto& shrinking = finding.shrinking) {
-    if (shrinking->steps > 0) text += ", shrunk in " + counted(shrinking->steps, "step");
-    if (!shrinking->stopped.empty()) text += "; shrinking stopped because " + shrinking->stopped;
-  }
-  return text;
-}
-
 std::string headline(const ClaimResult& result) {
   if (result.verdict == Verdict::error) return "error: " + result.reason;
   if (result.verdict == Verdict::skipped) return "skipped: " + result.reason;
@@ -45,6 +33,18 @@ std::string headline(const ClaimResult& result) {
 
 std::string counted(std::uint64_t count, const std::string& noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string origin(const Spec& spec, const Finding& finding, const SearchSettings& settings) {
+  if (finding.case_number == 0) return "a saved case";
+  if (spec.evidence != Evidence::sampled)
+    return fmt::format("case {} of {}", finding.case_number, spec.domain);
+  std::string text = fmt::format("case {} of seed {}", finding.case_number, settings.seed);
+  if (const auto& shrinking = finding.shrinking) {
+    if (shrinking->steps > 0) text += ", shrunk in " + counted(shrinking->steps, "step");
+    if (!shrinking->stopped.empty()) text += "; shrinking stopped because " + shrinking->stopped;
+  }
+  return text;
 }
 
 std::string describe_finding(const Finding& finding) {
@@ -101,7 +101,7 @@ std::string summary(const Results& results) {
                                  counted(cases, "case"), results.settings.seed);
   if (results.shard)
     text += fmt::format(", shard {}/{}", results.shard->index, results.shard->count);
-  text += fmt::format(": {}.\n", fmt::join(parts, ", "));
+  text += fmt::format("{}{}.\n", parts.empty() ? "" : ": ", fmt::join(parts, ", "));
   if (results.not_run > 0)
     text += fmt::format("Interrupted: {} did not run.\n", counted(results.not_run, "claim"));
   if (results.long_left_out > 0) {

@@ -9,6 +9,9 @@
 
 namespace lemmacheck::detail {
 
+/// "case 3 of seed 42, shrunk in 5 steps". This one is not made printable.
+std::string origin(const Spec& spec, const Finding& finding, const SearchSettings& settings);
+
 /// The failure and the case, indented.
 std::string describe_finding(const Finding& finding);
 

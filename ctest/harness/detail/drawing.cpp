@@ -66,6 +66,15 @@ DrawnCase DrawnCase::with(std::size_t field, const rc::Shrinkable<std::any>& sma
   return result;
 }
 
+std::optional<DrawnCase> DrawnCase::with_one_more_bit(std::size_t field) const {
+  for (std::size_t i = field + 1; i < values_.size(); ++i) {
+    const auto& raised = claim_->space.fields[i].raised;
+    if (const auto next = raised ? raised(values_, values_[i]) : std::nullopt)
+      return with(i, *next, 0);
+  }
+  return {};
+}
+
 void enumerate(const RegisteredClaim& claim,
                const std::function<bool(std::uint64_t, const Values&)>& visit) {
   Values values;

@@ -34,6 +34,9 @@ class DrawnCase {
   DrawnCase with(std::size_t field, const rc::Shrinkable<std::any>& smaller,
                  std::uint64_t variant) const;
 
+  /// The same case in F_(s+1), if it has an F_s after this field that is not yet its last.
+  std::optional<DrawnCase> with_one_more_bit(std::size_t field) const;
+
  private:
   rc::Shrinkable<std::any> draw(std::size_t field, std::uint64_t variant) const;
 

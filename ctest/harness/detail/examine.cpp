@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ctest/harness/detail/rapidcheck_bridge.hpp"
 #include "ctest/harness/detail/results_json.hpp"

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include <rapidcheck.h>
+
 #include "ctest/harness/cases.hpp"
 #include "generators/integers.hpp"
 #include "generators/numbers.hpp"
@@ -33,6 +35,14 @@ Field fixed_point_field(const LeastPrecision& least, std::size_t reads, int most
   field.admits = [=](Earlier earlier, const std::any& value) {
     const auto& numbers = std::any_cast<const NumberSystem&>(value);
     return !numbers.is_exact() && numbers.precision() >= least(earlier);
+  };
+  field.raised = [=](Earlier earlier,
+                     const std::any& value) -> std::optional<rc::Shrinkable<std::any>> {
+    const int s = std::any_cast<const NumberSystem&>(value).precision();
+    if (s >= most) return {};
+    const auto lower = [first = least(earlier)](int bits) { return rc::seq::range(first, bits); };
+    return erased(
+        rc::shrinkable::map(rc::shrinkable::shrinkRecur(s + 1, lower), NumberSystem::fixed));
   };
   return field;
 }

@@ -3,6 +3,7 @@
 #include <any>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -36,6 +37,8 @@ struct Field {
   std::function<Values(Earlier)> list;
   /// Set on the arithmetic only: whether a saved value is one that the claim is about.
   std::function<bool(Earlier, const std::any&)> admits;
+  /// Set on F_s only: the next precision, if the claim has one.
+  std::function<std::optional<rc::Shrinkable<std::any>>(Earlier, const std::any&)> raised;
 };
 
 /// One element of a list at random, shrinking towards the front.

@@ -3,7 +3,7 @@
 #include <iosfwd>
 
 #include "ctest/harness/detail/commands.hpp"
-#include "ctest/harness/suite.hpp"
+#include "ctest/harness/detail/suite.hpp"
 
 namespace lemmacheck::detail {
 

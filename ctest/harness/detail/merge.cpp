@@ -4,7 +4,7 @@
 #include <map>
 #include <stdexcept>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "ctest/harness/detail/results_json.hpp"
 
@@ -37,6 +37,7 @@ std::optional<std::string> difference(const NamedResults& file, const NamedResul
   }
   if (a.seed != b.seed) return fmt::format("its seed is {}, not {}", a.seed, b.seed);
   if (a.cases != b.cases) return "its --cases differs";
+  if (a.stats != b.stats) return "its --stats differs";
   if (a.milliseconds != b.milliseconds) return "its --time differs";
   if (a.max_size != b.max_size || a.max_discard_ratio != b.max_discard_ratio ||
       a.shrink != b.shrink) {

@@ -1,9 +1,10 @@
 #include "ctest/harness/detail/rapidcheck_bridge.hpp"
 
+#include <charconv>
 #include <sstream>
 #include <typeinfo>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest-spi.h>
 #include <rapidcheck/detail/Configuration.h>
 #include <rapidcheck/detail/ImplicitParam.h>
@@ -14,6 +15,28 @@ namespace {
 
 using rc::detail::CaseResult;
 
+// RapidCheck hands over a string tag as a C literal.
+std::string unquoted(const std::string& tag) {
+  if (tag.size() < 2 || tag.front() != '"' || tag.back() != '"') return tag;
+  constexpr std::string_view letters = "0abfnrtv";
+  constexpr std::string_view controls("\0\a\b\f\n\r\t\v", letters.size());
+  std::string text;
+  for (std::size_t i = 1; i + 1 < tag.size(); ++i) {
+    if (tag[i] != '\\') {
+      text += tag[i];
+    } else if (tag[++i] == 'x' && i + 3 < tag.size()) {
+      unsigned char byte = 0;
+      std::from_chars(&tag[i + 1], &tag[i + 3], byte, 16);
+      text += static_cast<char>(byte);
+      i += 2;
+    } else {
+      const std::size_t letter = letters.find(tag[i]);
+      text += letter == std::string_view::npos ? tag[i] : controls[letter];
+    }
+  }
+  return text;
+}
+
 // Collects RC_TAG, RC_CLASSIFY and RC_LOG.
 class Context : public rc::detail::PropertyContext {
  public:
@@ -21,7 +44,7 @@ class Context : public rc::detail::PropertyContext {
 
   bool reportResult(const CaseResult& /*result*/) override { return false; }  // so it is thrown
   std::ostream& logStream() override { return log_ ? *log_ : log_.emplace(); }
-  void addTag(std::string tag) override { outcome_.tags.push_back(std::move(tag)); }
+  void addTag(std::string tag) override { outcome_.tags.push_back(unquoted(tag)); }
   std::string log() const { return log_ ? log_->str() : ""; }
 
  private:

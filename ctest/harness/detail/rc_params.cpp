@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ctest/harness/detail/rapidcheck_bridge.hpp"
 #include "tools/formats/text.hpp"

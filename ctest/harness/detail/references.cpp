@@ -3,31 +3,19 @@
 #include <algorithm>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tools/formats/text.hpp"
 
 namespace lemmacheck::detail {
 namespace {
 
-// With every run of digits padded, so that plain comparison orders numbers by value.
-std::string sortable(std::string_view text) {
-  constexpr std::string_view digits = "0123456789";
-  std::string key;
-  while (!text.empty()) {
-    const std::string_view number = text.substr(0, text.find_first_not_of(digits));
-    key += number.empty() ? std::string(1, text.front()) : fmt::format("{:0>8}", number);
-    text.remove_prefix(std::max<std::size_t>(number.size(), 1));
-  }
-  return key;
-}
-
 auto order_of(const std::vector<std::string>& refs) {
   std::string part;
   std::uint64_t last_equation = 0;
   for (const std::string& ref : refs) {
     const auto number = equation_number(ref);
-    if (!number && part.empty()) part = sortable(ref);
+    if (!number && part.empty()) part = natural_order_key(ref);
     last_equation = std::max(last_equation, number.value_or(0));
   }
   return std::tuple(part.empty(), part, last_equation);

@@ -6,9 +6,10 @@
 #include <stdexcept>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 
+#include "ctest/harness/detail/cover.hpp"
 #include "ctest/harness/detail/references.hpp"
 #include "tools/formats/text.hpp"
 
@@ -37,8 +38,8 @@ bool is_valid_id(std::string_view id) {
          std::ranges::count(id, '.') == 1 && id.front() != '.' && id.back() != '.';
 }
 
-std::optional<std::string> defect_of(const RegisteredClaim& claim,
-                                     const std::vector<RegisteredClaim>& claims) {
+std::optional<std::string> defect_among(const RegisteredClaim& claim,
+                                        const std::vector<RegisteredClaim>& claims) {
   const Spec& spec = claim.spec;
   const bool is_refuted = spec.expected == Verdict::refuted;
   if (!is_valid_id(spec.id)) return "an id is \"group.name\", in lower-case letters, digits and _";
@@ -57,6 +58,9 @@ std::optional<std::string> defect_of(const RegisteredClaim& claim,
   }
   if (spec.evidence != Evidence::sampled && spec.domain.empty())
     return "it does not state its domain";
+  for (const Cover& cover : spec.covers) {
+    if (auto defect = defect_of(cover, spec)) return defect;
+  }
   std::set<std::string> names;
   for (const Field& field : claim.space.fields) {
     if (!names.insert(field.name).second) return "two values are named " + in_quotes(field.name);
@@ -76,7 +80,7 @@ std::vector<RegisteredClaim> checked_and_sorted(std::vector<RegisteredClaim> cla
     }
   }
   for (const RegisteredClaim& claim : claims) {
-    if (const auto defect = defect_of(claim, claims)) {
+    if (const auto defect = defect_among(claim, claims)) {
       throw std::invalid_argument(
           fmt::format("{}: claim {}: {}", claim.file, in_quotes(claim.spec.id), *defect));
     }
@@ -112,7 +116,11 @@ void register_claim(const Spec& spec, const std::vector<CaseSpace>& spaces, cons
   for (const CaseSpace& space : spaces) {
     Spec& added = declared().emplace_back(RegisteredClaim{spec, space, body, file}).spec;
     if (!space.arithmetic.empty()) added.arithmetic = space.arithmetic;
-    if (spaces.size() > 1 && space.arithmetic == "exact") added.id = exact_twin(spec.id);
+    if (spaces.size() == 1 || space.arithmetic != "exact") continue;
+    added.id = exact_twin(spec.id);
+    std::erase_if(added.covers, [](const Cover& cover) {  // classes that only F_s has
+      return cover.name.starts_with("saturations: ") || cover.name.starts_with("arithmetic s: ");
+    });
   }
 }
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include "ctest/harness/detail/cover.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -39,6 +41,8 @@ std::pair<Verdict, std::string> judge(const ClaimResult& result, const SearchSet
     return {Verdict::error, fmt::format("gave up: {} draws were discarded for {} cases",
                                         result.tally.discarded, result.cases())};
   }
+  if (const auto missed = missed_cover(result, settings); missed && !is_shard)
+    return {Verdict::error, *missed};
   return {Verdict::holds, ""};
 }
 
@@ -52,6 +56,7 @@ std::string_view name_in(const std::array<const char*, Count>& names, Enum value
 
 Tally Tally::up_to(std::uint64_t last, const Shard& shard) const {
   Tally cut{std::min(visited, shard.cases_up_to(last)), discarded, {}, domain_size};
+  if (last == UINT64_MAX) cut.classes = classes;
   for (const auto& [number, count] : recent_discards) {
     if (number <= last) cut.recent_discards.emplace_back(number, count);
     if (number > last) cut.discarded -= std::min(count, cut.discarded);
@@ -62,6 +67,7 @@ Tally Tally::up_to(std::uint64_t last, const Shard& shard) const {
 Tally& Tally::operator+=(const Tally& other) {
   visited += other.visited;
   discarded += other.discarded;
+  for (const auto& [name, count] : other.classes) classes[name] += count;
   domain_size = std::max(domain_size, other.domain_size);
   recent_discards.insert(recent_discards.end(), other.recent_discards.begin(),
                          other.recent_discards.end());

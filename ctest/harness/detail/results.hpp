@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -34,6 +35,8 @@ struct Finding {
   std::string path;  ///< where the case is on disk; not part of the results format
 };
 
+using ClassCounts = std::map<std::string, std::uint64_t>;
+
 /// How far a search went.
 struct Tally {
   std::uint64_t visited = 0;  ///< case numbers, the failing one included
@@ -41,6 +44,8 @@ struct Tally {
   /// The latest case numbers with discards and their counts, for cutting the tally short.
   std::vector<std::pair<std::uint64_t, std::uint64_t>> recent_discards;
   std::uint64_t domain_size = 0;  ///< of an enumeration
+  /// How many of the cases were in each class. Empty if the search stopped at a failure.
+  ClassCounts classes;
 
   /// What it would be had this shard stopped after case `last`.
   Tally up_to(std::uint64_t last, const Shard& shard) const;

@@ -1,6 +1,6 @@
 #include "ctest/harness/detail/results_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "tools/formats/files.hpp"
@@ -61,8 +61,7 @@ void write_finding(Json& claim, const Finding& finding) {
   claim["failure"] = std::move(out);
 }
 
-Finding read_finding(const JsonReader& claim) {
-  const JsonReader in = claim["failure"];
+Finding read_failure(const JsonReader& in) {
   Finding finding{in["case"].natural(),
                   {.kind = read_enum<FailureKind>(in["kind"]),
                    .message = in["message"].text(),
@@ -75,11 +74,20 @@ Finding read_finding(const JsonReader& claim) {
     finding.shrinking = {(*shrinking)["steps"].natural(), (*shrinking)["evaluations"].natural(),
                          text_at(*shrinking, "stopped")};
   }
+  return finding;
+}
+
+// A counterexample may come without its failure. Its values are then shown as JSON.
+Finding read_finding(const JsonReader& claim) {
+  const auto failure = claim.find("failure");
+  Finding finding = failure ? read_failure(*failure) : Finding{claim["cases"].natural()};
   if (const auto counterexample = claim.find("counterexample")) {
     counterexample->require_format("lemmacheck-case", 1);
     CaseRecord record{json_text(counterexample->json()), {}};
-    for (const auto& [name, text] : in["notation"].members())
-      record.notation.emplace_back(name, text.text());
+    for (const auto& [name, value] :
+         (failure ? (*failure)["notation"] : (*counterexample)["case"]).members())
+      record.notation.emplace_back(
+          name, failure || value.json().is_string() ? value.text() : value.json().dump());
     finding.record = std::move(record);
   }
   return finding;
@@ -99,6 +107,9 @@ Json declaration(const ClaimResult& result) {
   out["evidence"] = name_of(spec.evidence);
   put(out, "domain", spec.domain);
   out["long"] = spec.is_long;
+  for (const auto& [name, percent] : spec.covers)
+    out["covers"].push_back({{"class", name}, {"percent", percent}});
+  if (!spec.covers.empty()) out["full_run"] = spec.cases;
   return out;
 }
 
@@ -109,9 +120,23 @@ Json write_claim(const ClaimResult& result, bool is_shard) {
   out["cases"] = result.cases();
   out["discarded"] = result.tally.discarded;
   if (result.spec.evidence != Evidence::sampled) out["domain_size"] = result.tally.domain_size;
+  if (!result.tally.classes.empty()) out["classes"] = result.tally.classes;
   if (is_shard) out["recent_discards"] = result.tally.recent_discards;
   if (result.finding) write_finding(out, *result.finding);
   return out;
+}
+
+Cover read_cover(const JsonReader& in) {
+  const JsonReader percent = in["percent"];
+  if (!percent.json().is_number() || percent.json() <= 0 || percent.json() > 100)
+    percent.fail("expected a number above 0 and at most 100");
+  return {in["class"].text(), percent.json().get<double>()};
+}
+
+ClassCounts read_classes(const JsonReader& in) {
+  ClassCounts classes;
+  for (const auto& [name, count] : in.members()) classes[name] = count.natural();
+  return classes;
 }
 
 ClaimResult read_claim(const JsonReader& in) {
@@ -130,7 +155,14 @@ ClaimResult read_claim(const JsonReader& in) {
   for (const JsonReader& ref : in["refs"].elements()) result.spec.refs.push_back(ref.text());
   if (result.verdict == Verdict::skipped) result.spec.skip = result.reason;
 
+  if (const auto covers = in.find("covers")) {
+    for (const JsonReader& cover : covers->elements())
+      result.spec.covers.push_back(read_cover(cover));
+    result.spec.cases = in["full_run"].natural();
+  }
+
   Tally& tally = result.tally;
+  if (const auto classes = in.find("classes")) tally.classes = read_classes(*classes);
   tally.discarded = in["discarded"].natural();
   tally.visited =
       in["cases"].natural() + (result.spec.evidence == Evidence::sampled ? 0 : tally.discarded);
@@ -140,7 +172,7 @@ ClaimResult read_claim(const JsonReader& in) {
       tally.recent_discards.emplace_back(entry.element(0).natural(), entry.element(1).natural());
     }
   }
-  if (in.find("failure")) result.finding = read_finding(in);
+  if (in.find("failure") || in.find("counterexample")) result.finding = read_finding(in);
   return result;
 }
 
@@ -155,7 +187,8 @@ SearchSettings read_settings(const JsonReader& document) {
           number_at(*in, "milliseconds"),
           static_cast<int>((*in)["max_size"].natural(100)),
           (*in)["max_discard_ratio"].natural(),
-          (*in)["shrink"].boolean()};
+          (*in)["shrink"].boolean(),
+          in->find("stats") && (*in)["stats"].boolean()};
 }
 
 }  // namespace
@@ -165,6 +198,7 @@ std::string results_text(const Results& results) {
   Json settings{{"max_size", search.max_size},
                 {"max_discard_ratio", search.max_discard_ratio},
                 {"shrink", search.shrink}};
+  if (search.stats) settings["stats"] = true;
   put(settings, "cases", search.cases);
   put(settings, "milliseconds", search.milliseconds);
   Json out{{"format", "lemmacheck-results/1"},
@@ -216,6 +250,15 @@ std::string finding_text(const Finding& finding) {
   Json out;
   write_finding(out, finding);
   return out.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string classes_text(const ClassCounts& classes) {
+  return Json(classes).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+ClassCounts parse_classes(std::string_view text) {
+  const Json json = Json::parse(text);
+  return read_classes(JsonReader(json));
 }
 
 Finding parse_finding(std::string_view text) {

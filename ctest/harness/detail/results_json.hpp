@@ -18,8 +18,10 @@ std::string listing_text(const std::vector<ClaimResult>& claims);
 Results parse_results(std::string bytes);
 Results read_results(const std::filesystem::path& path);
 
-/// How a worker process sends a finding to its parent.
+/// How a worker process sends a finding or its counts to its parent.
 std::string finding_text(const Finding& finding);
 Finding parse_finding(std::string_view text);
+std::string classes_text(const ClassCounts& classes);
+ClassCounts parse_classes(std::string_view text);
 
 }  // namespace lemmacheck::detail

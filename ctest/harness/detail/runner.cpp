@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ctest/harness/detail/examine.hpp"
 #include "ctest/harness/detail/workers.hpp"
@@ -32,7 +32,7 @@ class SavedCases {
     for (const fs::path& path : case_files_in(folders.pinned_cases))
       cases_.emplace_back(read_case(path), true);
     if (is_shard) return;  // or it would stop at what another shard has just found
-    for (const fs::path& path : case_files_in(folders.failures)) {
+    for (const fs::path& path : case_files_in(folders.failures())) {
       try {
         cases_.emplace_back(read_case(path), false);
       } catch (const StaleCase& stale) {
@@ -95,7 +95,7 @@ void save_finding(ClaimResult& result, const SuiteFolders& folders,
   const bool is_failure =
       result.is_unexpected() && result.finding->failure.kind != FailureKind::interrupted;
   try {
-    result.finding->path = save_case(is_failure ? folders.failures : folders.other_cases,
+    result.finding->path = save_case(is_failure ? folders.failures() : folders.other_cases(),
                                      result.spec.id, result.finding->record->file);
   } catch (const std::invalid_argument& error) {
     on_warning(fmt::format("the case of {} is not saved: {}", result.spec.id, error.what()));

@@ -4,10 +4,13 @@
 #include <array>
 #include <cstdio>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "ctest/harness/detail/classes.hpp"
 #include "ctest/harness/detail/rapidcheck_bridge.hpp"
+#include "ctest/harness/detail/results_json.hpp"
 #include "ctest/harness/detail/workers.hpp"
+#include "lib/number/detail/saturations.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -57,6 +60,7 @@ struct Share {
   Shard shard;
   Ledger& ledger;
   std::atomic<std::uint64_t>& first_failure;  // over all workers
+  ClassCounts classes;                        // the number of cases in each
 
   void begin(std::uint64_t number) {
     worker.beat();
@@ -70,9 +74,23 @@ struct Share {
     lower_to(first_failure, ledger.number);
   }
 
+  void classify(const Values& values, const std::vector<std::string>& tags) {
+    Classes found(tags.begin(), tags.end());
+    if (claim.spec.arithmetic == "fixed") found.merge(classes_of(saturations));
+    for (std::size_t i = 0; i < values.size(); ++i)
+      found.merge(classes_of(claim.space.fields[i].name, values[i]));
+    for (const std::string& name : found) {
+      if (settings.search.stats || std::ranges::count(claim.spec.covers, name, &Cover::name) > 0)
+        ++classes[name];
+    }
+  }
+
   // Returns the precondition that discarded the case, if one did.
   std::optional<std::string> run(const Values& values) {
+    saturations = {};
     Outcome outcome = observe([&] { claim.body(values); });
+    if (!outcome.discarded_by && (settings.search.stats || !claim.spec.covers.empty()))
+      classify(values, outcome.tags);
     if (settings.verbose_progress)
       std::fputc(outcome.failure ? '!' : outcome.discarded_by ? 'x' : '.', stderr);
     if (outcome.failure) fail();
@@ -164,6 +182,7 @@ Search search(const RegisteredClaim& claim, const Settings& settings, const Dead
             claim,        settings, worker, shard_of(worker.index()), ledgers[worker.index()],
             first_failure};
         is_enumeration ? share.run_all() : share.sample(deadline);
+        if (!share.ledger.failed) worker.send(classes_text(share.classes));
       });
 
   Search result;
@@ -172,8 +191,11 @@ Search search(const RegisteredClaim& claim, const Settings& settings, const Dead
     if (stop && (!result.stop || stop->key.number < result.stop->key.number)) result.stop = stop;
   }
   const std::uint64_t last = result.stop ? result.stop->key.number : UINT64_MAX;
-  for (std::size_t job = 0; job < settings.jobs; ++job)
-    result.tally += ledgers[job].tally().up_to(last, shard_of(job));
+  for (std::size_t job = 0; job < settings.jobs; ++job) {
+    Tally tally = ledgers[job].tally();
+    if (!result.stop) tally.classes = parse_classes(ends[job].last_message);
+    result.tally += tally.up_to(last, shard_of(job));
+  }
   return result;
 }
 

@@ -33,6 +33,7 @@ struct SearchSettings {
   int max_size = 100;                         ///< RapidCheck's
   std::uint64_t max_discard_ratio = 10;
   bool shrink = true;
+  bool stats = false;  ///< whether to count every class of cases, and not only the required ones
 };
 
 struct Settings {

@@ -3,7 +3,8 @@
 #include <unordered_set>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <rapidcheck/seq/Transform.h>
 
 #include "ctest/harness/detail/case_file.hpp"
 #include "ctest/harness/detail/rapidcheck_bridge.hpp"
@@ -15,6 +16,12 @@ namespace {
 // A smaller value changes those drawn from it, and one draw of them may miss the failure.
 constexpr std::uint64_t redraws = 12;
 
+// Rounding may spoil a smaller value only at the next precision. The most drastic few are tried
+// there.
+constexpr std::size_t tries_with_one_more_bit = 8;
+
+enum class Try { as_it_is, with_redraws, with_one_more_bit };
+
 class Shrinker {
  public:
   Shrinker(const RegisteredClaim& claim, DrawnCase start, const Failure& failure,
@@ -24,27 +31,30 @@ class Shrinker {
   }
 
   ShrinkReport run() {
-    while (sweep(1) || sweep(redraws)) continue;
+    while (sweep(Try::as_it_is) || sweep(Try::with_redraws) || sweep(Try::with_one_more_bit))
+      continue;
     return report_;
   }
 
  private:
   // Shrinks each value as far as it goes. Returns whether any became smaller.
-  bool sweep(std::uint64_t variants) {
+  bool sweep(Try how) {
     const std::uint64_t steps_before = report_.steps;
     for (std::size_t field = 0; field < best_.values().size(); ++field) {
-      if (variants > 1 && !best_.has_dependents(field)) continue;
-      while (step(field, variants)) continue;
+      if (how == Try::with_redraws && !best_.has_dependents(field)) continue;
+      while (step(field, how)) continue;
     }
     return report_.steps > steps_before;
   }
 
-  bool step(std::size_t field, std::uint64_t variants) {
-    auto shrinks = best_.shrinks(field);
+  bool step(std::size_t field, Try how) {
+    auto shrinks = rc::seq::take(how == Try::with_one_more_bit ? tries_with_one_more_bit : SIZE_MAX,
+                                 best_.shrinks(field));
     while (const auto smaller = shrinks.next()) {
-      for (std::uint64_t variant = 0; variant < variants; ++variant) {
+      for (std::uint64_t variant = 0; variant < (how == Try::with_redraws ? redraws : 1);
+           ++variant) {
         if (!report_.stopped.empty()) return false;
-        if (std::optional<DrawnCase> candidate = make(field, *smaller, variant);
+        if (std::optional<DrawnCase> candidate = make(field, *smaller, variant, how);
             candidate && is_new(*candidate) && fails_alike(*candidate)) {
           best_ = std::move(*candidate);
           return true;
@@ -55,7 +65,7 @@ class Shrinker {
   }
 
   std::optional<DrawnCase> make(std::size_t field, const rc::Shrinkable<std::any>& smaller,
-                                std::uint64_t variant) {
+                                std::uint64_t variant, Try how) {
     // Repeats cost no evaluation, but they count too: a shrinker may offer them without end.
     const std::size_t budget = claim_.spec.shrink_budget;
     if (report_.evaluations >= budget || ++offered_ > 20 * budget) {
@@ -64,7 +74,9 @@ class Shrinker {
     }
     observer_.before_each();
     try {
-      return best_.with(field, smaller, variant);
+      DrawnCase candidate = best_.with(field, smaller, variant);
+      if (how == Try::with_one_more_bit) return candidate.with_one_more_bit(field);
+      return candidate;
     } catch (const std::exception& error) {
       report_.stopped = fmt::format("a shrinker or generator threw: {}", error.what());
       return {};

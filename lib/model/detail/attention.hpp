@@ -50,7 +50,7 @@ class KeyValueCache {
   using Value = typename A::Value;
 
   KeyValueCache(const Head& head, std::size_t positions, const A& a)
-      : k_(head.key, a, engine == Engine::fast),
+      : k_(head.key, a),
         v_(head.value, a),
         keys_(a, head.key.rows(), positions),
         key_(head.key.rows()),
@@ -92,7 +92,8 @@ class KeyValueCache {
   }
 
  private:
-  LoadedMatrix<A> k_, v_;
+  LoadedMatrix<A, engine == Engine::fast> k_;
+  LoadedMatrix<A> v_;
   std::conditional_t<engine == Engine::fast, KeyIndex<A>, KeyList<A>> keys_;
   std::vector<Value> values_;
   std::vector<Value> key_, value_;
@@ -112,7 +113,7 @@ class LoadedAttention {
       const bool shares_cache = engine == Engine::fast && previous != nullptr &&
                                 previous->key == head.key && previous->value == head.value;
       if (!shares_cache) caches_.emplace_back(head, model.positional.positions(), a);
-      heads_.push_back({{head.query, a, engine == Engine::fast},
+      heads_.push_back({{head.query, a},
                         std::vector<Value>(head.query.rows()),
                         caches_.size() - 1,
                         {attended_.size(), head.value.rows()}});
@@ -147,7 +148,7 @@ class LoadedAttention {
 
  private:
   struct LoadedHead {
-    LoadedMatrix<A> q;
+    LoadedMatrix<A, engine == Engine::fast> q;
     std::vector<Value> query;
     std::size_t cache;
     Block attended;

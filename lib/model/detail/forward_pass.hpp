@@ -7,6 +7,7 @@
 
 #include "lib/model/detail/attention.hpp"
 #include "lib/model/detail/loaded_weights.hpp"
+#include "lib/model/detail/raw_table.hpp"
 #include "lib/model/trace.hpp"
 #include "lib/model/transformer.hpp"
 
@@ -24,7 +25,7 @@ class ForwardPass {
       : current(model.width()),
         model_(&model),
         a_(a),
-        palette_(encode_all(model.positional.palette(), a)),
+        palette_(encode_all(RawTable::palette(model.positional), a)),
         output_(model.output, a),
         position_row_(model.positional.columns().size),
         logits_(model.symbols()) {
@@ -42,14 +43,14 @@ class ForwardPass {
   /// x ← WE(token) + PE(position).
   void embed(Symbol token, Position position, State& x) const {
     x.assign(model_->width(), Value{});
-    model_->positional.look_up(position, palette_.data(),
-                               x.data() + model_->positional.columns().begin);
+    RawTable::look_up(model_->positional, position, palette_.data(),
+                      x.data() + model_->positional.columns().begin);
     for (const auto& [index, weight] : words_[token]) x[index] = a_.add(weight, x[index]);
   }
 
   /// x ← x + PE(position).
   void add_position(Position position, State& x) {
-    model_->positional.look_up(position, palette_.data(), position_row_.data());
+    RawTable::look_up(model_->positional, position, palette_.data(), position_row_.data());
     Coordinate c = model_->positional.columns().begin;
     for (std::size_t i = 0; i < position_row_.size(); ++i, ++c)
       x[c] = a_.add(x[c], position_row_[i]);

@@ -2,23 +2,15 @@
 
 #include <cstddef>
 #include <span>
-#include <stdexcept>
-#include <string>
 #include <type_traits>
 #include <vector>
 
 #include "lib/model/feed_forward.hpp"
 #include "lib/model/matrix.hpp"
-#include "lib/number/arithmetic.hpp"
+#include "lib/number/detail/arithmetic.hpp"
+#include "lib/number/detail/require_size.hpp"
 
 namespace lemmacheck::detail {
-
-inline void require_size(const char* what, std::size_t actual, std::size_t needed) {
-  if (actual != needed) {
-    throw std::invalid_argument(std::string(what) + " has size " + std::to_string(actual) +
-                                ", but size " + std::to_string(needed) + " is needed");
-  }
-}
 
 /// How a hot loop takes its arithmetic. A copy of a small one stays in registers, where a reference
 /// would be read again after every store.
@@ -34,14 +26,13 @@ std::vector<typename A::Value> encode_all(const Vector& x, const A& a) {
 }
 
 /// A matrix whose weights have been rounded into an arithmetic. Zero terms change no fold, so
-/// leaving them out is exact.
-template <Arithmetic A>
+/// leaving them out is exact. With `finds_repeats`, a row that repeats is computed once.
+template <Arithmetic A, bool finds_repeats = false>
 class LoadedMatrix {
  public:
   using Value = typename A::Value;
 
-  /// With `finds_repeats`, a row that repeats is computed once, and add_product must not be used.
-  LoadedMatrix(const Matrix& matrix, const A& a, bool finds_repeats = false) : zero_(a.encode(0)) {
+  LoadedMatrix(const Matrix& matrix, const A& a) : zero_(a.encode(0)) {
     terms_.reserve(matrix.nonzeros());
     for (std::size_t i = 0; i < matrix.rows(); ++i) {
       if (matrix.row(i).empty()) continue;
@@ -69,6 +60,7 @@ class LoadedMatrix {
 
   /// out ← out + W·x. The product is complete before it is added.
   void add_product(InLoop<A> a, std::span<const Value> x, std::span<Value> out) const {
+    static_assert(!finds_repeats);
     for (const Row& row : rows_) out[row.index] = a.add(out[row.index], fold(a, row, x));
     for (const Copy& copy : copies_) out[copy.to] = a.add(out[copy.to], x[copy.from]);
   }

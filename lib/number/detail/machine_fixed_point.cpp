@@ -3,6 +3,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "lib/number/detail/saturations.hpp"
+
 namespace lemmacheck::detail {
 
 MachineFixedPoint::MachineFixedPoint(const FixedPoint& numbers) : s_(numbers.precision()) {
@@ -10,6 +12,7 @@ MachineFixedPoint::MachineFixedPoint(const FixedPoint& numbers) : s_(numbers.pre
     throw std::invalid_argument("machine integers hold F_s only up to s = 31");
   one_ = Value{1} << s_;
   largest_ = one_ * one_ - 1;
+  saturations.is_partial = true;
 }
 
 MachineFixedPoint::Value MachineFixedPoint::encode(const Rational& x) const {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "lib/number/arithmetic.hpp"
+#include "lib/number/detail/arithmetic.hpp"
 #include "lib/number/fixed_point.hpp"
 
 namespace lemmacheck::detail {

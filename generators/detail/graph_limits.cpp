@@ -1,11 +1,14 @@
-#include "generators/graph_options.hpp"
+#include "generators/detail/graph_limits.hpp"
 
 #include <algorithm>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include "generators/detail/require_range.hpp"
 
 namespace lemmacheck::gen {
+namespace detail {
 
 std::vector<std::size_t> usable_alphabets(const GraphOptions& options) {
   std::vector<std::size_t> sizes;
@@ -17,10 +20,10 @@ std::vector<std::size_t> usable_alphabets(const GraphOptions& options) {
 }
 
 void validate(const GraphOptions& options) {
-  validate(options.alphabet, "alphabet sizes");
-  validate(options.inputs, "input counts");
-  validate(options.nodes, "graph sizes");
-  validate(options.outputs, "output counts");
+  require_range(options.alphabet, "alphabet sizes");
+  require_range(options.inputs, "input counts");
+  require_range(options.nodes, "graph sizes");
+  require_range(options.outputs, "output counts");
   if (options.nodes.least == 0)
     throw std::invalid_argument("a generated graph has at least 1 node");
   if (options.inputs.least > options.nodes.most) {
@@ -45,6 +48,8 @@ void validate(const GraphOptions& options) {
     throw std::invalid_argument("graphs without inputs, or of depth 0, need a function of arity 0");
   }
 }
+
+}  // namespace detail
 
 bool admits(const GraphOptions& options, const Graph& graph) {
   const auto is_allowed = [&](const Function& f) {

@@ -4,7 +4,7 @@
 
 #include "lib/number/rational.hpp"
 
-namespace lemmacheck {
+namespace lemmacheck::detail {
 
 /// What a feed-forward layer needs. `encode` brings an exact weight into the arithmetic.
 template <class A>
@@ -44,4 +44,4 @@ struct Exact {
 
 static_assert(OrderedArithmetic<Exact> && !SoftmaxArithmetic<Exact>);
 
-}  // namespace lemmacheck
+}  // namespace lemmacheck::detail

@@ -1,0 +1,50 @@
+# What cmake --install copies, and the .tar.gz and .deb that CPack makes of it.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/lemmacheck)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lemmacheck)
+set(cases_folder ${CMAKE_INSTALL_DATADIR}/lemmacheck/cases)
+
+# The same claims, in a program that knows nothing of this build or these sources.
+file(RELATIVE_PATH suite_CASES /${CMAKE_INSTALL_BINDIR} /${cases_folder})
+set(ctest_folder "")
+set(output "")
+configure_file(cmake/suite_main.cpp.in installed/main.cpp @ONLY)
+add_executable(lemmacheck_installed ${PROJECT_BINARY_DIR}/installed/main.cpp)
+lemmacheck_link_claims(lemmacheck_installed)
+set_target_properties(lemmacheck_installed PROPERTIES OUTPUT_NAME lemmacheck
+                      RUNTIME_OUTPUT_DIRECTORY installed INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS lemmacheck_installed)
+install(DIRECTORY ctest/cases/ DESTINATION ${cases_folder})
+
+install(TARGETS lemmacheck_lib lemmacheck_generators lemmacheck_formats lemmacheck_harness
+                lemmacheck_cli
+        EXPORT lemmacheck INCLUDES DESTINATION ${header_folder})
+install(DIRECTORY lib generators ctest/include/ DESTINATION ${header_folder}
+        FILES_MATCHING PATTERN *.hpp)
+install(DIRECTORY ctest/harness DESTINATION ${header_folder}/ctest FILES_MATCHING PATTERN *.hpp)
+install(FILES tools/formats/json.hpp DESTINATION ${header_folder}/tools/formats)
+
+install(EXPORT lemmacheck NAMESPACE lemmacheck:: FILE lemmacheckTargets.cmake
+        DESTINATION ${package_folder})
+# A program written for one release works with every later one.
+write_basic_package_version_file(lemmacheckConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/lemmacheckConfigVersion.cmake cmake/lemmacheckConfig.cmake
+              cmake/AddSuite.cmake cmake/suite_main.cpp.in cmake/discover_tests.cmake.in
+        DESTINATION ${package_folder})
+install(FILES README.md LICENSE CITATION.cff DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN build EXCLUDE)
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_VENDOR "The lemmacheck authors")
+set(CPACK_PACKAGE_CONTACT "The lemmacheck authors")
+set(CPACK_PACKAGE_DESCRIPTION "Property-based checks of hand-built transformers, in exact and \
+fixed-point\narithmetic: the program, and the libraries for checking another paper.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libfmt-dev, libgtest-dev, librapidcheck-dev, nlohmann-json3-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, graphviz, make")
+include(CPack)

@@ -1,0 +1,31 @@
+// A results file, and everything that reads one: merge, the tables and the report.
+
+#include "ctest/fuzz/fuzz.hpp"
+#include "ctest/harness/detail/describe.hpp"
+#include "ctest/harness/detail/results_json.hpp"
+#include "tools/cli/stats_table.hpp"
+#include "tools/cli/verdict_table.hpp"
+#include "tools/report/page.hpp"
+
+void lemmacheck::fuzz::try_input(const std::string& bytes) {
+  using namespace detail;
+  const auto results = accepted([&] { return parse_results(bytes); });
+  if (!results) return;
+  const std::string text = results_text(*results);
+  require(results_text(parse_results(text)) == text, "results are the same once they are saved");
+  accepted([&] { return merge({{"shard", *results}}); });
+
+  const VerdictTable table(results->claims);
+  for (const ClaimResult& claim : results->claims) {
+    const std::string shown = table.row(claim) + stats_table(claim) +
+                              describe_result(claim, results->settings, {"lemmacheck"});
+    require(shown.find_first_of("\x1b\a\b\r") == std::string::npos, "text cannot drive a terminal");
+  }
+
+  setenv("PATH", "/no-programs", 1);  // Graphviz is not ours to fuzz
+  Graphviz graphviz;
+  const auto html = accepted([&] {
+    return report_html({{"run", *results}}, "lemmacheck", graphviz);
+  });
+  require(!html || html->find("<script") == std::string::npos, "text cannot become markup");
+}

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "ctest/harness/detail/field.hpp"
+#include "ctest/mutants/weights.hpp"
+#include "lib/model/trace.hpp"
+
+namespace lemmacheck::mutants {
+
+/// One input of an instance.
+struct Input {
+  detail::Values values;  ///< as the claims' bodies take them
+  /// Every residual vector that these weights give on it. It uses no claim.
+  std::function<std::vector<Vector>(const Weights&)> vectors;
+};
+
+/// Fixed weights, and all of their inputs.
+struct Instance {
+  std::string name;
+  std::vector<Input> inputs;
+};
+
+/// A gadget or a compiler.
+struct Construction {
+  std::string name;
+  /// Each takes the values of an input. In exact arithmetic their twins have the same bodies.
+  std::vector<std::string> claims;
+  std::vector<Instance> instances;
+  /// If not empty, only weights whose place starts like this are the construction's own.
+  std::string part;
+};
+
+std::vector<Construction> gadgets();
+std::vector<Construction> compilers();
+
+/// The states after the embedding and each half layer, and the logits.
+void append_vectors(std::vector<Vector>& vectors, const Trace& trace);
+
+}  // namespace lemmacheck::mutants

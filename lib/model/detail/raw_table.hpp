@@ -1,0 +1,30 @@
+#pragma once
+
+#include "lib/model/positional_table.hpp"
+
+namespace lemmacheck::detail {
+
+/// A positional table a row at a time, for the loops that touch all of it.
+struct RawTable {
+  /// Every value that has been stored. Entry 0 is 0.
+  static const Vector& palette(const PositionalTable& table) { return table.palette_; }
+
+  /// out[i] ← values[the palette index of PE(position) at column i of the block]. Unchecked.
+  template <class Value>
+  static void look_up(const PositionalTable& table, Position position, const Value* values,
+                      Value* out) {
+    const auto copy = [&, size = table.columns_.size](const auto* cells) {
+      cells += (position - 1) * size;
+      for (std::size_t i = 0; i < size; ++i) out[i] = values[cells[i]];
+    };
+    table.wide_cells_.empty() ? copy(table.narrow_cells_.data()) : copy(table.wide_cells_.data());
+  }
+
+  /// Coordinate i of the block gets 1 or −1, by bit i of `bits`.
+  static void set_signs(PositionalTable& table, Position position, const Block& block,
+                        std::size_t bits) {
+    table.set_bits(position, block, bits, -1, 1);
+  }
+};
+
+}  // namespace lemmacheck::detail
