@@ -4,6 +4,8 @@
 A ```cpp block that starts with "// path" is saved at that path. In a ```console block, each "$"
 line is run. The lines after it must appear in its output, in order; "…" stands for any text.
 A command without such lines must succeed. "<!-- not run: why -->" before a block skips it.
+
+"--in FOLDER PAGE" runs, in that folder, the blocks after "<!-- run in the example -->" instead.
 """
 
 import re
@@ -12,16 +14,17 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-BLOCK = re.compile(r"(<!-- not run:.*?-->\n)?```(\w+)\n(.*?)```", re.DOTALL)
+IN_THE_EXAMPLE = "<!-- run in the example -->\n"
+BLOCK = re.compile(r"(<!-- (?:not run:|run in)[^\n]*-->\n)?```(\w+)\n(.*?)```", re.DOTALL)
 
 
 def squeezed(line):
     return " ".join(line.split())
 
 
-def check_command(command, expected):
+def check_command(command, expected, folder):
     """Returns what is wrong, if anything."""
-    ran = subprocess.run(command, shell=True, cwd=ROOT, text=True, errors="replace", check=False,
+    ran = subprocess.run(command, shell=True, cwd=folder, text=True, errors="replace", check=False,
                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     if not expected and ran.returncode != 0:
         return f"exited with {ran.returncode}:\n{ran.stdout}"
@@ -33,26 +36,26 @@ def check_command(command, expected):
     return None
 
 
-def check_page(page, written):
+def check_page(page, written, folder=ROOT, wanted_mark=""):
     """Yields one entry for each command and link: None, or what is wrong."""
     text = page.read_text()
     for target in re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", text)):
         yield None if (page.parent / target).exists() else f"{page.name}: no such file {target}"
-    for skipped, language, body in BLOCK.findall(text):
+    for mark, language, body in BLOCK.findall(text):
         if language == "cpp" and (name := re.match(r"// (\S+\.cpp)\n", body)):
             path = ROOT / name[1]
             if path.exists() and path not in written:
                 sys.exit(f"{name[1]} is in the way of {page.name}")
             written.add(path)
             path.write_text(body)
-        if language == "console" and not skipped:
+        if language == "console" and mark == wanted_mark:
             for entry in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:]:
                 command, *output = entry.splitlines()
-                fault = check_command(command, [squeezed(line) for line in output if line.strip()])
+                fault = check_command(command, [squeezed(line) for line in output if line.strip()], folder)
                 yield fault and f"{page.name}: {command}\n{fault}"
 
 
-def main():
+def check_all_pages():
     outcomes, written = [], set()
     try:
         for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
@@ -62,6 +65,14 @@ def main():
             path.unlink()
         subprocess.run(["cmake", "--build", "build", "--target", "lemmacheck"], cwd=ROOT, check=True,
                        stdout=subprocess.DEVNULL)
+    return outcomes
+
+
+def main():
+    if sys.argv[1:2] == ["--in"]:
+        outcomes = list(check_page(Path(sys.argv[3]), set(), Path(sys.argv[2]), IN_THE_EXAMPLE))
+    else:
+        outcomes = check_all_pages()
     faults = [fault for fault in outcomes if fault]
     print(*faults, f"docs: {len(outcomes) - len(faults)} passed, {len(faults)} failed", sep="\n")
     return 1 if faults else 0

@@ -10,7 +10,7 @@ using Stats = Shell;
 TEST_F(Stats, CountEachCaseOnceForAnyNumberOfJobs) {
   const Ran ran = run("fixture check cover.met --stats --json");
   const Json classes = ran.claim()["classes"];
-  EXPECT_EQ(classes["parity: even"].get<int>() + classes["parity: \x1b[2Jodd"].get<int>(), 1000);
+  EXPECT_EQ(classes["parity: even"].get<int>() + classes["parity: \\x1B[2Jodd"].get<int>(), 1000);
   EXPECT_EQ(classes["small"], classes["n: 0"]);
   EXPECT_EQ(run("fixture check cover.met --stats --json --jobs 3").out, ran.out);
 }

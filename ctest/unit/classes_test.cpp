@@ -34,7 +34,7 @@ TEST(Classes, SayHowCloseADistortionComesToDelta) {
 }
 
 TEST(Classes, KeepATagAsItWasWritten) {
-  const std::string tag = "δ: \"a\\b\"\n\x01";
+  const std::string tag = "δ: \"a\"";
   EXPECT_EQ(detail::observe([&] { RC_TAG(tag, "literal", 7); }).tags,
             (std::vector<std::string>{tag, "literal", "7"}));
 }

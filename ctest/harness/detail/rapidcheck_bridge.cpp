@@ -15,24 +15,17 @@ namespace {
 
 using rc::detail::CaseResult;
 
-// RapidCheck hands over a string tag as a C literal.
-std::string unquoted(const std::string& tag) {
-  if (tag.size() < 2 || tag.front() != '"' || tag.back() != '"') return tag;
-  constexpr std::string_view letters = "0abfnrtv";
-  constexpr std::string_view controls("\0\a\b\f\n\r\t\v", letters.size());
+// RapidCheck hands over a string tag in quotes, with each byte of UTF-8 as \xNN. Control characters
+// stay as it escaped them.
+std::string unquoted(std::string_view tag) {
+  if (tag.size() < 2 || tag.front() != '"' || tag.back() != '"') return std::string(tag);
   std::string text;
-  for (std::size_t i = 1; i + 1 < tag.size(); ++i) {
-    if (tag[i] != '\\') {
-      text += tag[i];
-    } else if (tag[++i] == 'x' && i + 3 < tag.size()) {
-      unsigned char byte = 0;
-      std::from_chars(&tag[i + 1], &tag[i + 3], byte, 16);
-      text += static_cast<char>(byte);
-      i += 2;
-    } else {
-      const std::size_t letter = letters.find(tag[i]);
-      text += letter == std::string_view::npos ? tag[i] : controls[letter];
-    }
+  for (tag = tag.substr(1, tag.size() - 2); !tag.empty(); tag.remove_prefix(1)) {
+    unsigned char byte = 0;
+    if (tag.starts_with("\\x") && tag.size() >= 4)
+      std::from_chars(&tag[2], tag.data() + 4, byte, 16);
+    tag.remove_prefix(byte >= 0x80 ? 3 : tag.starts_with("\\\"") ? 1 : 0);
+    text += byte >= 0x80 ? static_cast<char>(byte) : tag.front();
   }
   return text;
 }

@@ -1,0 +1,90 @@
+#!/usr/bin/env python3
+"""Opens real reports in headless Chromium, wide and narrow. Screenshots go to build/report/."""
+
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+OUT = ROOT / "build/report"
+WIDTHS = (1280, 360)
+
+# A report runs no script, so a page around it does the measuring.
+PROBE = """<!DOCTYPE html><body style="margin: 0">
+<iframe src="%s" width="%d" height="2400" style="border: 0" onload="probe(this.contentDocument)"></iframe>
+<script>
+function probe(page) {
+  const all = selector => [...page.querySelectorAll(selector)];
+  const width = page.documentElement.clientWidth;
+  const ids = all("[id]").map(element => element.id);
+  const facts = {
+    sideways: page.documentElement.scrollWidth > width,
+    clipped: all("svg, td, article").filter(element => element.getBoundingClientRect().right > width).length,
+    active: all("script, img, iframe, object, link, [src], [onload], [onerror]").length,
+    dead_links: all("a").filter(link => !page.getElementById(link.getAttribute("href").slice(1))).length,
+    repeated_ids: ids.length - new Set(ids).size,
+    rows: all("tr[id^=claim]").length,
+    articles: all("article").length,
+    drawings: all(".graph svg").filter(svg => svg.getBoundingClientRect().height > 30).length,
+    figures: all("figure svg").length,
+    text: all("td.claim, .graph text").map(element => element.textContent).join("\\n"),
+  };
+  document.body.insertAdjacentHTML("beforeend", "<pre id=facts></pre>");
+  document.getElementById("facts").textContent = JSON.stringify(facts);
+}
+</script>"""
+
+
+def chromium(page, *flags):
+    program = shutil.which("chromium") or sys.exit("chromium is not on the PATH")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        return subprocess.run(
+            [program, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
+             "--disable-background-networking", "--disable-component-update", "--allow-file-access-from-files",
+             f"--user-data-dir={profile}", *(["--no-sandbox"] if os.geteuid() == 0 else []), *flags, page.as_uri()],
+            capture_output=True, text=True, check=True, timeout=300).stdout
+
+
+def faults_in(name, program, patterns, figures, texts):
+    results, report = OUT / f"{name}.json", OUT / f"{name}.html"
+    ran = subprocess.run([program, "check", *patterns, "--json"], env=os.environ | {"LEMMACHECK_OUTPUT": str(OUT)},
+                         capture_output=True, check=False)
+    results.write_bytes(ran.stdout)
+    subprocess.run([program, "report", results, "-o", report], check=True)
+    claims = json.loads(ran.stdout)["claims"]
+    cases = [json.dumps(claim["counterexample"]) for claim in claims if "counterexample" in claim]
+    wanted = {"sideways": False, "clipped": 0, "active": 0, "dead_links": 0, "repeated_ids": 0, "rows": len(claims),
+              "articles": len(cases), "drawings": sum("lemmacheck-graph" in case for case in cases), "figures": figures}
+    for width in WIDTHS:
+        probe = OUT / f"{name}-{width}.html"
+        probe.write_text(PROBE % (report.name, width))
+        dom = chromium(probe, "--dump-dom", f"--window-size={width},2400", f"--screenshot={probe.with_suffix('.png')}")
+        facts = json.loads(html.unescape(re.search(r'<pre id="facts">(.*?)</pre>', dom, re.DOTALL)[1]))
+        yield from (f"{probe.name}: {key} is {facts[key]}, not {wanted[key]}" for key in wanted if facts[key] != wanted[key])
+        yield from (f"{probe.name}: {text} is not shown" for text in texts if text not in facts["text"])
+
+
+def main():
+    shutil.rmtree(OUT, ignore_errors=True)
+    OUT.mkdir()
+    faults = [
+        *faults_in("paper", ROOT / "build/lemmacheck", ["*_refuted", "selector.all_*"], 3, ["(t·e(f(x)), u, t)"]),
+        *faults_in("markup", ROOT / "build/ctest/fixture", ["page.markup", "bad.text"], 0,
+                   ["</svg><script>alert(1)</script> &amp;", '<img src=x>&lt;"\\N']),
+    ]
+    plot = re.search(r"<svg xmlns.*?</svg>", (OUT / "paper.html").read_text(), re.DOTALL)[0] + "\n"
+    (OUT / "gate.svg").write_text(plot)
+    if not (ROOT / "docs/gate.svg").exists() or (ROOT / "docs/gate.svg").read_text() != plot:
+        faults.append("docs/gate.svg is not the report's plot; copy build/report/gate.svg over it")
+    print(*faults, f"report: {len(faults)} faults", sep="\n")
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
