@@ -21,7 +21,19 @@ TEST_F(CommandLine, RefusesWrongCalls) {
   EXPECT_TRUE(is_refused("lemmacheck check --jobs 0", "--jobs must be"));
   EXPECT_TRUE(is_refused("lemmacheck check --sed 1", "--sed"));
   EXPECT_TRUE(is_refused("lemmacheck", "no command"));
+  EXPECT_TRUE(is_refused("lemmacheck chek", "Check claims"));
+  EXPECT_TRUE(is_refused("lemmacheck report -o -", "needs a file's name"));
   EXPECT_TRUE(is_refused("lemmacheck list >/dev/full", "cannot write"));
+}
+
+TEST_F(CommandLine, SelectsClaimsByReference) {
+  const std::string lemma = run("lemmacheck list 'Lemma B.8'").out;
+  EXPECT_TRUE(contains(lemma, "gate.full"));
+  EXPECT_FALSE(contains(lemma, "selector.printed_weights"));
+  EXPECT_EQ(run("lemmacheck list B.8").out, lemma);
+  const std::string equation = run("lemmacheck list 'Eq. 30'").out;
+  EXPECT_TRUE(contains(equation, "gate.printed_weights_refuted"));
+  EXPECT_FALSE(contains(equation, "gate.line_34_refuted"));
 }
 
 TEST_F(CommandLine, PrintsATableAndThenItsCounterexamples) {

@@ -29,8 +29,8 @@ FeedForward gate_in_place(const Layout& layout, const Block& z, Coordinate t) {
   return gate(layout, z, t, z) + detail::cancel(layout, z);
 }
 
-FeedForward ramp_gate_in_place(const Layout& layout, const Block& z, Coordinate t,
-                               const Ramp& ramp) {
+FeedForward detail::ramp_gate_in_place(const Layout& layout, const Block& z, Coordinate t,
+                                       const Ramp& ramp) {
   FeedForward layer = FeedForward::empty(layout.width());
   for (std::size_t i = 0; i < z.size; ++i) {
     const Terms reads{{z[i], ramp.a}, {t, ramp.m}};

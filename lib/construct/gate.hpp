@@ -12,9 +12,6 @@
 
 namespace lemmacheck {
 
-/// The least s for which F_s holds the gate's weight 3.
-constexpr int gate_precision = 2;
-
 /// Adds gate(z, t) to `target`. The two units of a coordinate are adjacent, so the fold cancels
 /// them before a later pair can saturate it.
 FeedForward gate(const Layout& layout, const Block& z, Coordinate t, const Block& target);
@@ -25,6 +22,22 @@ FeedForward gate(const Layout& layout, const Block& z, const Block& t, const Blo
 
 /// Replaces z by gate(z, t), in place of the printed layer (30).
 FeedForward gate_in_place(const Layout& layout, const Block& z, Coordinate t);
+
+/// The two layers of (24), which map (0, u, t) to (t·e(f(x)), u, t).
+struct GatedFunction {
+  Layout layout;
+  Block z;
+  Block u;
+  Block t;
+  FeedForward first;   ///< writes z = FF_f(u), as (26) does
+  FeedForward second;  ///< the gate
+};
+GatedFunction gated_function(const FeedForward& approximator);
+
+namespace detail {
+
+/// The least s for which F_s holds the gate's weight 3.
+constexpr int gate_precision = 2;
 
 /// The printed gate's shape with other constants:
 ///   ReLU(a·z + M·t − M − b) − ReLU(a·z + M·t − M − b − 1).
@@ -38,15 +51,5 @@ struct Ramp {
 FeedForward ramp_gate_in_place(const Layout& layout, const Block& z, Coordinate t,
                                const Ramp& ramp);
 
-/// The two layers of (24), which map (0, u, t) to (t·e(f(x)), u, t).
-struct GatedFunction {
-  Layout layout;
-  Block z;
-  Block u;
-  Block t;
-  FeedForward first;   ///< writes z = FF_f(u), as (26) does
-  FeedForward second;  ///< the gate
-};
-GatedFunction gated_function(const FeedForward& approximator);
-
+}  // namespace detail
 }  // namespace lemmacheck

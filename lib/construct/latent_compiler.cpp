@@ -1,164 +1,36 @@
 #include "lib/construct/latent_compiler.hpp"
 
-#include <set>
+#include <algorithm>
 #include <stdexcept>
 
 #include <fmt/format.h>
 
-#include "lib/construct/selector.hpp"
-#include "lib/construct/side_by_side.hpp"
+#include "lib/construct/detail/latent_parts.hpp"
+#include "lib/construct/gate.hpp"
+#include "lib/graph/rewrite.hpp"
 
 namespace lemmacheck {
 
-Matrix latent_words(const LatentPlan& plan) {
-  const Graph& graph = plan.graph;
-  Matrix words(graph.alphabet, plan.layout.width());
-  for (Symbol token = 0; token < graph.alphabet; ++token) {
-    for (Node node = 1; node <= graph.size(); ++node) {
-      if (!plan.is_source(node)) continue;
-      const Symbol symbol =
-          graph.is_input(node)
-              ? token
-              : evaluate(graph.functions[graph.gate(node).function], {}, graph.alphabet);
-      words.add(token, plan.value(node)[symbol], 1);
-    }
-    for (Node node = 1; node <= graph.size(); ++node) {
-      if (!plan.is_source(node)) words.add(token, plan.waiting[node - 1], 1);
-    }
-  }
-  return words;
+int latent_precision(const Graph& graph) {
+  validate(graph);
+  int s = detail::gate_precision;
+  for (const Operation& f : operations_of(with_one_arity_per_function(graph)))
+    s = std::max(s, approximator_precision(f));
+  return s;
 }
 
-PositionalTable latent_positions(const LatentPlan& plan) {
-  PositionalTable table(plan.positions, plan.keep.through(plan.select));
-  for (Position i = 1; i <= plan.graph.inputs; ++i) table.set(i, plan.keep[i - 1], 1);
-  for (Position i = plan.prompt + 1; i <= plan.positions; ++i)
-    table.set(i, plan.keep, filled(plan.keep.size, 1));
-  for (std::size_t j = 0; j < plan.select.size; ++j)
-    table.set(plan.position_of_output(j), plan.select[j], 1);
-  return table;
-}
-
-Head gather_inputs(const LatentPlan& plan) {
-  const std::size_t width = plan.layout.width();
-  const Block inputs = plan.input_values();
-  Head head{Matrix(0, width), Matrix(0, width), Matrix(inputs.size, width),
-            Matrix(width, inputs.size)};
-  head.value.add(0, inputs.begin, Rational(2 * plan.prompt) * Matrix::identity(inputs.size));
-  head.output.add(inputs.begin, 0, Matrix::identity(inputs.size));
-  return head;
-}
-
-FeedForward refill_arguments(const LatentPlan& plan) {
-  const Graph& graph = plan.graph;
-  std::vector<std::vector<Block>> readers(graph.size());
-  std::size_t edge = 0;
-  for (const Gate& gate : graph.gates) {
-    for (const Node node : gate.arguments)
-      readers[node - 1].push_back(plan.arguments.part(edge++, graph.alphabet));
-  }
-  FeedForward layer = clear(plan.layout, plan.arguments);
-  for (Node node = 1; node <= graph.size(); ++node) {
-    for (Symbol x = 0; x < graph.alphabet && !readers[node - 1].empty(); ++x) {
-      const auto to_readers = [&](int sign) {
-        Terms writes;
-        for (const Block& reader : readers[node - 1]) writes.push_back({reader[x], sign});
-        return writes;
-      };
-      layer.add_unit({{plan.value(node)[x], 1}}, 0, to_readers(1));
-      if (graph.is_input(node))
-        layer.add_unit({{plan.value(node)[x], 1}}, -1, to_readers(-1));  // not yet clamped
-    }
-  }
-  return layer;
-}
-
-FeedForward apply_gates(const LatentPlan& plan, const Approximator& approximator) {
-  std::vector<FeedForward> by_function;
-  for (const Operation& f : operations_of(plan.graph)) {
-    by_function.push_back(f.arity == 0 ? FeedForward::empty(0, f.alphabet) : approximator(f));
-  }
-  std::vector<FeedForward> by_gate;
-  for (const Gate& gate : plan.graph.gates) by_gate.push_back(by_function[gate.function]);
-  return place(plan.layout, side_by_side(by_gate), plan.arguments, plan.gate_values());
-}
-
-FeedForward update_flags(const LatentPlan& plan) {
-  FeedForward layer = FeedForward::empty(plan.layout.width());
-  for (Node node = 1; node <= plan.graph.size(); ++node) {
-    if (plan.is_source(node)) continue;
-    const std::vector<Node>& arguments = plan.graph.gate(node).arguments;
-    Terms reads{{plan.waiting[node - 1], 1}};
-    for (const Node argument : std::set(arguments.begin(), arguments.end())) {
-      if (!plan.is_source(argument)) reads.push_back({plan.waiting[argument - 1], -1});
-    }
-    layer.add_unit(reads, 0, {{plan.waiting[node - 1], -1}});
-  }
-  return layer;
-}
-
-FeedForward settle_gates(const LatentPlan& plan) {
-  FeedForward layer = FeedForward::empty(plan.layout.width());
-  for (Node node = 1; node <= plan.graph.size(); ++node) {
-    for (Symbol x = 0; x < plan.graph.alphabet && !plan.is_source(node); ++x) {
-      const Coordinate z = plan.value(node)[x];
-      layer.add_unit({{z, 3}, {plan.waiting[node - 1], -1}}, -1, {{z, 1}});
-      layer.add_unit({{z, 3}}, -2, {{z, -1}});
-      for (const int sign : {1, -1})
-        layer.add_unit({{z, sign}}, 0, {{z, -sign}});  // cancels the residual
-    }
-  }
-  return layer;
-}
-
-FeedForward show_output(const LatentPlan& plan) {
-  FeedForward layer = FeedForward::empty(plan.layout.width());
-  for (std::size_t j = 0; j < plan.select.size; ++j) {
-    for (Symbol x = 0; x < plan.output.size; ++x) {
-      layer.add_unit({{plan.select[j], 1}, {plan.value(plan.graph.outputs[j])[x], 1}}, -1,
-                     {{plan.output[x], 1}});
-    }
-  }
-  return layer;
-}
-
-Transformer assemble_latent(const LatentPlan& plan, const Approximator& approximator) {
-  Transformer model{plan.layout,
-                    latent_words(plan),
-                    latent_positions(plan),
-                    {},
-                    Matrix(plan.output.size, plan.layout.width())};
-  model.output.add(0, plan.output.begin, Matrix::identity(plan.output.size));  // (73), (79)
-  FeedForward last = clear(plan.layout, plan.output) + show_output(plan);
-  if (plan.kind == Latent::coconut)
-    last += clear(plan.layout, plan.select);  // or the next thought would inherit it
-
-  model.layers.push_back({{}, selector(plan.layout, plan.input_values(), plan.keep, 1)});
-  model.layers.push_back({{gather_inputs(plan)},
-                          clamp_to_one(plan.layout, plan.input_values()) + refill_arguments(plan)});
-  model.layers.push_back({{}, apply_gates(plan, approximator) + update_flags(plan)});
-  model.layers.push_back({{}, settle_gates(plan)});
-  model.layers.push_back({{}, std::move(last)});
-  return model;
-}
-
-LatentProgram compile_latent(const LatentPlan& plan, const Approximator& approximator) {
-  return {plan.kind,
-          assemble_latent(plan, approximator),
-          plan.precision,
-          plan.graph.inputs,
-          plan.prompt,
-          plan.passes,
-          plan.graph.outputs.size()};
+LatentProgram compile_latent(const Graph& graph, Latent kind, const CompileOptions& options) {
+  return detail::compile_plan(detail::plan_latent(graph, kind, options.precision),
+                              options.approximator);
 }
 
 Word run(const LatentProgram& program, const Word& input, const NumberSystem& numbers,
-         const LatentOptions& options) {
+         const LatentDecodeOptions& options) {
   if (input.size() != program.inputs) {
     throw std::invalid_argument(fmt::format("the input has length {}, but the model takes {}",
                                             input.size(), program.inputs));
   }
-  if (!numbers.has_precision(program.precision)) {
+  if (!numbers.is_exact() && numbers.precision() < program.precision) {
     throw std::invalid_argument(fmt::format("the model was compiled for s = {}, above s = {}",
                                             program.precision, numbers.precision()));
   }

@@ -49,7 +49,8 @@ struct DecodeOptions {
   std::function<void(Position)> on_position;
 };
 
-/// Chain of thought (4): the `steps` tokens that follow a prompt, which must not be empty.
+/// Chain of thought, Definition A.2 and (4): the `steps` tokens that follow a prompt, which must
+/// not be empty.
 Word chain_of_thought(const Transformer& model, const Word& prompt, std::size_t steps,
                       const NumberSystem& numbers, const DecodeOptions& options = {});
 

@@ -23,7 +23,8 @@ void require_fit(const Transformer& model, const Word& prompt, std::size_t furth
 }
 
 template <class Pass>
-Word run_loops(Pass& forward, const Word& prompt, std::size_t loops, const LatentOptions& options) {
+Word run_loops(Pass& forward, const Word& prompt, std::size_t loops,
+               const LatentDecodeOptions& options) {
   std::vector<typename Pass::State> states(prompt.size());
   for (std::size_t i = 0; i < prompt.size(); ++i) forward.embed(prompt[i], i + 1, states[i]);
   for (std::size_t pass = 1; pass <= loops; ++pass) {
@@ -43,7 +44,7 @@ Word run_loops(Pass& forward, const Word& prompt, std::size_t loops, const Laten
 
 template <class Pass>
 Word run_thoughts(Pass& forward, const Word& prompt, std::size_t thoughts,
-                  const LatentOptions& options) {
+                  const LatentDecodeOptions& options) {
   auto& x = forward.current;
   Word decoded;
   for (Position position = 1; decoded.size() < thoughts; ++position) {
@@ -65,14 +66,14 @@ Word run_thoughts(Pass& forward, const Word& prompt, std::size_t thoughts,
 }  // namespace
 
 Word looped(const Transformer& model, const Word& prompt, std::size_t loops,
-            const NumberSystem& numbers, const LatentOptions& options) {
+            const NumberSystem& numbers, const LatentDecodeOptions& options) {
   require_fit(model, prompt, 0);
   detail::AnyPass any = detail::load(model, numbers, options.engine);
   return std::visit([&](auto& forward) { return run_loops(forward, prompt, loops, options); }, any);
 }
 
 Word continuous_thought(const Transformer& model, const Word& prompt, std::size_t thoughts,
-                        const NumberSystem& numbers, const LatentOptions& options) {
+                        const NumberSystem& numbers, const LatentDecodeOptions& options) {
   require_fit(model, prompt, std::max<std::size_t>(thoughts, 1) - 1);
   detail::AnyPass any = detail::load(model, numbers, options.engine);
   return std::visit([&](auto& forward) { return run_thoughts(forward, prompt, thoughts, options); },

@@ -14,7 +14,7 @@
 
 namespace lemmacheck {
 
-struct LatentOptions {
+struct LatentDecodeOptions {
   Engine engine = Engine::fast;
   /// If set, receives every vector of each position in each pass. Coconut's prompt is in pass 1.
   std::function<void(std::size_t pass, Position, const Trace&)> on_trace;
@@ -22,14 +22,14 @@ struct LatentOptions {
   std::function<void(std::size_t pass, const Vector&)> on_pass;
 };
 
-/// The looped model (8), with PE added once at the start: all layers `loops` times, with full
-/// attention. Returns the symbol decoded at each position.
+/// The looped model, Definition A.4 and (8), with PE added once at the start: all layers `loops`
+/// times, with full attention. Returns the symbol decoded at each position.
 Word looped(const Transformer& model, const Word& prompt, std::size_t loops,
-            const NumberSystem& numbers, const LatentOptions& options = {});
+            const NumberSystem& numbers, const LatentDecodeOptions& options = {});
 
-/// Coconut (6): the last hidden vector, plus PE, takes the place of the next token. Returns the
-/// symbol decoded from each thought.
+/// Coconut, Definition A.3 and (6): the last hidden vector, plus PE, takes the place of the next
+/// token. Returns the symbol decoded from each thought.
 Word continuous_thought(const Transformer& model, const Word& prompt, std::size_t thoughts,
-                        const NumberSystem& numbers, const LatentOptions& options = {});
+                        const NumberSystem& numbers, const LatentDecodeOptions& options = {});
 
 }  // namespace lemmacheck

@@ -18,7 +18,7 @@ struct Term {
 using Terms = std::vector<Term>;
 
 /// A sparse matrix of exact weights. Each row keeps its nonzero terms in column order, which is
-/// the order of the fold (10) and so part of a construction.
+/// the order of the fold in Definition B.3, (9)-(10), and so part of a construction.
 class Matrix {
  public:
   Matrix() = default;

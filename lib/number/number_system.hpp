@@ -25,8 +25,6 @@ class NumberSystem {
   const FixedPoint& fixed_point() const;
   /// s. Throws std::logic_error for the rationals.
   int precision() const { return fixed_point().precision(); }
-  /// Whether this is the rationals, or F_s with s ≥ bits.
-  bool has_precision(int bits) const { return is_exact() || precision() >= bits; }
 
   Rational round(const Rational& x) const { return fixed_ ? fixed_->round(x) : x; }
   bool contains(const Rational& x) const { return round(x) == x; }

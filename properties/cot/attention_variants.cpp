@@ -94,7 +94,7 @@ void for_each_route(const CotPlan& plan,
                     const std::function<void(std::size_t h, const Block& argument)>& copy) {
   for (std::size_t j = 0; j < plan.labels.size(); ++j) {
     for (std::size_t h = 0; h < plan.labels[j].arity; ++h)
-      copy(h, plan.arguments_of(j).part(h, plan.graph.alphabet));
+      copy(h, plan.arguments_of[j].part(h, plan.graph.alphabet));
   }
 }
 

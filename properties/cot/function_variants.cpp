@@ -58,7 +58,7 @@ const Claim shared_z = variant(
       FeedForward& gates = trial.model.layers[2].feed_forward =
           FeedForward::empty(plan.layout.width());
       for (std::size_t j = 0; j < plan.labels.size(); ++j) {
-        functions += place(plan.layout, trial.approximator(plan.labels[j]), plan.arguments_of(j),
+        functions += place(plan.layout, trial.approximator(plan.labels[j]), plan.arguments_of[j],
                            plan.value_of(0));
         gates += gate(plan.layout, plan.value_of(0), plan.label[j], plan.token);
       }
@@ -146,9 +146,9 @@ const Claim printed_width = variant(
           functions.add_unit({{plan.label[j], 1}}, 0, {{plan.token[f({})], 1}});
           continue;
         }
-        const Block z = plan.arguments_of(j).part(0, symbols);
+        const Block z = plan.arguments_of[j].part(0, symbols);
         functions +=
-            place(narrow, trial.approximator(f), plan.arguments_of(j), z) + clear(narrow, z);
+            place(narrow, trial.approximator(f), plan.arguments_of[j], z) + clear(narrow, z);
         gates += gate(narrow, z, plan.label[j], plan.token);
       }
       const Layer first{fetch_predecessors(plan), route_arguments(plan)};

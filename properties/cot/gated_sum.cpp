@@ -1,5 +1,6 @@
 // Theorem 3.5, (47): layers 2 and 3 on their own, with unrelated arguments for each function.
 
+#include "properties/cot/trial.hpp"
 #include "properties/paper/tuples.hpp"
 
 namespace lemmacheck::paper {

@@ -1,11 +1,14 @@
 #pragma once
 
+#include "lib/construct/detail/cot_parts.hpp"
 #include "properties/paper/notation.hpp"
 
 // What the claims about Theorem 3.5 share: a compiled model, a correct prefix to feed it, and the
 // vectors that the paper expects on the way.
 
 namespace lemmacheck::paper {
+
+using detail::CotPlan, detail::normalise_for_cot, detail::plan_cot;
 
 /// A graph with an input, an arithmetic with enough bits for it, and awkward approximators.
 using TrialCases = Cases<Computation, NumberSystem, Distortion>;

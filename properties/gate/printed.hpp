@@ -6,6 +6,8 @@
 
 namespace lemmacheck::paper {
 
+using detail::ramp_gate_in_place;
+
 /// (26). Its second block column of W2 is printed as a bare 0, and has L columns.
 inline FeedForward printed_first_layer(const FeedForward& f) {
   const std::size_t n = f.outputs();

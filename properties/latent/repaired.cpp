@@ -152,7 +152,7 @@ const Claim two_bits{
       RC_PRE(is_within(distortion, {1, 3}));
       for (const Latent kind : {Latent::looped, Latent::coconut}) {
         const LatentProgram program =
-            compile_latent(plan_latent(c.graph, kind), distorted(distortion, numbers));
+            compile_latent(c.graph, kind, {.approximator = distorted(distortion, numbers)});
         expect_equal({kind == Latent::looped ? "looped" : "coconut"},
                      run(program, c.input, numbers), evaluate(c.graph, c.input));
       }

@@ -25,7 +25,7 @@ LatentTrial::LatentTrial(Latent kind, const Computation& computation,
     : given(computation),
       numbers(arithmetic),
       approximator(distorted(distortion, arithmetic)),
-      plan(plan_latent(computation.graph, kind)),
+      plan(detail::plan_latent(computation.graph, kind)),
       values(node_values(computation.graph, computation.input)),
       depths(node_depths(computation.graph)) {
   const Graph& graph = given.graph;

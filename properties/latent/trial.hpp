@@ -1,11 +1,14 @@
 #pragma once
 
+#include "lib/construct/detail/latent_parts.hpp"
 #include "properties/paper/notation.hpp"
 
 // What the claims about the repaired Theorem 3.6 share: a compiled model, and the vector that each
 // of its layers should leave.
 
 namespace lemmacheck::paper {
+
+using detail::LatentPlan;
 
 using LatentCases = Cases<Computation, NumberSystem, Distortion>;
 /// Graphs with awkward approximators, from s = 2 whatever their size.

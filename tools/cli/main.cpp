@@ -4,6 +4,7 @@
 #include <span>
 
 #include <CLI/CLI.hpp>
+#include <fmt/ranges.h>
 
 #include "ctest/harness/detail/gtest_runner.hpp"
 #include "ctest/harness/detail/rc_params.hpp"
@@ -55,6 +56,7 @@ class CommandLine {
     } catch (const CLI::Success& help) {
       return app_.exit(help);
     } catch (const CLI::ParseError& error) {
+      if (app_.get_subcommands().empty()) std::cerr << app_.help();
       throw std::invalid_argument(std::string(error.what()) + "; see --help");
     }
     if (app_.get_subcommands().empty()) {
@@ -80,6 +82,19 @@ class CommandLine {
     return app.add_option_function<std::string>(name, take, description)->type_name(type);
   }
 
+  static void choice(CLI::App& app, Text name, const std::vector<std::string>& values,
+                     Text description, const std::function<void(Text)>& take) {
+    option(app, name, fmt::format("{}", fmt::join(values, "|")), description, take)
+        ->check(CLI::IsMember(values).description(""));
+  }
+
+  void add_output(CLI::App& app) {
+    option(app, "-o,--output", "FILE", "The file to write", [this](Text text) {
+      if (text == "-") throw std::invalid_argument("--output needs a file's name, not \"-\"");
+      output_ = text;
+    })->required();
+  }
+
   void add_json(CLI::App& app, bool& json) {
     app.add_flag("--json", json, "Write one JSON document to standard output");
   }
@@ -103,9 +118,10 @@ class CommandLine {
   }
 
   void add_list() {
-    CLI::App& app = command("list", "List the claims", {"'gate.*'", "--json"},
+    CLI::App& app = command("list", "List the claims", {"'gate.*'", "B.8 --json"},
                             [this] { return list_command(patterns_, json_); });
-    app.add_option("PATTERN", patterns_, "Globs over claim ids");
+    app.add_option("PATTERN", patterns_,
+                   "Globs over claim ids, or references such as B.8 and 'Eq. 30'");
     add_json(app, json_);
   }
 
@@ -138,10 +154,10 @@ class CommandLine {
   void add_check() {
     CLI::App& app =
         command("check", "Check claims and print the verdict table",
-                {"'gate.*' --cases 100000", "cot.induction_step --stats",
+                {"'gate.*' --cases 100000", "'Eq. 30'", "cot.induction_step --stats",
                  "--seed random --time 10m --jobs 2", "--seed 7 --shard 1/4 --json > shard-1.json"},
                 [this] { return check_command(check_options(), folders_, commands_); });
-    app.add_option("PATTERN", patterns_, "Globs over claim ids (default: all)");
+    app.add_option("PATTERN", patterns_, "Globs over claim ids, or references (default: all)");
     add_search_options(app);
     option(app, "--shard", "I/N", "Run only part I of N, counting from 1",
            [this](Text text) { shard_ = parse_shard(text); });
@@ -156,8 +172,14 @@ class CommandLine {
         [this] { return report_command(files_, output_, check_options(), folders_, commands_); });
     CLI::Option* files = app.add_option(
         "RESULTS", files_, "The output of check --json (default: check every claim now)");
-    app.add_option("-o,--output", output_, "The file to write")->type_name("FILE")->required();
-    for (CLI::Option* of_a_new_run : add_search_options(app)) of_a_new_run->excludes(files);
+    add_output(app);
+    app.parse_complete_callback([files, of_a_new_run = add_search_options(app)] {
+      for (const CLI::Option* given : of_a_new_run) {
+        if (!given->empty() && !files->empty())
+          throw std::invalid_argument(given->get_name() +
+                                      " is for a new run, so it excludes RESULTS");
+      }
+    });
   }
 
   void add_replay() {
@@ -191,7 +213,7 @@ class CommandLine {
                             });
     app.add_option("GRAPH", run_.graph, "A graph in JSON, or a .bench, Bristol or AIGER circuit")
         ->required();
-    app.add_option("-o,--output", output_, "The file to write")->type_name("FILE")->required();
+    add_output(app);
     add_precision(app);
   }
 
@@ -207,17 +229,19 @@ class CommandLine {
     option(app, "--input-file", "FILE", "The same, from a file", [this](Text text) {
       run_.input_file = text;
     })->excludes("--input");
-    option(app, "--model", "", "The kind of model (default cot)", [this](Text text) {
-      run_.model.kind = text == "cot"      ? ModelKind::cot
-                        : text == "looped" ? ModelKind::looped
-                                           : ModelKind::coconut;
-    })->check(CLI::IsMember({"cot", "looped", "coconut"}));
-    option(app, "--arithmetic", "", "F_s with softmax (the default), or the rationals with hardmax",
-           [this](Text text) { run_.model.exact = text == "exact"; })
-        ->check(CLI::IsMember({"fixed", "exact"}));
-    option(app, "--engine", "", "Both give the same bits (default fast)", [this](Text text) {
-      run_.model.engine = text == "fast" ? Engine::fast : Engine::reference;
-    })->check(CLI::IsMember({"fast", "reference"}));
+    choice(app, "--model", {"cot", "looped", "coconut"}, "The kind of model (default cot)",
+           [this](Text text) {
+             run_.model.kind = text == "cot"      ? ModelKind::cot
+                               : text == "looped" ? ModelKind::looped
+                                                  : ModelKind::coconut;
+           });
+    choice(app, "--arithmetic", {"fixed", "exact"},
+           "F_s with softmax (the default), or the rationals with hardmax",
+           [this](Text text) { run_.model.exact = text == "exact"; });
+    choice(app, "--engine", {"fast", "reference"}, "Both give the same bits (default fast)",
+           [this](Text text) {
+             run_.model.engine = text == "fast" ? Engine::fast : Engine::reference;
+           });
     add_precision(app);
     app.add_flag(
         "--trace", run_.trace,

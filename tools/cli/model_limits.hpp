@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "lib/construct/cot_compiler.hpp"
-#include "lib/construct/latent_compiler.hpp"
+#include "lib/construct/detail/cot_parts.hpp"
+#include "lib/construct/detail/latent_parts.hpp"
 
 namespace lemmacheck::detail {
 

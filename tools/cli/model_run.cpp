@@ -87,11 +87,11 @@ ModelRun run_latent(const Graph& graph, const Word& input, const ModelOptions& o
   const LatentPlan plan = plan_within_limits(
       graph, options.kind == ModelKind::looped ? Latent::looped : Latent::coconut,
       options.precision);
-  const LatentProgram program = compile_latent(plan);
+  const LatentProgram program = compile_plan(plan);
   ModelRun result = describe(program);
   ProgressLine line;
   std::vector<bool> was_ready(graph.size());
-  LatentOptions decoding{options.engine};
+  LatentDecodeOptions decoding{options.engine};
   decoding.on_pass = [&](std::size_t pass, const Vector& state) {
     ++result.iterations;
     const std::string label = fmt::format("{} {}", iteration_of(options.kind), pass);

@@ -70,8 +70,9 @@ std::string counterexample_html(const ClaimResult& result, const SearchSettings&
       fmt::format("{} replay /dev/stdin <<'CASE'\n{}\nCASE", shell_word(program),
                   file.dump(-1, ' ', /*ensure_ascii=*/true));
   return html + values_html(*finding.record, file, graphviz) +
-         "<p class=\"quiet\">To replay it:</p>\n<pre class=\"command\">" + escaped(command) +
-         "</pre>\n";
+         "<p class=\"quiet\">To replay it, with the program's folder on the PATH:</p>\n<pre "
+         "class=\"command\">" +
+         escaped(command) + "</pre>\n";
 }
 
 }  // namespace lemmacheck::detail

@@ -141,7 +141,11 @@ std::string nearest_id_hint(std::string_view text) {
 
 Selection select_claims(const std::vector<std::string>& patterns, bool with_long) {
   const auto matches = [](const std::string& pattern, const RegisteredClaim& claim) {
-    return fnmatch(pattern.c_str(), claim.spec.id.c_str(), 0) == 0;
+    const auto is_named = [&](const std::string& ref) {
+      return ref == pattern || ref.ends_with(' ' + pattern);
+    };
+    return fnmatch(pattern.c_str(), claim.spec.id.c_str(), 0) == 0 ||
+           std::ranges::any_of(claim.spec.refs, is_named);
   };
   Selection selection;
   for (const RegisteredClaim& claim : all_claims()) {

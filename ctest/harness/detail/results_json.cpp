@@ -1,5 +1,7 @@
 #include "ctest/harness/detail/results_json.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -61,15 +63,18 @@ void write_finding(Json& claim, const Finding& finding) {
   claim["failure"] = std::move(out);
 }
 
+// These readers assign field by field. If an initialiser throws after a nested one, GCC 12 can
+// destroy the nested members twice.
 Finding read_failure(const JsonReader& in) {
-  Finding finding{in["case"].natural(),
-                  {.kind = read_enum<FailureKind>(in["kind"]),
-                   .message = in["message"].text(),
-                   .where = {text_at(in, "step"), number_at(in, "position"), number_at(in, "layer"),
-                             text_at(in, "block")},
-                   .coordinate = number_at(in, "coordinate"),
-                   .expected = text_at(in, "expected"),
-                   .actual = text_at(in, "actual")}};
+  Finding finding{in["case"].natural()};
+  Failure& failure = finding.failure;
+  failure.kind = read_enum<FailureKind>(in["kind"]);
+  failure.message = in["message"].text();
+  failure.where = {text_at(in, "step"), number_at(in, "position"), number_at(in, "layer"),
+                   text_at(in, "block")};
+  failure.coordinate = number_at(in, "coordinate");
+  failure.expected = text_at(in, "expected");
+  failure.actual = text_at(in, "actual");
   if (const auto shrinking = in.find("shrinking")) {
     finding.shrinking = {(*shrinking)["steps"].natural(), (*shrinking)["evaluations"].natural(),
                          text_at(*shrinking, "stopped")};
@@ -139,27 +144,38 @@ ClassCounts read_classes(const JsonReader& in) {
   return classes;
 }
 
-ClaimResult read_claim(const JsonReader& in) {
-  ClaimResult result{.spec = {.id = in["id"].text(),
-                              .subject = read_enum<Subject>(in["subject"]),
-                              .statement = in["statement"].text(),
-                              .expected = read_enum<Verdict>(in["expected"]),
-                              .fails_at = {text_at(in, "fails_at"), text_at(in, "fails_in")},
-                              .control = text_at(in, "control"),
-                              .arithmetic = text_at(in, "arithmetic"),
-                              .evidence = read_enum<Evidence>(in["evidence"]),
-                              .domain = text_at(in, "domain"),
-                              .is_long = in.find("long") && in["long"].boolean()},
-                     .verdict = read_enum<Verdict>(in["verdict"]),
-                     .reason = text_at(in, "reason")};
-  for (const JsonReader& ref : in["refs"].elements()) result.spec.refs.push_back(ref.text());
-  if (result.verdict == Verdict::skipped) result.spec.skip = result.reason;
-
+Spec read_declaration(const JsonReader& in) {
+  Spec spec{in["id"].text()};
+  for (const JsonReader& ref : in["refs"].elements()) spec.refs.push_back(ref.text());
+  spec.subject = read_enum<Subject>(in["subject"]);
+  spec.statement = in["statement"].text();
+  spec.expected = read_enum<Verdict>(in["expected"]);
+  spec.fails_at = {text_at(in, "fails_at"), text_at(in, "fails_in")};
+  spec.control = text_at(in, "control");
+  spec.arithmetic = text_at(in, "arithmetic");
+  spec.evidence = read_enum<Evidence>(in["evidence"]);
+  spec.domain = text_at(in, "domain");
+  spec.is_long = in.find("long") && in["long"].boolean();
   if (const auto covers = in.find("covers")) {
-    for (const JsonReader& cover : covers->elements())
-      result.spec.covers.push_back(read_cover(cover));
-    result.spec.cases = in["full_run"].natural();
+    for (const JsonReader& cover : covers->elements()) spec.covers.push_back(read_cover(cover));
+    spec.cases = in["full_run"].natural();
   }
+  return spec;
+}
+
+// A report must not show a verdict that the file's own evidence contradicts.
+void require_evidence(const JsonReader& in, const ClaimResult& result) {
+  if (result.verdict == Verdict::holds && result.cases() == 0) in.fail("it holds, but no case ran");
+  if (result.verdict == Verdict::holds && result.finding) in.fail("it holds, but a case failed");
+  if (result.verdict == Verdict::refuted && !result.finding)
+    in.fail("it is refuted, but has no failure and no counterexample");
+}
+
+ClaimResult read_claim(const JsonReader& in) {
+  ClaimResult result{read_declaration(in)};
+  result.verdict = read_enum<Verdict>(in["verdict"]);
+  result.reason = text_at(in, "reason");
+  if (result.verdict == Verdict::skipped) result.spec.skip = result.reason;
 
   Tally& tally = result.tally;
   if (const auto classes = in.find("classes")) tally.classes = read_classes(*classes);
@@ -173,6 +189,7 @@ ClaimResult read_claim(const JsonReader& in) {
     }
   }
   if (in.find("failure") || in.find("counterexample")) result.finding = read_finding(in);
+  require_evidence(in, result);
   return result;
 }
 
@@ -228,6 +245,8 @@ Results parse_results(std::string bytes) {
   Results results;
   read_json(text, [&](const JsonReader& in) {
     in.require_format("lemmacheck-results", 1);
+    if (!in.find("seed"))
+      in.fail("\"seed\" is missing; results come from check --json, not from list");
     results.settings = read_settings(in);
     if (const auto shard = in.find("shard")) {
       const std::uint64_t count = (*shard)["count"].natural(max_shards);
@@ -236,8 +255,11 @@ Results parse_results(std::string bytes) {
     }
     results.long_left_out = number_at(in, "long_left_out").value_or(0);
     results.not_run = number_at(in, "not_run").value_or(0);
-    for (const JsonReader& claim : in["claims"].elements())
-      results.claims.push_back(read_claim(claim));
+    std::set<std::string> ids;
+    for (const JsonReader& claim : in["claims"].elements()) {
+      const std::string& id = results.claims.emplace_back(read_claim(claim)).spec.id;
+      if (!ids.insert(id).second) claim.fail(in_quotes(id) + " is listed twice");
+    }
   });
   return results;
 }

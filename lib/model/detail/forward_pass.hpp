@@ -56,7 +56,7 @@ class ForwardPass {
       x[c] = a_.add(x[c], position_row_[i]);
   }
 
-  /// All layers, on the positions from `first` on. Each of these attends to all of them, and to
+  /// All layers (5), on the positions from `first` on. Each of these attends to all of them, and to
   /// every position that has been run since `forget`. So one at a time is causal attention (3), and
   /// all at once is full attention (7).
   void run(Position first, std::span<State> states, Trace* traces) {

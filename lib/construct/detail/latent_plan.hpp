@@ -4,17 +4,11 @@
 #include <optional>
 #include <vector>
 
-#include "lib/graph/graph.hpp"
+#include "lib/construct/latent_compiler.hpp"
 #include "lib/model/layout.hpp"
 #include "lib/model/positional_table.hpp"
 
-namespace lemmacheck {
-
-enum class Latent { looped, coconut };
-
-/// The least s that the Theorem 3.6 compiler takes: 2 at any size, unless a wide parity, threshold
-/// or sum needs more for its exact approximator.
-int latent_precision(const Graph& graph);
+namespace lemmacheck::detail {
 
 /// The residual stream and the schedule of Theorem 3.6. J counts the outputs, and D is the depth of
 /// the deepest one, or 1 if that is more.
@@ -51,4 +45,4 @@ struct LatentPlan {
 /// latent_precision.
 LatentPlan plan_latent(const Graph& graph, Latent kind, std::optional<int> precision = {});
 
-}  // namespace lemmacheck
+}  // namespace lemmacheck::detail

@@ -1,4 +1,4 @@
-#include "lib/construct/cot_plan.hpp"
+#include "lib/construct/detail/cot_plan.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -11,8 +11,7 @@
 #include "lib/construct/gate.hpp"
 #include "lib/graph/rewrite.hpp"
 
-namespace lemmacheck {
-namespace {
+namespace lemmacheck::detail {
 
 int least_precision(const Graph& normal) {
   // Positions run from 1 to N − 1: the last node is emitted, and never read.
@@ -21,16 +20,12 @@ int least_precision(const Graph& normal) {
   return s;
 }
 
-}  // namespace
-
 Graph normalise_for_cot(const Graph& graph) {
   validate(graph);
   return with_one_arity_per_function(with_outputs_last(with_an_input(graph)));
 }
 
-int cot_precision(const Graph& graph) { return least_precision(normalise_for_cot(graph)); }
-
-CotPlan detail::plan_cot_compilation(const Graph& graph, std::optional<int> precision) {
+CotPlan plan_cot_compilation(const Graph& graph, std::optional<int> precision) {
   Graph normal = normalise_for_cot(graph);
   const int least = least_precision(normal);
   if (precision.value_or(least) < least) {
@@ -58,9 +53,9 @@ CotPlan plan_cot(Graph graph, int precision) {
 
   Coordinate next = plan.arguments.begin;
   for (const Operation& f : plan.labels) {
-    next = plan.argument_blocks.emplace_back(Block{next, f.arity * symbols}).end();
+    next = plan.arguments_of.emplace_back(Block{next, f.arity * symbols}).end();
   }
   return plan;
 }
 
-}  // namespace lemmacheck
+}  // namespace lemmacheck::detail

@@ -7,15 +7,14 @@
 #include "lib/graph/graph.hpp"
 #include "lib/model/layout.hpp"
 
-namespace lemmacheck {
+namespace lemmacheck::detail {
 
 /// The graph that the Theorem 3.5 model computes: one with an input, its outputs last, and one
 /// arity for each function.
 Graph normalise_for_cot(const Graph& graph);
 
-/// The least s that the compiler takes: max(2, ⌈log2 N⌉) for the normalised graph, raised as far
-/// as its exact approximators need.
-int cot_precision(const Graph& graph);
+/// cot_precision, for a graph that is already normalised.
+int least_precision(const Graph& normal);
 
 /// The residual stream of Theorem 3.5. It is (36) followed by one block z for each function.
 struct CotPlan {
@@ -31,25 +30,19 @@ struct CotPlan {
   Block predecessors;  ///< C_max codes sbin(pred(v_(i+1))_h)
   Block arguments;     ///< C_sum slots of size |Σ|; attention fills the first C_max
   Block values;        ///< z_j = FF_j(its arguments), for each function
+  std::vector<Block> arguments_of;  ///< the C_j slots of each function
 
   /// Here h, i and j count from 0.
   Block predecessor(std::size_t h) const { return predecessors.part(h, position.size); }
   Block slot(std::size_t i) const { return arguments.part(i, graph.alphabet); }
   Block value_of(std::size_t j) const { return values.part(j, graph.alphabet); }
-  /// The C_j slots of function j.
-  Block arguments_of(std::size_t j) const { return argument_blocks.at(j); }
-
-  std::vector<Block> argument_blocks;
 };
 
 /// Lays out a valid graph as it is, without normalising it.
 CotPlan plan_cot(Graph graph, int precision);
 
-namespace detail {
-
 /// Normalises a graph and lays it out, by default at cot_precision(graph).
 /// Throws std::invalid_argument if the graph is not valid or the precision is lower than that.
 CotPlan plan_cot_compilation(const Graph& graph, std::optional<int> precision = {});
 
-}  // namespace detail
-}  // namespace lemmacheck
+}  // namespace lemmacheck::detail

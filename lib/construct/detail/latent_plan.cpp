@@ -1,23 +1,13 @@
-#include "lib/construct/latent_plan.hpp"
+#include "lib/construct/detail/latent_plan.hpp"
 
 #include <algorithm>
 #include <stdexcept>
 
 #include <fmt/format.h>
 
-#include "lib/construct/approximator.hpp"
-#include "lib/construct/gate.hpp"
 #include "lib/graph/rewrite.hpp"
 
-namespace lemmacheck {
-
-int latent_precision(const Graph& graph) {
-  validate(graph);
-  int s = gate_precision;
-  for (const Operation& f : operations_of(with_one_arity_per_function(graph)))
-    s = std::max(s, approximator_precision(f));
-  return s;
-}
+namespace lemmacheck::detail {
 
 LatentPlan plan_latent(const Graph& graph, Latent kind, std::optional<int> precision) {
   const int least = latent_precision(graph);
@@ -47,4 +37,4 @@ LatentPlan plan_latent(const Graph& graph, Latent kind, std::optional<int> preci
   return plan;
 }
 
-}  // namespace lemmacheck
+}  // namespace lemmacheck::detail

@@ -1,0 +1,92 @@
+#include "lib/construct/detail/cot_parts.hpp"
+
+#include "lib/construct/gate.hpp"
+#include "lib/construct/retrieval.hpp"
+#include "lib/construct/selector.hpp"
+#include "lib/construct/side_by_side.hpp"
+
+namespace lemmacheck::detail {
+
+PositionalTable cot_positions(const CotPlan& plan) {
+  constexpr Node padding = 1;
+  const Graph& graph = plan.graph;
+  const Gate no_gate;
+  PositionalTable table(graph.size() == 0 ? 0 : graph.size() - 1,
+                        plan.label.through(plan.predecessors));
+  for (Position i = 1; i <= table.positions(); ++i) {
+    const Gate& next = graph.is_input(i + 1) ? no_gate : graph.gate(i + 1);
+    if (!graph.is_input(i + 1)) table.set(i, plan.label[next.function], 1);
+    write_code(table, i, plan.position, i);
+    for (std::size_t h = 0; h < plan.heads; ++h) {
+      const Node predecessor = h < next.arguments.size() ? next.arguments[h] : padding;
+      write_code(table, i, plan.predecessor(h), predecessor);
+    }
+  }
+  return table;
+}
+
+std::vector<Head> fetch_predecessors(const CotPlan& plan) {
+  std::vector<Head> heads;
+  for (std::size_t h = 0; h < plan.heads; ++h) {
+    const Retrieval blocks{.wanted = plan.predecessor(h),
+                           .position = plan.position,
+                           .unit = plan.token,
+                           .source = plan.token,
+                           .target = plan.slot(h)};
+    heads.push_back(retrieval_head(plan.layout, blocks, plan.precision));
+  }
+  return heads;
+}
+
+FeedForward route_arguments(const CotPlan& plan) {
+  const std::size_t symbols = plan.graph.alphabet;
+  FeedForward layer = FeedForward::empty(plan.layout.width());
+  for (std::size_t h = 0; h < plan.heads; ++h) {
+    // Slot h moves to argument h of each function. It stays only if it is one of those.
+    std::vector<Block> targets;
+    for (std::size_t j = 0; j < plan.labels.size(); ++j) {
+      if (h < plan.labels[j].arity) targets.push_back(plan.arguments_of[j].part(h, symbols));
+    }
+    if (targets == std::vector{plan.slot(h)}) continue;
+    for (Symbol x = 0; x < symbols; ++x) {
+      Terms writes{{plan.slot(h)[x], -1}};
+      for (const Block& target : targets) writes.push_back({target[x], 1});
+      layer.add_unit({{plan.slot(h)[x], 1}}, 0, writes);
+    }
+  }
+  return layer;
+}
+
+FeedForward apply_functions(const CotPlan& plan, const Approximator& approximator) {
+  std::vector<FeedForward> networks;
+  for (const Operation& f : plan.labels) networks.push_back(approximator(f));
+  return place(plan.layout, side_by_side(networks), plan.arguments, plan.values);
+}
+
+FeedForward gated_sum(const CotPlan& plan) {
+  return gate(plan.layout, plan.values, plan.label, plan.token);
+}
+
+Transformer assemble_cot(const CotPlan& plan, const Approximator& approximator) {
+  Matrix token_rows(plan.token.size, plan.layout.width());  // [I 0] is both WE (38) and OUT (53)
+  token_rows.add(0, plan.token.begin, Matrix::identity(plan.token.size));
+  Transformer model{.layout = plan.layout,
+                    .word_embedding = token_rows,
+                    .positional = cot_positions(plan),
+                    .output = token_rows};
+  model.layers.push_back({fetch_predecessors(plan), route_arguments(plan)});
+  model.layers.push_back(
+      {{}, apply_functions(plan, approximator) + clear(plan.layout, plan.token)});
+  model.layers.push_back({{}, gated_sum(plan)});
+  return model;
+}
+
+CotProgram compile_plan(const CotPlan& plan, std::size_t inputs, const Approximator& approximator) {
+  return {.model = assemble_cot(plan, approximator),
+          .precision = plan.precision,
+          .inputs = inputs,
+          .steps = plan.graph.gates.size(),
+          .outputs = plan.graph.outputs.size()};
+}
+
+}  // namespace lemmacheck::detail
