@@ -36,7 +36,7 @@ Candidates<T> as_candidates(std::vector<T> list) {
 template <class T, class Shrink>
 Shrinker<T> make_shrinker(Shrink shrink) {
   return std::make_shared<const std::function<Candidates<T>(const T&)>>(
-      [shrink](const T& value) { return as_candidates<T>(shrink(value)); });
+      [shrink = std::move(shrink)](const T& value) { return as_candidates<T>(shrink(value)); });
 }
 
 /// A value and, recursively, its shrinks. RapidCheck swallows what a shrinker throws, so the
@@ -76,10 +76,10 @@ struct ShrinkTree {
 /// smaller ones, most drastic first. If `shrink` throws, the report says so.
 template <class T, class Shrink>
 rc::Gen<T> shrunk_by(rc::Gen<T> generator, Shrink shrink) {
-  return
-      [generator, shrinker = detail::make_shrinker<T>(shrink)](const rc::Random& random, int size) {
-        return detail::ShrinkTree<T>::of(generator(random, size).value(), shrinker);
-      };
+  return [generator = std::move(generator), shrinker = detail::make_shrinker<T>(std::move(shrink))](
+             const rc::Random& random, int size) {
+    return detail::ShrinkTree<T>::of(generator(random, size).value(), shrinker);
+  };
 }
 
 }  // namespace lemmacheck::gen

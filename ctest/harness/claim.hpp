@@ -33,7 +33,7 @@ struct Claim {
                   "what a body returns would be ignored: use RC_ASSERT or expect_equal");
     detail::register_claim(
         spec, cases.spaces(),
-        [body](detail::Earlier values) {
+        [body = std::move(body)](detail::Earlier values) {
           detail::call_on<T...>(body, values, std::index_sequence_for<T...>());
         },
         file);

@@ -53,7 +53,7 @@ void expect_at_least(const Where& where, const Rational& actual, const Rational&
 /// Returns run(). A softmax of 0/0 inside it is a failure of `step`, in the block "softmax",
 /// instead of an unexpected exception.
 template <class Run>
-auto expect_defined(const std::string& step, Run run) {
+auto expect_defined(const std::string& step, const Run& run) {
   try {
     return run();
   } catch (const UndefinedSoftmax& error) {

@@ -114,7 +114,8 @@ bool study(const GraphClaim& graphs, std::uint64_t seeds, std::uint64_t stock_se
                            minima.is_certain ? ' ' : '?', ours.minimal, seeds,
                            ours.median_evaluations, stock.minimal, stock_results.size(),
                            stock.median_evaluations, is_met ? "" : "  MISSED")
-            << std::endl;
+            << '\n'
+            << std::flush;
   return is_met;
 }
 

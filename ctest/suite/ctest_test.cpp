@@ -69,6 +69,7 @@ TEST_F(UnderCTest, RcParamsThatWouldBeMisreadFailTheTest) {
            {"max_size=101", "from 0 to 100"},
            {"seed=1 seed=2", "given twice"},
            {"seed", "key=value"},
+           {"reproduce=B8_________B", "reproduce is not"},  // an id of 2^52 − 1 bytes
            {"reproduce=nonsense", "reproduce is not"}}) {
     const Ran ran = ctest("-R 'good.holds|Plain.First' --output-on-failure", params);
     EXPECT_TRUE(contains(ran.out, "2 tests failed out of 2")) << params;

@@ -34,6 +34,7 @@ Ran Shell::run(const std::string& command) const {
       "LEMMACHECK_PINNED=\"$PWD/pinned\"\n"
       "({}) </dev/null >.out 2>.err",
       folder_.string(), SOURCE_FOLDER, command);
+  // NOLINTNEXTLINE(bugprone-command-processor): these tests use a shell as a user would
   const int status = std::system(script.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
 }

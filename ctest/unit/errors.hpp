@@ -14,7 +14,7 @@ inline testing::AssertionResult contains(const std::string& text, const std::str
 
 /// Whether `run` throws an exception whose message has `cause` in it.
 template <class Run>
-testing::AssertionResult refuses(Run run, const std::string& cause) {
+testing::AssertionResult refuses(const Run& run, const std::string& cause) {
   try {
     run();
   } catch (const std::exception& error) {

@@ -12,7 +12,7 @@ namespace {
 // Follows a random path of shrinks to its end, and checks the candidates on the way: all of the
 // first value's, and up to 30 of each later one's.
 template <class T, class Valid>
-void check_shrinks(const rc::Gen<T>& generator, Valid is_valid) {
+void check_shrinks(const rc::Gen<T>& generator, const Valid& is_valid) {
   rc::Random random(*rc::gen::noShrink(gen::natural(0, SIZE_MAX)));
   rc::Shrinkable<T> current = generator(random.split(), *gen::integer(0, 100));
   RC_ASSERT(is_valid(current.value()));

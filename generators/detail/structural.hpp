@@ -9,7 +9,8 @@ namespace lemmacheck::gen::detail {
 /// `sample` is Dice& → T, and `shrink` gives the candidates for a T, most drastic first.
 template <class T, class Sample, class Shrink>
 rc::Gen<T> structural(Sample sample, Shrink shrink) {
-  return [sample, shrinker = make_shrinker<T>(shrink)](const rc::Random& random, int size) {
+  return [sample = std::move(sample), shrinker = make_shrinker<T>(std::move(shrink))](
+             const rc::Random& random, int size) {
     Dice dice(random, size);
     return ShrinkTree<T>::of(sample(dice), shrinker);
   };

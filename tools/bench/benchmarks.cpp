@@ -16,7 +16,7 @@ namespace lemmacheck {
 namespace {
 
 template <class Run>
-void add(const std::string& name, Run run) {
+void add(const std::string& name, const Run& run) {
   benchmark::RegisterBenchmark(name.c_str(), run)->Unit(benchmark::kMillisecond);
 }
 

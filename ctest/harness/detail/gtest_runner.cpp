@@ -10,9 +10,9 @@
 #include <gtest/gtest.h>
 
 #include "ctest/harness/detail/describe.hpp"
-#include "ctest/harness/detail/rapidcheck_bridge.hpp"
 #include "ctest/harness/detail/rc_params.hpp"
 #include "ctest/harness/detail/references.hpp"
+#include "ctest/harness/detail/reproduce_string.hpp"
 #include "ctest/harness/detail/runner.hpp"
 #include "ctest/harness/detail/workers.hpp"
 #include "tools/formats/text.hpp"
@@ -57,7 +57,8 @@ class ClaimTest : public testing::Test {
     std::cout << fmt::format(
                      "case {} is still running; to run it again: {}", noted_,
                      environment_.commands.rerun(claim_.spec, environment_.settings.search, noted_))
-              << std::endl;
+              << '\n'
+              << std::flush;
   }
 
   // CTest dies of the same Ctrl-C and drops our output, so the terminal is told directly.

@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 #include <gtest/gtest-spi.h>
-#include <rapidcheck/detail/Configuration.h>
 #include <rapidcheck/detail/ImplicitParam.h>
 #include <rapidcheck/detail/PropertyContext.h>
 
@@ -112,18 +111,6 @@ Outcome observe(const std::function<void()>& body) {
   if (outcome.failure && !context.log().empty())
     outcome.failure->message += "\nnote: " + context.log();
   return outcome;
-}
-
-std::vector<std::string> reproduced_ids(const std::string& reproduce) {
-  std::vector<std::string> ids;
-  try {
-    for (const auto& entry : rc::detail::configFromString("reproduce=" + reproduce).reproduce) {
-      ids.push_back(entry.first);
-    }
-  } catch (const std::exception&) {
-    return {};
-  }
-  return ids;
 }
 
 }  // namespace lemmacheck::detail

@@ -21,7 +21,4 @@ struct Outcome {
 /// Runs a body, catching RC_ASSERT, RC_PRE, Mismatch, GoogleTest's assertions and any exception.
 Outcome observe(const std::function<void()>& body);
 
-/// The tests that a `reproduce` string names, as "Suite/Name". Empty if it is not such a string.
-std::vector<std::string> reproduced_ids(const std::string& reproduce);
-
 }  // namespace lemmacheck::detail

@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "ctest/harness/detail/rapidcheck_bridge.hpp"
+#include "ctest/harness/detail/reproduce_string.hpp"
 #include "tools/formats/text.hpp"
 
 namespace lemmacheck::detail {
