@@ -56,7 +56,7 @@ std::optional<std::string> run_dot(const std::string& text) {
   if (error != 0 || waitpid(child, &status, 0) < 0 || status != 0) return {};
 
   std::string document;
-  std::rewind(out.get());
+  if (std::fseek(out.get(), 0, SEEK_SET) != 0) return {};
   for (int c = 0; (c = std::fgetc(out.get())) != EOF;) document += static_cast<char>(c);
   return document;
 }
