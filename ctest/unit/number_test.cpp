@@ -99,7 +99,7 @@ Fraction nearest(const Fraction& x, int s) {
   Integer k = mp::numerator(scaled) / mp::denominator(scaled);
   if (Fraction(k + 1) - scaled < scaled - Fraction(k)) ++k;
   k = std::min<Integer>(k, scale * scale - 1);
-  return Fraction(x < 0 ? -k : k) / scale;
+  return Fraction(x < 0 ? -k : k) / Fraction(scale);  // Boost 1.91 leaves 0 / an integer unreduced
 }
 
 RC_GTEST_PROP(FixedPoint, IsCorrectlyRoundedAtAnyPrecision, ()) {

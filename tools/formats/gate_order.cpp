@@ -1,6 +1,7 @@
 #include "tools/formats/gate_order.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <numeric>
 #include <utility>
 

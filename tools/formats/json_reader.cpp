@@ -121,8 +121,8 @@ void JsonReader::allow_only(std::initializer_list<std::string_view> keys) const 
   if (!value_->is_object()) fail("expected an object, found " + description(*value_));
   for (const auto& member : value_->get_ref<const Json::object_t&>()) {
     if (std::ranges::find(keys, member.first) == keys.end()) {
-      (*this)[member.first].fail(
-          fmt::format("unknown key; the keys here are {}", fmt::join(keys, ", ")));
+      (*this)[member.first].fail(fmt::format("unknown key; the keys here are {}",
+                                             fmt::join(keys.begin(), keys.end(), ", ")));
     }
   }
 }

@@ -30,8 +30,8 @@ struct Selection {
   std::size_t long_left_out = 0;
 };
 
-/// The claims that match any glob, or all if there is none. A long claim needs `with_long` or its
-/// exact id. Throws std::invalid_argument if a pattern selects nothing.
+/// The claims that any glob or reference names, or all if there is none. A long claim needs
+/// `with_long` or its exact id. Throws std::invalid_argument if a pattern selects nothing.
 Selection select_claims(const std::vector<std::string>& patterns, bool with_long);
 
 }  // namespace lemmacheck::detail

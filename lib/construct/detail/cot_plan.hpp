@@ -24,12 +24,12 @@ struct CotPlan {
   std::size_t heads = 0;          ///< C_max
 
   Layout layout;
-  Block token;         ///< e(v_i(x))
-  Block label;         ///< e(v_(i+1))
-  Block position;      ///< sbin(i)
-  Block predecessors;  ///< C_max codes sbin(pred(v_(i+1))_h)
-  Block arguments;     ///< C_sum slots of size |Σ|; attention fills the first C_max
-  Block values;        ///< z_j = FF_j(its arguments), for each function
+  Block token;                      ///< e(v_i(x))
+  Block label;                      ///< e(v_(i+1))
+  Block position;                   ///< sbin(i)
+  Block predecessors;               ///< C_max codes sbin(pred(v_(i+1))_h)
+  Block arguments;                  ///< C_sum slots of size |Σ|; attention fills the first C_max
+  Block values;                     ///< z_j = FF_j(its arguments), for each function
   std::vector<Block> arguments_of;  ///< the C_j slots of each function
 
   /// Here h, i and j count from 0.
