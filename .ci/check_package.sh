@@ -31,7 +31,7 @@ int main() {
 }
 END
   cmake -S "$name" -B "$name/build" --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${@:2}"
-  cmake --build "$name/build" --parallel "$jobs" >"$name/build.log"
+  cmake --build "$name/build" --parallel "$jobs" >"$name/build.log" || fail "$(tail -n 60 "$name/build.log")"
   "$name/build/plain"
   if grep -e ' -W[a-z]*error' -e ' -Wall' -e '/properties/' "$name/build/compile_commands.json"; then
     fail "$name inherits our flags or our claims"
