@@ -77,6 +77,7 @@ def shrinking_row(patch, seeds):
                          capture_output=True, text=True, check=False)
     if ran.returncode not in (0, 1):
         sys.exit(f"error: {patch.stem}: shrinking exited with {ran.returncode}\n{ran.stderr}")
+    sys.stderr.write(ran.stderr)
     return ran.stdout.splitlines()
 
 

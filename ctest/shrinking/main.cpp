@@ -2,7 +2,7 @@
 //
 //   shrinking SEEDS STOCK_SEEDS [PATTERN...]
 //
-// It fails if one of our shrinkers misses a target.
+// It fails if one of our shrinkers misses a target, and then shows where that shrinker stopped.
 
 #include <algorithm>
 #include <iostream>
@@ -15,6 +15,7 @@
 #include "ctest/shrinking/smallest.hpp"
 #include "ctest/shrinking/stock.hpp"
 #include "generators/detail/smaller.hpp"
+#include "generators/notation.hpp"
 #include "tools/cli/arguments.hpp"
 
 namespace lemmacheck::shrinking {
@@ -27,9 +28,12 @@ constexpr std::size_t least_percent = 95;
 constexpr std::uint64_t most_evaluations = 200;
 
 struct Shrunk {
+  std::uint64_t seed = 0;
   std::string site;
-  std::size_t size = 0;
+  Computation computation;
   std::uint64_t evaluations = 0;
+
+  std::size_t size() const { return gen::detail::size_of(computation.graph); }
 };
 
 // The search and the shrinking that `check --seed` does.
@@ -46,8 +50,7 @@ std::optional<Shrunk> find_and_shrink(const GraphClaim& graphs, const Registered
                {[] {}, [&](const Values& smaller, const Failure&,
                            const ShrinkReport&) { best = smaller.front(); }});
     if (!report.stopped.empty()) throw std::runtime_error(claim.spec.id + ": " + report.stopped);
-    return Shrunk{outcome.failure->site, gen::detail::size_of(graphs.computation_in(best).graph),
-                  report.evaluations};
+    return Shrunk{seed, outcome.failure->site, graphs.computation_in(best), report.evaluations};
   }
   return {};
 }
@@ -65,6 +68,10 @@ std::vector<Shrunk> on_seeds(const GraphClaim& graphs, const RegisteredClaim& cl
 struct Minima {
   std::map<std::string, std::size_t> size_at;
   bool is_certain = true;  // or else some are only the least that was seen
+
+  bool is_reached_by(const Shrunk& shrunk) const {
+    return shrunk.size() == size_at.at(shrunk.site);
+  }
 };
 
 Minima minima_of(const GraphClaim& graphs, const std::vector<Shrunk>& ours,
@@ -72,8 +79,8 @@ Minima minima_of(const GraphClaim& graphs, const std::vector<Shrunk>& ours,
   Minima minima;
   for (const auto* results : {&ours, &stock}) {
     for (const Shrunk& shrunk : *results) {
-      std::size_t& size = minima.size_at.try_emplace(shrunk.site, shrunk.size).first->second;
-      size = std::min(size, shrunk.size);
+      std::size_t& size = minima.size_at.try_emplace(shrunk.site, shrunk.size()).first->second;
+      size = std::min(size, shrunk.size());
     }
   }
   for (auto& [site, size] : minima.size_at) {
@@ -93,8 +100,17 @@ Score score(std::vector<Shrunk> results, const Minima& minima) {
   if (results.empty()) return {};
   std::ranges::sort(results, {}, &Shrunk::evaluations);
   const auto minimal = std::ranges::count_if(
-      results, [&](const Shrunk& shrunk) { return shrunk.size == minima.size_at.at(shrunk.site); });
+      results, [&](const Shrunk& shrunk) { return minima.is_reached_by(shrunk); });
   return {static_cast<std::size_t>(minimal), results[results.size() / 2].evaluations};
+}
+
+void show_misses(const std::vector<Shrunk>& results, const Minima& minima) {
+  for (const Shrunk& shrunk : results) {
+    if (minima.is_reached_by(shrunk)) continue;
+    std::cerr << fmt::format("seed {} stops at size {}, not {}:\n", shrunk.seed, shrunk.size(),
+                             minima.size_at.at(shrunk.site))
+              << shrunk.computation << "\n\n";
+  }
 }
 
 // Prints the claim's row, and returns whether it meets the targets.
@@ -116,6 +132,7 @@ bool study(const GraphClaim& graphs, std::uint64_t seeds, std::uint64_t stock_se
                            stock.median_evaluations, is_met ? "" : "  MISSED")
             << '\n'
             << std::flush;
+  if (!is_met) show_misses(our_results, minima);
   return is_met;
 }
 
