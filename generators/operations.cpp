@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "generators/detail/function_sampling.hpp"
+#include "generators/detail/function_shrinking.hpp"
 #include "generators/detail/require_range.hpp"
 #include "generators/detail/smaller.hpp"
 #include "generators/detail/structural.hpp"

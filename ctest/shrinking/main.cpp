@@ -27,13 +27,13 @@ constexpr std::uint64_t enumeration_budget = 200'000;
 constexpr std::size_t least_percent = 95;
 constexpr std::uint64_t most_evaluations = 200;
 
+std::size_t size_of(const Computation& c) { return gen::detail::size_of(c.graph); }
+
 struct Shrunk {
   std::uint64_t seed = 0;
   std::string site;
   Computation computation;
   std::uint64_t evaluations = 0;
-
-  std::size_t size() const { return gen::detail::size_of(computation.graph); }
 };
 
 // The search and the shrinking that `check --seed` does.
@@ -66,11 +66,11 @@ std::vector<Shrunk> on_seeds(const GraphClaim& graphs, const RegisteredClaim& cl
 
 // Shrinking never leaves its site, so each site has its own minimum.
 struct Minima {
-  std::map<std::string, std::size_t> size_at;
+  std::map<std::string, Computation> smallest_at;
   bool is_certain = true;  // or else some are only the least that was seen
 
   bool is_reached_by(const Shrunk& shrunk) const {
-    return shrunk.size() == size_at.at(shrunk.site);
+    return size_of(shrunk.computation) == size_of(smallest_at.at(shrunk.site));
   }
 };
 
@@ -79,14 +79,15 @@ Minima minima_of(const GraphClaim& graphs, const std::vector<Shrunk>& ours,
   Minima minima;
   for (const auto* results : {&ours, &stock}) {
     for (const Shrunk& shrunk : *results) {
-      std::size_t& size = minima.size_at.try_emplace(shrunk.site, shrunk.size()).first->second;
-      size = std::min(size, shrunk.size());
+      Computation& known =
+          minima.smallest_at.try_emplace(shrunk.site, shrunk.computation).first->second;
+      if (size_of(shrunk.computation) < size_of(known)) known = shrunk.computation;
     }
   }
-  for (auto& [site, size] : minima.size_at) {
-    const auto least = least_failing_size(graphs, site, size, enumeration_budget);
-    size = least.value_or(size);
-    minima.is_certain = minima.is_certain && least;
+  for (auto& [site, known] : minima.smallest_at) {
+    const auto smallest = smallest_failing(graphs, site, known, enumeration_budget);
+    known = smallest.value_or(known);
+    minima.is_certain = minima.is_certain && smallest;
   }
   return minima;
 }
@@ -107,9 +108,9 @@ Score score(std::vector<Shrunk> results, const Minima& minima) {
 void show_misses(const std::vector<Shrunk>& results, const Minima& minima) {
   for (const Shrunk& shrunk : results) {
     if (minima.is_reached_by(shrunk)) continue;
-    std::cerr << fmt::format("seed {} stops at size {}, not {}:\n", shrunk.seed, shrunk.size(),
-                             minima.size_at.at(shrunk.site))
-              << shrunk.computation << "\n\n";
+    std::cerr << "seed " << shrunk.seed << " stops at\n"
+              << shrunk.computation << "\nand not at\n"
+              << minima.smallest_at.at(shrunk.site) << "\n\n";
   }
 }
 
@@ -124,7 +125,8 @@ bool study(const GraphClaim& graphs, std::uint64_t seeds, std::uint64_t stock_se
   const bool is_met =
       100 * ours.minimal >= least_percent * seeds && ours.median_evaluations <= most_evaluations;
   std::size_t least = SIZE_MAX;
-  for (const auto& [site, size] : minima.size_at) least = std::min(least, size);
+  for (const auto& [site, smallest] : minima.smallest_at)
+    least = std::min(least, size_of(smallest));
   std::cout << fmt::format("{:<47} {:>3}{} {:>4}/{:<4} {:>5} {:>7}/{:<4} {:>5}{}",
                            graphs.claim->spec.id, our_results.empty() ? "-" : std::to_string(least),
                            minima.is_certain ? ' ' : '?', ours.minimal, seeds,

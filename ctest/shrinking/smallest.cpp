@@ -3,6 +3,7 @@
 #include <rapidcheck.h>
 
 #include "ctest/harness/detail/rapidcheck_bridge.hpp"
+#include "generators/detail/smaller.hpp"
 #include "generators/distortion.hpp"
 
 namespace lemmacheck::shrinking {
@@ -44,6 +45,7 @@ class Search {
       : claim_(claim), options_(claim.options), site_(site), budget_(budget) {}
 
   bool is_spent() const { return budget_ == 0; }
+  const Computation& last_tried() const { return last_tried_; }
 
   bool try_size(std::size_t size) {
     for (std::size_t symbols = options_.alphabet.least; symbols <= options_.alphabet.most;
@@ -79,7 +81,8 @@ class Search {
     for (const Word& outputs : every_node_list(graph.size(), count)) {
       graph.outputs = outputs;
       for (const Word& input : all_words(claim_.has_input ? graph.alphabet : 1, graph.inputs)) {
-        if (try_values({claim_.value_of({graph, input})})) return true;
+        last_tried_ = {graph, input};
+        if (try_values({claim_.value_of(last_tried_)})) return true;
       }
     }
     return false;
@@ -114,15 +117,17 @@ class Search {
   const gen::GraphOptions& options_;
   const std::string& site_;
   std::uint64_t budget_;
+  Computation last_tried_;
 };
 
 }  // namespace
 
-std::optional<std::size_t> least_failing_size(const GraphClaim& claim, const std::string& site,
-                                              std::size_t known, std::uint64_t budget) {
+std::optional<Computation> smallest_failing(const GraphClaim& claim, const std::string& site,
+                                            const Computation& known, std::uint64_t budget) {
   Search search(claim, site, budget);
-  for (std::size_t size = 1; size < known; ++size) {
-    if (search.try_size(size)) return search.is_spent() ? std::nullopt : std::optional(size);
+  for (std::size_t size = 1; size < gen::detail::size_of(known.graph); ++size) {
+    if (search.try_size(size))
+      return search.is_spent() ? std::nullopt : std::optional(search.last_tried());
   }
   return known;
 }

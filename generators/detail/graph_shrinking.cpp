@@ -5,7 +5,7 @@
 #include <bit>
 #include <utility>
 
-#include "generators/detail/function_sampling.hpp"
+#include "generators/detail/function_shrinking.hpp"
 #include "generators/detail/graph_limits.hpp"
 #include "generators/detail/small_graphs.hpp"
 #include "generators/detail/smaller.hpp"
@@ -64,6 +64,25 @@ Computation with_gate(Computation c, Node node, const Function& function,
   return without_unused_functions(std::move(c));
 }
 
+Computation without_symbol(Computation c, Symbol dropped) {
+  for (Symbol& symbol : c.input) symbol = renumbered(symbol, dropped);
+  for (Function& function : c.graph.functions) {
+    const Operation f{function, fixed_arity(function).value_or(0), c.graph.alphabet};
+    function = detail::without_symbol(f, dropped).function;
+  }
+  --c.graph.alphabet;
+  return c;
+}
+
+// If the other nodes have these `values`, the gate has its own, and any wrong argument changes it.
+Computation with_detector(const Computation& c, Node node, const Word& values) {
+  const std::vector<Node>& arguments = c.graph.gate(node).arguments;
+  Word read;
+  for (const Node argument : arguments) read.push_back(values[argument - 1]);
+  const auto function = detector(read, values[node - 1], c.graph.alphabet);
+  return function ? with_gate(c, node, *function, arguments) : c;
+}
+
 // Each pass offers the candidates for one site: a run of nodes, a node, a symbol and so on.
 
 // Site k is part of a halving: the two halves, then the four quarters, then the eighths.
@@ -119,14 +138,7 @@ Batch lower_an_arity(const Computation& c, std::size_t site) {
 
 Batch drop_a_symbol(const Computation& c, std::size_t site) {
   if (c.graph.alphabet == 1) return {};
-  const Symbol dropped = c.graph.alphabet - 1 - site;
-  Computation result = c;
-  --result.graph.alphabet;
-  for (Symbol& symbol : result.input) symbol = renumbered(symbol, dropped);
-  for (Function& function : result.graph.functions) {
-    const Operation f{function, fixed_arity(function).value_or(0), c.graph.alphabet};
-    function = without_symbol(f, dropped).function;
-  }
+  const Computation result = without_symbol(c, c.graph.alphabet - 1 - site);
   // The others are renumbered, so the symbol that mattered may now be a different one.
   Computation rotated = result;
   for (Symbol& symbol : rotated.input) symbol = (symbol + 1) % result.graph.alphabet;
@@ -140,6 +152,32 @@ Batch drop_or_lower_an_output(const Computation& c, std::size_t site) {
     candidates.emplace_back(c).graph.outputs[site] = lower;
   }
   return candidates;
+}
+
+// A family may change its value as it loses arguments. A constant does not.
+Batch turn_a_gate_into_a_constant(const Computation& c, std::size_t site) {
+  const Node node = c.graph.size() - site;
+  return {with_gate(c, node, constant_function(node_values(c.graph, c.input)[node - 1]), {})};
+}
+
+// A function that loses an argument or a symbol may stop telling a wrong argument from the right
+// one. These two passes put a detector in its place.
+Batch lower_an_arity_with_a_detector(const Computation& c, std::size_t site) {
+  const Word values = node_values(c.graph, c.input);
+  Batch candidates = lower_an_arity(c, site);
+  for (Computation& lower : candidates) lower = with_detector(lower, c.graph.size() - site, values);
+  return candidates;
+}
+
+Batch drop_a_symbol_with_detectors(const Computation& c, std::size_t site) {
+  if (c.graph.alphabet == 1) return {};
+  const Symbol dropped = c.graph.alphabet - 1 - site;
+  Word values = node_values(c.graph, c.input);
+  for (Symbol& value : values) value = renumbered(value, dropped);
+  Computation result = without_symbol(c, dropped);
+  for (Node node = c.graph.inputs + 1; node <= c.graph.size(); ++node)
+    result = with_detector(result, node, values);
+  return {result};
 }
 
 Batch simplify_a_function(const Computation& c, std::size_t site) {
@@ -179,8 +217,11 @@ Batch lower_an_input(const Computation& c, std::size_t site) {
   return candidates;
 }
 
-Batch start_afresh(const Computation& /*c*/, std::size_t site) {
-  return {small_computations()[site]};
+Batch start_afresh(const Computation& c, std::size_t site) {
+  const Computation& fresh = small_computations()[site];
+  // A failure that has kept a second symbol through every other pass is likely to need it.
+  if (fresh.graph.alphabet == 1 && c.graph.alphabet > 1) return {};
+  return {fresh};
 }
 
 struct Pass {
@@ -191,10 +232,13 @@ struct Pass {
 std::vector<Pass> passes_for(const Graph& graph) {
   return {{graph.size(), delete_a_run},
           {graph.size(), delete_a_node},
-          {graph.gates.size(), turn_a_gate_into_an_input},
           {graph.alphabet, drop_a_symbol},
           {graph.gates.size(), lower_an_arity},
           {graph.outputs.size(), drop_or_lower_an_output},
+          {graph.gates.size(), turn_a_gate_into_an_input},
+          {graph.gates.size(), turn_a_gate_into_a_constant},
+          {graph.gates.size(), lower_an_arity_with_a_detector},
+          {graph.alphabet, drop_a_symbol_with_detectors},
           {graph.functions.size(), simplify_a_function},
           {graph.gates.size(), lower_an_argument},
           {graph.inputs, lower_an_input},

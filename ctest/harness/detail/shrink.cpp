@@ -16,11 +16,20 @@ namespace {
 // A smaller value changes those drawn from it, and one draw of them may miss the failure.
 constexpr std::uint64_t redraws = 12;
 
-// Rounding may spoil a smaller value only at the next precision. The most drastic few are tried
-// there.
-constexpr std::size_t tries_with_one_more_bit = 8;
+enum class Try {
+  // A change to any value makes the others' candidates new cases. So all get small cheaply first,
+  // and the long tail of candidates, which seldom helps, is seldom tried twice.
+  in_haste,
+  as_it_is,
+  with_redraws,
+  // Rounding may spoil a smaller value only at the next precision.
+  with_one_more_bit,
+};
 
-enum class Try { as_it_is, with_redraws, with_one_more_bit };
+// How many of a value's candidates are tried. The most drastic come first.
+std::size_t most_candidates(Try how) {
+  return how == Try::in_haste ? 16 : how == Try::with_one_more_bit ? 8 : SIZE_MAX;
+}
 
 class Shrinker {
  public:
@@ -31,6 +40,7 @@ class Shrinker {
   }
 
   ShrinkReport run() {
+    sweep(Try::in_haste);
     while (sweep(Try::as_it_is) || sweep(Try::with_redraws) || sweep(Try::with_one_more_bit))
       continue;
     return report_;
@@ -48,8 +58,7 @@ class Shrinker {
   }
 
   bool step(std::size_t field, Try how) {
-    auto shrinks = rc::seq::take(how == Try::with_one_more_bit ? tries_with_one_more_bit : SIZE_MAX,
-                                 best_.shrinks(field));
+    auto shrinks = rc::seq::take(most_candidates(how), best_.shrinks(field));
     while (const auto smaller = shrinks.next()) {
       for (std::uint64_t variant = 0; variant < (how == Try::with_redraws ? redraws : 1);
            ++variant) {
