@@ -14,8 +14,8 @@ namespace lemmacheck::gen {
 /// functions, one function at several arities, and outputs that are inputs or feed gates. Half of
 /// the sizes lie next to a power of two.
 ///
-/// Shrinks by deleting nodes and rewiring their readers, lowering arities, dropping symbols and
-/// simplifying functions.
+/// Shrinks by deleting nodes and rewiring their readers, lowering arities, dropping symbols,
+/// simplifying functions, and last by trying the very smallest graphs.
 rc::Gen<Computation> computation(const GraphOptions& options = {});
 
 /// The graph alone.

@@ -1,0 +1,65 @@
+#include "generators/detail/graph_edits.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "generators/detail/function_shrinking.hpp"
+
+namespace lemmacheck::gen::detail {
+
+Computation without_unused_functions(Computation c) {
+  Graph& graph = c.graph;
+  for (std::size_t j = graph.functions.size(); j-- > 0;) {
+    if (std::ranges::find(graph.gates, j, &Gate::function) != graph.gates.end()) continue;
+    graph.functions.erase(graph.functions.begin() + static_cast<std::ptrdiff_t>(j));
+    for (Gate& gate : graph.gates) gate.function -= gate.function > j ? 1 : 0;
+  }
+  return c;
+}
+
+Computation without_nodes(const Computation& c, Node first, Node last, Node heir) {
+  const auto moved = [&](Node v) {
+    return v < first ? v : v > last ? v - (last - first + 1) : heir;
+  };
+  Computation result{{.alphabet = c.graph.alphabet, .functions = c.graph.functions}, {}};
+  for (Node node = 1; node <= c.graph.size(); ++node) {
+    if (first <= node && node <= last) continue;
+    if (c.graph.is_input(node)) {
+      result.input.push_back(c.input[node - 1]);
+    } else {
+      Gate& gate = result.graph.gates.emplace_back(c.graph.gate(node));
+      std::ranges::transform(gate.arguments, gate.arguments.begin(), moved);
+    }
+  }
+  result.graph.inputs = result.input.size();
+  for (const Node output : c.graph.outputs) result.graph.outputs.push_back(moved(output));
+  return without_unused_functions(std::move(result));
+}
+
+Computation with_gate(Computation c, Node node, const Function& function,
+                      std::vector<Node> arguments) {
+  c.graph.add_gate(function, std::move(arguments));
+  c.graph.gate(node) = c.graph.gates.back();
+  c.graph.gates.pop_back();
+  return without_unused_functions(std::move(c));
+}
+
+Computation without_symbol(Computation c, Symbol dropped) {
+  for (Symbol& symbol : c.input) symbol = renumbered(symbol, dropped);
+  for (Function& function : c.graph.functions) {
+    const Operation f{function, fixed_arity(function).value_or(0), c.graph.alphabet};
+    function = without_symbol(f, dropped).function;
+  }
+  --c.graph.alphabet;
+  return c;
+}
+
+Computation with_detector(const Computation& c, Node node, const Word& values) {
+  const std::vector<Node>& arguments = c.graph.gate(node).arguments;
+  Word read;
+  for (const Node argument : arguments) read.push_back(values[argument - 1]);
+  const auto function = detector(read, values[node - 1], c.graph.alphabet);
+  return function ? with_gate(c, node, *function, arguments) : c;
+}
+
+}  // namespace lemmacheck::gen::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "generators/computation.hpp"
+
+// Changes to a computation that keep its numbering consistent. The result need not be valid.
+
+namespace lemmacheck::gen::detail {
+
+Computation without_unused_functions(Computation c);
+
+/// Deletes nodes `first` to `last`. Whatever read them reads `heir`, by its new number, instead.
+Computation without_nodes(const Computation& c, Node first, Node last, Node heir);
+
+/// Higher symbols move down by one, in the input and in the tables.
+Computation without_symbol(Computation c, Symbol dropped);
+
+/// Gives one gate a function of its own.
+Computation with_gate(Computation c, Node node, const Function& function,
+                      std::vector<Node> arguments);
+
+/// If the other nodes have these `values`, the gate has its own, and any wrong argument changes it.
+/// No change, if there is no such table.
+Computation with_detector(const Computation& c, Node node, const Word& values);
+
+}  // namespace lemmacheck::gen::detail
