@@ -5,6 +5,8 @@ function(lemmacheck_add_library name export)
   add_library(lemmacheck_${name} STATIC ${sources})
   add_library(lemmacheck::${export} ALIAS lemmacheck_${name})
   set_target_properties(lemmacheck_${name} PROPERTIES EXPORT_NAME ${export})
+  # Macros name their file, and an installed program must not name this folder.
+  target_compile_options(lemmacheck_${name} PRIVATE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
   if(NOT PROJECT_IS_TOP_LEVEL)  # built only if it is used, and our headers raise no warnings
     set_target_properties(lemmacheck_${name} PROPERTIES EXCLUDE_FROM_ALL ON SYSTEM ON)
   endif()

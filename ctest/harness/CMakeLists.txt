@@ -4,6 +4,3 @@ target_include_directories(lemmacheck_harness PUBLIC
 target_link_libraries(lemmacheck_harness PUBLIC lemmacheck_generators lemmacheck_formats GTest::gtest
                                          PRIVATE fmt::fmt)
 lemmacheck_compile_quickly(${sources})
-# GoogleTest's macros name their file, and an installed program must not name this folder.
-set_property(SOURCE detail/gtest_runner.cpp APPEND PROPERTY
-             COMPILE_OPTIONS "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")

@@ -14,7 +14,7 @@ namespace detail {
 using Body = std::function<void(Earlier)>;
 
 void register_claim(const Spec& spec, const std::vector<CaseSpace>& spaces, const Body& body,
-                    const char* file);
+                    const char* file, int line);
 
 }  // namespace detail
 
@@ -25,8 +25,8 @@ void register_claim(const Spec& spec, const std::vector<CaseSpace>& spaces, cons
 /// conclusion with expect_equal or RC_ASSERT. It never draws values itself.
 struct Claim {
   template <class... T, class Body>
-  Claim(const Spec& spec, const Cases<T...>& cases, Body body,
-        const char* file = __builtin_FILE()) {
+  Claim(const Spec& spec, const Cases<T...>& cases, Body body, const char* file = __builtin_FILE(),
+        int line = __builtin_LINE()) {
     static_assert(std::is_invocable_v<const Body&, const T&...>,
                   "the body must take the values of a case, in the order in which they are drawn");
     static_assert(std::is_void_v<std::invoke_result_t<const Body&, const T&...>>,
@@ -36,7 +36,7 @@ struct Claim {
         [body = std::move(body)](detail::Earlier values) {
           detail::call_on<T...>(body, values, std::index_sequence_for<T...>());
         },
-        file);
+        file, line);
   }
 };
 

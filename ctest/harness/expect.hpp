@@ -4,6 +4,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "lib/model/layout.hpp"
 #include "lib/model/transformer.hpp"
@@ -53,9 +54,9 @@ void expect_at_least(const Where& where, const Rational& actual, const Rational&
 /// Returns run(). A softmax of 0/0 inside it is a failure of `step`, in the block "softmax",
 /// instead of an unexpected exception.
 template <class Run>
-auto expect_defined(const std::string& step, const Run& run) {
+auto expect_defined(const std::string& step, Run&& run) {
   try {
-    return run();
+    return std::forward<Run>(run)();
   } catch (const UndefinedSoftmax& error) {
     throw Mismatch({step, error.position(), error.layer(), "softmax"}, std::nullopt, "a value",
                    "0/0 in head " + std::to_string(error.head()));

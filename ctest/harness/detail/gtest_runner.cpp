@@ -168,7 +168,7 @@ int run_gtest(int argc, char** argv, const SuiteFolders& folders, const Commands
     const std::size_t dot = id.find('.');
     testing::RegisterTest(
         id.substr(0, dot).c_str(), id.substr(dot + 1).c_str(), nullptr, nullptr, claim.file.c_str(),
-        1, [&claim]() -> testing::Test* { return new ClaimTest(claim, environment); });
+        claim.line, [&claim]() -> testing::Test* { return new ClaimTest(claim, environment); });
   }
   testing::UnitTest::GetInstance()->listeners().Append(new StartCheck(params));  // which owns it
   return RUN_ALL_TESTS();

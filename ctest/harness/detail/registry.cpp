@@ -81,8 +81,8 @@ std::vector<RegisteredClaim> checked_and_sorted(std::vector<RegisteredClaim> cla
   }
   for (const RegisteredClaim& claim : claims) {
     if (const auto defect = defect_among(claim, claims)) {
-      throw std::invalid_argument(
-          fmt::format("{}: claim {}: {}", claim.file, in_quotes(claim.spec.id), *defect));
+      throw std::invalid_argument(fmt::format("{}:{}: claim {}: {}", claim.file, claim.line,
+                                              in_quotes(claim.spec.id), *defect));
     }
   }
   std::ranges::stable_sort(claims, [](const RegisteredClaim& a, const RegisteredClaim& b) {
@@ -112,9 +112,9 @@ std::pair<std::size_t, std::size_t> distance(std::string_view text, std::string_
 }  // namespace
 
 void register_claim(const Spec& spec, const std::vector<CaseSpace>& spaces, const Body& body,
-                    const char* file) {
+                    const char* file, int line) {
   for (const CaseSpace& space : spaces) {
-    Spec& added = declared().emplace_back(RegisteredClaim{spec, space, body, file}).spec;
+    Spec& added = declared().emplace_back(RegisteredClaim{spec, space, body, file, line}).spec;
     if (!space.arithmetic.empty()) added.arithmetic = space.arithmetic;
     if (spaces.size() == 1 || space.arithmetic != "exact") continue;
     added.id = exact_twin(spec.id);

@@ -13,6 +13,7 @@ struct RegisteredClaim {
   CaseSpace space;
   Body body;
   std::string file;
+  int line = 0;
 };
 
 /// Every claim of this program, in the paper's order.

@@ -194,6 +194,8 @@ ClaimResult read_claim(const JsonReader& in) {
 }
 
 SearchSettings read_settings(const JsonReader& document) {
+  if (!document.find("seed"))
+    document.fail("\"seed\" is missing; results come from check --json, not from list");
   // The seed is a string, since many JSON readers lose integers above 2^53.
   const auto seed = parse_natural(document["seed"].text());
   if (!seed) document["seed"].fail("the seed is not a whole number");
@@ -245,8 +247,6 @@ Results parse_results(std::string bytes) {
   Results results;
   read_json(text, [&](const JsonReader& in) {
     in.require_format("lemmacheck-results", 1);
-    if (!in.find("seed"))
-      in.fail("\"seed\" is missing; results come from check --json, not from list");
     results.settings = read_settings(in);
     if (const auto shard = in.find("shard")) {
       const std::uint64_t count = (*shard)["count"].natural(max_shards);
