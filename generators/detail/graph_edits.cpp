@@ -36,6 +36,14 @@ Computation without_nodes(const Computation& c, Node first, Node last, Node heir
   return without_unused_functions(std::move(result));
 }
 
+Computation without_inputs(const Computation& c) {
+  Graph graph{.alphabet = c.graph.alphabet, .outputs = c.graph.outputs};
+  for (const Symbol symbol : c.input) graph.add_gate(constant_function(symbol), {});
+  for (const Gate& gate : c.graph.gates)
+    graph.add_gate(c.graph.functions[gate.function], gate.arguments);
+  return {graph, {}};
+}
+
 Computation with_gate(Computation c, Node node, const Function& function,
                       std::vector<Node> arguments) {
   c.graph.add_gate(function, std::move(arguments));
@@ -60,6 +68,12 @@ Computation with_detector(const Computation& c, Node node, const Word& values) {
   for (const Node argument : arguments) read.push_back(values[argument - 1]);
   const auto function = detector(read, values[node - 1], c.graph.alphabet);
   return function ? with_gate(c, node, *function, arguments) : c;
+}
+
+Computation with_detectors(Computation c, const Word& values) {
+  for (Node node = c.graph.inputs + 1; node <= c.graph.size(); ++node)
+    c = with_detector(c, node, values);
+  return c;
 }
 
 }  // namespace lemmacheck::gen::detail

@@ -16,6 +16,9 @@ Computation without_nodes(const Computation& c, Node first, Node last, Node heir
 /// Higher symbols move down by one, in the input and in the tables.
 Computation without_symbol(Computation c, Symbol dropped);
 
+/// Every input becomes a constant of its value.
+Computation without_inputs(const Computation& c);
+
 /// Gives one gate a function of its own.
 Computation with_gate(Computation c, Node node, const Function& function,
                       std::vector<Node> arguments);
@@ -23,5 +26,7 @@ Computation with_gate(Computation c, Node node, const Function& function,
 /// If the other nodes have these `values`, the gate has its own, and any wrong argument changes it.
 /// No change, if there is no such table.
 Computation with_detector(const Computation& c, Node node, const Word& values);
+/// The same for every gate.
+Computation with_detectors(Computation c, const Word& values);
 
 }  // namespace lemmacheck::gen::detail

@@ -116,10 +116,14 @@ Batch drop_a_symbol_with_detectors(const Computation& c, std::size_t site) {
   const Symbol dropped = c.graph.alphabet - 1 - site;
   Word values = node_values(c.graph, c.input);
   for (Symbol& value : values) value = renumbered(value, dropped);
-  Computation result = without_symbol(c, dropped);
-  for (Node node = c.graph.inputs + 1; node <= c.graph.size(); ++node)
-    result = with_detector(result, node, values);
-  return {result};
+  return {with_detectors(without_symbol(c, dropped), values)};
+}
+
+// An input counts as smaller than a constant, so it becomes one only as another input goes.
+Batch trade_inputs_for_constants(const Computation& c, std::size_t site) {
+  if (c.graph.inputs < 2) return {};
+  const Computation rest = without_inputs(without_nodes(c, site + 1, site + 1, 1));
+  return {with_detectors(rest, node_values(rest.graph, {}))};
 }
 
 Batch simplify_a_function(const Computation& c, std::size_t site) {
@@ -184,6 +188,7 @@ std::vector<Pass> passes_for(const Graph& graph) {
           {graph.functions.size(), simplify_a_function},
           {graph.gates.size(), lower_an_argument},
           {graph.inputs, lower_an_input},
+          {graph.inputs, trade_inputs_for_constants},
           {small_computations().size(), start_afresh}};
 }
 
