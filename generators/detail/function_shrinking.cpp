@@ -9,12 +9,17 @@ namespace lemmacheck::gen::detail {
 namespace {
 
 template <class Rule>
-Operation tabulate(const Operation& like, std::size_t arity, std::size_t alphabet, Rule rule) {
+Table table_of(std::size_t arity, std::size_t alphabet, Rule rule) {
   Table table{arity, {}};
   for (const Word& row : all_words(alphabet, arity)) table.values.push_back(rule(row));
+  return table;
+}
+
+template <class Rule>
+Operation tabulate(const Operation& like, std::size_t arity, std::size_t alphabet, Rule rule) {
   // A table must not keep a family's name once it has stopped being that function.
   const bool was_table = std::holds_alternative<Table>(like.function.rule);
-  return {{was_table ? like.function.name : "f", table}, arity, alphabet};
+  return {{was_table ? like.function.name : "f", table_of(arity, alphabet, rule)}, arity, alphabet};
 }
 
 }  // namespace
@@ -43,11 +48,9 @@ Operation without_symbol(const Operation& f, Symbol dropped) {
 std::optional<Function> detector(const Word& arguments, Symbol value, std::size_t alphabet) {
   const auto rows = lemmacheck::detail::count_words(alphabet, arguments.size());
   if (alphabet == 1 || rows.value_or(SIZE_MAX) > max_listed_rows) return {};
-  Table table{arguments.size(), {}};
   const Symbol other = value == 0 ? 1 : 0;
-  for (const Word& row : all_words(alphabet, arguments.size()))
-    table.values.push_back(row == arguments ? value : other);
-  return Function{"f", table};
+  const auto detect = [&](const Word& row) { return row == arguments ? value : other; };
+  return Function{"f", table_of(arguments.size(), alphabet, detect)};
 }
 
 std::vector<Function> simpler_functions(const Operation& f) {

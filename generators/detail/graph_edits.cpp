@@ -62,17 +62,18 @@ Computation without_symbol(Computation c, Symbol dropped) {
   return c;
 }
 
-Computation with_detector(const Computation& c, Node node, const Word& values) {
-  const std::vector<Node>& arguments = c.graph.gate(node).arguments;
+Computation with_detector(Computation c, Node node, const Word& values) {
+  std::vector<Node> arguments = c.graph.gate(node).arguments;
   Word read;
   for (const Node argument : arguments) read.push_back(values[argument - 1]);
   const auto function = detector(read, values[node - 1], c.graph.alphabet);
-  return function ? with_gate(c, node, *function, arguments) : c;
+  if (!function) return c;
+  return with_gate(std::move(c), node, *function, std::move(arguments));
 }
 
 Computation with_detectors(Computation c, const Word& values) {
   for (Node node = c.graph.inputs + 1; node <= c.graph.size(); ++node)
-    c = with_detector(c, node, values);
+    c = with_detector(std::move(c), node, values);
   return c;
 }
 

@@ -25,7 +25,7 @@ Computation with_gate(Computation c, Node node, const Function& function,
 
 /// If the other nodes have these `values`, the gate has its own, and any wrong argument changes it.
 /// No change, if there is no such table.
-Computation with_detector(const Computation& c, Node node, const Word& values);
+Computation with_detector(Computation c, Node node, const Word& values);
 /// The same for every gate.
 Computation with_detectors(Computation c, const Word& values);
 
