@@ -84,6 +84,12 @@ TEST_F(Reproduce, APinnedCaseThatHasStoppedTestingAnythingIsAnError) {
   EXPECT_TRUE(contains(run("fixture check good.holds").out, "outside the claim's preconditions"));
 }
 
+TEST_F(Reproduce, APinnedCaseThatCannotBeShownIsNoCrash) {
+  write("pinned/a.json", case_file("trap.unprintable", R"({"row": -1})"));
+  EXPECT_TRUE(is_refused("fixture check trap.unprintable",
+                         "cannot show \"row\" in a case of trap.unprintable: no such row -1"));
+}
+
 TEST_F(Reproduce, AStaleCaseInTheBuildFolderIsOnlyAWarning) {
   write("failures/a.json", case_file("good.renamed", "{}"));
   write("failures/b.json", case_file("good.holds", R"({"n": 1})"));

@@ -48,7 +48,12 @@ CaseRecord record_of(const RegisteredClaim& claim, const Values& values) {
   CaseRecord record{case_text(claim, values), {}};
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Field& field = claim.space.fields[i];
-    record.notation.emplace_back(field.name, field.codec.show(values[i]));
+    try {
+      record.notation.emplace_back(field.name, field.codec.show(values[i]));
+    } catch (const std::exception& error) {
+      throw std::runtime_error("cannot show " + in_quotes(field.name) + " in a case of " +
+                               claim.spec.id + ": " + error.what());
+    }
   }
   return record;
 }

@@ -63,8 +63,8 @@ void write_finding(Json& claim, const Finding& finding) {
   claim["failure"] = std::move(out);
 }
 
-// These readers assign field by field. If an initialiser throws after a nested one, GCC 12 can
-// destroy the nested members twice.
+// These readers assign field by field, since GCC 12 can destroy a nested aggregate twice if a later
+// initialiser throws (docs/installing.md).
 Finding read_failure(const JsonReader& in) {
   Finding finding{in["case"].natural()};
   Failure& failure = finding.failure;

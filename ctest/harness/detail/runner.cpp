@@ -54,11 +54,8 @@ class SavedCases {
             outcome.discarded_by
                 ? "a pinned case is outside the claim's preconditions\n" + *outcome.discarded_by
                 : "a pinned case is no longer a counterexample";
-        return Finding{0,
-                       {FailureKind::gave_up, cause},
-                       record_of(claim, saved.values),
-                       {},
-                       saved.path.string()};
+        const Failure failure{FailureKind::gave_up, cause};
+        return Finding{0, failure, record_of(claim, saved.values), {}, saved.path.string()};
       } else if (outcome.discarded_by) {
         observer_.on_warning(
             fmt::format("passing over a saved case: {} is outside the preconditions of {}",

@@ -39,8 +39,9 @@ CotPlan plan_cot_compilation(const Graph& graph, std::optional<int> precision) {
 CotPlan plan_cot(Graph graph, int precision) {
   const auto code_size = static_cast<std::size_t>(FixedPoint(precision).precision());
   const std::size_t symbols = graph.alphabet;
-  CotPlan plan{.precision = precision, .labels = operations_of(graph), .heads = max_fan_in(graph)};
-  plan.graph = std::move(graph);
+  CotPlan plan{std::move(graph), precision};
+  plan.labels = operations_of(plan.graph);
+  plan.heads = max_fan_in(plan.graph);
 
   std::size_t slots = 0;  // C_sum
   for (const Operation& f : plan.labels) slots += f.arity;
