@@ -45,6 +45,15 @@ TEST_F(UnderCTest, AFilterSelectsClaimsByIdAndMustMatch) {
   EXPECT_TRUE(contains(ran.err, "did you mean good.holds?"));
 }
 
+// This declaration is one line long. Of a longer one, GCC names the last line.
+TEST_F(UnderCTest, AReportPointsAtTheLineThatDeclaresAClaim) {
+  run("fixture --gtest_filter=trap.throws --gtest_output=json:report.json");
+  const Json test = Json::parse(read("report.json")).at("testsuites").at(0).at("testsuite").at(0);
+  const Ran found = run(R"(grep -n 'Claim throws{' "$SOURCE/ctest/suite/fixture/claims.cpp")");
+  EXPECT_TRUE(contains(test.at("file"), "ctest/suite/fixture/claims.cpp"));
+  EXPECT_EQ(test.at("line"), std::stoi(found.out));
+}
+
 TEST_F(UnderCTest, RcParamsWorkAsInRapidCheck) {
   const Ran ran = run("RC_PARAMS='seed=7 max_success=12' fixture check good.holds --json");
   EXPECT_EQ(ran.json()["seed"], "7");
