@@ -4,24 +4,19 @@
 
 #include <fmt/format.h>
 
+#include "generators/detail/tabulated.hpp"
 #include "generators/tasks.hpp"
 
 namespace lemmacheck::gen {
 namespace {
 
+using detail::tabulated;
 using Nodes = std::vector<Node>;
 
 void require_at_least(std::size_t size, std::size_t least, const char* what) {
   if (size < least)
     throw std::invalid_argument(
         fmt::format("the task needs at least {} {}, not {}", least, what, size));
-}
-
-Function tabulated(const std::string& name, std::size_t arity, std::size_t alphabet,
-                   const std::function<Symbol(const Word&)>& rule) {
-  Table table{arity, {}};
-  for (const Word& row : all_words(alphabet, arity)) table.values.push_back(rule(row));
-  return {name, table};
 }
 
 // Joins the leaves from `first` to `last` − 1 by halves. `join` also gets the index of the split.

@@ -3,23 +3,17 @@
 #include <algorithm>
 
 #include "generators/detail/function_sampling.hpp"
+#include "generators/detail/tabulated.hpp"
 #include "lib/graph/detail/table_size.hpp"
 
 namespace lemmacheck::gen::detail {
 namespace {
 
 template <class Rule>
-Table table_of(std::size_t arity, std::size_t alphabet, Rule rule) {
-  Table table{arity, {}};
-  for (const Word& row : all_words(alphabet, arity)) table.values.push_back(rule(row));
-  return table;
-}
-
-template <class Rule>
 Operation tabulate(const Operation& like, std::size_t arity, std::size_t alphabet, Rule rule) {
   // A table must not keep a family's name once it has stopped being that function.
   const bool was_table = std::holds_alternative<Table>(like.function.rule);
-  return {{was_table ? like.function.name : "f", table_of(arity, alphabet, rule)}, arity, alphabet};
+  return {tabulated(was_table ? like.function.name : "f", arity, alphabet, rule), arity, alphabet};
 }
 
 }  // namespace
@@ -50,7 +44,7 @@ std::optional<Function> detector(const Word& arguments, Symbol value, std::size_
   if (alphabet == 1 || rows.value_or(SIZE_MAX) > max_listed_rows) return {};
   const Symbol other = value == 0 ? 1 : 0;
   const auto detect = [&](const Word& row) { return row == arguments ? value : other; };
-  return Function{"f", table_of(arguments.size(), alphabet, detect)};
+  return tabulated("f", arguments.size(), alphabet, detect);
 }
 
 std::vector<Function> simpler_functions(const Operation& f) {
