@@ -28,22 +28,8 @@ endif()
 
 enable_testing()
 
-# A library of its own, so that the unit tests can reach it and only one file sees Z3.
-add_library(lemmacheck_solver STATIC lib/prove/detail/solver.cpp)
-target_link_libraries(lemmacheck_solver PUBLIC lemmacheck_lib PRIVATE fmt::fmt)
-option(LEMMACHECK_WITH_Z3 "Prove claims with Z3, if it is installed" ON)
-find_package(PkgConfig)
-if(PkgConfig_FOUND AND LEMMACHECK_WITH_Z3)
-  pkg_check_modules(Z3 IMPORTED_TARGET z3)
-endif()
-if(TARGET PkgConfig::Z3)
-  target_compile_definitions(lemmacheck_solver PRIVATE LEMMACHECK_HAS_Z3)
-  target_link_libraries(lemmacheck_solver PRIVATE PkgConfig::Z3)
-endif()
-
 lemmacheck_glob(claims properties/*.cpp)
 lemmacheck_add_suite(lemmacheck SOURCES ${claims} CASES ctest/cases)
-target_link_libraries(lemmacheck PRIVATE lemmacheck_solver)
 # The files of one folder, or of one long theorem, share most of their templates.
 set_target_properties(lemmacheck PROPERTIES UNITY_BUILD ${LEMMACHECK_UNITY} UNITY_BUILD_MODE GROUP)
 foreach(file IN LISTS claims)
@@ -62,7 +48,7 @@ endif()
 function(lemmacheck_link_claims target)
   target_sources(${target} PRIVATE
                  "$<FILTER:$<TARGET_OBJECTS:lemmacheck>,EXCLUDE,-generated/main[.]cpp|/cmake_pch>")
-  target_link_libraries(${target} PRIVATE lemmacheck_cli lemmacheck_solver)
+  target_link_libraries(${target} PRIVATE lemmacheck_cli)
   add_dependencies(${target} lemmacheck)
 endfunction()
 

@@ -49,5 +49,8 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "libfmt-dev, libgtest-dev, librapidcheck-dev, n
 if(LEMMACHECK_WITH_FLINT AND CALCIUM_HEADERS)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libcalcium-dev, libantic-dev, libflint-arb-dev")
 endif()
+if(LEMMACHECK_WITH_Z3 AND Z3_HEADERS)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libz3-dev")
+endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, graphviz, make")
 include(CPack)

@@ -7,7 +7,7 @@ lemmacheck_add_suite(papers SOURCES suite/fixture/papers.cpp SEPARATE)
 lemmacheck_glob(tests unit/*.cpp suite/*_test.cpp suite/shell.cpp)
 lemmacheck_add_suite(tests SOURCES ${tests})
 add_dependencies(tests lemmacheck fixture papers)
-target_link_libraries(tests PRIVATE lemmacheck_solver Boost::headers fmt::fmt)
+target_link_libraries(tests PRIVATE Boost::headers fmt::fmt)
 target_precompile_headers(tests PRIVATE <gtest/gtest.h> <rapidcheck/gtest.h> <fmt/format.h>
                                         <nlohmann/json.hpp> <filesystem>)
 target_compile_definitions(tests PRIVATE

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "harness/detail/field.hpp"
+#include "harness/detail/proof.hpp"
 
 namespace lemmacheck {
 
@@ -51,6 +51,25 @@ class Cases {
   }
   auto in_reals() const { return in_any_of({NumberSystem::real()}); }
 
+  /// Makes the claim a proof, for each combination of its listed values. Adds a Solver as its
+  /// arithmetic: `Solver::every_precision(2)`, or `Solver()` for the rationals.
+  Cases<T..., Solver> proved_in(const Solver& solver) const {
+    static_assert(!((std::is_same_v<T, NumberSystem> || std::is_same_v<T, Solver>) || ...),
+                  "a claim has one arithmetic");
+    return Cases<T..., Solver>(detail::with_solver(spaces_, solver));
+  }
+
+  /// Adds a vector of the solver's unknowns. `size` is a number, or a function from the first few
+  /// earlier values to one. A counterexample has their values.
+  template <class Size = int>
+  Cases<T..., SymbolicVector> with_unknowns(const std::string& name, Size size = 1) const {
+    static_assert((std::is_same_v<T, Solver> || ...), "unknowns need proved_in before them");
+    const detail::Dependent<Size, T...> resolve{size};
+    return Cases<T..., SymbolicVector>(detail::with_unknowns(
+        spaces_, name,
+        [resolve](detail::Earlier earlier) { return static_cast<std::size_t>(resolve(earlier)); }));
+  }
+
   const std::vector<detail::CaseSpace>& spaces() const { return spaces_; }
 
  private:
@@ -79,6 +98,7 @@ inline Cases<NumberSystem> in_reals() { return Cases<>().in_reals(); }
 inline Cases<NumberSystem> in_any_of(const std::vector<NumberSystem>& arithmetics) {
   return Cases<>().in_any_of(arithmetics);
 }
+inline Cases<Solver> proved_in(const Solver& solver) { return Cases<>().proved_in(solver); }
 inline Cases<NumberSystem> in_both_arithmetics(int least = 2, int most = 64) {
   return Cases<>().in_both_arithmetics(least, most);
 }

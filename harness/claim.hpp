@@ -11,8 +11,6 @@
 namespace lemmacheck {
 namespace detail {
 
-using Body = std::function<void(Earlier)>;
-
 void register_claim(const Spec& spec, const std::vector<CaseSpace>& spaces, const Body& body,
                     const char* file, int line);
 

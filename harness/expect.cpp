@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/detail/proof.hpp"
 #include "lib/detail/refuse.hpp"
 
 namespace lemmacheck {
@@ -34,6 +35,15 @@ void expect_same_length(const Where& where, const Values& actual, const Values& 
     throw Mismatch(where, std::nullopt, fmt::format("length {}", expected.size()),
                    fmt::format("length {}", actual.size()));
   }
+}
+
+RealVector constants_of(const SymbolicVector& x) {
+  RealVector values;
+  for (const Symbolic& value : x) {
+    if (value.constant() == nullptr) detail::refuse("an unknown is from another Solver");
+    values.push_back(*value.constant());
+  }
+  return values;
 }
 
 }  // namespace
@@ -102,6 +112,26 @@ void expect_at_most(const Where& where, const Rational& actual, const Rational& 
 void expect_at_least(const Where& where, const Rational& actual, const Rational& bound) {
   if (actual < bound)
     throw Mismatch(where, std::nullopt, "at least " + bound.to_string(), actual.to_string());
+}
+
+void expect_true(const Solver& solver, const Where& where, const Formula& conclusion) {
+  if (solver.is_concrete()) {
+    if (!conclusion.is(true)) throw Mismatch(where, std::nullopt, "true", "false");
+  } else if (const auto found = solver.counterexample(conclusion)) {
+    throw detail::Proposal(*found);
+  }
+}
+
+void expect_equal(const Solver& solver, const Where& where, const SymbolicVector& actual,
+                  const SymbolicVector& expected) {
+  if (!solver.is_concrete()) return expect_true(solver, where, are_equal(actual, expected));
+  expect_equal(where, constants_of(actual), constants_of(expected));
+}
+
+void expect_equal(const Solver& solver, const Where& where, const Layout& layout,
+                  const SymbolicVector& actual, const SymbolicVector& expected) {
+  if (!solver.is_concrete()) return expect_equal(solver, where, actual, expected);
+  expect_equal(where, layout, constants_of(actual), constants_of(expected));
 }
 
 }  // namespace lemmacheck

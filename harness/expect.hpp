@@ -9,6 +9,7 @@
 #include "lib/model/layout.hpp"
 #include "lib/model/transformer.hpp"
 #include "lib/number/vector.hpp"
+#include "lib/prove/solver.hpp"
 
 // Assertions that say where a construction goes wrong. They work in a claim's body and in a plain
 // RapidCheck property.
@@ -93,6 +94,13 @@ void expect_at_least(const Where& where, const std::same_as<Real> auto& actual, 
   if (actual < bound)
     throw Mismatch(where, {}, "at least " + bound.to_string(), actual.to_string());
 }
+
+// The same for all values of a solver's unknowns that meet its hypotheses.
+void expect_true(const Solver& solver, const Where& where, const Formula& conclusion);
+void expect_equal(const Solver& solver, const Where& where, const SymbolicVector& actual,
+                  const SymbolicVector& expected);
+void expect_equal(const Solver& solver, const Where& where, const Layout& layout,
+                  const SymbolicVector& actual, const SymbolicVector& expected);
 
 /// Returns run(). If a forward pass in it has no value, that is a failure of `step` instead of an
 /// unexpected exception: in the block "softmax" for 0/0 there, and otherwise in "undefined".

@@ -1,4 +1,4 @@
-lemmacheck_add_library(lib lib construct/*.cpp graph/*.cpp model/*.cpp number/*.cpp)
+lemmacheck_add_library(lib lib construct/*.cpp graph/*.cpp model/*.cpp number/*.cpp prove/*.cpp)
 target_compile_features(lemmacheck_lib PUBLIC cxx_std_20)
 target_include_directories(lemmacheck_lib PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(lemmacheck_lib PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt)
@@ -18,4 +18,25 @@ if(LEMMACHECK_WITH_FLINT AND CALCIUM_HEADERS AND FLINT_HEADERS)
     endif()
   endforeach()
 endif()
-set_property(SOURCE number/detail/flint.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)  # for its macros
+
+option(LEMMACHECK_WITH_Z3 "Prove claims with Z3, if it is installed" ON)
+find_path(Z3_HEADERS z3++.h PATH_SUFFIXES z3)
+find_library(Z3_LIBRARY z3)
+if(LEMMACHECK_WITH_Z3 AND Z3_HEADERS AND Z3_LIBRARY)
+  target_compile_definitions(lemmacheck_lib PRIVATE LEMMACHECK_HAS_Z3)
+  target_include_directories(lemmacheck_lib SYSTEM PRIVATE ${Z3_HEADERS})
+  target_link_libraries(lemmacheck_lib PRIVATE ${Z3_LIBRARY})
+endif()
+
+# A solver's terms spend their time in Z3, so they compile apart, and unoptimised.
+set_target_properties(lemmacheck_lib PROPERTIES UNITY_BUILD_MODE GROUP)
+get_target_property(sources lemmacheck_lib SOURCES)
+foreach(file IN LISTS sources)
+  if(file MATCHES "^prove/(symbolic|solver|detail/z3)")
+    set_property(SOURCE ${file} PROPERTY UNITY_GROUP terms)
+  elseif(NOT file MATCHES "flint")  # whose macros must stay in it
+    set_property(SOURCE ${file} PROPERTY UNITY_GROUP all)
+  endif()
+endforeach()
+set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/lemmacheck_lib.dir/Unity/unity_terms_cxx.cxx
+             PROPERTY COMPILE_OPTIONS -O0)

@@ -80,6 +80,12 @@ std::vector<Vector> latent_vectors(const Transformer& model, const Computation& 
 
 }  // namespace
 
+std::vector<Graph> example_graphs() {
+  std::vector<Graph> graphs;
+  for (const Example& example : examples()) graphs.push_back(example.graph);
+  return graphs;
+}
+
 void append_vectors(std::vector<Vector>& vectors, const Trace& trace) {
   vectors.push_back(trace.embedding);
   for (const LayerTrace& layer : trace.layers)

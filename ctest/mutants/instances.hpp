@@ -6,6 +6,7 @@
 
 #include "ctest/mutants/weights.hpp"
 #include "harness/detail/field.hpp"
+#include "lib/graph/graph.hpp"
 #include "lib/model/trace.hpp"
 
 namespace lemmacheck::mutants {
@@ -35,6 +36,11 @@ struct Construction {
 
 std::vector<Construction> gadgets();
 std::vector<Construction> compilers();
+/// The graphs of the compilers' instances.
+std::vector<Graph> example_graphs();
+
+/// Prints a line, and returns whether `prove` was right on every mutant.
+bool study_prover();
 
 /// The states after the embedding and each half layer, and the logits.
 void append_vectors(std::vector<Vector>& vectors, const Trace& trace);

@@ -142,7 +142,7 @@ bool study_all() {
       all_well = study.report() && all_well;
     }
   }
-  return all_well;
+  return study_prover() && all_well;
 }
 
 }  // namespace

@@ -16,11 +16,15 @@ Values read_values(const RegisteredClaim& claim, const JsonReader& in) {
       value.fail(fmt::format("{} has no value named {}", claim.spec.id, in_quotes(name)));
   Values values;
   for (const Field& field : fields) {
+    if (field.is_open != nullptr && !in.find(field.name)) {
+      values.push_back(field.list(values).front());
+      continue;
+    }
     std::any value = field.codec.read(in[field.name]);
     if (field.admits && !field.admits(values, value)) {
-      in[field.name].fail(fmt::format(
-          "the case is outside the preconditions of {}: it is not about the arithmetic {}",
-          claim.spec.id, field.codec.show(value)));
+      in[field.name].fail(
+          fmt::format("the case is outside the preconditions of {}: it is not about the {} {}",
+                      claim.spec.id, field.name, field.codec.show(value)));
     }
     values.push_back(std::move(value));
   }
@@ -33,7 +37,8 @@ std::string case_text(const RegisteredClaim& claim, const Values& values) {
   Json named = Json::object();
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Field& field = claim.space.fields[i];
-    field.codec.write(named[field.name], values[i]);
+    if (field.is_open == nullptr || !field.is_open(values[i]))
+      field.codec.write(named[field.name], values[i]);
   }
   return json_text(
       {{"format", "lemmacheck-case/1"}, {"claim", claim.spec.id}, {"case", std::move(named)}});

@@ -33,6 +33,7 @@ void examine_in_worker(const RegisteredClaim& claim, const Settings& settings, c
   const std::optional<Failure> failure = observe([&] { claim.body(values); }).failure;
   if (!failure) return;
   failed.failure = *failure;
+  if (proposed_case) failed.record = record_of(claim, *proposed_case);
   if (drawn && settings.search.shrink) failed.shrinking.emplace();
   send();
   if (!drawn || !settings.search.shrink) return;

@@ -61,7 +61,8 @@ std::vector<CaseSpace> with_arithmetic(const std::vector<CaseSpace>& spaces,
   std::vector<CaseSpace> result;
   for (const CaseSpace& space : spaces) {
     for (const std::string& arithmetic : arithmetics) {
-      result.push_back({arithmetic, space.fields, space.skip});
+      result.push_back(space);
+      result.back().arithmetic = arithmetic;
       result.back().fields.push_back(arithmetic == "exact" ? listed_field({NumberSystem::exact()})
                                                            : fixed_point_field(least, reads, most));
     }

@@ -35,10 +35,13 @@ struct Field {
   std::function<rc::Shrinkable<std::any>(Earlier, const rc::Random&, int size)> draw;
   /// Every value, in order. Unset if the field can only be sampled.
   std::function<Values(Earlier)> list;
-  /// Set on the arithmetic only: whether a saved value is one that the claim is about.
+  /// Set on the arithmetic and on unknowns: whether a saved value is one that the claim is about.
   std::function<bool(Earlier, const std::any&)> admits;
   /// Set on F_s only: the next precision, if the claim has one.
   std::function<std::optional<rc::Shrinkable<std::any>>(Earlier, const std::any&)> raised;
+  /// Set on a solver and its unknowns: whether this value stands for many. A saved case leaves it
+  /// out.
+  bool (*is_open)(const std::any&) = nullptr;
 };
 
 /// One element of a list at random, shrinking towards the front.
@@ -49,6 +52,7 @@ struct CaseSpace {
   std::string arithmetic;
   std::vector<Field> fields;
   std::string skip{};  ///< why this build cannot run them
+  bool has_solver = false;
 };
 
 using LeastPrecision = std::function<int(Earlier)>;

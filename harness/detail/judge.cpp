@@ -143,6 +143,16 @@ Status status_of(const FindingSpec& finding, const Results& results) {
   return have_all_run ? Status::confirmed : Status::not_run;
 }
 
+std::vector<std::string> proofs_of(const FindingSpec& finding, const Results& results) {
+  std::vector<std::string> ids = finding.repaired_by;
+  std::erase_if(ids, [&](const std::string& id) {
+    const ClaimResult* result = results.find(id);
+    return result == nullptr || result->verdict != Verdict::holds ||
+           result->evidence != Evidence::proved;
+  });
+  return ids;
+}
+
 bool is_declared_failure(const Spec& spec, const Failure& failure) {
   const FailurePlace& place = spec.fails_at;
   return spec.expected == Verdict::refuted && failure.kind == FailureKind::assertion &&

@@ -136,9 +136,11 @@ void register_claim(const Spec& spec, const std::vector<CaseSpace>& spaces, cons
                     const char* file, int line) {
   for (const CaseSpace& space : spaces) {
     const bool is_twin = spaces.size() > 1 && space.arithmetic == "exact";
-    Spec& added = declared()
-                      .claims.emplace_back(RegisteredClaim{spec, space, body, file, line, is_twin})
-                      .spec;
+    const Body run = space.has_solver ? confirming(body) : body;
+    Spec& added =
+        declared().claims.emplace_back(RegisteredClaim{spec, space, run, file, line, is_twin}).spec;
+    if (space.has_solver)
+      added.evidence = spec.expected == Verdict::holds ? Evidence::proved : Evidence::exhaustive;
     if (!space.arithmetic.empty()) added.arithmetic = space.arithmetic;
     if (added.skip.empty()) added.skip = space.skip;
     if (!is_twin) continue;

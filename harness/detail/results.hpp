@@ -100,6 +100,8 @@ enum class Status {
   argued,        ///< it has no claim to show it
 };
 Status status_of(const FindingSpec& finding, const Results& results);
+/// The claims of its repair that a solver proved in this run.
+std::vector<std::string> proofs_of(const FindingSpec& finding, const Results& results);
 
 /// Whether this is the failure that a refuted claim declares.
 bool is_declared_failure(const Spec& spec, const Failure& failure);

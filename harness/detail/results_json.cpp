@@ -214,6 +214,8 @@ void keys(const Place& p, FindingSpec& finding) {
   p.required("repair", finding.repair);
   p.usual("shown_by", finding.shown_by);
   p.usual("repaired_by", finding.repaired_by);
+  std::vector<std::string> proofs = proofs_of(finding, p.run);
+  if (!p.in) p.optional("proved_by", proofs);
   const Status status = status_of(finding, p.run);
   Status stated = status;
   if (p.form != Form::listing) p.required("status", stated);

@@ -34,3 +34,5 @@
 #include "lib/model/encoder.hpp"
 #include "lib/model/tensors.hpp"
 #include "lib/number/exp_bounds.hpp"
+#include "lib/prove/every_input.hpp"
+#include "lib/prove/solver.hpp"

@@ -3,7 +3,7 @@
 #include "lib/model/encoder.hpp"
 
 #include "lib/detail/refuse.hpp"
-#include "lib/model/detail/pass.hpp"
+#include "lib/model/detail/reference.hpp"
 #include "lib/model/detail/rounding.hpp"
 
 namespace lemmacheck {
@@ -11,29 +11,9 @@ namespace detail {
 namespace {
 
 RealVector word_vector(const Transformer& model, Symbol token) {
-  RealVector x(model.width());
+  RealVector x(model.word_embedding.columns());
   for (const auto& [c, weight] : model.word_embedding.row(token)) x[c] = weight;
   return x;
-}
-
-// h^(0) = word + PE(position), from index `first` on.
-void embed(const Transformer& model, const NumberSystem& numbers,
-           const std::vector<RealVector>& words, std::vector<RealTrace>& at,
-           std::size_t first = 0) {
-  const Rounding a{numbers};
-  const PositionalTable& table = model.positional;
-  at.resize(words.size());
-  for (std::size_t i = first; i < words.size(); ++i) {
-    at_position(i + 1, 0, model.layers.size(), [&] {
-      require_size("the word's vector", words[i].size(), model.width());
-      RealVector& x = at[i].embedding = a.round(words[i]);
-      for (Coordinate c = table.columns().begin; table.positions() > 0 && c < table.columns().end();
-           ++c)
-        x[c] = a.add(x[c], numbers.round(table.at(i + 1, c)));
-      if (model.position_function)
-        x = a.add(x, a.round(model.position_function(i + 1, words.size())));
-    });
-  }
 }
 
 Trace in_fractions(const RealTrace& real) {
@@ -51,28 +31,26 @@ Trace in_fractions(const RealTrace& real) {
 class ReferencePass : public Pass {
  public:
   ReferencePass(const Transformer& model, NumberSystem numbers)
-      : model_(model), numbers_(std::move(numbers)) {}
+      : model_(model), numbers_(std::move(numbers)), keeps_the_past_(keeps_the_past(model)) {}
 
   Symbol feed(std::optional<Symbol> token, Trace* trace) override {
     words_.push_back(token ? word_vector(model_, *token) : at_.back().hidden());
-    const std::size_t known = keeps_the_past(model_) ? at_.size() : 0;
+    const std::size_t known = keeps_the_past_ ? at_.size() : 0;
     if (known > 0) {  // only its keys and values are read again
       words_[known - 1] = at_.back().embedding = RealVector();
       for (auto& layer : at_.back().layers) layer = {std::move(layer.heads), {}, {}};
     }
-    embed(model_, numbers_, words_, at_, known);
-    forward(model_, numbers_, Mask::causal, at_, known);
+    reference::forward(OnNumbers{{numbers_}}, model_, Mask::causal, words_, at_, known);
     if (trace != nullptr) *trace = in_fractions(at_.back());
     return at_.back().decoded;
   }
 
   Word loop(const Word& prompt, std::vector<Trace>* traces) override {
     for (RealTrace& position : at_) position.embedding = position.hidden();
-    if (at_.empty()) {
-      for (const Symbol token : prompt) words_.push_back(word_vector(model_, token));
-      embed(model_, numbers_, words_, at_);
-    }
-    forward(model_, numbers_, Mask::none, at_);
+    std::vector<RealVector> words;
+    for (std::size_t i = at_.size(); i < prompt.size(); ++i)
+      words.push_back(word_vector(model_, prompt[i]));
+    reference::forward(OnNumbers{{numbers_}}, model_, Mask::none, words, at_);
     Word decoded;
     for (const RealTrace& position : at_) {
       decoded.push_back(position.decoded);
@@ -90,6 +68,7 @@ class ReferencePass : public Pass {
  private:
   const Transformer& model_;
   NumberSystem numbers_;
+  bool keeps_the_past_;
   std::vector<RealVector> words_;
   std::vector<RealTrace> at_;
 };
@@ -100,8 +79,8 @@ std::unique_ptr<Pass> load(const Transformer& model, const NumberSystem& numbers
                            Mask usual) {
   validate(model);
   if (model.output.rows() == 0) refuse("a decoder needs OUT, which has no rows");
-  std::unique_ptr<Pass> fast = engine == Engine::fast ? fast_pass(model, numbers, usual) : nullptr;
-  return fast ? std::move(fast) : std::make_unique<ReferencePass>(model, numbers);
+  if (engine == Engine::fast && is_plain(model, numbers, usual)) return fast_pass(model, numbers);
+  return std::make_unique<ReferencePass>(model, numbers);
 }
 
 bool keeps_the_past(const Transformer& model) {
@@ -128,7 +107,6 @@ void require_fit(const Transformer& model, std::span<const Symbol> tokens, std::
 
 std::vector<RealTrace> encode(const Transformer& model, const Word& tokens,
                               const NumberSystem& numbers) {
-  validate(model);
   detail::require_fit(model, tokens, 0);
   std::vector<RealVector> words;
   for (const Symbol token : tokens) words.push_back(detail::word_vector(model, token));
@@ -141,8 +119,7 @@ std::vector<RealTrace> encode_vectors(const Transformer& model,
   validate(model);
   detail::require_fit(model, {}, words.size());
   std::vector<RealTrace> traces;
-  detail::embed(model, numbers, words, traces);
-  detail::forward(model, numbers, Mask::none, traces);
+  detail::reference::forward(detail::OnNumbers{{numbers}}, model, Mask::none, words, traces);
   return traces;
 }
 

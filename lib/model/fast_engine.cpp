@@ -116,6 +116,18 @@ class FastPass final : public Pass {
   std::vector<Value> logits_;
 };
 
+bool is_plain_layer(const Layer& layer, std::size_t width, Rule rule, Mask mask) {
+  const FeedForward& network = layer.feed_forward;
+  return std::ranges::all_of(layer.heads,
+                             [&](const Head& head) { return is_plain(head, rule, mask); }) &&
+         network.activation == Activation::relu && network.output_bias.empty() &&
+         network.inputs() == width && network.outputs() == width && !layer.map &&
+         layer.feed_forward_residual && layer.attention_bias.empty() && !layer.before_attention &&
+         !layer.after_attention && !layer.before_feed_forward && !layer.after_feed_forward;
+}
+
+}  // namespace
+
 bool is_plain(const Head& head, Rule rule, Mask mask) {
   return head.rule.value_or(rule) == rule && head.mask.value_or(mask) == mask &&
          head.query_bias.empty() && head.key_bias.empty() && head.value_bias.empty() &&
@@ -123,27 +135,16 @@ bool is_plain(const Head& head, Rule rule, Mask mask) {
          head.temperature == 1 && head.rotary.empty();
 }
 
-bool is_plain(const Layer& layer, std::size_t width, Rule rule, Mask mask) {
-  const FeedForward& network = layer.feed_forward;
-  return std::ranges::all_of(layer.heads,
-                             [&](const Head& head) { return is_plain(head, rule, mask); }) &&
-         detail::is_plain(network) && network.inputs() == width && network.outputs() == width &&
-         !layer.map && layer.feed_forward_residual && layer.attention_bias.empty() &&
-         !layer.before_attention && !layer.after_attention && !layer.before_feed_forward &&
-         !layer.after_feed_forward;
+bool is_plain(const Transformer& model, const NumberSystem& numbers, Mask usual) {
+  for (const Layer& layer : model.layers) {
+    if (!is_plain_layer(layer, model.width(), usual_rule(numbers), usual)) return false;
+  }
+  return (numbers.is_exact() || numbers.is_fixed()) && model.positional.positions() > 0 &&
+         !model.position_function && !model.before_output && model.output_bias.empty();
 }
 
-}  // namespace
-
-std::unique_ptr<Pass> fast_pass(const Transformer& model, const NumberSystem& numbers, Mask usual) {
-  for (const Layer& layer : model.layers) {
-    if (!is_plain(layer, model.width(), usual_rule(numbers), usual)) return nullptr;
-  }
-  if (model.positional.positions() == 0 || model.position_function || model.before_output ||
-      !model.output_bias.empty())
-    return nullptr;
+std::unique_ptr<Pass> fast_pass(const Transformer& model, const NumberSystem& numbers) {
   if (numbers.is_exact()) return std::make_unique<FastPass<Exact>>(model, Exact{});
-  if (!numbers.is_fixed()) return nullptr;
   const FixedPoint& fixed = numbers.fixed_point();
   if (fixed.precision() > MachineFixedPoint::max_precision)
     return std::make_unique<FastPass<FixedPoint>>(model, fixed);

@@ -18,7 +18,9 @@ const Paper paper{
          "The upper bounds of Theorem 3.12 and Lemma 3.13, the separations that follow from them, "
          "Section 4 and Appendix C have no weights to run. Theorem 3.9 is Li et al.'s.",
      .notes = {
-         "Lemmas B.5, B.6 and B.7 hold as printed, and Lemma B.10 with weights that we supply.",
+         "Lemmas B.5, B.6 and B.7 hold as printed, and Lemma B.10 with weights that we supply. A "
+         "solver proves B.5, B.6, the repaired B.8 and the gadgets of the repaired Theorem 3.6 for "
+         "every s. That the gadgets add up to the theorems is sampled.",
          "The repaired Theorem 3.6 has five layers: mask the inputs; gather and clamp them; add "
          "each FF_f and update the flags; gate each slot; show the selected output. It works at s "
          "= 2, and so gives Theorem 3.10, if size counts edges (latent.boolean_circuits).",
@@ -50,8 +52,9 @@ const Finding gate_weights{
      .summary = "The gate gives −1 where it should give 0 or 1.",
      .repair = "Use ReLU(3z − 1) − ReLU(3z − t − 1), which needs no M.",
      .shown_by = {"gate.printed_weights_refuted", "gate.line_33_refuted", "gate.line_34_refuted",
-                  "gate.printed_weights_solver_refuted"},
-     .repaired_by = {"gate.repaired_weights", "gate.full_all_values", "gate.two_layers_all_reals"},
+                  "gate.printed_weights_solver_refuted", "gate.printed_every_precision_refuted"},
+     .repaired_by = {"gate.repaired_weights", "gate.full_all_values", "gate.two_layers_all_reals",
+                     "gate.every_precision", "gate.two_layers_every_precision"},
      .printed = "The layer (30) turns z = FF_f(u) into t·e(f(x)).",
      .why =
          "At t = 1 it computes ReLU(2z) − ReLU(2z + 1), which is −1 for every z ≥ 0 and every M. "
@@ -67,7 +70,8 @@ const Finding uniform_head{
      .summary = "In F_s, the head that gathers the inputs does not give weights of 1/n.",
      .repair = "Scale v by 2n in place of n, and clamp the result at 1.",
      .shown_by = {"gather.printed_head_at_s16_refuted", "gather.printed_head_refuted"},
-     .repaired_by = {"gather.clamped_head", "gather.printed_head_precisions", "looped.gathering"},
+     .repaired_by = {"gather.clamped_head", "gather.printed_head_precisions", "looped.gathering",
+                     "gather.every_precision"},
      .printed = "With q = k = (1, …, 1) and v scaled by n, attention gives (e(x_1), …, e(x_n)).",
      .why = "Every score is n·|Σ|, so the sum of the exponentials saturates unless s grows like n, "
             "and not like log n. Even then 1/n is in F_s only if n is a power of two.",
@@ -83,7 +87,8 @@ const Finding selector_copies{
      .repair = "Copy with ReLU(value + selector − 1). In (46), let O place the arguments.",
      .shown_by = {"coconut.zero_mask_refuted"},
      .repaired_by = {"loop_lines.line_78", "loop_lines.line_64", "gather.copy_places",
-                     "cot.projection_routes"},
+                     "cot.projection_routes", "looped.refill_every_precision",
+                     "latent.output_every_precision"},
      .printed = "By Lemma B.6, a layer moves a selected value to another block and keeps the rest.",
      .why =
          "The lemma maps x to x ⊙ e_i in place, so no zero block ever gains a value. In (78) the "
@@ -99,7 +104,8 @@ const Finding mean_of_flags{
          "A mean of flags is no flag, so (63) is false, though exact answers came out right.",
      .repair = "Take the conjunction ReLU(Σ t − (m_i − 1)) in place of the mean.",
      .shown_by = {"loop_lines.line_63_refuted"},
-     .repaired_by = {"loop_lines.line_63", "loop_lines.conjunction_decodes", "looped.invariant"},
+     .repaired_by = {"loop_lines.line_63", "loop_lines.conjunction_decodes", "looped.invariant",
+                     "looped.flags_every_precision"},
      .printed = "The mean of the flags of v_i's predecessors is t_(i,k+1), which is 0 or 1.",
      .why = "If only some predecessors are ready, the mean is a fraction. The next loop then uses "
             "Lemma B.8 outside its hypothesis t ∈ {0, 1}.",
@@ -130,7 +136,7 @@ const Finding residual{
      .summary = "The residual connection doubles each position's own input slot.",
      .repair = "After the head, clamp the slots at 1 by x − ReLU(x − 1), as for (57).",
      .shown_by = {"loop_lines.line_67_refuted"},
-     .repaired_by = {"loop_lines.line_67", "loop_lines.line_69"},
+     .repaired_by = {"loop_lines.line_67", "loop_lines.line_69", "looped.refill_every_precision"},
      .printed = "After uniform attention on (66), every position holds (e(x_1), 1, …, e(x_n), 1).",
      .why = "Attention adds to the state, whose slot i already holds e(x_i). No output projection "
             "helps, since uniform attention adds the same vector at every position."}};
@@ -141,8 +147,8 @@ const Finding clearing{
      .summary = "A residual layer writes to a block that has not been cleared.",
      .repair = "Clear the block in the same layer: for x ≥ 0, add −ReLU(x).",
      .shown_by = {"cot.first_block_refuted"},
-     .repaired_by = {"cot.gated_sum", "loop_lines.line_60", "looped.selection",
-                     "coconut.selection"},
+     .repaired_by = {"cot.gated_sum", "loop_lines.line_60", "looped.selection", "coconut.selection",
+                     "latent.output_every_precision"},
      .printed = "By Lemma B.8, two layers give the first block of (47), and each slot of (60).",
      .why = "Lemma B.8 needs that block to be 0, but it holds the last token or the last loop's "
             "value. Likewise (71) adds to the last output, and each thought inherits the last "

@@ -109,5 +109,48 @@ const Claim all_pairs_long{
         {.domain = "m = 2, all positive x and both i, for s from 1 to 5", .is_long = true}),
     every_pair(5), check_printed_layer(0)};
 
+// For all 0 ≤ x ≤ b and all masks.
+void prove_selection(const Solver& solver, const FeedForward& layer, const Symbolic& b,
+                     const SymbolicVector& x, const SymbolicVector& mask) {
+  solver.assume(are_within(x, 0, b) && are_bits(mask));
+  SymbolicVector kept;
+  for (std::size_t i = 0; i < x.size(); ++i) kept.push_back(choose(mask[i] == 1, x[i], 0));
+  expect_equal(solver, {"Eq. 13"}, SelectorStream{x.size(), x.size()}.layout,
+               apply_layer(layer, joined({x, mask}), solver), joined({kept, mask}));
+}
+
+auto masked_vectors(const Solver& solver) {
+  const auto size = [](const Solver&, std::size_t m) { return m; };
+  return proved_in(solver)
+      .with("m", gen::every_natural(1, 6))
+      .with_unknowns("x", size)
+      .with_unknowns("mask", size);
+}
+
+const Claim selector_in_every_precision{
+    lemma_b6.printed("selector.every_precision", {13},
+                     "For every s ≥ 1, the printed layer maps (x, mask) to (x ⊙ mask, mask) for "
+                     "all x ≥ 0 and all masks.",
+                     {.domain = "s, x and the mask symbolic; m from 1 to 6. Each coordinate has "
+                                "its own unit, so a larger m adds nothing"}),
+    masked_vectors(Solver::every_precision(1)),
+    [](const Solver& solver, std::size_t m, const SymbolicVector& x, const SymbolicVector& mask) {
+      prove_selection(solver, printed_selector(m, largest(FixedPoint::max_precision)),
+                      solver.largest(), x, mask);
+    }};
+
+const Claim selector_proof{
+    lemma_b6.library(
+        "selector.all_reals", {13},
+        "The gadget maps (x, mask) to (x ⊙ mask, mask) for all real 0 ≤ x ≤ B and all masks.",
+        {.domain = "m from 1 to 6, with B_s for s = 1, 2, 8 and 64"}),
+    masked_vectors(Solver()).with("s", std::vector{1, 2, 8, 64}),
+    [](const Solver& solver, std::size_t m, const SymbolicVector& x, const SymbolicVector& mask,
+       int s) {
+      const SelectorStream stream{m, m};
+      prove_selection(solver, selector(stream.layout, stream.x, stream.mask, largest(s)),
+                      largest(s), x, mask);
+    }};
+
 }  // namespace
 }  // namespace lemmacheck::xu_sato

@@ -91,9 +91,9 @@ const Claim harmless{
                    p.through_w2(line_32(p)));
     })};
 
-using Formula = Rounded (*)(const Point&);
+using Line = Rounded (*)(const Point&);
 
-auto follows_from_32(Formula line_33) {
+auto follows_from_32(Line line_33) {
   return at_point([=](const Point& p) {
     expect_equal({"Eq. 33"}, p.through_w2(line_32(p)), line_33(p).value());
   });
@@ -114,7 +114,7 @@ const Claim line_33_repaired{
       return relu(2 * p.z + p.m * (p.t - 1)) - relu(2 * p.z + 1 + p.m * (p.t - 1)) - p.z;
     })};
 
-auto gates_and_rounds(Formula line_34) {
+auto gates_and_rounds(Line line_34) {
   return at_point(
       [=](const Point& p) { expect_equal({"Eq. 34"}, line_34(p).value(), (p.t * p.e).value()); });
 }

@@ -77,6 +77,7 @@ int replay_command(const Call& call);
 int merge_command(const Call& call);
 int report_command(const Call& call);
 int run_command(const Call& call);
+int prove_command(const Call& call);
 int export_command(const Call& call);
 int compare_command(const Call& call);
 int forward_command(const Call& call);
@@ -94,6 +95,9 @@ int exit_status(const Results& results);
 
 /// What the call asks for, or else the F_s that the weights state, or else float64.
 NumberSystem arithmetic_for(const Call& call, const Weights& weights);
+/// The graph says only how many tokens to generate, and only if the file does not. Refuses weights
+/// that do not fit it.
+CotProgram program_for(const Graph& graph, Weights weights, int precision);
 /// From --input or --input-file, as parse_symbols reads them.
 Word symbols_of(const Call& call, std::size_t alphabet, std::size_t inputs);
 

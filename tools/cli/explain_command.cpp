@@ -62,7 +62,7 @@ int explain_command(const Call& call) {
   } else if (finding.shown_by.empty()) {
     text += section("Counterexample", paragraph("None is run: this finding is an argument."));
   }
-  text += section("Repair", paragraph(finding.repair));
+  text += section(repair_label(finding, results), paragraph(finding.repair));
   std::string notes;
   for (const std::string& note : finding.notes)
     notes += wrapped(note, 4, prose_width()).replace(0, 3, "  -");

@@ -117,14 +117,19 @@ struct Command {
     return option(name, type, description, [&value](Text given) { value = given; });
   }
 
+  CLI::Option* config() {
+    return text("--config", "FILE",
+                "The architecture of the weights, as HookedTransformerConfig's keys in JSON",
+                call.config);
+  }
+
   // What `run` and `forward` share.
   Command& pass(Text arithmetic_help, Text trace_help) {
     static const std::vector<std::string> names{"fixed",   "exact",   "real",    "float64",
                                                 "float32", "float16", "bfloat16"};
     text("--input", "SYMBOLS", "0110 or 0,11,3", call.input);
     text("--input-file", "FILE", "The same, from a file", call.input_file)->excludes("--input");
-    text("--config", "FILE",
-         "The architecture of the weights, as HookedTransformerConfig's keys in JSON", call.config);
+    config();
     choice("--arithmetic", names, arithmetic_help,
            [&name = call.arithmetic](auto index) { name = *(names.begin() + index); });
     app.add_flag("--trace", call.trace, trace_help);
@@ -224,6 +229,18 @@ struct CommandLine {
     run.choice("--engine", {"fast", "reference"}, "Both give the same bits (default fast)",
                [this](auto i) { call.model.engine = i == 0 ? Engine::fast : Engine::reference; });
 
+    Command prove =
+        add("prove", prove_command,
+            "Prove that the chain-of-thought model decodes a graph's outputs on every input",
+            {"examples/full_adder.bench",
+             "examples/full_adder.bench --weights adder.safetensors --json"});
+    CLI::Option* weights = prove.graph().json().text(
+        "--weights", "FILE", "Prove these weights, and compile nothing", call.weights);
+    prove.config()->needs(weights);
+    prove.option("--time", "TIME", "Give up after this long (default 10m)", [this](Text t) {
+      call.settings.search.milliseconds = parse_duration("--time", t).count();
+    });
+
     add("forward", forward_command, "Run a safetensors file on a sequence, in any arithmetic",
         {"model.safetensors --config config.json --input 3,1,4 --arithmetic real",
          "adder.safetensors --input 110 --trace"})
@@ -249,7 +266,8 @@ struct CommandLine {
     app.set_version_flag("--version", "lemmacheck " LEMMACHECK_VERSION);
     app.footer(
         "Any --gtest_ flag runs the claims as GoogleTest tests.\n"
-        "Exit status: 0 as expected, 1 not as expected, 2 a wrong call or bad input.");
+        "Exit status: 0 as expected, 1 not as expected, 2 a wrong call or bad input, 3 prove "
+        "cannot tell.");
     add_claim_commands();
     add_model_commands();
     app.add_subcommand("ctest-script")->group("")->callback([this] {

@@ -7,6 +7,7 @@
 #include "formats/text.hpp"
 #include "lib/graph/rewrite.hpp"
 #include "lib/model/detail/pass.hpp"
+#include "lib/prove/every_input.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/text/terminal.hpp"
 
@@ -22,34 +23,31 @@ Word input_for(const Graph& graph, const Call& call) {
   return input;
 }
 
-// The graph says only how many tokens to generate, and only if the file does not.
-ModelRun run_weights(const Graph& graph, const Word& input, const Weights& weights,
+ModelRun run_weights(const Graph& graph, const Word& input, Weights weights,
                      const NumberSystem& numbers, const ModelOptions& options) {
-  const Transformer& model = weights.model;
-  const Word prompt = input.empty() ? Word{0} : input;
-  const auto require_same = [](const char* what, std::size_t of_weights, std::size_t of_graph) {
-    if (of_weights != of_graph)
-      refuse("the weights have {}, but the graph has {}", counted(of_weights, what), of_graph);
-  };
-  require_same("symbol", model.symbols(), graph.alphabet);
-  require_same("logit", model.output.rows(), graph.alphabet);
-  require_same("input", weights.inputs.value_or(prompt.size()), prompt.size());
-  require_same("output", weights.outputs.value_or(graph.outputs.size()), graph.outputs.size());
-  const std::size_t steps =
-      weights.steps ? *weights.steps : with_outputs_last(with_an_input(graph)).gates.size();
-  if (steps < graph.outputs.size())
-    refuse("the weights take {}, too few for their outputs", counted(steps, "step"));
-  require_fit(model, prompt, prompt.size() + steps - 1);
+  const CotProgram program =
+      program_for(graph, std::move(weights), numbers.is_fixed() ? numbers.precision() : 0);
+  const Transformer& model = program.model;
   // A mask that looks ahead makes every step a whole pass.
-  const bool is_fast = options.engine == Engine::fast && fast_pass(model, numbers, Mask::causal);
-  const std::size_t length = prompt.size() + steps;
+  const bool is_fast = options.engine == Engine::fast && is_plain(model, numbers, Mask::causal);
+  const std::size_t length = std::max<std::size_t>(input.size(), 1) + program.steps;
   if (!is_fast) require_little_work(model, length, numbers, keeps_the_past(model) ? 1 : length);
-  return run_chain({model, numbers.is_fixed() ? numbers.precision() : 0, input.size(), steps,
-                    graph.outputs.size()},
-                   input, numbers, options);
+  return run_chain(program, input, numbers, options);
 }
 
 }  // namespace
+
+CotProgram program_for(const Graph& graph, Weights weights, int precision) {
+  // A graph without inputs has a prompt of one dummy symbol.
+  const std::size_t inputs =
+      graph.inputs == 0 && weights.inputs == 1 ? 0 : weights.inputs.value_or(graph.inputs);
+  const std::size_t steps =
+      weights.steps ? *weights.steps : with_outputs_last(with_an_input(graph)).gates.size();
+  CotProgram program{std::move(weights.model), precision, inputs, steps,
+                     weights.outputs.value_or(graph.outputs.size())};
+  require_fit(program, graph);
+  return program;
+}
 
 Word symbols_of(const Call& call, std::size_t alphabet, std::size_t inputs) {
   const auto& file = call.input_file;
@@ -72,12 +70,12 @@ int run_command(const Call& call) {
   if (call.weights) {
     if (model.kind != ModelKind::cot)
       refuse("--weights decodes by chain of thought, so it excludes --model");
-    const Weights weights = read_weights(*call.weights, call.config);
+    Weights weights = read_weights(*call.weights, call.config);
     const NumberSystem numbers = arithmetic_for(call, weights);
     if (call.trace && numbers.is_real())
       refuse("--trace shows fractions; for the reals, use forward --trace");
     arithmetic = numbers.is_fixed() ? "fixed" : numbers.name();
-    run = run_weights(graph, input, weights, numbers, model);
+    run = run_weights(graph, input, std::move(weights), numbers, model);
   } else if (arithmetic != "fixed" && !model.exact) {
     refuse("--arithmetic {} needs --weights; a compiled graph runs in fixed or exact", arithmetic);
   } else {

@@ -5,7 +5,7 @@
 namespace lemmacheck::detail {
 namespace {
 
-std::string labelled_html(const char* label, const std::string& text) {
+std::string labelled_html(const std::string& label, const std::string& text) {
   return text.empty() ? "" : fmt::format("<p><b>{}.</b> {}</p>\n", label, escaped(text));
 }
 
@@ -63,8 +63,8 @@ std::string finding_html(Page& page, const FindingSpec& finding, const NamedResu
              status_html(status_of(finding, run.results))) +
          labelled_html("The printed step, in short", finding.printed) +
          labelled_html("Why it fails", finding.why) + example +
-         labelled_html("Repair", finding.repair) + notes_html(finding.notes) +
-         evidence_html(page, finding, run) + "</section>\n";
+         labelled_html(repair_label(finding, run.results), finding.repair) +
+         notes_html(finding.notes) + evidence_html(page, finding, run) + "</section>\n";
 }
 
 std::string paper_html(Page& page, const PaperSpec& paper,

@@ -1,5 +1,6 @@
 #include <cctype>
 
+#include "harness/detail/registry.hpp"
 #include "tools/text/views.hpp"
 
 namespace lemmacheck::detail {
@@ -35,8 +36,12 @@ std::string finding_section(const FindingSpec& finding) {
                      bullet("Why it fails:", finding.why) + bullet("Repair:", finding.repair);
   for (const std::string& note : finding.notes) text += bullet("Note:", note);
   if (finding.shown_by.empty()) text += bullet("Shown by:", "the argument alone");
+  std::vector<std::string> checks, proofs;
+  for (const std::string& id : finding.repaired_by)
+    (find_claim(id)->spec.evidence == Evidence::proved ? proofs : checks).push_back(id);
   return text + claims_bullet("Shown by:", finding.shown_by) +
-         claims_bullet("Holds once repaired:", finding.repaired_by);
+         claims_bullet("Holds once repaired:", checks) +
+         claims_bullet("Proved once repaired:", proofs);
 }
 
 std::string paper_section(const PaperSpec& paper, const std::vector<FindingSpec>& findings) {

@@ -24,7 +24,8 @@ struct Screen {
                             id_width, name_of(status_of(finding, results)),
                             short_references(finding.refs)),
                 0, 1) +
-           text(finding.summary, 4, 2) + text("Repair: " + finding.repair, 4, 2);
+           text(finding.summary, 4, 2) +
+           text(repair_label(finding, results) + ": " + finding.repair, 4, 2);
   }
 
   // With its `most` gravest findings.

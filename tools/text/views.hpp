@@ -68,4 +68,8 @@ class VerdictTable {
   std::size_t id_width_ = 5;
 };
 
+inline std::string repair_label(const FindingSpec& finding, const Results& results) {
+  return proofs_of(finding, results).empty() ? "Repair" : "Repair (proved)";
+}
+
 }  // namespace lemmacheck::detail

@@ -14,7 +14,7 @@ class CodeTable {
  public:
   using Code = std::span<const std::uint64_t>;
 
-  /// Takes up to `capacity` codes, which must be below 2^32, without allocating again.
+  /// Takes fewer than 2^32 codes, and up to `capacity` of them without allocating again.
   CodeTable(std::size_t words, std::size_t capacity)
       : words_(words), slots_(std::bit_ceil(2 * capacity + 1)) {
     records_.reserve(capacity * (words + 1));
@@ -30,6 +30,11 @@ class CodeTable {
   }
 
   void append(Code code) {
+    if (2 * size_ + 1 >= slots_.size()) [[unlikely]] {
+      CodeTable larger(words_, 2 * size_ + 1);
+      for (std::size_t i = 0; i < size_; ++i) larger.append(at(i));
+      *this = std::move(larger);
+    }
     const std::uint64_t hash = hash_of(code);
     std::uint64_t& slot = slots_[slot_of(code, hash)];
     for (const std::uint64_t word : code) records_.push_back(word);

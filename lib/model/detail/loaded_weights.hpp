@@ -99,10 +99,6 @@ class LoadedMatrix {
   std::vector<Copy> repeats_;
 };
 
-inline bool is_plain(const FeedForward& network) {
-  return network.activation == Activation::relu && network.output_bias.empty();
-}
-
 /// A plain feed-forward network in an arithmetic, with room for its hidden units.
 template <Arithmetic A>
 class LoadedFeedForward {

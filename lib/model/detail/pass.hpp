@@ -31,13 +31,11 @@ class Pass {
 /// `usual` is the decoder's mask. The model must outlive the pass.
 std::unique_ptr<Pass> load(const Transformer& model, const NumberSystem& numbers, Engine engine,
                            Mask usual);
-/// Null unless it takes this architecture.
-std::unique_ptr<Pass> fast_pass(const Transformer& model, const NumberSystem& numbers, Mask usual);
-
-/// The reference pass, from each position's `embedding` to the rest of its trace. The first `known`
-/// traces are complete already.
-void forward(const Transformer& model, const NumberSystem& numbers, Mask usual,
-             std::vector<RealTrace>& at, std::size_t known = 0);
+/// Whether the fast engine takes this architecture and arithmetic.
+bool is_plain(const Transformer& model, const NumberSystem& numbers, Mask usual);
+bool is_plain(const Head& head, Rule rule, Mask mask);
+/// Needs is_plain.
+std::unique_ptr<Pass> fast_pass(const Transformer& model, const NumberSystem& numbers);
 
 /// Throws std::domain_error on a number that is no fraction.
 Vector fractions(const RealVector& x);
@@ -47,6 +45,11 @@ bool keeps_the_past(const Transformer& model);
 
 /// Throws std::invalid_argument unless the model has these symbols, and that many positions.
 void require_fit(const Transformer& model, std::span<const Symbol> tokens, std::size_t positions);
+
+inline void require_input(const FeedForward& network, std::size_t size) {
+  validate(network);
+  require_size("the input of the network", size, network.inputs());
+}
 
 inline Rule usual_rule(const NumberSystem& numbers) {
   return numbers.is_exact() ? Rule::average_hard : Rule::softmax;

@@ -1,75 +1,48 @@
 #pragma once
 
-#include "lib/detail/refuse.hpp"
-#include "lib/model/matrix.hpp"
+#include "lib/model/architecture.hpp"
+#include "lib/model/detail/folds.hpp"
+#include "lib/model/feed_forward.hpp"
 
 namespace lemmacheck::detail {
 
-inline Real exponential(const Real& x) { return exp(x); }
-
-/// The operations of the reference pass. Each rounds its exact result once, and a sum folds from
-/// the left, as in (9) to (11). Arguments are in the arithmetic already, unless they are weights.
+/// The operations of the reference pass on numbers. Each rounds its exact result once.
 struct Rounding {
+  using Value = Real;
   const NumberSystem& numbers;
 
+  /// Whether it is plainly 0, so that a term can be left out.
   static bool is_zero(const Real& x) {
     return x.fraction() != nullptr && x.fraction()->sign() == 0;
   }
   static bool is_one(const Real& x) { return x.fraction() != nullptr && *x.fraction() == 1; }
+  /// Asked before a division by x.
+  static bool vanishes(const Real& x) { return x == 0; }
 
+  /// A weight, or another number that is part of the model.
+  Real constant(const Rational& x) const { return numbers.round(x); }
+  Real constant(const std::same_as<Real> auto& x) const { return round(x); }
   Real round(const Real& x) const { return numbers.nearest(x); }
+
+  static Real negate(const Real& x) { return -x; }
   Real add(const Real& x, const Real& y) const {
     return is_zero(x) ? y : is_zero(y) ? x : round(x + y);
   }
   Real multiply(const Real& x, const Real& y) const {
     return is_one(x) ? y : is_one(y) ? x : round(x * y);
   }
-  /// sum ← sum + x·y.
-  void add_product(Real& sum, const Real& x, const Real& y) const {
-    if (!is_zero(x) && !is_zero(y)) sum = add(sum, multiply(x, y));
-  }
   Real divide(const Real& x, const Real& y) const { return is_one(y) ? x : round(x / y); }
-  /// exp([x]). Far below 0 it is 0 in a float, even where x itself would overflow.
-  Real exp(const Real& x) const {
-    if (numbers.is_fixed()) return numbers.fixed_point().exp(*x.fraction());
-    return numbers.is_float() && x < -1000 ? 0 : round(exponential(round(x)));
-  }
+  Real root(const Real& x) const { return round(sqrt(x)); }
+  Real activate(Activation activation, const Real& z) const;
 
-  RealVector round(RealVector x) const {
-    for (Real& value : x) {
-      if (!is_zero(value)) value = round(value);
-    }
-    return x;
-  }
-  /// An empty y is none.
-  RealVector add(RealVector x, const RealVector& y) const {
-    if (!y.empty()) require_size("a vector that is added", y.size(), x.size());
-    for (std::size_t i = 0; i < y.size(); ++i) {
-      if (!is_zero(y[i])) x[i] = add(x[i], y[i]);
-    }
-    return x;
-  }
-  RealVector add_bias(RealVector x, const Vector& bias) const {
-    return add(std::move(x), round(reals(bias)));
-  }
-
-  Real dot(const RealVector& x, const RealVector& y) const {
-    require_size("a key", y.size(), x.size());
-    Real sum;
-    for (std::size_t i = 0; i < x.size(); ++i) add_product(sum, x[i], y[i]);
-    return sum;
-  }
-  /// Folds the products of W·x into `sums`.
-  RealVector times(const Matrix& w, const RealVector& x, RealVector sums = {}) const {
-    if (w.rows() > 0) require_size("the vector", x.size(), w.columns());
-    sums.resize(std::max(sums.size(), w.rows()));
-    for (std::size_t i = 0; i < w.rows(); ++i) {
-      for (const auto& [j, weight] : w.row(i)) {
-        if (!is_zero(x[j])) add_product(sums[i], numbers.round(weight), x[j]);
-      }
-    }
-    return sums;
-  }
+  /// The numerators of a softmax.
+  RealVector exponentials(RealVector scores) const;
+  /// 1 at the best scores, and 0 elsewhere.
+  static RealVector best(const RealVector& scores);
+  /// It is not yet rounded.
+  static RealVector apply(const VectorMap& map, const RealVector& x) { return map(x); }
 };
+
+using OnNumbers = Folds<Rounding>;
 
 }  // namespace lemmacheck::detail

@@ -1,0 +1,93 @@
+// Proofs as a user meets them: the prove command, and claims with a solver.
+
+#include "ctest/suite/shell.hpp"
+#include "lib/prove/detail/theory.hpp"
+
+namespace lemmacheck::test {
+namespace {
+
+class Proofs : public Shell {
+ protected:
+  void SetUp() override {
+    if (!detail::without_z3().empty()) GTEST_SKIP() << detail::without_z3();
+    run("cp \"$SOURCE\"/examples/full_adder.bench adder.bench");
+    write("and.bench", "INPUT(a)\nINPUT(b)\nOUTPUT(y)\ny = AND(a, b)\n");
+  }
+};
+
+TEST_F(Proofs, GiveEachVerdictItsStatus) {
+  const Ran right = run("lemmacheck prove adder.bench --json");
+  EXPECT_EQ((Json{right.status, right.json()["format"], right.json()["verdict"]}),
+            (Json{0, "lemmacheck-proof/1", "proved"}));
+  EXPECT_TRUE(contains(run("lemmacheck prove adder.bench --precision 40").out, "in F_40"));
+
+  write("first.bench", "INPUT(a)\nINPUT(b)\nOUTPUT(a)\n");
+  const Ran wrong =
+      run("lemmacheck export first.bench -o w && lemmacheck prove and.bench --weights w --json");
+  const Json found = wrong.json();
+  EXPECT_EQ(
+      (Json{wrong.status, found["verdict"], found["input"], found["output"], found["expected"]}),
+      (Json{1, "refuted", {1, 0}, {1}, {0}}));
+
+  // In F_3, keys that were rounded to F_2 leak weight to every position.
+  const Ran late = run("lemmacheck prove and.bench --weights w --precision 3");
+  EXPECT_EQ(late.status, 1);
+}
+
+TEST_F(Proofs, ReadWeightsOfEitherExport) {
+  EXPECT_EQ(run("lemmacheck export adder.bench --for transformer-lens -o w && lemmacheck prove "
+                "adder.bench --weights w")
+                .status,
+            0);
+  EXPECT_TRUE(
+      is_refused("lemmacheck prove and.bench --weights w", "3 inputs, but the graph has 2"));
+  EXPECT_TRUE(is_refused("lemmacheck prove and.bench --weights and.bench", "no safetensors file"));
+  const Ran silent =
+      run("sed -i s/precision/precisiox/ w && lemmacheck prove adder.bench --weights w --json");
+  EXPECT_EQ((Json{silent.status, silent.json()["verdict"]}), (Json{3, "unknown"}));
+  EXPECT_TRUE(contains(silent.json()["reason"], "give --precision"));
+}
+
+TEST_F(Proofs, AgreeWithAbcOnRewrittenMultipliers) {
+  if (run("command -v berkeley-abc").status != 0) GTEST_SKIP() << "it needs berkeley-abc";
+  run("berkeley-abc -c 'gen -m -N 6 m.blif; read m.blif; strash; write_aiger a.aig; dc2; dch; "
+      "write_aiger b.aig; "
+      "swappos -N 3; write_aiger c.aig'");
+  for (const std::string other : {"b.aig", "c.aig"}) {
+    const bool is_equivalent =
+        contains(run("berkeley-abc -c 'cec -n a.aig " + other + "'").out, "are equivalent");
+    EXPECT_EQ(is_equivalent, other == "b.aig");
+    EXPECT_EQ(
+        run("lemmacheck export " + other + " -o w && lemmacheck prove a.aig --weights w").status,
+        is_equivalent ? 0 : 1);
+  }
+}
+
+TEST_F(Proofs, SaveACounterexampleAsAnOrdinaryCase) {
+  const Json claim = run("fixture check solve.small --json").claim();
+  EXPECT_EQ(claim["verdict"], "refuted");
+  EXPECT_EQ(claim["counterexample"]["case"], (Json{{"arithmetic", "F_3"}, {"x", {"5"}}}));
+  write("case.json", claim["counterexample"].dump());
+  EXPECT_TRUE(contains(run("fixture replay case.json").out, "expected 0, actual 1"));
+  EXPECT_EQ(run("sed s/5/4/ case.json | fixture replay -").status, 0);
+  EXPECT_TRUE(is_refused("sed s/5/50/ case.json | fixture replay -", "outside the preconditions"));
+  EXPECT_TRUE(is_refused("sed s/5/-1/ case.json | fixture replay -", "hypothesis"));
+}
+
+TEST_F(Proofs, NeverPassWithoutAProof) {
+  for (const auto& [id, cause] : {std::pair("solve.vacuous", "never be met"),
+                                  {"solve.spurious", "does not fail when it is run"}}) {
+    const Json claim = run(std::string("fixture check --json ") + id).claim();
+    EXPECT_EQ(claim["verdict"], "error");
+    EXPECT_TRUE(contains(claim["reason"], cause));
+  }
+  EXPECT_EQ(run("fixture check solve.silent --json").claim()["evidence"], "exhaustive");
+}
+
+TEST_F(Proofs, MarkTheRepairsThatTheyProve) {
+  EXPECT_TRUE(contains(run("lemmacheck explain xu-sato.gate --cases 20").out, "Repair (proved)"));
+  EXPECT_FALSE(contains(run("lemmacheck explain xu-sato.sign --cases 20").out, "proved"));
+}
+
+}  // namespace
+}  // namespace lemmacheck::test

@@ -1,0 +1,229 @@
+// Who checks the provers: each against plain arithmetic, or against running every input.
+
+#include "lib/prove/detail/theory.hpp"
+#include "properties/xu_sato/cases.hpp"
+
+namespace lemmacheck::xu_sato {
+namespace {
+
+Spec with_z3(Spec spec) {
+  spec.skip = detail::without_z3();
+  return spec;
+}
+
+// Every precision and every input, narrowed by hypotheses to this one case.
+SymbolicVector pinned(const Solver& solver, const NumberSystem& numbers, const Vector& x) {
+  const SymbolicVector unknowns = solver.unknowns(x.size());
+  if (numbers.is_fixed()) solver.assume(solver.largest() == largest(numbers.precision()));
+  solver.assume(are_equal(unknowns, {x.begin(), x.end()}));
+  return unknowns;
+}
+
+const Claim encoding{
+    our_code.library(
+        "solver.has_every_run", {},
+        "The solver never rules out what a network really gives, and with integer weights it "
+        "allows nothing else.",
+        with_z3({.cases = 80, .covers = {{"saturations: any", 25}, {"weights: fractions", 25}}})),
+    in_fixed_point(1, 3)
+        .with("weights",
+              [](auto&) { return rc::gen::container<std::vector<int>>(6, gen::integer(-9, 9)); })
+        .with("divisor", std::vector{1, 2, 3})
+        .with("x",
+              [](auto& numbers) {
+                return gen::vector(numbers, {1, 1});
+              }),
+    [](const NumberSystem& numbers, const std::vector<int>& w, int divisor, const Vector& x) {
+      RC_PRE(w.size() == 6 && divisor > 0 && x.size() == 1 && numbers.contains(x[0]));
+      RC_CLASSIFY(divisor > 1, "weights: fractions");
+      const FeedForward layer{Matrix::of({{Rational(w[0], divisor)}, {w[1]}}),
+                              {w[2], w[3]},
+                              Matrix::of({{w[4], w[5]}})};
+      const Solver solver = Solver::every_precision(1);
+      const Symbolic y = apply_layer(layer, pinned(solver, numbers, x), solver)[0];
+      const Rational real = apply_layer(layer, x, numbers)[0];
+      RC_ASSERT(solver.theory().solve(y == real).has_value());
+      const bool is_exact =
+          divisor == 1 && std::ranges::all_of(w, [&](int n) { return numbers.contains(n); });
+      if (is_exact) RC_ASSERT(!solver.counterexample(y == real));
+    }};
+
+const Claim attention_encoding{
+    our_code.library("solver.has_every_head", {},
+                     "The solver never rules out what a head really gives, under any rule.",
+                     with_z3({.cases = 40})),
+    in_fixed_point(1, 3)
+        .with("(q, k_1, k_2, v_1, v_2)",
+              [](auto& numbers) {
+                return gen::vector(numbers, {5, 5});
+              })
+        .with("rule", std::vector{Rule::softmax, Rule::average_hard, Rule::leftmost_hard,
+                                  Rule::rightmost_hard}),
+    [](const NumberSystem& numbers, const Vector& x, Rule rule) {
+      RC_PRE(x.size() == 5 && all_within(x, numbers, -gen::reach(numbers), gen::reach(numbers)));
+      Layout layout;
+      const Block q = layout.add("q", 1), k = layout.add("k", 1), v = layout.add("v", 1);
+      const Transformer model{.layout = layout,
+                              .layers = {{.heads = {{layout.read(q), layout.read(k), layout.read(v),
+                                                     layout.write(q), rule}}}}};
+      const Solver solver(numbers);
+      const SymbolicVector u = pinned(solver, numbers, x);
+      const Symbolic y =
+          encode_vectors(model, {{u[0], u[1], u[3]}, {0, u[2], u[4]}}, solver)[0].hidden()[0];
+      try {
+        const Real real =
+            encode_vectors(model, {{x[0], x[1], x[3]}, {0, x[2], x[4]}}, numbers)[0].hidden()[0];
+        RC_ASSERT(!solver.theory().soon_implies(y != real));
+      } catch (const UndefinedSoftmax&) {
+        RC_ASSERT(!solver.theory().soon_implies(solver.theory().argument.is_defined));
+      }
+    }};
+
+constexpr std::size_t most_inputs = 3;
+rc::Gen<Graph> small_graph() {
+  return gen::graph(
+      {.alphabet = {1, 3}, .inputs = {0, most_inputs}, .nodes = {1, 9}, .max_arity = 3});
+}
+
+// The verdict must be what running every input on the reference engine shows.
+void check_verdict(const CotProgram& program, const Graph& graph) {
+  RC_PRE(graph.inputs <= most_inputs);
+  Proof::Verdict truth = Proof::proved;
+  for (const Word& x : all_words(graph.alphabet, graph.inputs)) {
+    try {
+      if (run(program, x, NumberSystem::fixed(program.precision), {Engine::reference}) !=
+          evaluate(graph, x))
+        truth = Proof::refuted;
+    } catch (const Undefined&) {
+      if (truth == Proof::proved) truth = Proof::unknown;
+    }
+  }
+  const Proof proof = prove(program, graph, {.tries_samples = false});
+  RC_TAG(
+      std::array{"verdict: proved", "verdict: refuted", "verdict: unknown, by a softmax of 0/0"}.at(
+          proof.verdict));
+  RC_CLASSIFY(proof.verdict == Proof::proved && proof.compared_circuits,
+              "circuits: other, but equivalent");
+  RC_LOG() << proof.reason;
+  expect_equal({"verdict"}, static_cast<int>(proof.verdict), static_cast<int>(truth));
+}
+
+const Claim right_weights{
+    theorem_3_5.library(
+        "prove.right_weights", {54},
+        "Compiled weights are proved gate for gate, with awkward approximators too.",
+        {.cases = 300}),
+    for_all("graph", gen::graph({.nodes = {1, 24}}))
+        .with("distortion", gen::distortion())
+        .in_fixed_point([](const Graph& graph) { return cot_precision(graph); }, 40),
+    [](const Graph& graph, const Distortion& distortion, const NumberSystem& numbers) {
+      RC_PRE(is_within(distortion, {1, 3}) && graph.alphabet > 1);
+      const Proof proof =
+          prove(compile_cot(graph, {numbers.precision(), distorted(distortion, numbers)}), graph,
+                {.tries_samples = false});
+      RC_LOG() << proof.reason;
+      RC_ASSERT(proof.verdict == Proof::proved && !proof.compared_circuits);
+    }};
+
+// Each edit is four numbers: a tensor, a row, a column and a change.
+void edit(Transformer& model, const Word& edits) {
+  std::vector<Matrix*> matrices;
+  std::vector<Vector*> vectors;
+  for_each_tensor(model, [&]<class Tensor>(const TensorPlace& place, Tensor& tensor) {
+    if (place.rows * place.columns == 0) return;
+    if constexpr (std::is_same_v<Tensor, Matrix>)
+      matrices.push_back(&tensor);
+    else if (place.head == 0)
+      vectors.push_back(&(tensor.empty() ? tensor = zeros(place.rows) : tensor));
+  });
+  PositionalTable& table = model.positional;
+  for (std::size_t e = 0; e + 4 <= edits.size(); e += 4) {
+    const auto [tensor, row, column, change] =
+        std::array{edits[e], edits[e + 1], edits[e + 2], edits[e + 3]};
+    const auto changed = [n = change](const Rational& x) {
+      return Vector{0, -x, x + 1, x - 1, x + Rational(1, 4), x / 2, 2 * x, 1000}[n % 8];
+    };
+    if (tensor % 8 == 0) {
+      Vector& v = *vectors[tensor / 8 % vectors.size()];
+      v[row % v.size()] = changed(v[row % v.size()]);
+    } else if (tensor % 8 <= 2 && table.positions() > 0) {
+      const Coordinate c = table.columns()[column % table.columns().size];
+      table.set(1 + row % table.positions(), c, changed(table.at(1 + row % table.positions(), c)));
+    } else {
+      Matrix& w = *matrices[tensor / 8 % matrices.size()];
+      const Terms& terms = w.row(row % w.rows());
+      const std::size_t c = terms.empty() || column % 3 == 0 ? column / 3 % w.columns()
+                                                             : terms[column % terms.size()].index;
+      w.add(row % w.rows(), c, changed(w.at(row % w.rows(), c)) - w.at(row % w.rows(), c));
+    }
+  }
+}
+
+const Claim edited_weights{
+    our_code.library("prove.edited_weights", {},
+                     "After any edits of any tensors, the verdict is that of running every input.",
+                     with_z3({.cases = 600,
+                              .covers = {{"verdict: proved", 20},
+                                         {"verdict: refuted", 10},
+                                         {"verdict: unknown, by a softmax of 0/0", 4}}})),
+    for_all("graph", small_graph()).with("edits", gen::word(1000, {4, 16})),
+    [](const Graph& graph, const Word& edits) {
+      CotProgram program = compile_cot(graph);
+      edit(program.model, edits);
+      check_verdict(program, graph);
+    }};
+
+const Claim other_graphs{
+    our_code.library(
+        "prove.other_graphs", {},
+        "On the weights of a rewired graph, the verdict is that of running every input.",
+        with_z3({.cases = 400,
+                 .covers = {{"verdict: refuted", 6}, {"circuits: other, but equivalent", 6}}})),
+    for_all("graph", small_graph())
+        .with("wires", [](const Graph& graph) { return gen::word(1000, graph.gates.size()); }),
+    [](const Graph& graph, const Word& wires) {
+      RC_PRE(wires.size() == graph.gates.size());
+      Graph other = graph;
+      for (std::size_t g = 0; g < wires.size(); ++g) {
+        std::vector<Node>& arguments = other.gates[g].arguments;
+        if (wires[g] % 2 == 1) std::ranges::reverse(arguments);
+        if (wires[g] % 3 == 1 && !arguments.empty())
+          arguments.back() = 1 + wires[g] % (graph.inputs + g);
+      }
+      check_verdict(compile_cot(other), graph);
+    }};
+
+// Whether the input is the secret, by a chain of ANDs in either direction that may skip a place.
+Graph recogniser(const Word& secret, bool is_backwards, std::size_t skipped) {
+  Graph graph{.alphabet = 3, .inputs = secret.size()};
+  Node all = graph.add_gate(constant_function(1), {});
+  for (std::size_t step = 0; step < secret.size(); ++step) {
+    const std::size_t i = is_backwards ? secret.size() - 1 - step : step;
+    Table is_it{1, Word(3)};
+    is_it.values.at(secret[i]) = 1;
+    if (i != skipped)
+      all = graph.add_gate(function_of(Family::logical_and),
+                           {all, graph.add_gate({"is", is_it}, {i + 1})});
+  }
+  graph.outputs = {all};
+  return graph;
+}
+
+const Claim rare_inputs{
+    our_code.library("prove.rare_inputs", {},
+                     "Weights that are wrong on 2 of over 3^20 inputs are refuted, and the same "
+                     "without the slip are proved.",
+                     with_z3({.cases = 20})),
+    for_all("secret", gen::word(3, {20, 30})).with("skipped", gen::natural(0, 39)),
+    [](const Word& secret, std::size_t skipped) {
+      RC_PRE(is_word(secret, 3, secret.size()));
+      const Proof proof = prove(compile_cot(recogniser(secret, true, skipped)),
+                                recogniser(secret, false, SIZE_MAX));
+      expect_equal({"verdict"}, static_cast<int>(proof.verdict),
+                   static_cast<int>(skipped < secret.size() ? Proof::refuted : Proof::proved));
+      for (std::size_t i = 0; i < proof.input.size(); ++i)
+        RC_ASSERT((proof.input[i] == secret[i]) == (i != skipped));
+    }};
+
+}  // namespace
+}  // namespace lemmacheck::xu_sato

@@ -1,0 +1,170 @@
+// The gadgets of the repaired Theorem 3.6 in F_s, for every s at once, by Z3. Each runs a layer of
+// the compiled model on any state that its part of the invariant allows.
+
+#include "lib/construct/detail/latent_parts.hpp"
+#include "properties/xu_sato/notation.hpp"
+
+namespace lemmacheck::xu_sato {
+namespace {
+
+// Two inputs, `fan_in` NOT gates on them, and one more gate that reads all of those.
+struct Compiled {
+  detail::LatentPlan plan;
+  Transformer model;
+
+  explicit Compiled(std::size_t fan_in, Latent kind = Latent::looped) {
+    Graph graph{.inputs = 2};
+    std::vector<Node> arguments;
+    while (arguments.size() < fan_in)
+      arguments.push_back(
+          graph.add_gate(function_of(Family::logical_not), {1 + arguments.size() % 2}));
+    graph.outputs = {graph.add_gate(function_of(Family::logical_or), arguments), 1};
+    plan = detail::plan_latent(graph, kind);
+    model = detail::assemble_latent(plan);
+  }
+
+  void expect_layer(const Solver& solver, const std::string& step, const FeedForward& layer,
+                    const SymbolicVector& state, const SymbolicVector& expected) const {
+    expect_equal(solver, {step}, plan.layout, apply_layer(layer, state, solver), expected);
+  }
+};
+
+auto states(int least, const std::vector<std::size_t>& fan_ins = {1}) {
+  return for_all("fan-in", fan_ins)
+      .proved_in(Solver::every_precision(least))
+      .with_unknowns("state", [](std::size_t m) { return Compiled(m).model.width(); });
+}
+
+Spec proved_on(const std::string& rest) {
+  return {.domain = "s and the whole state symbolic; " + rest};
+}
+constexpr const char* one_graph =
+    "a graph of 2 inputs and 2 gates, on 2 symbols. Each coordinate has its own units, so a larger "
+    "one adds nothing";
+
+const Claim masks_inputs{
+    theorem_3_6.repaired(
+        "looped.mask_every_precision", {66},
+        "For every s ≥ 1, layer 1 keeps exactly the input slots that its mask names.",
+        proved_on(one_graph)),
+    states(1), [](std::size_t m, const Solver& solver, const SymbolicVector& x) {
+      const Compiled c(m);
+      const Block inputs = c.plan.input_values();
+      solver.assume(are_bits(slice(x, inputs)) && are_bits(slice(x, c.plan.keep)));
+      SymbolicVector y = x;
+      for (std::size_t i = 0; i < inputs.size; ++i)
+        y[inputs[i]] = choose(x[c.plan.keep[i / 2]] == 1, x[inputs[i]], 0);
+      c.expect_layer(solver, "Eq. 66", c.model.layers[0].feed_forward, x, y);
+    }};
+
+const Claim head_gathers_enough{
+    theorem_3_6.repaired("gather.every_precision", {57, 59},
+                         "For every s ≥ 2, the uniform head adds at least 1 where some position "
+                         "holds an input, and 0 elsewhere.",
+                         {.domain = "s and the slots symbolic; P from 1 to 6, with 1/P rounded as "
+                                    "F_s may round it. Larger P are sampled"}),
+    for_all("P", gen::every_natural(1, 6))
+        .proved_in(Solver::every_precision(2))
+        .with_unknowns("slot"),
+    [](std::size_t p, const Solver& solver, const SymbolicVector& slot) {
+      const detail::LatentPlan plan =
+          detail::plan_latent({.inputs = p, .outputs = {1}}, Latent::looped);
+      const Transformer model{.layout = plan.layout,
+                              .layers = {{.heads = {detail::gather_inputs(plan)}}}};
+      solver.assume(are_bits(slot));
+      std::vector<SymbolicVector> words(p, SymbolicVector(model.width()));
+      words.back()[plan.value(p)[0]] = slot[0];
+      const Symbolic gathered = encode_vectors(model, words, solver)[0].hidden()[plan.value(p)[0]];
+      expect_true(solver, {"Eq. 59"},
+                  (slot[0] == 0 && gathered == 0) || (slot[0] == 1 && gathered >= 1));
+    }};
+
+const Claim clamps_and_refills{
+    theorem_3_6.repaired("looped.refill_every_precision", {64, 67},
+                         "For every s ≥ 1, layer 2 clamps the gathered inputs at 1, and copies "
+                         "each node to its readers.",
+                         proved_on(one_graph)),
+    states(1), [](std::size_t m, const Solver& solver, const SymbolicVector& x) {
+      const Compiled c(m);
+      solver.assume(are_bits(slice(x, c.plan.gate_values())) &&
+                    are_bits(slice(x, c.plan.arguments)));
+      SymbolicVector y = x;
+      for (Coordinate i = c.plan.values.begin; i < c.plan.input_values().end(); ++i) {
+        solver.assume(x[i] == 0 || x[i] >= 1);
+        y[i] = choose(x[i] == 0, 0, 1);
+      }
+      for (Coordinate next = c.plan.arguments.begin; const Gate& gate : c.plan.graph.gates) {
+        for (const Node node : gate.arguments) {
+          for (const Symbolic& value : slice(y, c.plan.value(node))) y[next++] = value;
+        }
+      }
+      c.expect_layer(solver, "Eq. 67", c.model.layers[1].feed_forward, x, y);
+    }};
+
+const Claim flags{theorem_3_6.repaired(
+                      "looped.flags_every_precision", {60, 63},
+                      "For every s ≥ 1, a gate stops waiting exactly when all its arguments have.",
+                      proved_on("fan-ins 1 to 6, which saturate the sum at s = 1 and 2")),
+                  states(1, {1, 2, 3, 4, 5, 6}),
+                  [](std::size_t m, const Solver& solver, const SymbolicVector& x) {
+                    const Compiled c(m);
+                    const SymbolicVector waits = slice(x, c.plan.waiting);
+                    solver.assume(are_bits(waits));
+                    SymbolicVector y = x;
+                    for (std::size_t i = 0; i < m; ++i) y[c.plan.waiting[2 + i]] = 0;
+                    y[c.plan.waiting[2 + m]] =
+                        choose(are_equal(slice(waits, {2, m}), SymbolicVector(m)), 0, waits.back());
+                    c.expect_layer(solver, "Eq. 63", detail::update_flags(c.plan), x, y);
+                  }};
+
+void check_settling(std::size_t m, const Solver& solver, const SymbolicVector& x) {
+  const Compiled c(m);
+  SymbolicVector y = x;
+  for (Node node = 3; node <= c.plan.graph.size(); ++node) {
+    const Symbolic& waits = x[c.plan.waiting[node - 1]];
+    for (Coordinate i = c.plan.value(node).begin; i < c.plan.value(node).end(); ++i) {
+      solver.assume(waits == 1 || (waits == 0 && (3 * x[i] <= 1 || 3 * x[i] >= 2)));
+      y[i] = choose(waits == 0 && 3 * x[i] >= 2, 1, 0);
+    }
+  }
+  c.expect_layer(solver, "Eq. 63", c.model.layers[3].feed_forward, x, y);
+}
+
+const Claim settles{theorem_3_6.repaired("looped.settle_every_precision", {63, 70},
+                                         "For every s ≥ 2, layer 4 rounds a slot that is within "
+                                         "1/3 to 0 or 1, and zeroes any that waits.",
+                                         proved_on(one_graph)),
+                    states(2), check_settling};
+
+const Claim settling_needs_two_bits{
+    theorem_3_6.repaired("looped.settle_one_bit_refuted", {63}, "Layer 4 does so at s = 1 too.",
+                         {.fails_at = {"Eq. 63", "value"},
+                          .control = "looped.settle_every_precision",
+                          .domain = "s and the whole state symbolic"}),
+    states(1), check_settling};
+
+const Claim shows{
+    theorem_3_6.repaired("latent.output_every_precision", {71, 78},
+                         "For every s ≥ 2, layer 5 replaces the old output by the selected one, "
+                         "and Coconut's clears the selector.",
+                         proved_on("both models, on a graph of 2 outputs and 2 symbols. Outputs "
+                                   "that are not selected add zeros")),
+    states(2).with("is Coconut", std::vector{false, true}),
+    [](std::size_t m, const Solver& solver, const SymbolicVector& x, bool is_coconut) {
+      const Compiled c(m, is_coconut ? Latent::coconut : Latent::looped);
+      const SymbolicVector select = slice(x, c.plan.select);
+      solver.assume(are_bits(joined({select, slice(x, c.plan.values), slice(x, c.plan.output)})) &&
+                    select[0] + select[1] <= 1);
+      SymbolicVector y = x;
+      for (std::size_t i = 0; i < 2; ++i) {
+        const auto shown = [&](std::size_t j) {
+          return choose(select[j] == 1, x[c.plan.value(c.plan.graph.outputs[j])[i]], 0);
+        };
+        y[c.plan.output[i]] = shown(0) + shown(1);
+        if (is_coconut) y[c.plan.select[i]] = 0;
+      }
+      c.expect_layer(solver, "Eq. 71", c.model.layers[4].feed_forward, x, y);
+    }};
+
+}  // namespace
+}  // namespace lemmacheck::xu_sato
