@@ -33,8 +33,9 @@ lemmacheck_add_suite(lemmacheck SOURCES ${claims} CASES ctest/cases)
 # The files of one folder, or of one long theorem, share most of their templates.
 set_target_properties(lemmacheck PROPERTIES UNITY_BUILD ${LEMMACHECK_UNITY} UNITY_BUILD_MODE GROUP)
 foreach(file IN LISTS claims)
-  if(file MATCHES "^properties/(library|xu_sato)/(theorem_3_[56])?")
-    set_property(SOURCE ${file} PROPERTY UNITY_GROUP ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
+  if(file MATCHES "^properties/(library|merrill|sanford|xu_sato|zhu)/(theorem_3_[56])?")
+    string(REGEX REPLACE "merrill|sanford|zhu" "short_papers" group ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
+    set_property(SOURCE ${file} PROPERTY UNITY_GROUP ${group})
   endif()
 endforeach()
 target_compile_options(lemmacheck PRIVATE $<$<CONFIG:Release>:-Og>

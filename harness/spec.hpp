@@ -94,6 +94,20 @@ struct Topic {
   Spec reading(Text id, Equations equations, Text statement, const Spec& rest = {}) const;
   Spec repaired(Text id, Equations equations, Text statement, const Spec& rest = {}) const;
   Spec library(Text id, Equations equations, Text statement, const Spec& rest = {}) const;
+
+  // The same, with no equations.
+  Spec printed(Text id, Text statement, const Spec& rest = {}) const {
+    return printed(id, {}, statement, rest);
+  }
+  Spec reading(Text id, Text statement, const Spec& rest = {}) const {
+    return reading(id, {}, statement, rest);
+  }
+  Spec repaired(Text id, Text statement, const Spec& rest = {}) const {
+    return repaired(id, {}, statement, rest);
+  }
+  Spec library(Text id, Text statement, const Spec& rest = {}) const {
+    return library(id, {}, statement, rest);
+  }
 };
 
 }  // namespace lemmacheck

@@ -75,5 +75,23 @@ TEST_F(Findings, FitOneScreen) {
   EXPECT_TRUE(contains(overview, "xu-sato.thoughts"));
 }
 
+TEST_F(Findings, OfOnePaperMakeAPageWithDrawings) {
+  for (const auto& [paper, label] : {std::pair("zhu", ">source<"), {"merrill", ">q0<"}}) {
+    EXPECT_EQ(run(std::string("lemmacheck report -o r.html --cases 200 --paper ") + paper).status,
+              0);
+    EXPECT_TRUE(contains(read("r.html"), label));
+    EXPECT_FALSE(contains(read("r.html"), "Sato"));
+    EXPECT_FALSE(contains(read("r.html"), "Lemma B.8"));
+  }
+}
+
+TEST_F(Findings, OfTheShortPapersTakeFewLinesAndOnlyThePublicInterface) {
+  for (const std::string paper : {"merrill", "sanford", "zhu"}) {
+    const std::string all = run("cat \"$SOURCE\"/properties/" + paper + "/*").out;
+    EXPECT_TRUE(fits(all, 500, 100)) << paper;
+    EXPECT_FALSE(contains(all, "detail"));
+  }
+}
+
 }  // namespace
 }  // namespace lemmacheck::test

@@ -107,7 +107,13 @@ Declarations checked_and_sorted(Declarations all) {
   }
   validate(all.catalogue, specs, Listed::all);
   std::ranges::stable_sort(all.claims, comes_before, &RegisteredClaim::spec);
-  std::ranges::stable_sort(all.catalogue.findings, {}, &FindingSpec::severity);
+  // Files declare in no fixed order. The paper with the most findings comes first.
+  auto& [papers, findings] = all.catalogue;
+  std::ranges::stable_sort(findings, {},
+                           [](const FindingSpec& f) { return std::pair(f.severity, paper_of(f)); });
+  std::ranges::sort(papers, {}, [&list = findings](const PaperSpec& paper) {
+    return std::pair(-std::ranges::count(list, paper.id, paper_of), paper.id);
+  });
   return all;
 }
 

@@ -29,6 +29,9 @@ enum class Mask {
 /// Any function of one position's vector. Its exact result is rounded once.
 using VectorMap = std::function<RealVector(const RealVector&)>;
 
+/// The sinusoidal PE (cos i·ω_1, sin i·ω_1, cos i·ω_2, …).
+RealVector sinusoid(const Real& i, const RealVector& frequencies);
+
 struct Norm {
   enum Kind {
     layer,      ///< the RMS norm of x − mean(x)

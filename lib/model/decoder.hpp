@@ -13,8 +13,8 @@
 
 namespace lemmacheck {
 
-/// A transformer that is fed one position at a time. If a mask looks ahead, or anything depends on
-/// the length, each step runs the whole sequence again. The model must outlive the decoder.
+/// A transformer that is fed one position at a time. If a mask looks ahead, or anything changes
+/// with the length, each step runs the whole sequence again. The model must outlive the decoder.
 class Decoder {
  public:
   /// Throws std::invalid_argument if the model's shapes do not fit together.

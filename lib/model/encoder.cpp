@@ -35,9 +35,10 @@ class ReferencePass : public Pass {
 
   Symbol feed(std::optional<Symbol> token, Trace* trace) override {
     words_.push_back(token ? word_vector(model_, *token) : at_.back().hidden());
-    const std::size_t known = keeps_the_past_ ? at_.size() : 0;
+    const std::size_t known = keeps_the_past_ && keeps_its_places() ? at_.size() : 0;
     if (known > 0) {  // only its keys and values are read again
-      words_[known - 1] = at_.back().embedding = RealVector();
+      at_.back().embedding = RealVector();
+      if (!model_.position_function) words_[known - 1] = RealVector();
       for (auto& layer : at_.back().layers) layer = {std::move(layer.heads), {}, {}};
     }
     reference::forward(OnNumbers{{numbers_}}, model_, Mask::causal, words_, at_, known);
@@ -66,10 +67,21 @@ class ReferencePass : public Pass {
   const RealTrace* latest() const override { return at_.empty() ? nullptr : &at_.back(); }
 
  private:
+  // Whether PE gives the earlier positions what it gave them at the last length.
+  bool keeps_its_places() {
+    if (!model_.position_function) return true;
+    std::vector<RealVector> now;
+    for (Position i = 1; i <= words_.size(); ++i)
+      at_position(i, 0, model_.layers.size(),
+                  [&] { now.push_back(model_.position_function(i, words_.size())); });
+    places_.swap(now);
+    return std::equal(now.begin(), now.end(), places_.begin());
+  }
+
   const Transformer& model_;
   NumberSystem numbers_;
   bool keeps_the_past_;
-  std::vector<RealVector> words_;
+  std::vector<RealVector> words_, places_;
   std::vector<RealTrace> at_;
 };
 
@@ -91,7 +103,7 @@ bool keeps_the_past(const Transformer& model) {
         return false;
     }
   }
-  return !model.position_function;
+  return true;
 }
 
 void require_fit(const Transformer& model, std::span<const Symbol> tokens, std::size_t positions) {
@@ -121,6 +133,20 @@ std::vector<RealTrace> encode_vectors(const Transformer& model,
   std::vector<RealTrace> traces;
   detail::reference::forward(detail::OnNumbers{{numbers}}, model, Mask::none, words, traces);
   return traces;
+}
+
+RealVector attention_weights(const Transformer& model, const std::vector<RealTrace>& traces,
+                             std::size_t layer, std::size_t head, Position position,
+                             const NumberSystem& numbers) {
+  if (layer - 1 >= model.layers.size() || head - 1 >= model.layers[layer - 1].heads.size() ||
+      position - 1 >= traces.size() || layer > traces[position - 1].layers.size() ||
+      head > traces[position - 1].layers[layer - 1].heads.size())
+    detail::refuse("there is no head {} of layer {} at position {}", head, layer, position);
+  RealVector weights = detail::reference::weights_at(
+      detail::OnNumbers{{numbers}}, model.layers[layer - 1].heads[head - 1], Mask::none, traces,
+      layer - 1, head - 1, position - 1);
+  weights.resize(traces.size());
+  return weights;
 }
 
 }  // namespace lemmacheck

@@ -15,4 +15,9 @@ std::vector<RealTrace> encode_vectors(const Transformer& model,
                                       const std::vector<RealVector>& words,
                                       const NumberSystem& numbers);
 
+/// The weight that a head gave to each position, at `position` of those traces. All count from 1.
+RealVector attention_weights(const Transformer& model, const std::vector<RealTrace>& traces,
+                             std::size_t layer, std::size_t head, Position position,
+                             const NumberSystem& numbers);
+
 }  // namespace lemmacheck

@@ -35,6 +35,14 @@ Block Layout::add(std::string name, std::size_t size) {
   return block;
 }
 
+Matrix Layout::forms(const std::vector<Terms>& rows) const {
+  Matrix matrix(rows.size(), width());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (const auto& [column, weight] : rows[i]) matrix.add(i, column, weight);
+  }
+  return matrix;
+}
+
 Matrix Layout::read(const Block& block) const {
   Matrix matrix(block.size, width_);
   matrix.add(0, block.begin, Matrix::identity(block.size));

@@ -53,6 +53,9 @@ class Layout {
   /// Its transpose, which writes there.
   Matrix write(const Block& block) const { return transposed(read(block)); }
 
+  /// A row for each linear form.
+  Matrix forms(const std::vector<Terms>& rows) const;
+
   std::size_t width() const { return width_; }
   const std::vector<NamedBlock>& blocks() const { return blocks_; }
 

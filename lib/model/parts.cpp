@@ -17,6 +17,12 @@ Vector detail::fractions(const RealVector& x) {
   return result;
 }
 
+RealVector sinusoid(const Real& i, const RealVector& frequencies) {
+  RealVector p;
+  for (const Real& omega : frequencies) p.insert(p.end(), {cos(i * omega), sin(i * omega)});
+  return p;
+}
+
 RealVector normalise(const Norm& norm, const RealVector& x, const NumberSystem& numbers) {
   const OnNumbers a{{numbers}};
   return detail::reference::normalised(a, norm, a.round(x));

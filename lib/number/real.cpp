@@ -1,5 +1,8 @@
 #include "lib/number/real.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 #include "lib/detail/refuse.hpp"
 
 namespace lemmacheck {
@@ -47,6 +50,17 @@ double Real::to_double() const {
 std::string Real::to_string() const {
   return node_ ? fmt::format("≈{:.12g}", to_double()) : fraction_.to_string();
 }
+
+Real dot(const RealVector& x, const RealVector& y) {
+  detail::require_size("the second vector", y.size(), x.size());
+  return std::inner_product(x.begin(), x.end(), y.begin(), Real());
+}
+
+std::size_t index_of_largest(const RealVector& x) {
+  return static_cast<std::size_t>(std::ranges::max_element(x) - x.begin());
+}
+
+Rational nearest_whole(const Real& x) { return floor(x.bounds(32).low + Rational(1, 2)); }
 
 #ifndef LEMMACHECK_HAS_FLINT
 std::string detail::without_flint() { return "this build has no FLINT"; }

@@ -75,6 +75,13 @@ using RealVector = std::vector<Real>;
 
 inline RealVector reals(const std::vector<Rational>& x) { return {x.begin(), x.end()}; }
 
+/// ⟨x, y⟩, exactly. Throws std::invalid_argument if the sizes differ.
+Real dot(const RealVector& x, const RealVector& y);
+/// The index of the largest coordinate, the first on a tie.
+std::size_t index_of_largest(const RealVector& x);
+/// The nearest whole number. Within 2^-32 of a tie, it may be either.
+Rational nearest_whole(const Real& x);
+
 namespace detail {
 /// Empty if this build has FLINT, and otherwise the reason to skip a claim.
 std::string without_flint();

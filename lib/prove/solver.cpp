@@ -46,14 +46,15 @@ std::optional<Counterexample> example_of(const Formula& p, detail::Theory& theor
 
 // Within half a step of x, and no nearer than a step to −1, 0 or 1 unless it is that.
 Symbolic grid_point_near(const Symbolic& x, detail::Theory& theory) {
-  auto& [hypotheses, definitions, rounded, step, is_defined, terms] = theory.argument;
+  std::vector<Formula>& definitions = theory.argument.definitions;
+  std::optional<Symbolic>& step = theory.argument.step;
   if (!theory.is_every_precision) step = Rational::power_of_two(-theory.numbers.precision());
   if (!step) {  // B + 2^-s = 2^s
     step = theory.fresh(true);
     definitions.push_back(*step > 0 && theory.make(detail::Expression::product,
                                                    {*step, theory.largest + *step}) == 1);
   }
-  Symbolic near = rounded.emplace_back(theory.fresh(true));
+  Symbolic near = theory.argument.rounded.emplace_back(theory.fresh(true));
   definitions.push_back(are_within({2 * (near - x)}, -*step, *step));
   for (const int n : {-1, 0, 1})
     definitions.push_back(near == n || near >= n + *step || near <= n - *step);

@@ -133,11 +133,15 @@ Symbolic operator/(const Symbolic& x, const Symbolic& y) {
   if (!y.expression_) return x.expression_ ? x * (1 / y.constant_) : x.constant_ / y.constant_;
   const auto theory = theory_of(x, y);
   if (theory->soon_implies(y == 1)) return x;
-  Symbolic quotient = theory->fresh(false);
-  theory->argument.definitions.push_back(y == 0 ||
-                                         theory->make(Expression::product, {quotient, y}) == x);
-  theory->argument.is_defined = theory->argument.is_defined && y != 0;
-  return quotient;
+  const auto [entry, is_new] = theory->argument.reciprocals.try_emplace(y.expression_);
+  Symbolic& reciprocal = entry->second;
+  if (is_new) {
+    reciprocal = theory->fresh(false);
+    theory->argument.definitions.push_back(y == 0 ||
+                                           theory->make(Expression::product, {reciprocal, y}) == 1);
+    theory->argument.is_defined = theory->argument.is_defined && y != 0;
+  }
+  return theory->make(Expression::product, {x, reciprocal});
 }
 
 Symbolic sqrt(const Symbolic& x) {

@@ -12,6 +12,16 @@ bool is_graph(const Json& value) {
          value["format"].get_ref<const std::string&>().starts_with("lemmacheck-graph/");
 }
 
+// These have no format of their own, so a value that does not read as one is a user's type.
+template <class T>
+std::string drawing_as(Page& page, const JsonReader& value) {
+  try {
+    return draw(page, load<T>(value));
+  } catch (const JsonError&) {
+    return "";
+  }
+}
+
 // Graphs are told by their format, so the results may be another suite's. One is drawn, and its
 // text is made anew.
 std::string drawing_of(Page& page, const std::optional<JsonReader>& value, std::string& text) {
@@ -23,7 +33,9 @@ std::string drawing_of(Page& page, const std::optional<JsonReader>& value, std::
     return draw(page, shown.graph, {});
   }
   const auto graph = value->find("graph");
-  if (!graph || !is_graph(graph->json()) || !value->find("input")) return "";
+  if (!graph || !is_graph(graph->json()) || !value->find("input"))
+    return drawing_as<Digraph>(page, *value) + drawing_as<Automaton>(page, *value) +
+           drawing_as<TuringMachine>(page, *value);
   lemmacheck::read_json(*value, shown);
   text = notation(shown);
   return draw(page, shown.graph, shown.input);

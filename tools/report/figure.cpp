@@ -10,7 +10,7 @@ namespace lemmacheck::detail {
 namespace {
 
 auto& figures() {
-  static std::vector<std::function<std::string()>> declared;
+  static std::vector<std::pair<std::string, std::function<std::string()>>> declared;
   return declared;
 }
 
@@ -143,16 +143,23 @@ std::string residual_svg(const Layout& layout, const std::vector<Stage>& stages)
   return svg_element(x_of(stages.size()), y + 4, "The residual stream, by block and stage", body);
 }
 
-Figure::Figure(const std::string& title, const std::string& caption, const Draw& draw) {
-  figures().emplace_back([=] {
+Figure::Figure(const std::string& paper, const std::string& title, const std::string& caption,
+               const Draw& draw) {
+  figures().emplace_back(paper, [=] {
     return fmt::format("<figure><figcaption><h3>{}</h3><p>{}</p></figcaption>\n{}\n</figure>\n",
                        escaped(title), escaped(caption), fmt::join(draw(), "\n"));
   });
 }
 
-std::string figures_html() {
+std::string figures_html(const Page& page) {
+  std::set<std::string> papers;
+  for (const NamedResults& run : page.runs) {
+    for (const PaperSpec& paper : run.results.catalogue.papers) papers.insert(paper.id);
+  }
   std::string html;
-  for (const auto& figure : figures()) html += figure();
+  for (const auto& [paper, figure] : figures()) {
+    if (papers.empty() || papers.contains(paper)) html += figure();
+  }
   return html;
 }
 

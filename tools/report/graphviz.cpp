@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdio>
 
 #include "generators/detail/smaller.hpp"
@@ -32,11 +33,7 @@ std::string run_dot(const std::string& text) {
 
 std::string dot_text(const Graph& graph, const std::optional<Word>& input) {
   const Word values = input ? node_values(graph, *input) : Word{};
-  std::string text =
-      "digraph computation {\nbgcolor=transparent; ranksep=0.3; nodesep=0.25\n"
-      "node [fontname=\"sans-serif\", fontsize=10, shape=box, style=\"rounded,filled\", "
-      "fillcolor=white, height=0.3]\n"
-      "edge [fontname=\"sans-serif\", fontsize=8, arrowsize=0.6, color=\"#57606a\"]\n";
+  std::string text;
   for (Node node = 1; node <= graph.size(); ++node) {
     const std::string value = input ? fmt::format(" = {}", values[node - 1]) : "";
     if (graph.is_input(node)) {
@@ -56,16 +53,78 @@ std::string dot_text(const Graph& graph, const std::optional<Word>& input) {
         "y{0} [label=\"output {0}\", shape=plain, style=\"\"]\nv{1} -> y{0} [style=dashed]\n", j,
         graph.outputs[j - 1]);
   }
-  return text + "}\n";
+  return text;
+}
+
+std::string drawn(Page& page, const std::string& statements) {
+  const auto [entry, is_new] = page.drawn.try_emplace(
+      "digraph computation {\nbgcolor=transparent; ranksep=0.3; nodesep=0.25\n"
+      "node [fontname=\"sans-serif\", fontsize=10, shape=box, style=\"rounded,filled\", "
+      "fillcolor=white, height=0.3]\n"
+      "edge [fontname=\"sans-serif\", fontsize=8, arrowsize=0.6, color=\"#57606a\"]\n" +
+      statements + "}\n");
+  if (is_new) entry->second = run_dot(entry->first);
+  return entry->second;
+}
+
+// The first is where a search or a machine starts.
+std::string vertex(std::size_t number, const std::string& label, bool is_first, bool is_final) {
+  return fmt::format("{} [label=\"{}\", peripheries={}{}]\n", number, label, is_final ? 2 : 1,
+                     is_first ? ", fillcolor=\"#ddf4ff\"" : "");
+}
+
+std::string arrow(std::size_t from, std::size_t to, const std::string& label) {
+  return fmt::format("{} -> {} [label=\" {}\"]\n", from, to, label);
 }
 
 }  // namespace
 
 std::string draw(Page& page, const Graph& graph, const std::optional<Word>& input) {
   if (gen::detail::size_of(graph) - graph.alphabet > largest_drawn) return "";
-  const auto [entry, is_new] = page.drawn.try_emplace(dot_text(graph, input));
-  if (is_new) entry->second = run_dot(entry->first);
-  return entry->second;
+  return drawn(page, dot_text(graph, input));
+}
+
+std::string draw(Page& page, const Digraph& graph) {
+  if (graph.vertices > largest_drawn || graph.edges.size() > largest_drawn) return "";
+  std::string text = "concentrate=true\n";
+  for (Symbol v = 0; v < graph.vertices; ++v) {
+    const bool is_target = std::ranges::count(graph.targets, v) > 0;
+    text += vertex(v,
+                   fmt::format("{}{}", v,
+                               v == graph.source ? "\\nsource"
+                               : is_target       ? "\\ntarget"
+                                                 : ""),
+                   v == graph.source, is_target);
+  }
+  for (const auto& [from, to] : graph.edges) text += fmt::format("{} -> {}\n", from, to);
+  return drawn(page, text);
+}
+
+std::string draw(Page& page, const Automaton& automaton) {
+  if (automaton.next.size() * (1 + automaton.symbols()) > largest_drawn) return "";
+  std::string text;
+  for (std::size_t q = 0; q < automaton.next.size(); ++q) {
+    text += vertex(q, fmt::format("q{}", q), q == 0, automaton.accepts[q] == 1);
+    for (Symbol x = 0; x < automaton.symbols(); ++x)
+      text += arrow(q, automaton.next[q][x], std::to_string(x));
+  }
+  return drawn(page, text);
+}
+
+std::string draw(Page& page, const TuringMachine& machine) {
+  const std::vector<std::size_t> used = simulate(machine, 100).rows;
+  const std::vector<Word> reads = all_words(machine.symbols, machine.tapes);
+  std::string text;
+  for (const std::size_t row : std::set(used.begin(), used.end())) {
+    const auto& [next, writes, moves] = machine.table[row];
+    for (const std::size_t q : {row / reads.size(), next})
+      text += vertex(q, q == machine.states ? "halt" : fmt::format("q{}", q), q == 0,
+                     q == machine.states);
+    text += arrow(row / reads.size(), next,
+                  fmt::format("{} / {} / {:+}", fmt::join(reads[row % reads.size()], " "),
+                              fmt::join(writes, " "), fmt::join(moves, " ")));
+  }
+  return drawn(page, text);
 }
 
 }  // namespace lemmacheck::detail

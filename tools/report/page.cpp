@@ -49,7 +49,7 @@ std::string body_html(Page& page) {
          fold("verdicts", "Every claim", table_html(page.rows)) +
          fold("counterexamples", papers.empty() ? "Counterexamples" : "Other refuted claims",
               cases) +
-         fold("figures", "Figures", figures_html());
+         fold("figures", "Figures", figures_html(page));
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "generators/digraphs.hpp"
+#include "generators/machines.hpp"
 #include "lib/graph/graph.hpp"
 #include "tools/text/views.hpp"
 
@@ -50,12 +52,16 @@ std::string verdict_html(const Row& row);
 /// The claim's id, as a link to its row.
 std::string link_html(const Row& row);
 std::string table_html(const std::vector<Row>& rows);
-std::string figures_html();
+std::string figures_html(const Page& page);
 /// Each paper: what stands, a list of its findings, and each finding in full.
 std::string papers_html(Page& page);
 /// Where a row's case fails, its values, its graphs, and a command that holds the whole case.
 std::string counterexample_html(Page& page, const Row& row, const std::string& heading);
 /// With each node's value if there is an input. Empty if the graph is too large to read.
 std::string draw(Page& page, const Graph& graph, const std::optional<Word>& input);
+std::string draw(Page& page, const Digraph& graph);
+std::string draw(Page& page, const Automaton& automaton);
+/// The rows that its first 100 steps use, each as "reads / writes / moves".
+std::string draw(Page& page, const TuringMachine& machine);
 
 }  // namespace lemmacheck::detail

@@ -40,7 +40,7 @@ std::unique_ptr<Pass> fast_pass(const Transformer& model, const NumberSystem& nu
 /// Throws std::domain_error on a number that is no fraction.
 Vector fractions(const RealVector& x);
 
-/// Whether a later token leaves every earlier position as it was.
+/// Whether no head lets a later token change an earlier position.
 bool keeps_the_past(const Transformer& model);
 
 /// Throws std::invalid_argument unless the model has these symbols, and that many positions.

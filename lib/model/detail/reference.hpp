@@ -91,26 +91,22 @@ Values<A> attention_weights(const A& a, Rule rule, const Values<A>& scores) {
   return weights;
 }
 
-/// What head h of layer l gives at index i.
+/// The weight that head h of layer l gives to each index, at index i.
 template <class A>
-Values<A> attended(const A& a, const Head& head, Mask usual, const Traces<A>& at, std::size_t l,
-                   std::size_t h, std::size_t i) {
+Values<A> weights_at(const A& a, const Head& head, Mask usual, const Traces<A>& at, std::size_t l,
+                     std::size_t h, std::size_t i) {
   const auto of = [&](std::size_t j) -> auto& { return at[j].layers[l].heads[h]; };
   const auto [first, end] = visible(head.mask.value_or(usual), i, at.size());
-  Values<A> sum(of(i).value.size());
-  if (first >= end) return sum;
+  if (first >= end) return {};
   const auto scale = a.constant(head.scale ? head.scale(at.size()) : Real(1));
   const auto temperature = a.constant(head.temperature);
   Values<A> scores;
   for (std::size_t j = first; j < end; ++j)
     scores.push_back(a.divide(a.multiply(a.dot(of(i).query, of(j).key), scale), temperature));
-  const Values<A> weights = attention_weights(a, head.rule.value_or(usual_rule(a.numbers)), scores);
+  Values<A> weights = attention_weights(a, head.rule.value_or(usual_rule(a.numbers)), scores);
   if (weights.empty()) throw UndefinedSoftmax(i + 1, l + 1, h + 1);
-  for (std::size_t j = first; j < end; ++j) {
-    for (std::size_t c = 0; c < sum.size(); ++c)
-      a.add_product(sum[c], weights[j - first], of(j).value[c]);
-  }
-  return sum;
+  weights.insert(weights.begin(), first, {});
+  return weights;
 }
 
 template <class A>
@@ -204,8 +200,15 @@ void forward(const A& a, const Transformer& model, Mask usual, const std::vector
       }
     });
     at_each_position(l + 1, [&](std::size_t i) {
-      for (std::size_t h = 0; h < layer.heads.size(); ++h)
-        at[i].layers[l].heads[h].attended = attended(a, layer.heads[h], usual, at, l, h, i);
+      for (std::size_t h = 0; h < layer.heads.size(); ++h) {
+        const Values<A> weights = weights_at(a, layer.heads[h], usual, at, l, h, i);
+        Values<A>& sum = at[i].layers[l].heads[h].attended;
+        sum.resize(layer.heads[h].output.columns());
+        for (std::size_t j = 0; j < weights.size(); ++j) {
+          for (std::size_t c = 0; c < sum.size(); ++c)
+            a.add_product(sum[c], weights[j], at[j].layers[l].heads[h].value[c]);
+        }
+      }
       finish_layer(a, layer, input(i), at[i].layers[l]);
     });
   }

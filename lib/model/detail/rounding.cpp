@@ -28,7 +28,7 @@ RealVector Rounding::best(const RealVector& scores) {
   auto lead =
       std::ranges::all_of(scores, &Real::fraction)
           ? scores.begin()
-          : std::ranges::max_element(scores, {}, [](const Real& z) { return z.bounds(128).low; });
+          : std::ranges::max_element(scores, {}, [](const Real& z) { return z.bounds(48).low; });
   std::vector<std::size_t> leaders;
   for (std::size_t j = 0; j < scores.size(); ++j) {
     const std::strong_ordering order = scores[j] <=> *lead;

@@ -55,8 +55,14 @@ using Ball = Owned<arb_struct, arb_init, arb_clear>;
 using Exact = Owned<ca_struct, init_exact, clear_exact>;
 
 struct Fraction : Owned<fmpq, fmpq_init, fmpq_clear> {
-  explicit Fraction(const Rational& x = 0) { fmpq_set_str(*this, x.to_string().c_str(), 10); }
+  explicit Fraction(const Rational& x = 0) {
+    const auto top = x.numerator().to_integer();
+    const auto bottom = x.denominator().to_integer();
+    top&& bottom ? fmpq_set_si(*this, *top, static_cast<ulong>(*bottom))
+                 : void(fmpq_set_str(*this, x.to_string().c_str(), 10));
+  }
   Rational get() {
+    if (!COEFF_IS_MPZ(value.num) && !COEFF_IS_MPZ(value.den)) return {value.num, value.den};
     const std::unique_ptr<char, void (*)(void*)> text(fmpq_get_str(nullptr, 10, *this), flint_free);
     return Rational::parse(text.get());
   }

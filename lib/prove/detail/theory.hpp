@@ -39,6 +39,7 @@ struct Theory : std::enable_shared_from_this<Theory> {
     SymbolicVector rounded;
     std::optional<Symbolic> step;  ///< 2^-s, once a value needs rounding
     Formula is_defined = true;
+    std::map<SharedExpression, Symbolic> reciprocals;
     std::shared_ptr<Z3Terms> terms;
   } argument;
 

@@ -1,0 +1,61 @@
+// Sequences, directed graphs and machines: their direct evaluation, shrinkers and saved forms.
+
+#include <gtest/gtest.h>
+#include <lemmacheck.hpp>
+#include <nlohmann/json.hpp>
+
+#include "ctest/unit/errors.hpp"
+
+namespace lemmacheck::test {
+namespace {
+
+// Every candidate is valid and survives saving, and taking the first or the last each time ends.
+template <class T>
+void expect_sound(const rc::Gen<T>& generator) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    rc::Shrinkable<T> tree = generator(rc::Random(seed), 100);
+    for (int steps = 0; steps <= 1000; ++steps) {
+      ASSERT_LT(steps, 1000) << tree.value();
+      Json saved;
+      detail::save(saved, tree.value());
+      ASSERT_EQ(detail::load<T>(JsonReader(saved)), tree.value());
+      std::vector<rc::Shrinkable<T>> smaller;
+      for (const auto& each : tree.shrinks()) validate(smaller.emplace_back(each).value());
+      if (smaller.empty()) break;
+      tree = seed % 2 == 0 ? smaller.front() : smaller.back();
+    }
+  }
+}
+
+TEST(TaskGenerators, ShrinkSoundly) {
+  expect_sound(gen::sequence());
+  expect_sound(gen::digraph({3, 6}));
+  expect_sound(gen::digraph({3, 6}, /*one_is_reached=*/false));
+  expect_sound(gen::automaton());
+  expect_sound(gen::turing_machine());
+}
+
+TEST(TaskGenerators, EvaluateDirectly) {
+  const Digraph path{4, {{1, 2}, {0, 1}, {3, 0}}, 0, {2, 3}};
+  EXPECT_EQ(reached(path, 1), (Word{0, 1}));
+  EXPECT_EQ(reached(path), (Word{0, 1, 2}));
+  EXPECT_EQ(states_of({{{0, 1}, {1, 0}}, {0, 1}, {1, 0, 1}}), (Word{0, 1, 1, 0}));
+
+  // It writes a 1 and steps right, and then steps back and halts.
+  const TuringMachine::Transition first{1, {1}, {1, 1}}, second{2, {1}, {1, -1}};
+  const MachineRun run =
+      simulate({2, 2, 2, {first, first, first, first, second, second, second, second}, {1}}, 9);
+  EXPECT_EQ(std::tie(run.rows, run.heads[1], run.output),
+            std::tuple(Word{0, 6}, std::vector{0, 1, 0}, Word{1, 1}));
+}
+
+TEST(TaskGenerators, RefuseWhatMakesNoSense) {
+  EXPECT_TRUE(refuses([] { validate(Sequence{2, {0, 2}}); }, "2 symbols"));
+  EXPECT_TRUE(refuses([] { validate(Digraph{2, {{0, 2}}}); }, "vertex 2"));
+  EXPECT_TRUE(refuses([] { validate(Automaton{{{0, 1}}, {0}, {}}); }, "next state"));
+  EXPECT_TRUE(refuses([] { simulate({}, 1); }, "a row for all"));
+  EXPECT_TRUE(refuses([] { gen::digraph({1, 2})(rc::Random(), 0); }, "is empty"));
+}
+
+}  // namespace
+}  // namespace lemmacheck::test

@@ -1,0 +1,196 @@
+// Propositions B.1 to B.4, Lemma 2 and Theorem 1: thought c is the superposition of V_c.
+
+#include "properties/zhu/construction.hpp"
+
+namespace lemmacheck::zhu {
+namespace {
+
+using ThresholdOf = Rational (*)(const Digraph&);
+
+// One pass on the prompt, C true thoughts and <A>, as in Section B.2.
+struct Pass {
+  const Digraph& g;
+  std::size_t thoughts, d_pe = 2;
+  Word prompt = prompt_of(g);
+  Model m{g.vertices, prompt.size() + thoughts + 1, frequencies(d_pe)};
+
+  // The input at a position, or with `is_filled` what Proposition B.2 makes of it.
+  RealVector vector_at(Position i, bool is_filled) const {
+    if (i > prompt.size() && i < m.length) return m.superposition(reached(g, i - prompt.size()));
+    Word parts{i < m.length ? prompt[i - 1] : g.vertices + answer};
+    if (is_filled && parts[0] == g.vertices + edge)
+      parts = {parts[0], m.buffer_1[prompt[i - 3]], m.buffer_2[prompt[i - 2]]};
+    if (is_filled && parts[0] == g.vertices + reasoning)
+      parts = {parts[0], m.buffer_2[g.targets[0]], m.buffer_2[g.targets[1]]};
+    const bool sees_thought = is_filled && i == m.length;
+    for (const Symbol v : sees_thought ? reached(g, thoughts) : Word())
+      parts.push_back(m.buffer_1[v]);
+    return m.superposition(parts);
+  }
+
+  std::vector<RealTrace> run(Transformer model, bool is_filled) const {
+    if (is_filled) model.position_function = nullptr;
+    std::vector<RealVector> words;
+    for (Position i = 1; i <= m.length; ++i) words.push_back(vector_at(i, is_filled));
+    return encode_vectors(model, words, NumberSystem::real());
+  }
+
+  // Proposition B.4's vector at <A>.
+  RealVector measurement() const {
+    Word parts = reached(g, thoughts);
+    parts.insert(parts.end(), {g.targets[0], g.targets[1], g.vertices + answer});
+    return m.superposition(parts);
+  }
+};
+
+// Section 3's promise, for a root that is no candidate. Returns the answer.
+Symbol reachable_candidate(const Digraph& g) {
+  RC_PRE(g.targets.size() == 2 && std::ranges::count(g.targets, g.source) == 0);
+  RC_PRE(reaches(g, g.targets[0]) != reaches(g, g.targets[1]));
+  return g.targets[reaches(g, g.targets[0]) ? 0 : 1];
+}
+
+auto graphs(std::size_t least, std::size_t most) {
+  return in_reals().with("graph", gen::digraph({least, most}));
+}
+
+const Claim first_layer{
+    Topic{"zhu", {"Proposition B.1", "Proposition B.2"}}.printed(
+        "reach.first_layer", "Each chooser is right, and layer 1 gives the listed vectors.",
+        {.cases = 60}),
+    graphs(3, 5), [](const NumberSystem& numbers, const Digraph& g) {
+      reachable_candidate(g);
+      const Pass pass{g, 2};
+      const Transformer model = pass.m.with({pass.m.first_layer()});
+      const auto traces = pass.run(model, false);
+      const std::vector<std::pair<Special, Position>> heads{
+          {edge, 2}, {edge, 1}, {reasoning, 2}, {reasoning, 1}, {answer, 1}};
+      for (Position i = 1; i <= traces.size(); ++i) {
+        for (std::size_t h = 1; const auto& [x, back] : heads) {
+          const Position chosen = pass.vector_at(i, false)[g.vertices + x] == 1 ? i - back : 1;
+          expect_at_least({"Proposition B.1", i},
+                          attention_weights(model, traces, 1, h++, i, numbers)[chosen - 1],
+                          1 - 1 / (10 * sqrt(Real(g.vertices))));
+        }
+        expect_equal({"Proposition B.2", i}, model.layout, traces[i - 1].hidden(),
+                     pass.vector_at(i, true));
+      }
+    }};
+
+const Claim second_attention{
+    Topic{"zhu", {"Proposition B.3"}}.printed(
+        "reach.second_attention",
+        "A thought gains each edge that starts in V_c, with the weight 1/(√3·their number).",
+        {.cases = 300}),
+    graphs(3, 6), [](const NumberSystem&, const Digraph& g) {
+      reachable_candidate(g);
+      const Pass pass{g, 2};
+      const auto traces = pass.run(pass.m.with({pass.m.second_layer(printed_threshold(g))}), true);
+      for (Position i = pass.prompt.size(); i <= traces.size(); ++i) {
+        Word gained;
+        for (const Digraph::Edge& e : g.edges) {
+          if (reaches(g, e.from, i - pass.prompt.size())) gained.push_back(e.to);
+        }
+        const Real share = 1 / sqrt(Real(3)) / (i == traces.size() ? 1 : gained.size());
+        RealVector expected = pass.vector_at(i, true);
+        for (const Symbol v : i == traces.size() ? g.targets : gained)
+          expected[v] = expected[v] + share;
+        expect_near({"Proposition B.3", i}, traces[i - 1].layers[0].after_attention, expected,
+                    printed_threshold(g) / 4);
+      }
+    }};
+
+auto check_second_layer(ThresholdOf threshold) {
+  return [=](const NumberSystem&, const Digraph& g) {
+    reachable_candidate(g);
+    const Pass pass{g, g.vertices - 2};
+    const auto traces = pass.run(pass.m.with({pass.m.second_layer(threshold(g))}), true);
+    for (std::size_t c = 0, i = pass.prompt.size(); c <= pass.thoughts; ++c, ++i)
+      expect_equal({"Proposition B.4", i}, pass.m.layout, traces[i - 1].hidden(),
+                   pass.m.superposition(reached(g, c + 1)));
+    expect_equal({"Proposition B.4", traces.size()}, pass.m.layout, traces.back().hidden(),
+                 pass.measurement());
+  };
+}
+
+const Topic proposition_b4{"zhu", {"Proposition B.4"}};
+
+const Claim printed_filter{
+    proposition_b4.printed(
+        "reach.printed_threshold_refuted",
+        "With the threshold 1/(4n), layer 2 turns thought c into the superposition of V_(c+1).",
+        {.fails_at = {"Proposition B.4", "content"}, .control = "reach.threshold_by_edges"}),
+    graphs(3, 8), check_second_layer(printed_threshold)};
+
+const Claim repaired_filter{
+    proposition_b4.repaired("reach.threshold_by_edges",
+                            "With 1/(4m) it does, and <A> gets the stated vector.",
+                            {.cases = 500,
+                             .covers = {{"graph has: a complete graph around the source", 20},
+                                        {"graph has: at most 2 edges", 10},
+                                        {"graph has: an unreachable vertex", 100}}}),
+    graphs(3, 8), check_second_layer(repaired_threshold)};
+
+const Claim filter_proof{
+    proposition_b4.repaired(
+        "reach.threshold_every_weight", "It keeps every weight of B.3, and drops the noise.",
+        {.domain = "any weight, |I_c| and noise below 1/(16m), for m up to 30"}),
+    for_all("m", gen::every_natural(1, 30))
+        .proved_in(Solver(NumberSystem::real()))
+        .with_unknowns("(weight, noise, |I_c|)", 3),
+    [](std::size_t edges, const Solver& solver, const SymbolicVector& x) {
+      const Model m{1, 1, frequencies(2)};
+      const Rational epsilon = repaired_threshold({.edges = std::vector<Digraph::Edge>(edges)});
+      solver.assume(are_within({x[2]}, 1, edges) && are_within({16 * edges * x[1]}, -1, 1));
+      solver.assume(x[0] == 0 || x[0] * x[2] * sqrt(Real(3)) >= 1);
+      SymbolicVector h(m.layout.width());
+      h[0] = x[0] + x[1];
+      expect_equal(solver, {"Proposition B.4"},
+                   {evaluate(m.second_layer(epsilon).feed_forward, h, solver)[0]},
+                   {choose(x[0] == 0, 0, 1)});
+    }};
+
+// Both layers, on their own thoughts. With C = n, C passes any diameter.
+auto check_theorem(ThresholdOf threshold, bool checks_thoughts, std::size_t d_pe = 2) {
+  return [=](const NumberSystem& numbers, const Digraph& g) {
+    const Symbol expected = reachable_candidate(g);
+    const Pass pass{g, g.vertices, d_pe};
+    const Transformer model =
+        pass.m.with({pass.m.first_layer(), pass.m.second_layer(threshold(g))});
+    Decoder decoder(model, numbers, Engine::reference);
+    for (const Symbol token : pass.prompt) decoder.feed(token);
+    for (std::size_t c = 1; c <= pass.thoughts; ++c, decoder.think()) {
+      if (checks_thoughts)
+        expect_equal({"Lemma 2", c}, model.layout, decoder.latest().hidden(),
+                     pass.m.superposition(reached(g, c)));
+    }
+    expect_equal({"Theorem 1"}, decoder.feed(g.vertices + answer), expected);
+  };
+}
+
+const Topic theorem_1{"zhu", {"Lemma 2", "Theorem 1"}};
+
+const Claim printed_theorem{
+    theorem_1.reading("reach.printed_answer_refuted",
+                      "After n thoughts, the printed model names the reachable candidate.",
+                      {.fails_at = {"Theorem 1"}, .control = "reach.answer", .shrink_budget = 20}),
+    graphs(7, 7), check_theorem(printed_threshold, false)};
+
+const Claim repaired_theorem{
+    theorem_1.repaired("reach.answer", "With 1/(4m), every thought is exact, and the answer right.",
+                       {.cases = 60}),
+    graphs(3, 7), check_theorem(repaired_threshold, true)};
+
+const auto sized = [](auto&, std::size_t n) { return gen::digraph({n, n}); };
+const Claim in_floats{
+    theorem_1.repaired("reach.floats_refuted", "With d_PE = 8, it works in bfloat16 and float32.",
+                       {.fails_at = {"Theorem 1"}, .control = "reach.answer"}),
+    in_any_of({NumberSystem::bfloat16(), NumberSystem::float32()})
+        .with("n", gen::natural(3, 5))
+        .with("graph", sized),
+    [](const NumberSystem& numbers, std::size_t, const Digraph& g) {
+      check_theorem(repaired_threshold, false, 8)(numbers, g);
+    }};
+
+}  // namespace
+}  // namespace lemmacheck::zhu
