@@ -4,7 +4,8 @@
     lemmacheck export examples/full_adder.bench -o adder.safetensors
     python3 examples/decode.py adder.safetensors 110
 
-Attention is hardmax with a key-value cache. The arithmetic is float64, or float32 with --float32.
+Attention takes the one best key, with a key-value cache.
+The arithmetic is float64, or float32 with --float32.
 """
 
 import argparse
@@ -33,15 +34,14 @@ class Layer:
         self.w_in, self.b_in, self.w_out = (weights[f"{prefix}mlp.{m}"] for m in ("W_in", "b_in", "W_out"))
         if self.q is not None:
             positions = len(weights["pos_embed.W_pos"])
-            self.keys, self.values = (np.empty((len(m), positions, m.shape[2]), m.dtype) for m in (self.k, self.v))
+            self.keys, self.values = (np.empty((len(m), m.shape[2], positions), m.dtype) for m in (self.k, self.v))
 
     def __call__(self, x, i):
         if self.q is not None:
-            self.keys[:, i], self.values[:, i] = x @ self.k, x @ self.v
+            self.keys[:, :, i], self.values[:, :, i] = x @ self.k, x @ self.v
             for h, query in enumerate(x @ self.q):
-                scores = self.keys[h, :i + 1] @ query
-                best = np.flatnonzero(scores == scores.max())
-                x = x + self.values[h, best].mean(axis=0) @ self.o[h]
+                scores = query @ self.keys[h, :, :i + 1]
+                x = x + self.values[h, :, scores.argmax()] @ self.o[h]
         return x + np.maximum(x @ self.w_in + self.b_in, 0) @ self.w_out
 
 

@@ -12,6 +12,7 @@ using Literal = std::size_t;
 struct AigerHeader {
   std::size_t variables, inputs, outputs, gates, line;
   bool is_binary;
+  bool is_compact;  // ABC's "aig2", whose outputs are binary too
 };
 
 // "aag M I L O A", and since version 1.9 perhaps "B C J F".
@@ -20,7 +21,8 @@ AigerHeader read_aiger_header(NumberedLines& lines) {
   if (!lines.numbers().empty() ||
       !(starts_as_aiger(lines.word(), "aag") || starts_as_aiger(lines.word(), "aig")))
     lines.fail(R"(the header should start with "aag" or "aig")");
-  NumberedLines fields(lines.word().substr(3));
+  const bool is_compact = lines.word().starts_with("aig2 ");
+  NumberedLines fields(lines.word().substr(is_compact ? 4 : 3));
   try {
     fields.next();
   } catch (const InputError&) {
@@ -33,7 +35,8 @@ AigerHeader read_aiger_header(NumberedLines& lines) {
   if (std::any_of(counts.begin() + 5, counts.end(), [](std::size_t count) { return count > 0; }))
     lines.fail("the circuit has properties or constraints, which are not outputs");
   const bool is_binary = starts_as_aiger(lines.word(), "aig");
-  const AigerHeader header{counts[0], counts[1], counts[3], counts[4], lines.line(), is_binary};
+  const AigerHeader header{counts[0],    counts[1], counts[3], counts[4],
+                           lines.line(), is_binary, is_compact};
   const std::size_t defined = header.inputs + header.gates;
   require_within_node_limit(std::max(defined, header.outputs), header.line);
   if (header.variables < defined || (header.is_binary && header.variables != defined)) {
@@ -64,10 +67,13 @@ class AigerReader {
                         lines_.line());
     }
     std::vector<std::pair<Literal, std::size_t>> outputs;
+    bytes_ = lines_.rest();
     while (outputs.size() < header_.outputs) {
-      const Literal literal = literals(1, "an output")[0];
+      const Literal literal =
+          header_.is_compact ? compact_output(outputs) : literals(1, "an output")[0];
       outputs.emplace_back(literal, lines_.line());
     }
+    if (!header_.is_compact) bytes_ = lines_.rest();
     require_trailer(header_.is_binary ? read_binary_gates() : read_text_gates());
 
     std::size_t spare = header_.variables;  // wires past the variables hold negated outputs
@@ -123,23 +129,39 @@ class AigerReader {
     return lines_.rest();
   }
 
-  // Gate k stores result − left and left − right, in 7-bit groups with the low one first.
+  // 7-bit groups, with the low one first.
+  std::size_t next_number(std::size_t gates_read) {
+    std::size_t number = 0;
+    for (unsigned shift = 0, byte = 0x80; (byte & 0x80U) != 0 && shift < 42; shift += 7) {
+      if (bytes_.empty()) {
+        refuse_at(lines_.line() + 1,
+                  "the file is cut short, or its header is wrong: it has {} gates, not {}",
+                  gates_read, header_.gates);
+      }
+      byte = static_cast<unsigned char>(bytes_.front());
+      bytes_.remove_prefix(1);
+      number |= shift < 35 ? std::size_t{byte & 0x7FU} << shift : SIZE_MAX;
+    }
+    return number;
+  }
+
+  // Each but the first is twice its distance from the one before, plus 1 if it is lower.
+  Literal compact_output(const std::vector<std::pair<Literal, std::size_t>>& earlier) {
+    const std::size_t n = next_number(0);
+    const Literal literal = earlier.empty() ? n
+                            : n % 2 == 1    ? earlier.back().first - n / 2
+                                            : earlier.back().first + n / 2;
+    if (literal / 2 > header_.variables)
+      refuse_at(lines_, "output {} is an undefined literal", earlier.size() + 1);
+    return literal;
+  }
+
+  // Gate k stores result − left and left − right.
   std::string_view read_binary_gates() {
     const std::size_t line = lines_.line() + 1;
-    std::string_view bytes = lines_.rest();
     for (std::size_t k = 0; k < header_.gates; ++k) {
       const auto below = [&](Literal above) {
-        std::size_t gap = 0;
-        for (unsigned shift = 0, byte = 0x80; (byte & 0x80U) != 0 && shift < 42; shift += 7) {
-          if (bytes.empty()) {
-            refuse_at(line,
-                      "the file is cut short, or its header is wrong: it has {} gates, not {}", k,
-                      header_.gates);
-          }
-          byte = static_cast<unsigned char>(bytes.front());
-          bytes.remove_prefix(1);
-          gap |= shift < 35 ? std::size_t{byte & 0x7FU} << shift : SIZE_MAX;
-        }
+        const std::size_t gap = next_number(k);
         if (gap > above) refuse_at(line, "binary gate {} reads a literal below 0", k + 1);
         return above - gap;
       };
@@ -147,15 +169,15 @@ class AigerReader {
       const Literal left = below(result);
       add_and(result, left, below(left), line);
     }
-    return bytes;
+    return bytes_;
   }
 
-  // Only symbols such as "i0 name" may follow, and a comment after "c".
+  // Only symbols such as "i0 name" may follow, and a comment after "c". ABC puts binary data there.
   void require_trailer(std::string_view rest) const {
     Lines trailer(rest);
     while (const auto line = trailer.next()) {
       const std::string start = lower_case(line->substr(0, 2));
-      if (start == "c" || start == "c ") return;
+      if (start.starts_with('c')) return;
       if (start.size() < 2 || (start[0] != 'i' && start[0] != 'o') || start[1] < '0' ||
           start[1] > '9') {
         throw InputError(
@@ -169,6 +191,7 @@ class AigerReader {
   NumberedLines lines_;
   AigerHeader header_;
   Wiring wiring_;
+  std::string_view bytes_;  // the binary part that is yet to be read
 };
 
 }  // namespace

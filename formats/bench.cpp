@@ -91,7 +91,7 @@ Table lut_table(std::string_view mask, std::size_t arity, std::size_t line) {
   return table;
 }
 
-Function function_for(const std::string& gate, std::size_t arity, std::size_t line) {
+Function function_for(std::string gate, std::size_t arity, std::size_t line) {
   static const std::set<std::string> families{"and", "nand", "or", "nor", "xor", "xnor", "not"};
   if (gate.starts_with("lut")) {
     const std::string_view mask = trimmed(std::string_view(gate).substr(3));
@@ -99,6 +99,14 @@ Function function_for(const std::string& gate, std::size_t arity, std::size_t li
   }
   if (gate.starts_with("dff") || gate == "latch")
     throw InputError(line, "a DFF (latch) makes the circuit sequential, so it is no graph");
+  if (gate.starts_with("mux")) {
+    throw InputError(line,
+                     "tools disagree on the order of MUX's operands. State it: in place of MUX, "
+                     "write LUT 0xe4 for (select, if 0, if 1), LUT 0xd8 for (select, if 1, if 0), "
+                     "or LUT 0xca for (if 0, if 1, select)");
+  }
+  if (gate == "nxor") gate = "xnor";
+  if (gate == "inv") gate = "not";
   if (gate.empty()) throw InputError(line, "the line is cut short: the gate is missing");
   const bool is_constant = gate == "gnd" || gate == "vdd";
   if (!is_constant && gate != "buf" && gate != "buff" && !families.contains(gate))
@@ -132,6 +140,10 @@ class Names {
     if (any_case_.empty())
       for (const auto& [spelling, node] : nodes_) any_case_.emplace(lower_case(spelling), node);
     const std::string lower = lower_case(name);
+    if (name == "vdd" || name == "gnd") {
+      refuse_at(line, "{} could be ABC's constant or the signal {}; define it, or spell it as that",
+                in_quotes(name), in_quotes(definition(any_case_.find(lower)->second).name));
+    }
     if (any_case_.count(lower) != 1) throw InputError(line, in_quotes(name) + " is undefined");
     return any_case_.find(lower)->second;
   }
@@ -155,10 +167,28 @@ std::vector<std::string_view> operand_names(const Statement& statement) {
   return names;
 }
 
+// ABC supplies vdd and gnd to a file that uses them without a definition.
+void add_implicit_constants(Netlist& netlist) {
+  for (const std::string_view constant : {"gnd", "vdd"}) {
+    const auto defines = [&](const Statement& s) {
+      return s.name.size() == 3 && lower_case(s.name) == constant;
+    };
+    const auto uses = [&](const Statement& s) {
+      return s.operands.find(constant) != npos &&
+             std::ranges::count(operand_names(s), constant) > 0;
+    };
+    if (std::ranges::none_of(netlist.inputs, defines) &&
+        std::ranges::none_of(netlist.gates, defines) &&
+        (std::ranges::any_of(netlist.gates, uses) || std::ranges::any_of(netlist.outputs, uses)))
+      netlist.gates.push_back({0, constant, constant, {}});
+  }
+}
+
 }  // namespace
 
 Graph parse_bench(std::string_view text) {
-  const Netlist netlist = parse_statements(text);
+  Netlist netlist = parse_statements(text);
+  add_implicit_constants(netlist);
   Names names;
   for (const Statement& input : netlist.inputs) names.define(input);
   for (const Statement& gate : netlist.gates) names.define(gate);

@@ -1,3 +1,4 @@
+#include <map>
 #include <numeric>
 
 #include "formats/wiring.hpp"
@@ -47,6 +48,13 @@ Header read_header(NumberedLines& lines) {
 
 // "ins outs in… out… OP".
 void read_gate(const NumberedLines& lines, Wiring& wiring) {
+  static const std::map<std::string, Function> gate_named{
+      {"xor", function_of(Family::logical_xor)},   {"and", function_of(Family::logical_and)},
+      {"or", function_of(Family::logical_or)},     {"xnor", function_of(Family::logical_xnor)},
+      {"nxor", function_of(Family::logical_xnor)}, {"nand", function_of(Family::logical_nand)},
+      {"nor", function_of(Family::logical_nor)},   {"mand", function_of(Family::logical_and)},
+      {"inv", function_of(Family::logical_not)},   {"not", function_of(Family::logical_not)},
+      {"eqw", function_of(Family::identity)}};
   const std::vector<std::size_t>& numbers = lines.numbers();
   const std::string name = lower_case(lines.word());
   if (name.empty()) lines.fail("the line is cut short: the gate has no name");
@@ -56,22 +64,21 @@ void read_gate(const NumberedLines& lines, Wiring& wiring) {
   }
   const std::size_t ins = numbers[0];
   const std::size_t outs = numbers[1];
-  const auto add = [&](Family family, std::size_t arity, std::size_t count) {
-    if (ins != arity * count || outs != count) {
+  if (const auto known = gate_named.find(name); known != gate_named.end()) {
+    const Function& function = known->second;
+    const std::size_t arity = fixed_arity(function).value_or(2);
+    if (ins != arity * outs || (outs != 1 && name != "mand"))
       refuse_at(lines, "wrong arity: {} cannot have {} inputs and {} outputs", lines.word(), ins,
                 outs);
-    }
-    for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t i = 0; i < outs; ++i) {  // MAND gives out[i] = in[i] AND in[n + i]
       std::vector<std::size_t> operands(arity);
-      for (std::size_t k = 0; k < arity; ++k) operands[k] = numbers[2 + k * count + i];
-      wiring.add_gate(numbers[2 + ins + i], function_of(family), std::move(operands), lines.line());
+      for (std::size_t k = 0; k < arity; ++k) operands[k] = numbers[2 + k * outs + i];
+      wiring.add_gate(numbers[2 + ins + i], function, std::move(operands), lines.line());
     }
-  };
-  if (name == "xor") return add(Family::logical_xor, 2, 1);
-  if (name == "and") return add(Family::logical_and, 2, 1);
-  if (name == "mand") return add(Family::logical_and, 2, outs);  // out[i] = in[i] AND in[n + i]
-  if (name == "inv" || name == "not") return add(Family::logical_not, 1, 1);
-  if (name == "eqw") return add(Family::identity, 1, 1);
+    return;
+  }
+  if (name == "mux")
+    lines.fail("tools disagree on the order of MUX's operands; write it with AND and XOR");
   if (name != "eq") lines.fail("unknown gate " + in_quotes(lines.word()));
   if (ins != 1 || outs != 1 || numbers[2] > 1)
     lines.fail("EQ sets one wire to the constant 0 or 1");
@@ -84,6 +91,7 @@ Graph parse_bristol(std::string_view text) {
   NumberedLines lines(text);
   const Header header = read_header(lines);
   Wiring wiring(header.wires, "wire", header.line);
+  wiring.expect_gates(std::min(header.gates, text.size() / 8));
   for (std::size_t wire = 0; wire < header.inputs; ++wire) wiring.add_input(wire, header.line);
   for (std::size_t count = 0; count < header.gates; ++count) {
     if (!lines.next()) {

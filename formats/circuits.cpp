@@ -16,8 +16,7 @@ Graph parse_graph(std::string bytes) {
   const auto first = lines.next();
   if (!first) throw InputError(0, "the file is empty, or holds only comments");
 
-  if (first->find_first_of("{[") == 0 || first->starts_with("//") || first->starts_with("/*"))
-    return parse_json_graph(text);
+  if (first->find_first_of("{[") == 0 || first->starts_with("/*")) return parse_json_graph(text);
   if (starts_as_aiger(*first, "aag")) return parse_aiger(text);
   if (starts_as_aiger(*first, "aig"))
     throw InputError(1, "this binary AIGER file has been saved as text, which damages it");

@@ -18,8 +18,8 @@ namespace fs = std::filesystem;
 
 std::string system_cause() { return std::generic_category().message(errno); }
 
-void require_within_limit(std::uintmax_t bytes) {
-  if (bytes > max_file_bytes) refuse("the file is past the limit of {} MiB", max_file_bytes >> 20U);
+void require_within_limit(std::uintmax_t bytes, std::size_t limit) {
+  if (bytes > limit) refuse("the file is past the limit of {} MiB", limit >> 20U);
 }
 
 void write_directly(const fs::path& path, const std::function<void(std::ostream&)>& write) {
@@ -59,7 +59,7 @@ class PartialFile {
 
 }  // namespace
 
-std::string read_file(const fs::path& path) {
+std::string read_file(const fs::path& path, std::size_t limit) {
   std::error_code error;
   if (fs::is_directory(path, error)) throw std::invalid_argument("this is a folder, not a file");
   std::ifstream file(path, std::ios::binary);
@@ -67,13 +67,13 @@ std::string read_file(const fs::path& path) {
   if (!in) throw std::invalid_argument("cannot open the file: " + system_cause());
   std::string bytes;
   if (const std::uintmax_t size = fs::file_size(path, error); !error) {
-    require_within_limit(size);
+    require_within_limit(size, limit);
     bytes.reserve(size);
   }
   std::array<char, 1U << 16U> buffer{};
   while (in.read(buffer.data(), buffer.size()).gcount() > 0) {
     const auto count = static_cast<std::size_t>(in.gcount());
-    require_within_limit(bytes.size() + count);
+    require_within_limit(bytes.size() + count, limit);
     bytes.append(buffer.data(), count);
   }
   if (in.bad()) throw std::invalid_argument("cannot read the file: " + system_cause());

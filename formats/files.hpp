@@ -12,7 +12,7 @@ constexpr std::size_t max_file_bytes = std::size_t{256} << 20U;
 
 /// The bytes of a file, of a pipe, or of standard input for "-". Throws std::invalid_argument with
 /// the cause.
-std::string read_file(const std::filesystem::path& path);
+std::string read_file(const std::filesystem::path& path, std::size_t limit = max_file_bytes);
 
 /// Refuses, before a long run, an output that cannot be written or is one of the inputs.
 void require_a_place_for(const std::filesystem::path& output,

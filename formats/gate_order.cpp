@@ -8,6 +8,12 @@
 namespace lemmacheck::detail {
 
 std::vector<Node> sort_gates(Graph& graph) {
+  Node reader = graph.inputs;
+  const auto reads_earlier = [&](const Gate& gate) {
+    return std::ranges::all_of(gate.arguments, [end = ++reader](Node node) { return node < end; });
+  };
+  if (std::ranges::all_of(graph.gates, reads_earlier)) return {};
+
   constexpr Node unseen = 0;
   constexpr Node on_path = SIZE_MAX;
   std::vector<Node> new_number(graph.size() + 1, unseen);

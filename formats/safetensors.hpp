@@ -31,7 +31,7 @@ struct Safetensors {
 /// Throws std::invalid_argument with the cause.
 Safetensors parse_safetensors(std::string_view bytes);
 
-/// It is written one row at a time, so that a large table is never dense in memory.
+/// It is written one row at a time and in order, so that a large table is never dense in memory.
 struct TensorSource {
   std::string name;
   Shape shape;

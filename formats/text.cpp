@@ -92,7 +92,12 @@ std::optional<std::string_view> Lines::next() {
     std::string_view line = rest_.substr(0, rest_.find('\n'));
     rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
     ++number_;
-    line = trimmed(line.substr(0, line.find('#')));
+    line = line.substr(0, line.find('#'));
+    std::size_t slashes = line.find("//");
+    while (slashes != std::string_view::npos && slashes > 0 && !is_blank(line[slashes - 1]) &&
+           line[slashes - 1] != ')')
+      slashes = line.find("//", slashes + 1);  // those within a name are part of it
+    line = trimmed(line.substr(0, slashes));
     if (!line.empty()) return line;
   }
   return {};

@@ -63,7 +63,7 @@ std::string_view name_in(const std::array<const char*, Count>& names, Enum value
   return index < Count ? names.at(index) : "";
 }
 
-/// The lines of a text that hold more than blanks and a comment from `#` onwards.
+/// The lines of a text that hold more than blanks and a comment from `#` or `//` onwards.
 class Lines {
  public:
   explicit Lines(std::string_view text) : rest_(text) {}

@@ -18,26 +18,31 @@ using Stored = std::function<double(const Rational&)>;
 std::vector<TensorSource> tensors_of(const Transformer& model, const Stored& stored,
                                      bool every_bias) {
   std::vector<TensorSource> all;
-  std::map<std::string, std::shared_ptr<Matrix>> stacks;
-  const auto add = [&](const TensorPlace& place, const Matrix& rows, Shape shape) {
-    std::shared_ptr<Matrix>& stack = stacks[stored_name(place)];
+  // The heads of a layer share a tensor. Only the part that is being written is laid out.
+  using Parts = std::vector<std::function<Matrix()>>;
+  std::map<std::string, std::shared_ptr<Parts>> parts_of;
+  const auto laid_out = std::make_shared<Matrix>();
+  const auto add = [&](const TensorPlace& place, Shape shape, const std::function<Matrix()>& part) {
+    const std::size_t rows = shape.size() == 1 ? 1 : shape.front();
     if (place.head > 0) shape.insert(shape.begin(), model.layers[place.layer - 1].heads.size());
-    if (!stack) {
-      stack = std::make_shared<Matrix>(0, rows.columns());
-      all.push_back(
-          {stored_name(place), shape, [stack, stored](std::size_t i, std::vector<double>& row) {
-             for (const Term& term : stack->row(i)) row.at(term.index) = stored(term.weight);
-           }});
+    std::shared_ptr<Parts>& parts = parts_of[stored_name(place)];
+    if (!parts) {
+      parts = std::make_shared<Parts>();
+      all.push_back({stored_name(place), shape, [=](std::size_t i, std::vector<double>& row) {
+                       if (i % rows == 0) *laid_out = parts->at(i / rows)();
+                       for (const Term& term : laid_out->row(i % rows))
+                         row.at(term.index) = stored(term.weight);
+                     }});
     }
-    stack->grow(rows.rows(), 0);
-    stack->add(stack->rows() - rows.rows(), 0, rows);
+    parts->push_back(part);
   };
   for_each_tensor(model, [&]<class Tensor>(const TensorPlace& place, const Tensor& tensor) {
     if constexpr (std::is_same_v<Tensor, Matrix>) {
-      const Matrix rows = place.name == "WE" ? tensor : transposed(tensor);
-      add(place, rows, {rows.rows(), rows.columns()});
+      if (place.name == "WE")
+        return add(place, {tensor.rows(), tensor.columns()}, [&] { return tensor; });
+      add(place, {tensor.columns(), tensor.rows()}, [&] { return transposed(tensor); });
     } else if (every_bias || place.name == "b") {
-      add(place, Matrix::of({tensor.empty() ? zeros(place.rows) : tensor}), {place.rows});
+      add(place, {place.rows}, [&] { return Matrix::of({tensor}); });
     }
   });
 

@@ -20,6 +20,7 @@ bool NumberedLines::next() {
       fail("a number is past the limit of 2^32 − 1");
     word_ = trimmed(word_.substr(static_cast<std::size_t>(end - word_.data())));
   }
+  if (word_.find('/') != std::string_view::npos) word_ = word_.substr(0, word_.find("//"));
   return has_line;
 }
 

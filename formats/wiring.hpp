@@ -40,6 +40,8 @@ class Wiring {
   /// The wires are 0 to `wires` − 1. `noun` is what the format calls one.
   Wiring(std::size_t wires, std::string noun, std::size_t header_line);
 
+  /// Makes room for that many gates.
+  void expect_gates(std::size_t count) { graph_.gates.reserve(count); }
   /// Inputs come before all gates.
   void add_input(std::size_t wire, std::size_t line);
   void add_gate(std::size_t wire, const Function& function, std::vector<std::size_t> operands,

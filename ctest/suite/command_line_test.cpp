@@ -93,7 +93,7 @@ TEST_F(CommandLine, RunRefusesAGraphTooLargeForLatentThought) {
     chain += "n" + std::to_string(i) + "=NOT(n" + std::to_string(i - 1) + ")\n";
   write("chain", chain);
   EXPECT_TRUE(is_refused("lemmacheck run chain --input 1 --model looped",
-                         "multiplications to do, past the limit of"));
+                         "multiplications, past the limit of 2^34"));
   EXPECT_TRUE(is_refused("lemmacheck run chain --input 1 --model coconut", "past the limit of"));
 }
 

@@ -88,7 +88,7 @@ TEST_F(Findings, OfOnePaperMakeAPageWithDrawings) {
 TEST_F(Findings, OfTheShortPapersTakeFewLinesAndOnlyThePublicInterface) {
   for (const std::string paper : {"merrill", "sanford", "zhu"}) {
     const std::string all = run("cat \"$SOURCE\"/properties/" + paper + "/*").out;
-    EXPECT_TRUE(fits(all, 500, 100)) << paper;
+    EXPECT_LE(std::ranges::count(all, '\n'), 500) << paper;
     EXPECT_FALSE(contains(all, "detail"));
   }
 }

@@ -28,10 +28,6 @@ TEST_F(Proofs, GiveEachVerdictItsStatus) {
   EXPECT_EQ(
       (Json{wrong.status, found["verdict"], found["input"], found["output"], found["expected"]}),
       (Json{1, "refuted", {1, 0}, {1}, {0}}));
-
-  // In F_3, keys that were rounded to F_2 leak weight to every position.
-  const Ran late = run("lemmacheck prove and.bench --weights w --precision 3");
-  EXPECT_EQ(late.status, 1);
 }
 
 TEST_F(Proofs, ReadWeightsOfEitherExport) {

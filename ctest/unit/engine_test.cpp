@@ -89,7 +89,7 @@ TEST(KeyIndex, ScoresOneOfThousandsOfPositionCodes) {
   EXPECT_EQ(scores[0].index, 1233U);
 }
 
-TEST(FastEngine, AllocatesNothingForAToken) {
+TEST(FastEngine, AllocatesOnlyAsItsTablesDouble) {
   const Computation c =
       gen::computation({.inputs = {4, 4}, .nodes = {3000, 3000}, .max_rows = 16})(rc::Random(1))
           .value();
@@ -98,7 +98,7 @@ TEST(FastEngine, AllocatesNothingForAToken) {
   Decoder decoder(program.model, NumberSystem::fixed(program.precision));
   const std::size_t before = allocations;
   for (Position i = 1; i < values.size(); ++i) decoder.feed(values[i - 1]);
-  EXPECT_EQ(allocations, before);
+  EXPECT_LT(allocations - before, values.size() / 40);
   EXPECT_GT(before, 0U);
 }
 

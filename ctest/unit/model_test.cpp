@@ -149,5 +149,30 @@ TEST(Compiler, TakesEmptyGraphsAndRefusesWhatItCannotRun) {
   EXPECT_TRUE(refuses([&] { run(compile_cot(graph), {0}, exact); }, "length 1"));
 }
 
+TEST(Matrix, IsTheSameInWhateverOrderItsRowsWereWritten) {
+  Matrix up(40, 2), down(40, 2);
+  for (std::size_t i = 10; i < 30; ++i) {
+    up.add(i, 1, i);
+    down.add(39 - i, 1, 39 - i);
+  }
+  down.add(0, 0, 1);
+  EXPECT_NE(up, down);
+  down.add(0, 0, -1);
+  EXPECT_EQ(up, down);
+  EXPECT_EQ((Vector{up.at(9, 1), up.at(10, 1), down.at(29, 1), down.at(39, 1)}),
+            (Vector{0, 10, 29, 0}));
+  EXPECT_THROW(up.row(40), std::out_of_range);
+}
+
+TEST(PositionalTable, KeepsAWideRowAcrossItsPages) {
+  PositionalTable table(3, {5, 600});
+  write_code(table, 2, {258, 6}, 0b100101);
+  table.set(3, 604, 7);
+  Vector read;
+  for (Coordinate c = 257; c < 265; ++c) read.push_back(table.at(2, c));
+  EXPECT_EQ(read, (Vector{0, 1, -1, 1, -1, -1, 1, 0}));
+  EXPECT_EQ((Vector{table.at(3, 604), table.at(1, 604), table.nonzeros()}), (Vector{7, 0, 7}));
+}
+
 }  // namespace
 }  // namespace lemmacheck::test

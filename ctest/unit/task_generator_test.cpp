@@ -54,7 +54,7 @@ TEST(TaskGenerators, RefuseWhatMakesNoSense) {
   EXPECT_TRUE(refuses([] { validate(Digraph{2, {{0, 2}}}); }, "vertex 2"));
   EXPECT_TRUE(refuses([] { validate(Automaton{{{0, 1}}, {0}, {}}); }, "next state"));
   EXPECT_TRUE(refuses([] { simulate({}, 1); }, "a row for all"));
-  EXPECT_TRUE(refuses([] { gen::digraph({1, 2})(rc::Random(), 0); }, "is empty"));
+  EXPECT_TRUE(refuses([] { gen::digraph({1, 2})(rc::Random(), 0).value(); }, "is empty"));
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ struct Declarations {
 };
 
 Declarations& declared() {
-  static Declarations so_far;
+  static Declarations& so_far = *new Declarations;  // freeing it would only delay the exit
   return so_far;
 }
 

@@ -70,6 +70,7 @@ FeedForward counting_network(const Operation& f, const Counting& counting) {
       minus_count.push_back({argument_block(i, f.alphabet)[x], -Rational(counting.weight[x])});
     }
   }
+  std::erase_if(minus_count, [](const Term& term) { return term.weight == 0; });
   FeedForward network = FeedForward::empty(f.arity * f.alphabet, f.alphabet);
   network.add_unit({}, 1, {{counting.value.back(), 1}});
   for (std::size_t k = counting.value.size() - 1; k >= 1; --k) {
@@ -97,10 +98,12 @@ FeedForward table_by_matches(const Operation& f) {
 }  // namespace
 
 Terms detail::mismatch_terms(const Word& row, std::size_t alphabet, const Rational& penalty) {
+  const Rational weight = -penalty;
   Terms terms;
+  terms.reserve(row.size() * (alphabet - 1));
   for (std::size_t i = 0; i < row.size(); ++i) {
     for (Symbol x = 0; x < alphabet; ++x) {
-      if (x != row[i]) terms.push_back({argument_block(i, alphabet)[x], -penalty});
+      if (x != row[i]) terms.push_back({i * alphabet + x, weight});
     }
   }
   return terms;

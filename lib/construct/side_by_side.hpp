@@ -18,4 +18,10 @@ FeedForward side_by_side(const std::vector<FeedForward>& networks);
 FeedForward place(const Layout& layout, const FeedForward& network, const Block& from,
                   const Block& to);
 
+namespace detail {
+/// Both in turn, with no copy of any weight.
+FeedForward place_side_by_side(const Layout& layout, std::vector<FeedForward> networks,
+                               const Block& from, const Block& to);
+}  // namespace detail
+
 }  // namespace lemmacheck

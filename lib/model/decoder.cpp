@@ -41,6 +41,11 @@ Symbol Decoder::think() { return state_->step({}, nullptr); }
 
 Vector Decoder::logits() const { return state_->pass->logits(); }
 
+Vector Decoder::hidden() const {
+  if (state_->position == 0) throw std::logic_error("the decoder has not been fed");
+  return state_->pass->hidden();
+}
+
 const RealTrace& Decoder::latest() const {
   const RealTrace* trace = state_->pass->latest();
   if (trace == nullptr)

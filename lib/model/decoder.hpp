@@ -31,6 +31,8 @@ class Decoder {
   Trace feed_traced(Symbol token);
   /// OUT·x at the latest position.
   Vector logits() const;
+  /// The vector after the last layer there, in fractions. It needs a position.
+  Vector hidden() const;
   /// Feeds the latest hidden vector in place of a token, as Coconut does.
   Symbol think();
   /// Every vector at the latest position, in any arithmetic. It needs the reference engine.

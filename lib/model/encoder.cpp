@@ -60,8 +60,8 @@ class ReferencePass : public Pass {
     return decoded;
   }
 
-  Vector hidden() const override { return fractions(at_.back().hidden()); }
-  Vector logits() const override {
+  Vector hidden() override { return fractions(at_.back().hidden()); }
+  Vector logits() override {
     return at_.empty() ? zeros(model_.output.rows()) : fractions(at_.back().logits);
   }
   const RealTrace* latest() const override { return at_.empty() ? nullptr : &at_.back(); }

@@ -1,6 +1,7 @@
 // The fast engine: Definition A.1 alone, in F_s or the rationals, with caches and an index of keys.
 
 #include <algorithm>
+#include <functional>
 
 #include "lib/model/detail/attention.hpp"
 #include "lib/model/detail/pass.hpp"
@@ -14,14 +15,13 @@ template <OrderedArithmetic A>
 class FastPass final : public Pass {
  public:
   using Value = typename A::Value;
-  using State = std::vector<Value>;  // [width]
 
   FastPass(const Transformer& model, const A& a)
       : model_(model),
         a_(a),
         palette_(encode_all(RawTable::palette(model.positional), a)),
         output_(model.output, a),
-        states_(1, State(model.width())),
+        x_(model.width()),
         position_row_(model.positional.columns().size),
         logits_(model.output.rows()) {
     for (std::size_t l = 0; l < model.layers.size(); ++l) {
@@ -33,76 +33,130 @@ class FastPass final : public Pass {
       for (const Term& term : model.word_embedding.row(token))
         words_.back().push_back({term.index, a.encode(term.weight)});
     }
+    if (std::is_integral_v<Value> && !attention_.empty() &&
+        std::none_of(attention_.begin() + 1, attention_.end(),
+                     std::mem_fn(&LoadedAttention<A>::has_heads)))
+      read_later_ = read_after_attention(model);
   }
 
   Symbol feed(std::optional<Symbol> token, Trace* trace) override {
-    ++positions_;
-    token ? embed(*token, positions_, states_[0]) : add_position(positions_, states_[0]);
-    run(positions_, trace);
-    return decode(states_[0], trace);
+    if (!token) finish();
+    is_unfinished_ = false;
+    token ? embed(*token, ++positions_) : add_position(++positions_);
+    if (trace != nullptr) trace->embedding = decode_all(x_, a_);
+    for (std::size_t l = 0; l < attention_.size(); ++l) {
+      attention_[l].remember(a_, x_);
+      if (read_later_ && token && trace == nullptr)
+        return recall(attention_[0].attend(a_, positions_, x_, nullptr));
+      apply_layer(l, positions_, trace);
+    }
+    return decode(trace);
   }
 
+  // Full attention (7) needs every position's key before any query. So the positions take turns,
+  // from one layer with heads to the next, and only their nonzero values wait in between.
   Word loop(const Word& prompt, std::vector<Trace>* traces) override {
-    states_.resize(prompt.size());
-    for (; positions_ < prompt.size(); ++positions_)
-      embed(prompt[positions_], positions_ + 1, states_[positions_]);
-    for (auto& attention : attention_) attention.clear();
     if (traces != nullptr) traces->resize(prompt.size());
-    run(1, traces != nullptr ? traces->data() : nullptr);
+    for (auto& attention : attention_) attention.clear();
+    states_.resize(prompt.size());
     Word decoded;
-    for (std::size_t i = 0; i < prompt.size(); ++i)
-      decoded.push_back(decode(states_[i], traces != nullptr ? &(*traces)[i] : nullptr));
+    for (std::size_t first = 0, stage = 0; decoded.empty(); ++stage) {
+      std::size_t end = stage == 0 ? 0 : first + 1;
+      while (end < attention_.size() && !attention_[end].has_heads()) ++end;
+      for (std::size_t i = 0; i < prompt.size(); ++i) {
+        Trace* trace = traces != nullptr ? &(*traces)[i] : nullptr;
+        i < positions_ ? restore(states_[i]) : embed(prompt[i], ++positions_);
+        if (trace != nullptr && stage == 0) trace->embedding = decode_all(x_, a_);
+        for (std::size_t l = first; l < end; ++l) apply_layer(l, i + 1, trace);
+        end < attention_.size() ? attention_[end].remember(a_, x_)
+                                : decoded.push_back(decode(trace));
+        states_[i].clear();
+        append_nonzeros<Value>(states_[i], x_);
+      }
+      first = end;
+    }
     return decoded;
   }
 
-  Vector hidden() const override { return decode_all(states_.back(), a_); }
-  Vector logits() const override { return decode_all(logits_, a_); }
+  Vector hidden() override {
+    finish();
+    return decode_all(x_, a_);
+  }
+  Vector logits() override {
+    finish();
+    return decode_all(logits_, a_);
+  }
 
  private:
   // x ← WE(token) + PE(position).
-  void embed(Symbol token, Position position, State& x) const {
-    x.assign(model_.width(), Value{});
+  void embed(Symbol token, Position position) {
+    restore({});
     RawTable::look_up(model_.positional, position, palette_.data(),
-                      x.data() + model_.positional.columns().begin);
-    for (const auto& [index, weight] : words_[token]) x[index] = a_.add(weight, x[index]);
+                      x_.data() + model_.positional.columns().begin);
+    for (const auto& [index, weight] : words_[token]) x_[index] = a_.add(weight, x_[index]);
   }
 
   // x ← x + PE(position).
-  void add_position(Position position, State& x) {
+  void add_position(Position position) {
     RawTable::look_up(model_.positional, position, palette_.data(), position_row_.data());
     Coordinate c = model_.positional.columns().begin;
     for (std::size_t i = 0; i < position_row_.size(); ++i, ++c)
-      x[c] = a_.add(x[c], position_row_[i]);
+      x_[c] = a_.add(x_[c], position_row_[i]);
   }
 
-  // All layers (5), on the states from position `first` on. Each attends to all of them, and to
-  // what the caches hold. So one at a time is causal attention (3), and all at once is full
-  // attention (7).
-  void run(Position first, Trace* traces) {
-    for (std::size_t i = 0; traces != nullptr && i < states_.size(); ++i)
-      traces[i].embedding = decode_all(states_[i], a_);
-    for (std::size_t l = 0; l < attention_.size(); ++l) {
-      for (const State& x : states_) attention_[l].remember(a_, x);
-      for (std::size_t i = 0; i < states_.size(); ++i) {
-        State& x = states_[i];
-        LayerTrace* trace = traces != nullptr ? &traces[i].layers.emplace_back() : nullptr;
-        attention_[l].apply(a_, first + i, x, trace);  // x ← x + O·(a_1, …, a_H)
-        if (trace != nullptr) trace->after_attention = decode_all(x, a_);
-        feed_forward_[l].apply(a_, x);  // x ← x + W2·ReLU(W1·x + b)
-        if (trace != nullptr) trace->after_feed_forward = decode_all(x, a_);
-      }
-    }
+  void restore(const std::vector<Weighted<Value>>& nonzeros) {
+    std::ranges::fill(x_, Value{});
+    for (const auto& [index, value] : nonzeros) x_[index] = value;
+  }
+
+  // (5), over the positions that the layer remembers.
+  void apply_layer(std::size_t l, Position position, Trace* whole) {
+    LayerTrace* trace = whole != nullptr ? &whole->layers.emplace_back() : nullptr;
+    attention_[l].attend(a_, position, x_, trace);
+    attention_[l].add_attended(a_, x_);
+    if (trace != nullptr) trace->after_attention = decode_all(x_, a_);
+    feed_forward_[l].apply(a_, x_);
+    if (trace != nullptr) trace->after_feed_forward = decode_all(x_, a_);
   }
 
   // argmax(OUT·x), the lowest on a tie.
-  Symbol decode(const State& x, Trace* trace) {
-    output_.multiply(a_, x, logits_);
+  Symbol decode(Trace* trace) {
+    output_.multiply(a_, x_, logits_);
     const auto best = static_cast<Symbol>(std::ranges::max_element(logits_) - logits_.begin());
-    if (trace != nullptr) trace->logits = logits();
+    if (trace != nullptr) trace->logits = decode_all(logits_, a_);
     if (trace != nullptr) trace->decoded = best;
     return best;
   }
 
+  // If only the first layer has heads, the symbol depends only on what they gave and on the
+  // coordinates that are read later. Most positions repeat those, and so skip the rest.
+  Symbol recall(const std::vector<Value>& attended) {
+    is_unfinished_ = true;
+    if constexpr (std::is_integral_v<Value>) {
+      situation_.assign(attended.begin(), attended.end());
+      for (const Coordinate c : *read_later_)
+        situation_.push_back(static_cast<std::uint64_t>(x_[c]));
+      if (!seen_) seen_.emplace(situation_.size(), 0);
+      std::optional<Symbol> known;
+      seen_->for_each_equal(situation_, [&](std::size_t i) { known = symbols_[i]; });
+      if (known) return *known;
+      if (seen_->size() * (situation_.size() + 4) < most_remembered) {
+        seen_->append(situation_);
+        return symbols_.emplace_back(finish());
+      }
+    }
+    return finish();
+  }
+
+  // The rest of a position that `recall` left unfinished.
+  Symbol finish() {
+    if (!std::exchange(is_unfinished_, false)) return 0;
+    attention_[0].add_attended(a_, x_);
+    for (auto& network : feed_forward_) network.apply(a_, x_);
+    return decode(nullptr);
+  }
+
+  static constexpr std::size_t most_remembered = std::size_t{1} << 18U;  // words
   const Transformer& model_;
   A a_;
   std::vector<std::vector<Weighted<Value>>> words_;
@@ -111,9 +165,16 @@ class FastPass final : public Pass {
   std::vector<LoadedFeedForward<A>> feed_forward_;
   LoadedMatrix<A> output_;
   std::size_t positions_ = 0;
-  std::vector<State> states_;
+  std::vector<Value> x_;                              // [width], at the position in hand
+  std::vector<std::vector<Weighted<Value>>> states_;  // of a looped model
   std::vector<Value> position_row_;
   std::vector<Value> logits_;
+
+  std::optional<std::vector<Coordinate>> read_later_;  // set if `recall` applies
+  std::vector<std::uint64_t> situation_;
+  std::optional<CodeTable> seen_;
+  Word symbols_;  // one for each situation seen
+  bool is_unfinished_ = false;
 };
 
 bool is_plain_layer(const Layer& layer, std::size_t width, Rule rule, Mask mask) {
@@ -127,6 +188,29 @@ bool is_plain_layer(const Layer& layer, std::size_t width, Rule rule, Mask mask)
 }
 
 }  // namespace
+
+std::vector<Coordinate> read_after_attention(const Transformer& model) {
+  std::vector<bool> is_read(model.width(), model.before_output.has_value());
+  std::vector<bool> is_embedded(model.width());
+  const auto mark = [](std::vector<bool>& marks, const Matrix& w) {
+    for (std::size_t i = 0; i < w.rows() && w.columns() == marks.size(); ++i) {
+      for (const Term& term : w.row(i)) marks[term.index] = true;
+    }
+  };
+  mark(is_embedded, model.word_embedding);
+  mark(is_read, model.output);
+  for (const Layer& layer : model.layers) {
+    mark(is_read, layer.feed_forward.w1);
+    if (layer.after_attention || layer.before_feed_forward || layer.after_feed_forward)
+      is_read.assign(model.width(), true);
+  }
+  const Block& table = model.positional.columns();
+  std::vector<Coordinate> columns;
+  for (Coordinate c = 0; c < model.width(); ++c) {
+    if (is_read[c] && (is_embedded[c] || c - table.begin < table.size)) columns.push_back(c);
+  }
+  return columns;
+}
 
 bool is_plain(const Head& head, Rule rule, Mask mask) {
   return head.rule.value_or(rule) == rule && head.mask.value_or(mask) == mask &&

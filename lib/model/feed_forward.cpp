@@ -4,17 +4,16 @@
 
 namespace lemmacheck {
 
-void FeedForward::add_unit(const Terms& reads, const Rational& unit_bias, const Terms& writes) {
+void FeedForward::add_unit(Terms reads, const Rational& unit_bias, const Terms& writes) {
   const std::size_t unit = units();
   w1.grow(1, 0);
   w2.grow(0, 1);
   bias.push_back(unit_bias);
-  for (const Term& term : reads) w1.add(unit, term.index, term.weight);
+  w1.add_to_row(unit, 0, std::move(reads));
   for (const Term& term : writes) w2.add(term.index, unit, term.weight);
 }
 
-FeedForward& FeedForward::operator+=(const FeedForward& other) {
-  if (this == &other) return *this += FeedForward(other);
+FeedForward& FeedForward::operator+=(FeedForward other) {
   detail::require_size("the input of the added network", other.inputs(), inputs());
   detail::require_size("the output of the added network", other.outputs(), outputs());
   if (units() == 0) activation = other.activation;
@@ -25,8 +24,8 @@ FeedForward& FeedForward::operator+=(const FeedForward& other) {
   const std::size_t first_unit = units();
   w1.grow(other.units(), 0);
   w2.grow(0, other.units());
-  w1.add(first_unit, 0, other.w1);
-  w2.add(0, first_unit, other.w2);
+  w1.add(first_unit, 0, std::move(other.w1));
+  w2.add(0, first_unit, std::move(other.w2));
   bias.insert(bias.end(), other.bias.begin(), other.bias.end());
   return *this;
 }

@@ -33,16 +33,16 @@ struct FeedForward {
   std::size_t outputs() const { return w2.rows(); }
 
   /// Appends the unit ReLU(reads·x + unit_bias), which `writes` sends to the outputs.
-  void add_unit(const Terms& reads, const Rational& unit_bias, const Terms& writes);
+  void add_unit(Terms reads, const Rational& unit_bias, const Terms& writes);
 
   /// Appends the units of `other`, so that the two outputs add. Order matters in F_s.
-  FeedForward& operator+=(const FeedForward& other);
+  FeedForward& operator+=(FeedForward other);
 
   friend bool operator==(const FeedForward&, const FeedForward&) = default;
 };
 
-inline FeedForward operator+(FeedForward first, const FeedForward& second) {
-  first += second;
+inline FeedForward operator+(FeedForward first, FeedForward second) {
+  first += std::move(second);
   return first;
 }
 

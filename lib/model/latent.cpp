@@ -10,12 +10,13 @@ Word looped(const Transformer& model, const Word& prompt, std::size_t loops,
             const NumberSystem& numbers, const LatentDecodeOptions& options) {
   if (prompt.empty()) throw std::invalid_argument("latent thought needs a prompt");
   detail::require_fit(model, prompt, prompt.size());
-  const auto engine = detail::load(model, numbers, options.engine, Mask::none);
   if (loops == 0) {
+    validate(model);
     Transformer embeddings = model;
     embeddings.layers.clear();
     return looped(embeddings, prompt, 1, numbers, {options.engine});
   }
+  const auto engine = detail::load(model, numbers, options.engine, Mask::none);
   Word decoded;
   for (std::size_t pass = 1; pass <= loops; ++pass) {
     std::vector<Trace> traces;

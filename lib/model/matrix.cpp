@@ -33,23 +33,62 @@ Matrix Matrix::of(const std::vector<Vector>& rows) {
 }
 
 Rational Matrix::at(std::size_t row, std::size_t column) const {
-  const Terms& terms = rows_.at(row);
+  const Terms& terms = this->row(row);
   const auto term = std::ranges::lower_bound(terms, column, {}, &Term::index);
   return term != terms.end() && term->index == column ? term->weight : 0;
 }
 
 std::size_t Matrix::nonzeros() const {
   std::size_t count = 0;
-  for (const Terms& terms : rows_) count += terms.size();
+  for (const Terms& terms : stored_) count += terms.size();
   return count;
 }
 
-void Matrix::add(std::size_t row, std::size_t column, const Rational& weight) {
-  if (row >= rows() || column >= columns_) {
-    throw std::out_of_range(
-        fmt::format("a {} × {} matrix has no entry ({}, {})", rows(), columns_, row, column));
+bool operator==(const Matrix& a, const Matrix& b) {
+  if (a.rows_ != b.rows_ || a.columns_ != b.columns_ || a.nonzeros() != b.nonzeros()) return false;
+  for (std::size_t i = 0; i < a.stored_.size(); ++i) {
+    if (a.stored_[i] != b.row(a.first_ + i)) return false;
   }
-  Terms& terms = rows_[row];
+  return true;
+}
+
+const Terms& Matrix::empty_row(std::size_t index) const {
+  static const Terms none;
+  if (index >= rows_)
+    throw std::out_of_range(fmt::format("a matrix of {} rows has no row {}", rows_, index));
+  return none;
+}
+
+Terms& Matrix::stored_row(std::size_t row, std::size_t last_column) {
+  if (row >= rows_ || last_column >= columns_)
+    throw std::out_of_range(
+        fmt::format("a {} × {} matrix has no entry ({}, {})", rows_, columns_, row, last_column));
+  if (stored_.empty()) first_ = row;
+  if (row < first_) {  // by doubling, in case the rows come in descending order
+    const std::size_t more = std::min(first_, std::max(first_ - row, stored_.size()));
+    stored_.insert(stored_.begin(), more, {});
+    first_ -= more;
+  }
+  if (row - first_ >= stored_.size()) stored_.resize(row - first_ + 1);
+  return stored_[row - first_];
+}
+
+// The terms are in any order, and start at `column`.
+void Matrix::add_to_row(std::size_t row, std::size_t column, Terms terms) {
+  std::erase_if(terms, [](const Term& term) { return term.weight.sign() == 0; });
+  if (terms.empty()) return;
+  for (Term& term : terms) term.index += column;
+  Terms& target = stored_row(row, terms.back().index);
+  if (target.empty() &&
+      std::ranges::adjacent_find(terms, std::greater_equal(), &Term::index) == terms.end()) {
+    target = std::move(terms);
+    return;
+  }
+  for (const Term& term : terms) add(row, term.index, term.weight);
+}
+
+void Matrix::add(std::size_t row, std::size_t column, const Rational& weight) {
+  Terms& terms = stored_row(row, column);
   if (terms.empty() || terms.back().index < column) {  // rows are mostly built from left to right
     if (weight.sign() != 0) terms.push_back({column, weight});
     return;
@@ -60,15 +99,13 @@ void Matrix::add(std::size_t row, std::size_t column, const Rational& weight) {
   if (term->weight == 0) terms.erase(term);
 }
 
-void Matrix::add(std::size_t row, std::size_t column, const Matrix& part) {
-  for (std::size_t i = 0; i < part.rows(); ++i) {
-    if (row + i < rows() && rows_[row + i].empty()) rows_[row + i].reserve(part.row(i).size());
-    for (const Term& term : part.row(i)) add(row + i, column + term.index, term.weight);
-  }
+void Matrix::add(std::size_t row, std::size_t column, Matrix part) {
+  for (std::size_t i = 0; i < part.stored_.size(); ++i)
+    add_to_row(row + part.first_ + i, column, std::move(part.stored_[i]));
 }
 
 void Matrix::grow(std::size_t more_rows, std::size_t more_columns) {
-  rows_.resize(rows() + more_rows);
+  rows_ += more_rows;
   columns_ += more_columns;
 }
 

@@ -30,24 +30,33 @@ class Matrix {
   /// From dense rows of equal length: `Matrix::of({{1, -1}, {0, 2}})`.
   static Matrix of(const std::vector<Vector>& rows);
 
-  std::size_t rows() const { return rows_.size(); }
+  std::size_t rows() const { return rows_; }
   std::size_t columns() const { return columns_; }
-  const Terms& row(std::size_t index) const { return rows_.at(index); }
+  const Terms& row(std::size_t index) const {
+    return index - first_ < stored_.size() ? stored_[index - first_] : empty_row(index);
+  }
   Rational at(std::size_t row, std::size_t column) const;
   std::size_t nonzeros() const;
 
   /// Adds to one entry. Throws std::out_of_range outside the matrix.
   void add(std::size_t row, std::size_t column, const Rational& weight);
   /// Adds `part`, with its top left corner at the given entry.
-  void add(std::size_t row, std::size_t column, const Matrix& part);
+  void add(std::size_t row, std::size_t column, Matrix part);
   /// Appends zero rows and zero columns.
   void grow(std::size_t more_rows, std::size_t more_columns);
 
-  friend bool operator==(const Matrix&, const Matrix&) = default;
+  friend bool operator==(const Matrix& a, const Matrix& b);
 
  private:
-  std::vector<Terms> rows_;
-  std::size_t columns_ = 0;
+  friend struct FeedForward;
+  const Terms& empty_row(std::size_t index) const;
+  Terms& stored_row(std::size_t row, std::size_t last_column);
+  void add_to_row(std::size_t row, std::size_t column, Terms terms);
+
+  std::size_t rows_ = 0, columns_ = 0;
+  // Rows before and after these are zero, as most of a head's O are.
+  std::size_t first_ = 0;
+  std::vector<Terms> stored_;
 };
 
 Matrix operator*(const Rational& factor, const Matrix& matrix);

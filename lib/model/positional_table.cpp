@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <limits>
 
 #include "lib/detail/refuse.hpp"
@@ -9,28 +10,49 @@
 namespace lemmacheck {
 
 PositionalTable::PositionalTable(std::size_t positions, const Block& columns)
-    : positions_(positions), columns_(columns), narrow_cells_(positions * columns.size) {}
+    : positions_(positions),
+      columns_(columns),
+      pages_in_row_((columns.size + page_size - 1) / page_size),
+      pages_(positions * pages_in_row_),
+      narrow_cells_(page_size) {
+  if (pages_in_row_ == 1) narrow_cells_.reserve(page_size + positions * columns.size);
+}
 
 std::size_t PositionalTable::nonzeros() const {
-  const auto zero_cells = std::ranges::count(narrow_cells_, 0) + std::ranges::count(wide_cells_, 0);
-  return positions_ * columns_.size - static_cast<std::size_t>(zero_cells);
+  // Eight cells at a time: the top bit of a byte of `any` is set unless that cell is 0.
+  constexpr std::uint64_t low_bits = 0x7F7F'7F7F'7F7F'7F7F;
+  std::size_t count =
+      wide_cells_.size() - static_cast<std::size_t>(std::ranges::count(wide_cells_, 0));
+  for (std::size_t i = 0; i < narrow_cells_.size(); i += 8) {
+    std::uint64_t cells = 0;
+    i + 8 <= narrow_cells_.size()
+        ? std::memcpy(&cells, &narrow_cells_[i], 8)
+        : std::memcpy(&cells, &narrow_cells_[i], narrow_cells_.size() - i);
+    const std::uint64_t any = (((cells & low_bits) + low_bits) | cells) & ~low_bits;
+    count += (any >> 7U) * 0x0101'0101'0101'0101 >> 56U;
+  }
+  return count;
 }
 
 void PositionalTable::set(Position position, Coordinate coordinate, const Rational& value) {
-  set_bits(position, {coordinate, 1}, 0, value, value);
+  set_bits(position, {coordinate, 1}, 0, {intern(value)});
 }
 
 void PositionalTable::set_bits(Position position, const Block& block, std::size_t bits,
-                               const Rational& zero, const Rational& one) {
+                               std::array<std::uint32_t, 2> indices) {
   if (block.size == 0) return;
-  const std::size_t first = cell_of(position, block.begin);
-  const std::size_t last = cell_of(position, block.end() - 1);
-  const std::array indices{intern(zero), intern(one)};
-  const auto write = [&]<class Cell>(Cell* cells) {
-    for (std::size_t cell = first; cell <= last; ++cell, bits /= 2)
-      cells[cell] = static_cast<Cell>(indices[bits % 2]);
+  for (const Coordinate end : {block.begin, block.end() - 1}) require_inside(position, end);
+  const auto write = [&]<class Cell>(std::vector<Cell>& cells) {
+    for (std::size_t c = block.begin - columns_.begin, end = c + block.size; c < end;) {
+      std::size_t& page = pages_[page_of(position, c)];
+      if (page == 0) cells.resize((page = cells.size()) + std::min(page_size, columns_.size));
+      Cell* cell = &cells[page + c % page_size];
+      for (const std::size_t stop = std::min(end, (c / page_size + 1) * page_size); c < stop;
+           ++c, bits /= 2)
+        *cell++ = static_cast<Cell>(indices[bits % 2]);
+    }
   };
-  wide_cells_.empty() ? write(narrow_cells_.data()) : write(wide_cells_.data());
+  wide_cells_.empty() ? write(narrow_cells_) : write(wide_cells_);
 }
 
 void PositionalTable::set(Position position, const Block& block, const Vector& values) {
@@ -39,11 +61,13 @@ void PositionalTable::set(Position position, const Block& block, const Vector& v
 }
 
 const Rational& PositionalTable::at(Position position, Coordinate coordinate) const {
-  const std::size_t cell = cell_of(position, coordinate);
+  require_inside(position, coordinate);
+  const std::size_t column = coordinate - columns_.begin;
+  const std::size_t cell = pages_[page_of(position, column)] + column % page_size;
   return palette_[wide_cells_.empty() ? narrow_cells_[cell] : wide_cells_[cell]];
 }
 
-std::size_t PositionalTable::cell_of(Position position, Coordinate coordinate) const {
+void PositionalTable::require_inside(Position position, Coordinate coordinate) const {
   if (position < 1 || position > positions_ || coordinate < columns_.begin ||
       coordinate >= columns_.end()) {
     throw std::out_of_range(fmt::format(
@@ -51,7 +75,6 @@ std::size_t PositionalTable::cell_of(Position position, Coordinate coordinate) c
         "coordinates from {}",
         position, coordinate, positions_, columns_.size, columns_.begin));
   }
-  return (position - 1) * columns_.size + coordinate - columns_.begin;
 }
 
 std::uint32_t PositionalTable::intern(const Rational& value) {

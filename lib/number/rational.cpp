@@ -149,11 +149,6 @@ bool Rational::fits_fixed_point(int bits) const {
   return denominator_ >> fraction == 1 && fraction <= bits && length <= fraction + bits;
 }
 
-std::optional<std::int64_t> Rational::to_integer() const {
-  if (denominator_ != 1) return {};
-  return numerator_;
-}
-
 double Rational::to_double() const {
   if (!big_ && std::max(std::abs(numerator_), denominator_) <= std::int64_t{1} << 53)
     return static_cast<double>(numerator_) / static_cast<double>(denominator_);

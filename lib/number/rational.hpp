@@ -55,7 +55,9 @@ class Rational {
   Rational denominator() const;
 
   /// The value, if it is an integer of at most 63 bits.
-  std::optional<std::int64_t> to_integer() const;
+  std::optional<std::int64_t> to_integer() const {
+    return denominator_ == 1 ? std::optional(numerator_) : std::nullopt;
+  }
   /// The nearest double, with ties to even.
   double to_double() const;
   std::string to_string() const;

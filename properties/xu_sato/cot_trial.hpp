@@ -54,13 +54,18 @@ struct Trial {
     values = node_values(graph, given.input.empty() ? Word{0} : given.input);
   }
 
-  /// Feeds v_1(x), …, v_(N−1)(x), so each position sees a correct prefix whatever the model emits.
-  /// `visit` gets each position from `first` on.
-  void feed(Position first, const std::function<void(Position, const Trace&)>& visit) const {
+  /// Tells a reader of a failure how the plan's graph differs from the given one.
+  void log_rewrites() const {
     if (given.graph.inputs == 0)
       RC_LOG("a dummy input comes first, so node numbers are one higher");
     if (plan.graph.gates.size() > given.graph.gates.size())
       RC_LOG("identity gates are appended, to put the outputs last");
+  }
+
+  /// Feeds v_1(x), …, v_(N−1)(x), so each position sees a correct prefix whatever the model emits.
+  /// `visit` gets each position from `first` on.
+  void feed(Position first, const std::function<void(Position, const Trace&)>& visit) const {
+    log_rewrites();
     Decoder decoder(model, numbers, Engine::reference);
     for (Position i = 1; i < values.size(); ++i) {
       const Trace trace =

@@ -6,11 +6,14 @@
 namespace lemmacheck::xu_sato {
 
 void check_induction_step(const Trial& trial) {
-  trial.for_each_step([&](Position i, const Trace& trace) {
-    expect_equal({"Eq. 52", i, 3, "token"},
-                 slice(trace.layers.back().after_feed_forward, trial.plan.token),
-                 trial.value(i + 1));
-  });
+  trial.log_rewrites();
+  Decoder decoder(trial.model, trial.numbers);  // cot.decode runs the reference engine instead
+  for (Position i = 1; i < trial.values.size(); ++i) {
+    expect_defined("Eq. 42", [&] { return decoder.feed(trial.values[i - 1]); });
+    if (i >= trial.plan.graph.inputs)
+      expect_equal({"Eq. 52", i, 3, "token"}, slice(decoder.hidden(), trial.plan.token),
+                   trial.value(i + 1));
+  }
 }
 
 namespace {

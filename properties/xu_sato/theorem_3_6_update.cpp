@@ -95,7 +95,7 @@ auto chains() {
     Graph& graph = graphs.emplace_back(graphs.back());
     graph.outputs = {graph.add_gate(function_of(Family::logical_and), {v - 2, v - 1, v})};
   }
-  return for_all("graph", on_every_input(graphs))
+  return for_all("graph", [=] { return on_every_input(graphs); })
       .in_fixed_point(2, 2)
       .with("distortion", undistorted);
 }

@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <map>
 #include <random>
 #include <sstream>
 
+#include "formats/circuits.hpp"
 #include "formats/text.hpp"
 #include "tools/cli/commands.hpp"
 
@@ -51,7 +53,8 @@ Shard parse_shard(std::string_view text) {
 Word parse_symbols(std::string_view text, std::size_t alphabet, std::size_t inputs) {
   text = trimmed(text);
   const bool has_commas = text.find(',') != std::string::npos;
-  const bool has_blanks = text.find_first_of(" \t\n") != std::string::npos;
+  const bool has_blanks = std::ranges::any_of(
+      std::string_view(" \t\n"), [&](char c) { return text.find(c) != std::string::npos; });
   // On a small alphabet blanks only group digits. On a large one they part whole symbols.
   const bool is_by_digit = !has_commas && (alphabet <= 10 || (!has_blanks && inputs != 1));
   Word word;
@@ -63,6 +66,8 @@ Word parse_symbols(std::string_view text, std::size_t alphabet, std::size_t inpu
       refuse("input {} is {}, which is not a symbol; write symbols as 0110 or as 0,11,3",
              word.size() + 1, in_quotes(item));
     }
+    if (word.size() == max_nodes)
+      refuse("the input is too long: it is past the limit of {} symbols", max_nodes);
     word.push_back(*symbol);
     more = item.size() < text.size();
     if (more) text = trimmed(text.substr(item.size() + (has_commas ? 1 : 0)));

@@ -19,6 +19,7 @@ struct ModelOptions {
   std::optional<int> precision;
   bool exact = false;
   Engine engine = Engine::fast;
+  bool limits_work = true;
   /// If set, receives the lines of the trace. Otherwise a terminal shows progress.
   std::function<void(const std::string&)> trace;
 };
@@ -39,10 +40,10 @@ ModelRun run_chain(const CotProgram& program, const Word& input, const NumberSys
                    const ModelOptions& options);
 
 // These refuse what is past the stated limits, before anything large is allocated.
-CotProgram compile_within_limits(const Graph& graph, std::optional<int> precision);
-LatentPlan plan_within_limits(const Graph& graph, Latent kind, std::optional<int> precision);
+CotProgram compile_within_limits(const Graph& graph, const ModelOptions& options);
+LatentPlan plan_within_limits(const Graph& graph, Latent kind, const ModelOptions& options);
 void require_little_work(const Transformer& model, std::size_t length, const NumberSystem& numbers,
-                         std::size_t passes = 1);
+                         const ModelOptions& options, bool is_decoding);
 
 /// What the command line asks for.
 struct Call {

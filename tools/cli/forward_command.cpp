@@ -74,7 +74,7 @@ int forward_command(const Call& call) {
   if (!call.input && !call.input_file) refuse("give the symbols with --input or --input-file");
   const Word tokens = symbols_of(call, model.symbols(), 1);
   if (tokens.empty()) refuse("the input is empty");
-  require_little_work(model, tokens.size(), numbers);
+  require_little_work(model, tokens.size(), numbers, call.model, false);
 
   std::vector<std::vector<std::string>> logits;
   Word decoded;

@@ -133,6 +133,9 @@ struct Command {
     choice("--arithmetic", names, arithmetic_help,
            [&name = call.arithmetic](auto index) { name = *(names.begin() + index); });
     app.add_flag("--trace", call.trace, trace_help);
+    app.add_flag_callback(
+        "--no-work-limit", [&model = call.model] { model.limits_work = false; },
+        "Run it however long it would take");
     return json();
   }
 };

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "lib/detail/refuse.hpp"
+#include "lib/model/detail/pass.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace lemmacheck::detail {
@@ -11,17 +12,23 @@ constexpr std::size_t max_table_cells = std::size_t{1} << 29U;
 constexpr std::size_t max_cached_values = std::size_t{1} << 27U;
 constexpr std::size_t max_projection_rows = std::size_t{1} << 25U;
 constexpr std::size_t max_latent_nodes = std::size_t{1} << 18U;
-constexpr std::size_t max_latent_work = std::size_t{1} << 34U;
 
 void require_at_most(std::size_t count, std::size_t limit, const char* what) {
   if (count > limit)
     refuse("the model would have about {} {}, past the limit of {}", count, what, limit);
 }
 
+void require_work_within(double work, int log_of_limit, const std::string& what,
+                         const ModelOptions& options) {
+  if (options.limits_work && work > std::ldexp(1, log_of_limit))
+    refuse("this would take about {:.2g} {}, past the limit of 2^{}; --no-work-limit lifts it",
+           work, what, log_of_limit);
+}
+
 }  // namespace
 
-CotProgram compile_within_limits(const Graph& graph, std::optional<int> precision) {
-  const CotPlan plan = plan_cot_compilation(graph, precision);
+CotProgram compile_within_limits(const Graph& graph, const ModelOptions& options) {
+  const CotPlan plan = plan_cot_compilation(graph, options.precision);
   const std::size_t symbols = graph.alphabet;
   std::size_t weights = 2 * plan.heads * plan.position.size * (1 + symbols) + plan.arguments.size +
                         7 * plan.values.size;
@@ -33,10 +40,12 @@ CotProgram compile_within_limits(const Graph& graph, std::optional<int> precisio
                   "cached values (nodes × symbols)");
   require_at_most(plan.heads * plan.layout.width(), max_projection_rows,
                   "rows of O (heads × width)");
+  require_work_within(static_cast<double>(weights) * static_cast<double>(plan.graph.size()), 40,
+                      "multiplications", options);
   return compile_plan(plan, graph.inputs);
 }
 
-LatentPlan plan_within_limits(const Graph& graph, Latent kind, std::optional<int> precision) {
+LatentPlan plan_within_limits(const Graph& graph, Latent kind, const ModelOptions& options) {
   const std::size_t symbols = graph.alphabet;
   std::size_t edges = 0;
   for (const Gate& gate : graph.gates) edges += gate.arguments.size();
@@ -45,7 +54,7 @@ LatentPlan plan_within_limits(const Graph& graph, Latent kind, std::optional<int
   std::size_t weights = (5 * edges + 14 * graph.size() + 3 * graph.outputs.size()) * symbols;
   require_at_most(weights, max_weights, "nonzero weights");
 
-  LatentPlan plan = plan_latent(graph, kind, precision);
+  LatentPlan plan = plan_latent(graph, kind, options.precision);
   std::vector<std::size_t> sizes;
   for (const Operation& f : operations_of(plan.graph)) sizes.push_back(approximator_size(f));
   for (const Gate& gate : plan.graph.gates)
@@ -60,28 +69,33 @@ LatentPlan plan_within_limits(const Graph& graph, Latent kind, std::optional<int
                   "entries in its positional table");
   const std::size_t evaluations = plan.positions * (is_looped ? plan.passes : 1);
   const std::size_t each = weights + gathered + plan.positions;
-  require_at_most(evaluations > SIZE_MAX / each ? SIZE_MAX : evaluations * each, max_latent_work,
-                  "multiplications to do");
+  require_work_within(static_cast<double>(evaluations) * static_cast<double>(each), 34,
+                      "multiplications", options);
   return plan;
 }
 
 void require_little_work(const Transformer& model, std::size_t length, const NumberSystem& numbers,
-                         std::size_t passes) {
+                         const ModelOptions& options, bool is_decoding) {
   const ParameterCount count = count_parameters(model);
   std::size_t for_a_position =
       count.total() - count.positional + model.width() + model.output.rows();
+  const auto n = static_cast<double>(length);
+  if (is_decoding && options.engine == Engine::fast && is_plain(model, numbers, Mask::causal))
+    return require_work_within(n * static_cast<double>(for_a_position), 40, "multiplications",
+                               options);
   std::size_t for_a_pair = 0;
   for (const Layer& layer : model.layers) {
     for_a_position += 8 * model.width() + layer.feed_forward.units();
     for (const Head& head : layer.heads) for_a_pair += head.key.rows() + head.value.rows() + 4;
   }
-  const auto n = static_cast<double>(length);
-  const double work = static_cast<double>(passes) * n *
-                      (static_cast<double>(for_a_position) + n * static_cast<double>(for_a_pair));
-  const int limit = numbers.is_real() ? 22 : numbers.is_float() ? 26 : 28;
-  if (work > std::ldexp(1, limit))
-    refuse("this would take about {:.2g} operations, past the limit of 2^{} in {}", work, limit,
-           numbers.name());
+  // A mask that looks ahead makes every step a whole pass.
+  const double passes = is_decoding && !keeps_the_past(model) ? n : 1;
+  require_work_within(
+      passes * n * (static_cast<double>(for_a_position) + n * static_cast<double>(for_a_pair)),
+      numbers.is_real()    ? 22
+      : numbers.is_float() ? 26
+                           : 28,
+      "operations in " + numbers.name(), options);
 }
 
 }  // namespace lemmacheck::detail

@@ -65,7 +65,7 @@ ModelRun decode(const Program& program, const Word& input, const NumberSystem& n
 
 ModelRun run_latent(const Graph& graph, const Word& input, const ModelOptions& options) {
   const Latent kind = options.kind == ModelKind::looped ? Latent::looped : Latent::coconut;
-  const LatentPlan plan = plan_within_limits(graph, kind, options.precision);
+  const LatentPlan plan = plan_within_limits(graph, kind, options);
   std::size_t passes = 0;
   ProgressLine line;
   std::vector<bool> was_ready(graph.size());
@@ -108,7 +108,7 @@ ModelRun run_chain(const CotProgram& program, const Word& input, const NumberSys
 
 ModelRun run_model(const Graph& graph, const Word& input, const ModelOptions& options) {
   if (options.kind != ModelKind::cot) return run_latent(graph, input, options);
-  const CotProgram program = compile_within_limits(graph, options.precision);
+  const CotProgram program = compile_within_limits(graph, options);
   return run_chain(program, input, numbers_for(options, program.precision), options);
 }
 

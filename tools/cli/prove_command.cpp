@@ -43,7 +43,8 @@ std::string proof_text(const Proof& proof, const Graph& graph, int precision) {
 }
 
 CotProgram program_to_prove(const Call& call, const Graph& graph) {
-  if (!call.weights) return compile_within_limits(graph, call.model.precision);
+  if (!call.weights)
+    return compile_within_limits(graph, {.precision = call.model.precision, .limits_work = false});
   Weights weights = read_weights(*call.weights, call.config);
   const int precision =
       call.model.precision.value_or(static_cast<int>(weights.precision.value_or(0)));

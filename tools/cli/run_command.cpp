@@ -1,12 +1,15 @@
 #include <iostream>
 
 #include <nlohmann/json.hpp>
+#ifdef __GLIBC__
+#include <malloc.h>
+#include <sys/mman.h>
+#endif
 
 #include "formats/circuits.hpp"
 #include "formats/files.hpp"
 #include "formats/text.hpp"
 #include "lib/graph/rewrite.hpp"
-#include "lib/model/detail/pass.hpp"
 #include "lib/prove/every_input.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/text/terminal.hpp"
@@ -14,9 +17,32 @@
 namespace lemmacheck::detail {
 namespace {
 
+constexpr std::size_t most_input_bytes = 16 * max_nodes;
+
+// A large circuit would spend a fifth of its time on page faults and on misses of the TLB.
+void use_large_pages() {
+#ifdef __GLIBC__
+  constexpr int step = 16 << 20;
+  mallopt(M_MMAP_THRESHOLD, step);
+  mallopt(M_TOP_PAD, step);
+  std::vector<char> first;
+  first.reserve(step / 2);  // grows the heap, and is free again for what follows
+  madvise(first.data() - reinterpret_cast<std::uintptr_t>(first.data()) % 4096, step + step / 2,
+          MADV_HUGEPAGE);
+#endif
+}
+
 Word input_for(const Graph& graph, const Call& call) {
   if (!call.input && !call.input_file && graph.inputs > 0)
     refuse("the graph has {} inputs; give them with --input or --input-file", graph.inputs);
+  std::error_code no_size;
+  const std::uintmax_t bytes = std::filesystem::file_size(call.input_file.value_or(""), no_size);
+  if (!no_size && bytes > most_input_bytes) {
+    refuse(
+        "{}: the input is too long: the file has {} MiB, past the limit of {}, and the graph has "
+        "{}",
+        *call.input_file, bytes >> 20U, most_input_bytes >> 20U, counted(graph.inputs, "input"));
+  }
   const Word input = symbols_of(call, graph.alphabet, graph.inputs);
   const auto check = [&] { validate_input(graph, input); };
   call.input_file ? naming_file(*call.input_file, check) : check();
@@ -27,11 +53,8 @@ ModelRun run_weights(const Graph& graph, const Word& input, Weights weights,
                      const NumberSystem& numbers, const ModelOptions& options) {
   const CotProgram program =
       program_for(graph, std::move(weights), numbers.is_fixed() ? numbers.precision() : 0);
-  const Transformer& model = program.model;
-  // A mask that looks ahead makes every step a whole pass.
-  const bool is_fast = options.engine == Engine::fast && is_plain(model, numbers, Mask::causal);
-  const std::size_t length = std::max<std::size_t>(input.size(), 1) + program.steps;
-  if (!is_fast) require_little_work(model, length, numbers, keeps_the_past(model) ? 1 : length);
+  require_little_work(program.model, std::max<std::size_t>(input.size(), 1) + program.steps,
+                      numbers, options, true);
   return run_chain(program, input, numbers, options);
 }
 
@@ -52,11 +75,13 @@ CotProgram program_for(const Graph& graph, Weights weights, int precision) {
 Word symbols_of(const Call& call, std::size_t alphabet, std::size_t inputs) {
   const auto& file = call.input_file;
   if (!file) return parse_symbols(call.input.value_or(""), alphabet, inputs);
-  return naming_file(
-      *file, [&] { return parse_symbols(normalised_text(read_file(*file)), alphabet, inputs); });
+  return naming_file(*file, [&] {
+    return parse_symbols(normalised_text(read_file(*file, most_input_bytes)), alphabet, inputs);
+  });
 }
 
 int run_command(const Call& call) {
+  use_large_pages();
   const Graph graph = read_graph(call.name);
   const Word input = input_for(graph, call);
   ModelOptions model = call.model;
@@ -114,7 +139,8 @@ int run_command(const Call& call) {
 int export_command(const Call& call) {
   require_a_place_for(call.output, {call.name}, "graph");
   release_output();  // it may be /dev/stdout
-  const CotProgram program = compile_within_limits(read_graph(call.name), call.model.precision);
+  const CotProgram program = compile_within_limits(
+      read_graph(call.name), {.precision = call.model.precision, .limits_work = false});
   (call.is_for_transformer_lens ? export_for_transformer_lens : export_weights)(program,
                                                                                 call.output);
   return 0;

@@ -31,6 +31,7 @@ Texts listed_values(const std::string& text) {
     const auto last =
         parse_count("its end", trimmed(item.substr(dots + 2)), first, first + most_values);
     for (std::uint64_t n = first; n <= last; ++n) values.push_back(std::to_string(n));
+    if (values.size() > most_values) break;
   }
   if (values.size() > most_values) refuse("--values is past the limit of {} values", most_values);
   return in_order(values);

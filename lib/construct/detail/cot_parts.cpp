@@ -60,7 +60,7 @@ FeedForward route_arguments(const CotPlan& plan) {
 FeedForward apply_functions(const CotPlan& plan, const Approximator& approximator) {
   std::vector<FeedForward> networks;
   for (const Operation& f : plan.labels) networks.push_back(approximator(f));
-  return place(plan.layout, side_by_side(networks), plan.arguments, plan.values);
+  return place_side_by_side(plan.layout, std::move(networks), plan.arguments, plan.values);
 }
 
 FeedForward gated_sum(const CotPlan& plan) {

@@ -20,7 +20,10 @@ int least_precision(const Graph& normal) {
 
 Graph normalise_for_cot(const Graph& graph) {
   validate(graph);
-  return with_one_arity_per_function(with_outputs_last(with_an_input(graph)));
+  Graph copy;
+  copy.gates.reserve(graph.gates.size() + graph.outputs.size());  // so that it moves only once
+  copy = graph;
+  return with_one_arity_per_function(with_outputs_last(with_an_input(std::move(copy))));
 }
 
 CotPlan plan_cot_compilation(const Graph& graph, std::optional<int> precision) {

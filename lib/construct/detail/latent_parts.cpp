@@ -75,9 +75,14 @@ FeedForward apply_gates(const LatentPlan& plan, const Approximator& approximator
   for (const Operation& f : operations_of(plan.graph)) {
     by_function.push_back(f.arity == 0 ? FeedForward::empty(0, f.alphabet) : approximator(f));
   }
+  std::vector<std::size_t> uses(by_function.size());
+  for (const Gate& gate : plan.graph.gates) ++uses[gate.function];
   std::vector<FeedForward> by_gate;
-  for (const Gate& gate : plan.graph.gates) by_gate.push_back(by_function[gate.function]);
-  return place(plan.layout, side_by_side(by_gate), plan.arguments, plan.gate_values());
+  for (const Gate& gate : plan.graph.gates) {
+    FeedForward& network = by_function[gate.function];
+    by_gate.push_back(--uses[gate.function] == 0 ? std::move(network) : FeedForward(network));
+  }
+  return place_side_by_side(plan.layout, std::move(by_gate), plan.arguments, plan.gate_values());
 }
 
 FeedForward update_flags(const LatentPlan& plan) {

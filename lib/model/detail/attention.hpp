@@ -14,10 +14,18 @@ namespace lemmacheck::detail {
 
 template <OrderedArithmetic A>
 Vector decode_all(std::span<const typename A::Value> x, const A& a) {
-  Vector decoded;
-  decoded.reserve(x.size());
-  for (const auto& value : x) decoded.push_back(a.decode(value));
+  Vector decoded(x.size());
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    if (x[i] != typename A::Value{}) decoded[i] = a.decode(x[i]);
+  }
   return decoded;
+}
+
+template <class Value>
+void append_nonzeros(std::vector<Weighted<Value>>& sparse, std::span<const Value> x) {
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    if (x[i] != Value{}) sparse.push_back({i, x[i]});
+  }
 }
 
 /// Turns scores into attention weights. Returns false if the weights are 0/0.
@@ -52,32 +60,43 @@ class KeyValueCache {
         keys_(a, head.key.rows(), positions),
         key_(head.key.rows()),
         value_(head.value.rows()) {
-    values_.reserve(positions * value_.size());
-    weights_.reserve(positions);
+    ends_.reserve(positions + 1);
+    values_.reserve(positions);
   }
 
   void clear() {
     keys_.clear();
     values_.clear();
+    ends_.resize(1);
   }
 
   void remember(const A& a, std::span<const Value> x) {
     k_.multiply(a, x, key_);
     v_.multiply(a, x, value_);
     keys_.append(key_);
-    values_.insert(values_.end(), value_.begin(), value_.end());
+    append_nonzeros<Value>(values_, value_);
+    ends_.push_back(values_.size());
+    has_answer_ = false;
   }
 
   /// attended ← the weighted values, folded in position order. Returns false on 0/0.
   bool attend(const A& a, std::span<const Value> query, std::span<Value> attended) {
+    if (has_answer_ && std::ranges::equal(query, last_query_)) {
+      std::ranges::copy(last_answer_, attended.begin());
+      return true;
+    }
     keys_.score(a, query, weights_);
     if (!to_weights(a, weights_)) return false;
-    std::ranges::fill(attended, Value{});
+    for (Value& sum : attended) sum = Value{};
     for (const auto& [j, weight] : weights_) {
-      for (std::size_t i = 0; i < attended.size(); ++i) {
-        attended[i] = a.add(attended[i], a.multiply(weight, values_[j * attended.size() + i]));
+      for (std::size_t v = ends_[j]; v < ends_[j + 1]; ++v) {
+        Value& sum = attended[values_[v].index];
+        sum = a.add(sum, a.multiply(weight, values_[v].weight));
       }
     }
+    has_answer_ = weights_.size() > 1;  // worth keeping, as for uniform attention
+    if (has_answer_) last_query_.assign(query.begin(), query.end());
+    if (has_answer_) last_answer_.assign(attended.begin(), attended.end());
     return true;
   }
 
@@ -92,8 +111,10 @@ class KeyValueCache {
   LoadedMatrix<A, true> k_;
   LoadedMatrix<A> v_;
   KeyIndex<A> keys_;
-  std::vector<Value> values_;
-  std::vector<Value> key_, value_;
+  std::vector<Weighted<Value>> values_;  // their nonzero coordinates, position after position
+  std::vector<std::size_t> ends_{0};
+  std::vector<Value> key_, value_, last_query_, last_answer_;
+  bool has_answer_ = false;
   std::vector<Weighted<Value>> weights_;
 };
 
@@ -127,8 +148,11 @@ class LoadedAttention {
     for (auto& cache : caches_) cache.remember(a, x);
   }
 
-  /// x ← x + O·(a_1, …, a_H), over the positions remembered so far.
-  void apply(const A& a, Position position, std::span<Value> x, LayerTrace* trace) {
+  bool has_heads() const { return !heads_.empty(); }
+
+  /// (a_1, …, a_H), over the positions remembered so far.
+  const std::vector<Value>& attend(const A& a, Position position, std::span<const Value> x,
+                                   LayerTrace* trace) {
     for (std::size_t h = 0; h < heads_.size(); ++h) {
       LoadedHead& head = heads_[h];
       const std::span<Value> attended(attended_.data() + head.attended.begin, head.attended.size);
@@ -140,8 +164,11 @@ class LoadedAttention {
       traced.query = decode_all(head.query, a);
       traced.attended = decode_all(attended, a);
     }
-    o_.add_product(a, attended_, x);
+    return attended_;
   }
+
+  /// x ← x + O·(what `attend` last gave).
+  void add_attended(const A& a, std::span<Value> x) const { o_.add_product(a, attended_, x); }
 
  private:
   struct LoadedHead {

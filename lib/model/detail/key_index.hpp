@@ -19,6 +19,7 @@
 // digit at every later place. The strings that remain are looked up in a hash table. For the keys
 // of Lemma B.5 one string remains, so a query costs the same at any length.
 //
+// A query of signs has a short cut, which shows in one pass that only its best string can remain.
 // If too many remain, every key is scored. A fifth value turns the index into a plain list.
 
 namespace lemmacheck::detail {
@@ -64,6 +65,9 @@ class KeyIndex {
   void score(const A& a, std::span<const Value> query, std::vector<Weighted<Value>>& scores) {
     scores.clear();
     if (!list_.empty()) return score_list(a, query, scores);
+    if constexpr (std::is_integral_v<Value>) {
+      if (score_by_signs(a, query, scores)) return;
+    }
     prepare(a, query);
     // Hardmax looks for the best possible score, which no cached key need have.
     if (!search(a, scores) || (!SoftmaxArithmetic<A> && scores.empty()))
@@ -92,6 +96,14 @@ class KeyIndex {
     }
   };
 
+  // The best digits for a query of signs, over some places: the sum of their products, the range
+  // of its folds, and the least by which another digit loses.
+  struct Best {
+    Value sum{}, lowest{}, highest{}, lead{};
+    std::uint64_t digits = 0;
+  };
+  static constexpr std::size_t chunk = 4;  // places whose Best is kept, for each pattern of signs
+
   // Digits of a place that the search has yet to try.
   struct Branch {
     std::size_t place;
@@ -114,11 +126,73 @@ class KeyIndex {
         if (place.count == 0) place.values.fill(key[i]);
         place.values[place.count] = key[i];
         equal = 1U << place.count++;
+        best_.clear();
       }
       const auto digit = static_cast<std::uint64_t>(std::countr_zero(equal));
       word = (i % digits_per_word == 0 ? 0 : word) | digit << 2 * (i % digits_per_word);
       code_[i / digits_per_word] = word;
     }
+    return true;
+  }
+
+  static Best none(const A& a) { return {0, 0, 0, 2 * a.largest()}; }
+
+  // Returns false if the fold leaves ±B.
+  static bool extend(Best& whole, const Best& part, Value largest) {
+    whole = {whole.sum + part.sum, std::min(whole.lowest, whole.sum + part.lowest),
+             std::max(whole.highest, whole.sum + part.highest), std::min(whole.lead, part.lead),
+             whole.digits | part.digits};
+    return whole.lowest >= -largest && whole.highest <= largest;
+  }
+
+  Best best_of(const A& a, std::size_t first, unsigned signs) const {
+    Best whole = none(a);
+    for (std::size_t i = first; i < std::min(first + chunk, places_.size()); ++i, signs /= 2) {
+      std::array<std::pair<Value, std::uint64_t>, base> ranked{};
+      const std::size_t count = places_[i].count;
+      for (std::size_t d = 0; d < base; ++d)
+        ranked[d] = {d >= count       ? -a.largest() - 1
+                     : signs % 2 == 1 ? places_[i].values[d]
+                                      : -places_[i].values[d],
+                     d};
+      std::ranges::sort(ranked, std::greater());
+      const auto [product, digit] = ranked[0];
+      const Value lead = count == 1 ? whole.lead : product - ranked[1].first;
+      if (!extend(whole, {product, product, product, lead, digit << 2 * (i % digits_per_word)},
+                  a.largest()))
+        return {};  // a lead of 0 settles nothing
+    }
+    return whole;
+  }
+
+  // Let the best string's fold stay within ±B, so that it is the plain sum. Another string loses
+  // at least the least lead, and can win that back only by saturating at −B, which leaves it at
+  // most −B + sum − the lowest fold. Returns false unless both are too low to be useful.
+  bool score_by_signs(InLoop<A> a, std::span<const Value> query,
+                      std::vector<Weighted<Value>>& scores) {
+    if (best_.empty()) best_.resize((places_.size() + chunk - 1) / chunk << chunk);
+    const Value one = Value{1} << a.precision();
+    Best whole = none(a);
+    for (std::size_t first = 0; first < query.size(); first += chunk) {
+      unsigned signs = 0;
+      Value others = 0;
+      for (std::size_t i = std::min(first + chunk, query.size()); i-- > first;) {
+        signs = 2 * signs + static_cast<unsigned>(query[i] > 0);
+        others |= (query[i] + one) & ~(2 * one);  // 0 only at −1 and 1
+      }
+      if (others != 0) return false;
+      std::optional<Best>& part = best_[first / chunk << chunk | signs];
+      if (!part) part = best_of(a, first, signs);
+      if (first % digits_per_word == 0) whole.digits = 0;
+      if (!extend(whole, *part, a.largest())) return false;
+      code_[first / digits_per_word] = whole.digits;
+    }
+    const auto [sum, lowest, highest, lead, digits] = whole;
+    if (lead <= std::max<Value>(sum - least_useful_, 0) ||
+        sum - lowest >= least_useful_ + a.largest())
+      return false;
+    codes_.for_each_equal(code_, [&](std::size_t j) { scores.push_back({j, sum}); });
+    std::ranges::reverse(scores);
     return true;
   }
 
@@ -215,7 +289,8 @@ class KeyIndex {
   std::vector<std::uint64_t> code_;
   CodeTable codes_;
   std::vector<Branch> branches_;
-  std::vector<Value> list_;  // every key, once they are too varied to index
+  std::vector<std::optional<Best>> best_;  // emptied when a place gets a new value
+  std::vector<Value> list_;                // every key, once they are too varied to index
 };
 
 }  // namespace lemmacheck::detail

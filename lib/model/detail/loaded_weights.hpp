@@ -32,16 +32,22 @@ class LoadedMatrix {
   using Value = typename A::Value;
 
   LoadedMatrix(const Matrix& matrix, const A& a) : zero_(a.encode(0)) {
-    terms_.reserve(matrix.nonzeros());
+    if (!finds_repeats) terms_.reserve(matrix.nonzeros());
     for (std::size_t i = 0; i < matrix.rows(); ++i) {
       if (matrix.row(i).empty()) continue;
       if (matrix.row(i).size() == 1 && matrix.row(i).front().weight == 1) {
         copies_.push_back({i, matrix.row(i).front().index});
         continue;
       }
-      if (finds_repeats && i >= 2 && matrix.row(i) == matrix.row(i - 2)) {  // as in x ⌢ 1
-        const bool is_third = !repeats_.empty() && repeats_.back().to == i - 2;
-        repeats_.push_back({i, is_third ? repeats_.back().from : i - 2});
+      const auto repeats = [&](std::size_t back) {
+        return finds_repeats && i >= back && matrix.row(i) == matrix.row(i - back);
+      };
+      if (const std::size_t back = repeats(1)   ? 1
+                                   : repeats(2) ? 2
+                                                : 0;
+          back > 0) {  // 2, as in x ⌢ 1
+        const bool is_third = !repeats_.empty() && repeats_.back().to == i - back;
+        repeats_.push_back({i, is_third ? repeats_.back().from : i - back});
         continue;
       }
       rows_.push_back({i, terms_.size(), terms_.size() + matrix.row(i).size()});
@@ -49,9 +55,8 @@ class LoadedMatrix {
     }
   }
 
-  /// out ← W·x.
+  /// out ← W·x. Where a row is empty, `out` must be 0 already.
   void multiply(InLoop<A> a, std::span<const Value> x, std::span<Value> out) const {
-    for (Value& value : out) value = zero_;
     for (const Row& row : rows_) out[row.index] = fold(a, row, x);
     for (const Copy& copy : copies_) out[copy.to] = x[copy.from];
     for (const Copy& repeat : repeats_) out[repeat.to] = out[repeat.from];
@@ -109,20 +114,21 @@ class LoadedFeedForward {
       : w1_(network.w1, a),
         bias_(encode_all(network.bias, a)),
         w2_(network.w2, a),
-        hidden_(bias_) {}
+        sums_(bias_.size()),
+        hidden_(sums_) {}
 
   /// x ← x + W2·ReLU(W1·x + b), where the shapes fit. The bias is added last.
   void apply(InLoop<A> a, std::span<Value> x) {
-    w1_.multiply(a, x, hidden_);
-    for (std::size_t i = 0; i < bias_.size(); ++i) hidden_[i] = a.relu(a.add(hidden_[i], bias_[i]));
+    w1_.multiply(a, x, sums_);
+    for (std::size_t i = 0; i < bias_.size(); ++i) hidden_[i] = a.relu(a.add(sums_[i], bias_[i]));
     w2_.add_product(a, hidden_, x);
   }
 
  private:
-  LoadedMatrix<A> w1_;
+  LoadedMatrix<A, true> w1_;
   std::vector<Value> bias_;
   LoadedMatrix<A> w2_;
-  std::vector<Value> hidden_;
+  std::vector<Value> sums_, hidden_;
 };
 
 }  // namespace lemmacheck::detail

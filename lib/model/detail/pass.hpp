@@ -21,8 +21,8 @@ class Pass {
   virtual Word loop(const Word& prompt, std::vector<Trace>* traces) = 0;
 
   // At the last position.
-  virtual Vector hidden() const = 0;
-  virtual Vector logits() const = 0;
+  virtual Vector hidden() = 0;
+  virtual Vector logits() = 0;
   /// Only the reference engine keeps it.
   virtual const RealTrace* latest() const { return nullptr; }
 };
@@ -36,6 +36,10 @@ bool is_plain(const Transformer& model, const NumberSystem& numbers, Mask usual)
 bool is_plain(const Head& head, Rule rule, Mask mask);
 /// Needs is_plain.
 std::unique_ptr<Pass> fast_pass(const Transformer& model, const NumberSystem& numbers);
+
+/// The coordinates of the embedding that a network, a norm or OUT reads. No other can reach the
+/// logits but through a head or a map.
+std::vector<Coordinate> read_after_attention(const Transformer& model);
 
 /// Throws std::domain_error on a number that is no fraction.
 Vector fractions(const RealVector& x);

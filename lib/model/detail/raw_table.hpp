@@ -14,8 +14,11 @@ struct RawTable {
   static void look_up(const PositionalTable& table, Position position, const Value* values,
                       Value* out) {
     const auto copy = [&, size = table.columns_.size](const auto* cells) {
-      cells += (position - 1) * size;
-      for (std::size_t i = 0; i < size; ++i) out[i] = values[cells[i]];
+      for (std::size_t first = 0; first < size; first += PositionalTable::page_size) {
+        const auto* page = cells + table.pages_[table.page_of(position, first)];
+        const std::size_t count = std::min(size - first, PositionalTable::page_size);
+        for (std::size_t i = 0; i < count; ++i) out[first + i] = values[page[i]];
+      }
     };
     table.wide_cells_.empty() ? copy(table.narrow_cells_.data()) : copy(table.wide_cells_.data());
   }
@@ -23,7 +26,8 @@ struct RawTable {
   /// Coordinate i of the block gets 1 or −1, by bit i of `bits`.
   static void set_signs(PositionalTable& table, Position position, const Block& block,
                         std::size_t bits) {
-    table.set_bits(position, block, bits, -1, 1);
+    if (table.signs_[0] == 0) table.signs_ = {table.intern(-1), table.intern(1)};
+    table.set_bits(position, block, bits, table.signs_);
   }
 };
 

@@ -15,8 +15,9 @@ MachineFixedPoint::MachineFixedPoint(const FixedPoint& numbers) : s_(numbers.pre
   saturations.is_partial = true;
 }
 
-MachineFixedPoint::Value MachineFixedPoint::encode(const Rational& x) const {
-  if (const auto integer = x.to_integer()) return saturate(Wide{*integer} * one_);
+MachineFixedPoint::Value MachineFixedPoint::encode_slowly(const Rational& x) const {
+  const auto units = (x * one_).to_integer();
+  if (units && std::abs(*units) <= largest_) return *units;
   return (FixedPoint(s_).round(x) * one_).to_integer().value();
 }
 

@@ -22,12 +22,18 @@ class MachineFixedPoint {
   int precision() const { return s_; }
   Value largest() const { return largest_; }
 
-  Value encode(const Rational& x) const;
-  Rational decode(Value x) const { return {x, one_}; }
+  Value encode(const Rational& x) const {
+    const auto whole = x.to_integer();
+    return whole && std::abs(*whole) < one_ ? *whole * one_ : encode_slowly(x);
+  }
+  Rational decode(Value x) const { return (x & (one_ - 1)) == 0 ? x >> s_ : Rational(x, one_); }
 
   Value add(Value x, Value y) const { return std::clamp(x + y, -largest_, largest_); }
   [[gnu::always_inline]] Value multiply(Value x, Value y) const {
     Value product = 0;
+    if (((x | y) & (one_ - 1)) == 0 &&
+        !__builtin_mul_overflow(x >> s_, y, &product))  // whole numbers
+      return std::clamp(product, -largest_, largest_);
     if (__builtin_mul_overflow(x, y, &product)) [[unlikely]]
       return multiply_widely(x, y);
     return std::clamp(rescale(product), -largest_, largest_);
@@ -49,6 +55,7 @@ class MachineFixedPoint {
   Value saturate(Wide k) const {
     return static_cast<Value>(std::clamp<Wide>(k, -largest_, largest_));
   }
+  Value encode_slowly(const Rational& x) const;
   Value multiply_widely(Value x, Value y) const;
   Value divide_slowly(Value x, Value y) const;
   Value exp_slowly(Value x) const;

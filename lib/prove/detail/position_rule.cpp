@@ -1,7 +1,5 @@
 #include "lib/prove/detail/position_rule.hpp"
 
-#include <set>
-
 #include "lib/model/detail/reference.hpp"
 #include "lib/model/detail/rounding.hpp"
 
@@ -106,27 +104,10 @@ void require_followable(const Transformer& model) {
   }
 }
 
-// The columns of PE that a network, a norm or OUT reads. No other can reach the logits but
-// through attention.
-std::vector<Coordinate> read_after_attention(const Transformer& model) {
-  bool reads_all = model.before_output.has_value();
-  std::set<Coordinate> read;
-  const auto add = [&](const Matrix& w) {
-    for (std::size_t i = 0; i < w.rows(); ++i) {
-      for (const Term& term : w.row(i)) read.insert(term.index);
-    }
-  };
-  add(model.output);
-  for (const Layer& layer : model.layers) {
-    add(layer.feed_forward.w1);
-    reads_all =
-        reads_all || layer.after_attention || layer.before_feed_forward || layer.after_feed_forward;
-  }
-  std::vector<Coordinate> columns;
+std::vector<Coordinate> places_read_later(const Transformer& model) {
   const Block table = model.positional.positions() > 0 ? model.positional.columns() : Block();
-  for (Coordinate c = table.begin; c < table.end(); ++c) {
-    if (reads_all || read.contains(c)) columns.push_back(c);
-  }
+  std::vector<Coordinate> columns = read_after_attention(model);
+  std::erase_if(columns, [&](Coordinate c) { return c - table.begin >= table.size; });
   return columns;
 }
 
@@ -143,7 +124,7 @@ struct PositionRules::Pass {
       : model(weights),
         numbers(std::move(arithmetic)),
         diagrams(all),
-        columns(read_after_attention(weights)),
+        columns(places_read_later(weights)),
         a{{all, numbers}} {}
 
   Diagram score(const Target& target, std::size_t variable, const TargetTables& tables) {

@@ -73,7 +73,7 @@ class TargetFinder {
     for (Symbol token = 0; token < states_.size(); ++token) {
       if (products_.size() == distinct) products_.emplace_back();
       Row& product = products_[distinct].first;
-      product.resize(size);
+      product.assign(size, Value{});
       w.multiply(a_, states_[token], product);
       auto& [same, tokens] = *std::ranges::find(products_, product, &std::pair<Row, Word>::first);
       if (&same == &product) products_[distinct++].second.clear();
@@ -93,7 +93,7 @@ class TargetFinder {
       throw GivenUp("the possible keys pass their limit of 2^27 entries");
     table_.resize(states_.size());
     for (Symbol token = 0; token < states_.size(); ++token) {
-      table_[token].resize(memory.head.value.rows());
+      table_[token].assign(memory.head.value.rows(), Value{});
       memory.v.multiply(a_, states_[token], table_[token]);
     }
     memory.values.push_back(value_tables_(table_));
