@@ -7,7 +7,6 @@ dependencies:
   - cxx-compiler
   - cmake >=3.21
   - make
-  - pkg-config
   - rapidcheck
   - gtest
   - libboost-devel

@@ -89,7 +89,7 @@ auto tasks(const Cases<NumberSystem>& numbers, gen::Range hops, std::size_t long
   return numbers.with("N", gen::natural(2, longest))
       .with("k", gen::natural(hops.least, hops.most))
       .with("X", [](auto&, std::size_t n) {
-        return gen::sequence({2, n > 10 ? n : std::min<std::size_t>(n, 4)}, {n, n});
+        return gen::sequence({2, n}, {n, n});
       });
 }
 

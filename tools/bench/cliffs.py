@@ -46,9 +46,9 @@ DIMENSIONS: dict[str, tuple[int, Callable[[int], Job]]] = {
 }
 
 
-def cost_of(*arguments: str) -> Cost:
+def cost_of(*arguments: str, program: str = PROGRAM) -> Cost:
     start = time.perf_counter()
-    with subprocess.Popen([PROGRAM, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen([program, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     return Cost(os.waitstatus_to_exitcode(status), time.perf_counter() - start, usage.ru_maxrss / 1024)
 

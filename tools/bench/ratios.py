@@ -1,0 +1,67 @@
+#!/usr/bin/env python3
+"""Whole-process times beside their baselines. Each pair takes turns on one core, and the medians are compared."""
+
+import argparse
+import json
+import os
+import statistics
+import sys
+from typing import Sequence
+
+from cliffs import PROGRAM, Cost, cost_of
+
+
+def medians(commands: Sequence[Sequence[str]], repeats: int) -> list[Cost]:
+    runs = [[cost_of(*command[1:], program=command[0]) for command in commands] for _ in range(repeats)]
+    if any(cost.status != 0 for costs in runs for cost in costs):
+        sys.exit(f"one of these failed: {commands}"[:500])
+    return [Cost(0, statistics.median(cost.seconds for cost in costs), max(cost.mebibytes for cost in costs))
+            for costs in zip(*runs)]
+
+
+def proofs(arguments: argparse.Namespace) -> bool:
+    within = True
+    for circuit, inputs in zip(arguments.pairs[::2], arguments.pairs[1::2]):
+        run, proof = medians([[PROGRAM, "run", circuit, "--input", "1" * int(inputs)], [PROGRAM, "prove", circuit]], 7)
+        print(f"{os.path.basename(circuit):16} run {run.seconds:.3f} s, prove {proof.seconds:.3f} s and "
+              f"{proof.mebibytes:.0f} MiB: {proof.seconds / run.seconds:.1f} times as long")
+        within &= proof.seconds <= 30 * run.seconds and proof.mebibytes <= 1024
+    return within
+
+
+def claims(_: argparse.Namespace) -> bool:
+    with os.popen(f"'{PROGRAM}' list --paper xu-sato --json") as listing:
+        proved = [claim["id"] for claim in json.load(listing)["claims"] if claim["evidence"] == "proved"]
+    groups = {paper: ["--paper", paper] for paper in ("merrill", "sanford", "zhu")} | {"xu-sato's proofs": proved}
+    costs = medians([[PROGRAM, "check", *group] for group in groups.values()], 3)
+    for name, cost in zip(groups, costs):
+        print(f"{name:16} {cost.seconds:.1f} s")
+    return all(cost.seconds <= 20 for cost in costs)
+
+
+def induction(arguments: argparse.Namespace) -> bool:
+    cases = 4000
+    old, new = medians([[program, "check", "cot.induction_step", "--cases", str(cases)]
+                        for program in (arguments.baseline, PROGRAM)], 5)
+    print(f"{cases / new.seconds:.0f} cases a second, against {cases / old.seconds:.0f}: "
+          f"{old.seconds / new.seconds:.1f} times as many")
+    return True
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    command = commands.add_parser("prove", help="prove against run; it fails past 30 times as long, or 1 GiB")
+    command.add_argument("pairs", nargs="+", metavar="CIRCUIT INPUTS")
+    command.set_defaults(run=proofs)
+    commands.add_parser("claims", help="each short paper, and the proofs; it fails past 20 s").set_defaults(run=claims)
+    command = commands.add_parser("induction", help="cot.induction_step against another build's program")
+    command.add_argument("baseline")
+    command.set_defaults(run=induction)
+    arguments = parser.parse_args()
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    return 0 if arguments.run(arguments) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
