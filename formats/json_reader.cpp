@@ -40,6 +40,12 @@ void write(std::string& text, const Json& value, std::size_t indent) {
   text += line.substr(0, indent + 1) + (value.is_array() ? ']' : '}');
 }
 
+// Some programs write 3 as 3.0.
+bool is_whole_real(const Json& value) {
+  const double real = value.is_number_float() ? value.get<double>() : 0.5;
+  return std::abs(real) < 0x1p53 && real == std::floor(real);
+}
+
 }  // namespace
 
 JsonReader JsonReader::operator[](std::string_view key) const {
@@ -84,7 +90,7 @@ bool JsonReader::boolean() const {
 
 std::int64_t JsonReader::integer(std::int64_t least, std::int64_t most) const {
   const bool fits = value_->is_number_unsigned() ? value_->get<std::uint64_t>() <= INT64_MAX
-                                                 : value_->is_number_integer();
+                                                 : value_->is_number_integer() || is_whole_real(*value_);
   if (!fits || *value_ < least || *value_ > most)
     detail::refuse_at(*this, "expected an integer from {} to {}, found {}", least, most,
                       description(*value_));
@@ -92,10 +98,7 @@ std::int64_t JsonReader::integer(std::int64_t least, std::int64_t most) const {
 }
 
 std::size_t JsonReader::natural(std::size_t most) const {
-  // Some programs write 3 as 3.0.
-  const double real = value_->is_number_float() ? value_->get<double>() : -1;
-  const bool is_whole_real = real >= 0 && real < 0x1p53 && real == std::floor(real);
-  if (!value_->is_number_unsigned() && !is_whole_real)
+  if (!value_->is_number_unsigned() && !(is_whole_real(*value_) && *value_ >= 0))
     fail("expected a whole number, found " + description(*value_));
   const auto value = value_->get<std::size_t>();
   if (value > most) fail(fmt::format("{} is past the limit of {}", value, most));

@@ -95,7 +95,7 @@ std::optional<std::string_view> Lines::next() {
     line = line.substr(0, line.find('#'));
     std::size_t slashes = line.find("//");
     while (slashes != std::string_view::npos && slashes > 0 && !is_blank(line[slashes - 1]) &&
-           line[slashes - 1] != ')')
+           line[slashes - 1] != ')' && !line.substr(0, slashes).ends_with(no_break_space))
       slashes = line.find("//", slashes + 1);  // those within a name are part of it
     line = trimmed(line.substr(0, slashes));
     if (!line.empty()) return line;

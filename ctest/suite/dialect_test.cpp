@@ -23,7 +23,7 @@ TEST_F(Dialects, BristolHasMoreGatesAndComments) {
                                     {"NAND", "1 1 1 0 "},
                                     {"XNOR", "1 0 0 1 "}})
     EXPECT_EQ(table_of(std::string("// a gate\n1 3\n2 1 1 // inputs\n1 1\n\n2 1 0 1 2 ") + gate +
-                       "// it\n"),
+                       "\u00a0// it\n"),
               table);
 }
 

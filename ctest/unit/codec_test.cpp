@@ -37,6 +37,14 @@ RC_GTEST_PROP(Codec, ReadsBackRealsFloatsAndArchitectures, ()) {
   RC_ASSERT_THROWS_AS(through_a_file(model), std::invalid_argument);
 }
 
+TEST(Codec, ReadsIntegersThatWereWrittenWithAPoint) {
+  std::vector<int> read;
+  const auto reader = [&](const JsonReader& in) { read_json(in, read); };
+  detail::parse_json("[-1.0, 2.0]", reader);
+  EXPECT_EQ(read, (std::vector{-1, 2}));
+  EXPECT_ANY_THROW(detail::parse_json("[-1.5]", reader));
+}
+
 // This also draws from every generator in a plain RapidCheck property.
 RC_GTEST_PROP(Codec, ReadsBackEveryBuiltInType, ()) {
   const NumberSystem numbers =
