@@ -62,7 +62,7 @@ def check_all_pages():
             outcomes += check_page(page, written)
     finally:
         for path in written:
-            path.unlink()
+            path.unlink(missing_ok=True)
         subprocess.run(["cmake", "--build", "build", "--target", "lemmacheck"], cwd=ROOT, check=True,
                        stdout=subprocess.DEVNULL)
     return outcomes

@@ -75,6 +75,19 @@ const Claim gate{
                     {.domain = "all bits a, b and c, for s from 2 to 16"}),
     gate_inputs(2, 16), check_gate};
 
+const Claim gate_proof{
+    theorem.printed("li.gate_every_precision", {}, "F(a, b, c) is right for every s ≥ 2.",
+                    {.domain = "s, a, b and c symbolic"}),
+    proved_in(Solver::every_precision(2)).with_unknowns("(a, b, c)", 3),
+    [](const Solver& solver, const SymbolicVector& x) {
+      const Stream h{0};
+      solver.assume(are_bits(x));
+      const Symbolic result = choose(x[2] == 0, 1 - x[0], x[0] * x[1]);
+      expect_equal(solver, {"gate"}, h.layout,
+                   apply_layer(gate_layer(h), {0, x[0], x[1], 0, x[2], 1}, solver),
+                   {0, x[0], x[1], result, x[2], 1});
+    }};
+
 // The paper asks for s > 1. This shows that its bound is tight, and no fault.
 const Claim one_bit{theorem.reading("li.gate_at_s1_refuted", {},
                                     "F(a, b, c) is right at s = 1 too, below the paper's bound.",

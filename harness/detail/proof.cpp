@@ -46,7 +46,7 @@ std::vector<CaseSpace> with_one_value(std::vector<CaseSpace> spaces, Field field
 }  // namespace
 
 std::vector<CaseSpace> with_solver(std::vector<CaseSpace> spaces, const Solver& solver) {
-  const NumberSystem numbers = solver.numbers();
+  const NumberSystem& numbers = solver.numbers();
   const bool is_every = solver.is_every_precision();
   for (CaseSpace& space : spaces) {
     space.arithmetic = numbers.is_fixed() ? "fixed" : numbers.name();
@@ -120,8 +120,7 @@ Body confirming(Body body) {
     }
     try {
       body(*proposed_case);
-    } catch (
-        const UnmetHypothesis&) {  // NOLINT(bugprone-empty-catch): it is then no counterexample
+    } catch (const UnmetHypothesis&) {  // NOLINT(bugprone-empty-catch): no counterexample
     }
     proposed_case.reset();
     throw std::runtime_error(

@@ -16,6 +16,7 @@ namespace {
 
 class Prover {
  public:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a fixed seed makes a proof repeatable
   Prover(const CotProgram& program, const Graph& graph, const ProofOptions& options)
       : program_(program),
         graph_(graph),

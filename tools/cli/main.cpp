@@ -259,7 +259,7 @@ struct CommandLine {
         .choice("--for", {"transformer-lens"},
                 "Write what HookedTransformer loads, with its config",
                 [this](auto) { call.is_for_transformer_lens = true; });
-    add("compare", compare_command, "Measure all three models on the paper's four tasks",
+    add("compare", compare_command, "Measure all three models on Xu and Sato's four tasks",
         {"--json"})
         .json();
   }

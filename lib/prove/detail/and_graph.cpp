@@ -34,6 +34,7 @@ namespace {
 
 class Sweep {
  public:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a fixed seed makes a proof repeatable
   Sweep(const AndGraph& gates, Literal goal, Watch& watch)
       : gates_(gates),
         goal_(goal),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 
 #include "lib/prove/detail/watch.hpp"
 
@@ -35,7 +36,10 @@ struct Target {
   };
   std::size_t values;  ///< the number of its table of values
   std::vector<Match> matches;
-  friend auto operator<=>(const Target&, const Target&) = default;
+  friend bool operator==(const Target&, const Target&) = default;
+  friend bool operator<(const Target& a, const Target& b) {
+    return std::tie(a.values, a.matches) < std::tie(b.values, b.matches);
+  }
 };
 
 struct Sight {
