@@ -89,8 +89,9 @@ bool JsonReader::boolean() const {
 }
 
 std::int64_t JsonReader::integer(std::int64_t least, std::int64_t most) const {
-  const bool fits = value_->is_number_unsigned() ? value_->get<std::uint64_t>() <= INT64_MAX
-                                                 : value_->is_number_integer() || is_whole_real(*value_);
+  const bool fits = value_->is_number_unsigned()
+                        ? value_->get<std::uint64_t>() <= INT64_MAX
+                        : value_->is_number_integer() || is_whole_real(*value_);
   if (!fits || *value_ < least || *value_ > most)
     detail::refuse_at(*this, "expected an integer from {} to {}, found {}", least, most,
                       description(*value_));
