@@ -81,7 +81,8 @@ TEST_F(Proofs, NeverPassWithoutAProof) {
 }
 
 TEST_F(Proofs, MarkTheRepairsThatTheyProve) {
-  EXPECT_TRUE(contains(run("lemmacheck explain xu-sato.gate --cases 20").out, "Repair (proved)"));
+  EXPECT_TRUE(
+      contains(run("lemmacheck explain xu-sato.gate --cases 20").out, "Repair (key step proved)"));
   EXPECT_FALSE(contains(run("lemmacheck explain xu-sato.sign --cases 20").out, "proved"));
 }
 

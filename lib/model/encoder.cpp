@@ -112,7 +112,8 @@ void require_fit(const Transformer& model, std::span<const Symbol> tokens, std::
       refuse("symbol {} is outside the model's {} symbols", token, model.symbols());
   }
   const std::size_t most = model.positional.positions();
-  if (most > 0 && positions > most) refuse("the positional table ends at position {}", most);
+  if (most > 0 && positions > most)
+    refuse("the positional table ends at position {}, and {} are needed", most, positions);
 }
 
 }  // namespace detail

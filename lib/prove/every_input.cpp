@@ -107,8 +107,9 @@ class Prover {
             fmt::format("the input {} should fail but does not, which is a fault in lemmacheck",
                         fmt::join(input, ",")));
     } catch (const Undefined& error) {
-      throw GivenUp(fmt::format("no output is wrong, but on the input {} there is none: {}",
-                                fmt::join(input, ","), error.what()));
+      throw GivenUp(
+          fmt::format("the model is never wrong, but it gives no output on the input {}: {}",
+                      fmt::join(input, ","), error.what()));
     }
   }
 

@@ -9,14 +9,15 @@ const Paper paper{
      .source = "arXiv 2310.07923",
      .version = "By William Merrill and Ashish Sabharwal, in the version with multi-pre-norm. We "
                 "read text extracted from its PDF.",
-     .conclusion = "In exact arithmetic, Theorem 1 stands, and Theorem 2 after two local repairs. "
+     .conclusion = "In the reals, Theorem 1 stands, and Theorem 2 after two local repairs. "
                    "Lemma 3's only-if is false, which is harmless if a step's σ_j is the blank.",
      .not_covered = "The upper bounds, Proposition 1 and log precision: we run in the reals. "
                     "Position-wise maps stand for the networks that the paper only asserts, and "
                     "for the heads that compute f(i).",
      .notes = {
          "A solver proves Lemmas 1, 2, 8 and 10, Lemma 9 for k ≤ 3, and the monotonicity behind "
-         "Lemma 5. Lemmas 4, 6 and 7 hold on sampled machines. The last two need |h_j| < j, which "
+         "Lemma 5. Lemmas 4, 6 and 7 hold on sampled machines. Lemmas 6 and 7 need |h_j| < j, "
+         "which "
          "the proof does not use: it bounds the tie-breaker by f(i), and a key has f(j).",
          "The input is in cells 1 to n, as in Appendix D; Appendix B starts it at 0. We count a "
          "decoding step for each token that is fed back, so Theorem 1 emits n + 2 tokens."}}};
@@ -61,15 +62,14 @@ const Finding on_denominator{
      .printed =
          "With the query 1, the key 1[x_j ∉ Σ] and the moves as values, a head computes h_(i−1)/i.",
      .why = "Saturated attention averages over the best keys alone, which are $ and the steps.",
-     .notes = {"It reaches the theorem: the hash is then of a wrong cell. Pairing it with Theorem "
-               "1's 1/(i − n) should work too; we did not run that."}}};
+     .notes = {"It reaches the theorem: the hash is then of a wrong cell."}}};
 
 const Finding on_selector{
     {.id = "merrill.selector",
      .refs = {"Theorem 1"},
-     .summary = "The ReLUs that select φ^I or φ^D also zero its negative half.",
-     .repair =
-         "Say so. Layer norm of that half still tells positions apart, so the weights can stay.",
+     .summary = "The ReLUs that select φ^I or φ^D also zero the hash's negative half.",
+     .repair = "State that it gives (a, b, 0, 0). Layer norm of that still tells positions apart, "
+               "so the weights can stay.",
      .shown_by = {"automaton.selector_refuted"},
      .repaired_by = {"automaton.decodes"},
      .printed = "φ_i = ReLU(−d_i + φ^I) + ReLU(d_i − 1 + φ^D) selects one hash, and "

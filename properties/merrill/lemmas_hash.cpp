@@ -31,12 +31,12 @@ const Claim equality{
       expect_true(solver, {"Lemma 2"}, (v[0] == v[1] && score == 1) || (v[0] != v[1] && score < 1));
     }};
 
-const Claim monotone{
-    lemma(5, "hash.monotone", "φ_x's first coordinate rises with x.", "all reals; means in prose"),
-    all_pairs, [](const Solver& solver, const Pair& v) {
-      expect_true(solver, {"Lemma 5"},
-                  v[0] >= v[1] || hash(solver, v[0])[0] < hash(solver, v[1])[0]);
-    }};
+const Claim monotone{lemma(5, "hash.monotone", "φ_x's first coordinate rises with x.",
+                           "all reals. The step to means is left to prose"),
+                     all_pairs, [](const Solver& solver, const Pair& v) {
+                       expect_true(solver, {"Lemma 5"},
+                                   v[0] >= v[1] || hash(solver, v[0])[0] < hash(solver, v[1])[0]);
+                     }};
 
 const Claim neighbours{
     lemma(8, "hash.neighbours", "φ_i·φ_(i−1) ≤ 1 − 1/(2i⁴).", "all real i ≥ 2"), all_pairs,

@@ -70,9 +70,9 @@ const Claim runs_automata{
 const Claim selects_whole_hash{
     theorem_1.printed("automaton.selector_refuted", "At x_1, the selector gives φ^I = φ(1, 1).",
                       {.fails_at = {"selector"}, .control = "automaton.decodes"}),
-    in_reals().with("A", gen::automaton({2, 5})),
+    in_reals().with("A", gen::automaton({2, 5}, {1, 8})),
     [](const NumberSystem& numbers, const Automaton& a) {
-      const RealTrace trace = encode(automaton_model(a), {2, 3}, numbers).back();
+      const RealTrace trace = encode(automaton_model(a), {2, 3 + a.input.at(0)}, numbers).back();
       expect_equal({"selector"}, slice(trace.layers[0].after_feed_forward, {0, 4}), phi(Real(1)));
     }};
 

@@ -124,6 +124,14 @@ struct MachineModel {
     all.resize(all.size() + (run.has_halted ? 1 : 0));
     return all;
   }
+
+  // Of a token that follows the prompt.
+  std::string name(Symbol x) const {
+    if (x < first_row) return x < symbols ? "the output " + std::to_string(x) : "δ_0";
+    const std::vector<Word> reads = all_words(symbols, tapes.size());
+    return "q" + std::to_string((x - first_row) / reads.size()) + " reads " +
+           notation(reads[(x - first_row) % reads.size()]);
+  }
 };
 
 auto decodes(Printed printed) {
@@ -131,10 +139,12 @@ auto decodes(Printed printed) {
     const MachineModel m(machine);
     const Word all = m.tokens(simulate(machine, steps)),
                prompt = slice(all, {0, machine.input.size() + 1});
-    const Word expected = slice(all, {prompt.size(), all.size() - prompt.size()});
-    expect_equal({"Theorem 2"},
-                 chain_of_thought(m.model(printed, numbers), prompt, expected.size(), numbers),
-                 expected);
+    const Transformer model = m.model(printed, numbers);
+    Position i = prompt.size();
+    for (const Symbol x : chain_of_thought(model, prompt, all.size() - i, numbers)) {
+      if (x != all[i]) throw Mismatch({"Theorem 2", i}, {}, m.name(all[i]), m.name(x));
+      ++i;
+    }
   };
 }
 
@@ -148,7 +158,8 @@ auto reads_tapes(bool printed_penalty, bool checks_only_if) {
       const RealVector& x = traces[n + 1 + s].layers[1].after_attention;
       const auto cell = static_cast<std::size_t>(run.heads[0][s] - 1);
       if (cell < n || checks_only_if)
-        expect_equal({"Lemma 3", n + 1 + s}, m.matches(x, m.tapes[0], numbers), cell < n);
+        expect_equal({"Lemma 3", n + 1 + s, {}, "1[φ̄ = φ_i]"}, m.matches(x, m.tapes[0], numbers),
+                     cell < n);
       if (cell < n) expect_equal({"Lemma 4"}, m.read(x, m.tapes[0]), machine.input[cell]);
       std::size_t j = s;
       while (j > 0 && run.heads[1][j - 1] != run.heads[1][s]) --j;
@@ -171,7 +182,8 @@ const Spec hard{.cases = 400,
                            {"M has: an output", 8}}};
 
 const Claim printed_heads{
-    lemmas.printed("tape.printed_heads", "All four hold, but for the only-if of Lemma 3.", hard),
+    lemmas.printed("tape.printed_heads",
+                   "Lemmas 3, 4, 6 and 7 hold, but for the only-if of Lemma 3.", hard),
     runs(), reads_tapes(true, false)};
 const Claim only_if{lemma_3.printed("tape.only_if_refuted", "φ̄ = φ_i only if 1 ≤ h_i ≤ n.",
                                     {.fails_at = {"Lemma 3"}, .control = "tape.only_if"}),

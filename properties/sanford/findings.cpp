@@ -13,8 +13,8 @@ const Paper paper{
                    "layers. Unless k is a power of two, that is one more than Theorem 4.2 states, "
                    "whose own depth we neither prove nor refute.",
      .not_covered = "The simulations between transformers and MPC, the lower bounds, and the "
-                    "experiments. Nor is m = O(1): we let a position-wise map overwrite the state "
-                    "after each head, where the paper's layers only add.",
+                    "experiments. We do not check the width m = O(1): we let a position-wise map "
+                    "overwrite the state after each head, where the paper's layers only add.",
      .notes = {"Lemma A.2 holds, and Lemma D.1 for τ(i) ≤ i, which is how it is used. We run the "
                "true softmax in the reals, scaled by Lemma A.2, and round each result."}}};
 
@@ -58,12 +58,12 @@ const Finding on_notation{
      .refs = {"Lemma D.1", "Lemma D.2", "Theorem 4.2"},
      .summary = "Lemma D.2 says i′ < i for i′ ≤ i, Lemma D.1 omits τ(i) ≤ i, and the cases of k_0 "
                 "are swapped.",
-     .repair =
-         "Write i′ ≤ i and τ(i) ≤ i, and swap the cases of k_0, unless our text lost a slash.",
+     .repair = "Write i′ ≤ i and τ(i) ≤ i, and swap the cases of k_0.",
      .repaired_by = {"lookup.earlier_position", "occurrence.doubled_angles"},
      .printed =
          "The head gives the largest i′ < i; τ maps into [N]; find^(k:0) = find^1 if k_0 = 0.",
-     .why = "The mask lets a position see itself and nothing later, and k:0 is k_0."}};
+     .why = "The mask lets a position see itself and nothing later, and k:0 is k_0.",
+     .notes = {"The cases of k_0 may be right in the PDF, if our text has = for its ≠."}}};
 
 }  // namespace
 }  // namespace lemmacheck::sanford

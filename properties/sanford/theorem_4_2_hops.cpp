@@ -78,7 +78,7 @@ auto check(const std::function<Plan(std::size_t)>& plan_for,
         expect_equal({"invariant", i, l}, RealVector{state[pointer], state[carried]},
                      {find(x.word, 1U << t, i), hop(plan.first_hops + plan.rest % (1U << t))});
       }
-      expect_equal({"Theorem 4.2", i, {}, "symbol or -1"}, traces[i].hidden()[carried] - 1,
+      expect_equal({"Theorem 4.2", i, {}, "hop_k (−1 if none)"}, traces[i].hidden()[carried] - 1,
                    Real(hop(k)) - 1);
     }
     if (depth != nullptr) expect_equal({"depth"}, traces[0].layers.size(), depth(k));
@@ -117,13 +117,13 @@ const Claim with_one_more_layer{
     check(one_more_layer, [](std::size_t k) { return bits_of(2 * k - 1) + 1; })};
 
 const Claim with_strict_mask{
-    theorem_4_2.repaired("hop.strict_mask",
-                         "If the first has a strict mask, ⌊log2 k⌋ + 2 layers do.", with_repeats),
+    theorem_4_2.repaired("hop.strict_mask", "With a strict first mask, ⌊log2 k⌋ + 2 layers work.",
+                         with_repeats),
     tasks(in_reals(), {1, 9}), check(strict_mask, [](std::size_t k) { return bits_of(k) + 1; })};
 
 const Claim in_floats{
     theorem_4_2.repaired("hop.floats_refuted",
-                         "Those layers work in float32 and bfloat16 at any length.",
+                         "The repair works in float32 and bfloat16 at any length.",
                          {.fails_at = {"Theorem 4.2"}, .control = "hop.strict_mask"}),
     tasks(in_any_of({NumberSystem::bfloat16(), NumberSystem::float32()}), {1, 9}, 16),
     check(strict_mask)};

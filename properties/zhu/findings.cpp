@@ -21,17 +21,17 @@ const Paper paper{
 const Finding on_threshold{
     {.id = "zhu.threshold",
      .refs = {"Proposition B.4"},
-     .summary = "Once over 2.3n edges start in V_c, a new vertex with one of them falls below the "
-                "threshold 1/(4n).",
+     .summary = "If over 4n/√3 edges start in V_c, a new vertex that only one of them enters falls "
+                "below 1/(4n).",
      .repair = "Use 1/(4m) and noise below 1/(16m), where m bounds the number of edges.",
      .shown_by = {"reach.printed_threshold_refuted", "reach.printed_answer_refuted"},
      .repaired_by = {"reach.threshold_by_edges", "reach.threshold_every_weight", "reach.answer"},
      .printed = "A vertex of Δ_c has a weight of at least 1/(√3·|Δ_c|) ≥ 1/(2n).",
      .why = "Proposition B.3 divides by the number of edges that start in V_c, and not by that of "
             "the vertices that they enter. One edge out of 17 has the weight 0.034, and 1/(4n) is "
-            "0.036 at n = 7.",
-     .notes = {"It reaches Theorem 1: the two candidates then get equal logits. m = n_max² serves "
-               "every graph."}}};
+            "0.036 at n = 7. That vertex is lost, and the norm makes the others too large.",
+     .notes = {"It reaches Theorem 1: both candidates then tie with every vertex that was kept. "
+               "m = n_max² serves every graph."}}};
 
 const Finding on_notation{
     {.id = "zhu.notation",

@@ -21,7 +21,7 @@ const Claim rotation{
     }};
 
 const Claim positions_differ{
-    lemma_5.printed("chooser.gap", "⟨p̄_i, p̄_j⟩ is d_PE/2 at i = j, or else ε_T > 0 less or lower."),
+    lemma_5.printed("chooser.gap", "⟨p̄_i, p̄_j⟩ is d_PE/2 if i = j, or else ≤ d_PE/2 − ε_T."),
     places, [](const NumberSystem&, std::size_t d, std::size_t i, std::size_t j) {
       const Real loss = d / 2 - dot(sinusoid(i, frequencies(d)), sinusoid(j, frequencies(d)));
       const Real least = i == j ? 0 : gap(std::max(i, j), frequencies(d));
@@ -83,10 +83,12 @@ const auto sequences = in_reals()
                            .with("l", gen::natural(0, 3))
                            .with("log2 1/ε", gen::integer(1, 20));
 
-const Claim sinusoidal{lemma_3.printed("chooser.sinusoidal", "The choice gets over 1 − ε."),
-                       sequences, check_chooser(sinusoidal_chooser, {})};
-const Claim rotary{lemma_6.reading("chooser.rotary", "So it does under RoPE, with ξ over j ≥ 2."),
-                   sequences, check_chooser(rotary_chooser, {1, 0})};
+const Claim sinusoidal{
+    lemma_3.printed("chooser.sinusoidal", "The target gets a weight over 1 − ε."), sequences,
+    check_chooser(sinusoidal_chooser, {})};
+const Claim rotary{
+    lemma_6.reading("chooser.rotary", "With RoPE, and ξ over j ≥ 2, the target gets over 1 − ε."),
+    sequences, check_chooser(rotary_chooser, {1, 0})};
 
 }  // namespace
 }  // namespace lemmacheck::zhu

@@ -124,7 +124,7 @@ const Claim printed_filter{
 
 const Claim repaired_filter{
     proposition_b4.repaired("reach.threshold_by_edges",
-                            "With 1/(4m) it does, and <A> gets the stated vector.",
+                            "With 1/(4m), layer 2 gives V_(c+1), and <A> the stated vector.",
                             {.cases = 500,
                              .covers = {{"graph has: a complete graph around the source", 20},
                                         {"graph has: at most 2 edges", 10},
@@ -133,9 +133,9 @@ const Claim repaired_filter{
 
 const Claim filter_proof{
     proposition_b4.repaired(
-        "reach.threshold_every_weight", "It keeps every weight of B.3, and drops the noise.",
-        {.domain = "any weight, |I_c| and noise below 1/(16m), for m up to 30"}),
-    for_all("m", gen::every_natural(1, 30))
+        "reach.threshold_every_weight", "1/(4m) keeps each weight of B.3, and drops the noise.",
+        {.domain = "any weight, |I_c| and noise below 1/(16m), for m up to 100"}),
+    for_all("m", gen::every_natural(1, 100))
         .proved_in(Solver(NumberSystem::real()))
         .with_unknowns("(weight, noise, |I_c|)", 3),
     [](std::size_t edges, const Solver& solver, const SymbolicVector& x) {

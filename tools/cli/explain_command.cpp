@@ -11,6 +11,9 @@ const FindingSpec& finding_named(const std::string& id) {
     if (finding.id == id) return finding;
     ids.push_back(finding.id);
   }
+  for (const FindingSpec& finding : catalogue().findings) {
+    if (std::ranges::count(finding.repaired_by, id) > 0) ids = {finding.id};
+  }
   if (const FindingSpec* shown = catalogue().shown_by(id)) ids = {shown->id};
   throw std::invalid_argument("unknown finding " + in_quotes(id) +
                               (ids.empty() ? "; this suite declares none" : nearest(id, ids)));

@@ -108,9 +108,9 @@ struct Command {
     return *this;
   }
 
-  Command& graph() {
-    return precision("the least that works")
-        .required("GRAPH", call.name, "A graph in JSON, or a .bench, Bristol or AIGER circuit");
+  Command& graph(Text usual = "what the weights state, or else the least that works") {
+    return precision(usual).required("GRAPH", call.name,
+                                     "A graph in JSON, or a .bench, Bristol or AIGER circuit");
   }
 
   CLI::Option* text(Text name, Text type, Text description, std::optional<std::string>& value) {
@@ -208,7 +208,7 @@ struct CommandLine {
     Command report = add("report", report_command, "Write results as one HTML page",
                          {"-o report.html --jobs 2", "results.json -o report.html"});
     report.app.add_option("RESULTS", call.files,
-                          "The output of check --json (default: check every claim now)");
+                          "The output of check --json (default: check the claims now)");
     report.app.parse_complete_callback([this, of_a_new_run = report.output().paper().search()] {
       for (const CLI::Option* given : of_a_new_run)
         if (!given->empty() && !call.files.empty())
@@ -254,7 +254,7 @@ struct CommandLine {
 
     add("export", export_command, "Write a graph's chain-of-thought weights as safetensors",
         {"examples/full_adder.bench -o adder.safetensors"})
-        .graph()
+        .graph("the least that works")
         .output()
         .choice("--for", {"transformer-lens"},
                 "Write what HookedTransformer loads, with its config",

@@ -103,13 +103,13 @@ struct Sweep {
             {"first_failure", first}};
   }
 
-  // Neighbours with one verdict share a line.
+  // Neighbours with one verdict and one reason share a line.
   std::string text() {
     std::string lines = wrapped(claim.spec.id + ": " + claim.spec.statement, 0, prose_width());
     for (auto from = results.begin(); from != results.end();) {
       const ClaimResult& result = from->second;
       const auto to = std::find_if(from, results.end(), [&](const auto& each) {
-        return each.second.verdict != result.verdict;
+        return each.second.verdict != result.verdict || each.second.reason != result.reason;
       });
       const auto count = static_cast<std::size_t>(std::distance(from, to));
       const std::string span =

@@ -56,9 +56,10 @@ std::string dot_text(const Graph& graph, const std::optional<Word>& input) {
   return text;
 }
 
-std::string drawn(Page& page, const std::string& statements) {
+std::string drawn(Page& page, const std::string& name, const std::string& statements) {
   const auto [entry, is_new] = page.drawn.try_emplace(
-      "digraph computation {\nbgcolor=transparent; ranksep=0.3; nodesep=0.25\n"
+      "digraph " + name +
+      " {\nbgcolor=transparent; ranksep=0.3; nodesep=0.25\n"
       "node [fontname=\"sans-serif\", fontsize=10, shape=box, style=\"rounded,filled\", "
       "fillcolor=white, height=0.3]\n"
       "edge [fontname=\"sans-serif\", fontsize=8, arrowsize=0.6, color=\"#57606a\"]\n" +
@@ -81,7 +82,7 @@ std::string arrow(std::size_t from, std::size_t to, const std::string& label) {
 
 std::string draw(Page& page, const Graph& graph, const std::optional<Word>& input) {
   if (gen::detail::size_of(graph) - graph.alphabet > largest_drawn) return "";
-  return drawn(page, dot_text(graph, input));
+  return drawn(page, "computation", dot_text(graph, input));
 }
 
 std::string draw(Page& page, const Digraph& graph) {
@@ -97,7 +98,7 @@ std::string draw(Page& page, const Digraph& graph) {
                    v == graph.source, is_target);
   }
   for (const auto& [from, to] : graph.edges) text += fmt::format("{} -> {}\n", from, to);
-  return drawn(page, text);
+  return drawn(page, "reachability", text);
 }
 
 std::string draw(Page& page, const Automaton& automaton) {
@@ -108,13 +109,14 @@ std::string draw(Page& page, const Automaton& automaton) {
     for (Symbol x = 0; x < automaton.symbols(); ++x)
       text += arrow(q, automaton.next[q][x], std::to_string(x));
   }
-  return drawn(page, text);
+  return drawn(page, "automaton", text);
 }
 
 std::string draw(Page& page, const TuringMachine& machine) {
   const std::vector<std::size_t> used = simulate(machine, 100).rows;
   const std::vector<Word> reads = all_words(machine.symbols, machine.tapes);
-  std::string text;
+  std::string text =
+      "nodesep=0.6; fontname=\"sans-serif\"; fontsize=8; label=\"reads / writes / moves\"\n";
   for (const std::size_t row : std::set(used.begin(), used.end())) {
     const auto& [next, writes, moves] = machine.table[row];
     for (const std::size_t q : {row / reads.size(), next})
@@ -124,7 +126,7 @@ std::string draw(Page& page, const TuringMachine& machine) {
                   fmt::format("{} / {} / {:+}", fmt::join(reads[row % reads.size()], " "),
                               fmt::join(writes, " "), fmt::join(moves, " ")));
   }
-  return drawn(page, text);
+  return drawn(page, "machine", text);
 }
 
 }  // namespace lemmacheck::detail

@@ -83,12 +83,12 @@ std::string table_html(const std::vector<Row>& rows) {
   }
   return fmt::format(
       R"(<p class="quiet">A claim is about a step as <i>printed</i>, one <i>reading</i>
-of a gap in the text, the <i>repaired</i> step, or the <i>library</i> itself. A refuted reading, a
-bound that is shown to be tight, and our own model with a part taken out are <i>no fault</i> of a
-paper. Where a claim holds, <i>sampled</i> is evidence and not proof; <i>exhaustive</i> and
-<i>proved</i> cover the stated domain.</p>
+of a gap in the text, the <i>repaired</i> step, or the <i>library</i> itself. A refuted claim is a
+fault only if a finding cites it. The others are marked <i>no fault</i>: a reading that fails where
+another works, a tight bound, or our own model with a part taken out. Where a claim holds,
+<i>sampled</i> is evidence and not proof; <i>exhaustive</i> and <i>proved</i> cover the stated domain.</p>
 <nav>{}</nav>
-<table><thead><tr><th>Equations</th><th>Claim</th><th>Subject</th><th>In</th><th>Verdict</th>
+<table><thead><tr><th>Steps</th><th>Claim</th><th>Subject</th><th>In</th><th>Verdict</th>
 <th>Evidence</th><th>Seed</th></tr></thead><tbody>
 {}</tbody></table>
 )",

@@ -62,10 +62,13 @@ struct Screen {
     for (const auto& [standing, count] : counts)
       lines += fmt::format(row, name_of(standing), count[0], count[1], count[2]);
     constexpr auto key =
-        "Sampling is evidence, not proof. No fault: a failed reading, a tight bound, or a repair "
+        "Sampling is evidence, not proof. No fault: a rival reading, a tight bound, or a repair "
         "taken out.";
+    const auto& papers = results.catalogue.papers;
+    const std::string only = is_brief || papers.empty() ? "" : " --paper " + papers.front().id;
     return lines + text(key, 0, 2) +
-           text(fmt::format("More: {0} explain FINDING, or {0} check --all", program), 0, 2);
+           text(fmt::format("More: {0} explain FINDING, or {0} check --all{1}", program, only), 0,
+                2);
   }
 };
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "tools/text/terminal.hpp"
 #include "tools/text/views.hpp"
@@ -7,9 +8,11 @@ namespace lemmacheck::detail {
 
 VerdictTable::VerdictTable(const Results& declared, std::size_t width)
     : declared_(declared), width_(width) {
+  std::set<std::string> papers{""};
+  for (const ClaimResult& claim : declared.claims) papers.insert(claim.spec.paper);
+  has_several_papers_ = papers.size() > 2;
   for (const ClaimResult& claim : declared.claims) {
-    const std::string reference = on_one_line(short_references(claim.spec.refs));
-    reference_width_ = std::max(reference_width_, columns_of(reference));
+    reference_width_ = std::max(reference_width_, columns_of(reference_of(claim.spec)));
     id_width_ = std::max(id_width_, columns_of(on_one_line(claim.spec.id)));
   }
   constexpr std::size_t middle_width = 46;  // from "subject" to "evidence", with its blanks
@@ -62,9 +65,14 @@ std::string VerdictTable::listing() const {
   return text;
 }
 
+std::string VerdictTable::reference_of(const Spec& spec) const {
+  const bool names_paper = has_several_papers_ && !spec.paper.empty() && !spec.refs.empty();
+  return on_one_line((names_paper ? spec.paper + ' ' : "") + short_references(spec.refs));
+}
+
 std::string VerdictTable::lines(const Spec& spec, std::string_view subject,
                                 const std::string& outcome, const std::string& remark) const {
-  const std::string reference = on_one_line(short_references(spec.refs));
+  const std::string reference = reference_of(spec);
   std::string in = spec.arithmetic;
   if (const std::size_t at = in.find("float"); at != std::string::npos && in.size() > 5)
     in.erase(at + 1, 4);  // bf16

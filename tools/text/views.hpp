@@ -8,8 +8,8 @@
 
 namespace lemmacheck::detail {
 
-/// A verdict as tables, totals and pages count and colour it. A failed reading, a tight bound and
-/// our own model with a part taken out are refuted, and `no_fault` of a paper.
+/// A verdict as tables, totals and pages count and colour it. A refuted claim that no finding
+/// cites is `no_fault` of a paper.
 enum class Standing { held, fault, no_fault, skipped, inconclusive, unexpected };
 Standing standing_of(const ClaimResult& result, const Catalogue& catalogue);
 std::string_view name_of(Standing standing);
@@ -59,17 +59,20 @@ class VerdictTable {
   std::string listing() const;
 
  private:
+  /// With its paper, if the table has several.
+  std::string reference_of(const Spec& spec) const;
   std::string lines(const Spec& spec, std::string_view subject, const std::string& outcome,
                     const std::string& remark) const;
 
   const Results& declared_;
   std::size_t width_;
+  bool has_several_papers_ = false;
   std::size_t reference_width_ = 9;
   std::size_t id_width_ = 5;
 };
 
 inline std::string repair_label(const FindingSpec& finding, const Results& results) {
-  return proofs_of(finding, results).empty() ? "Repair" : "Repair (proved)";
+  return proofs_of(finding, results).empty() ? "Repair" : "Repair (key step proved)";
 }
 
 }  // namespace lemmacheck::detail
