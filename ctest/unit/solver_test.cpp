@@ -37,6 +37,18 @@ TEST_F(Solving, NeverTakesUnknownOrContradictionForAProof) {
   EXPECT_TRUE(refuses([&] { solver.counterexample(y <= -9); }, "never be met"));
 }
 
+TEST_F(Solving, RefusesAWeightThatDependsOnSAndDoesNotSaturate) {
+  const Solver solver = Solver::every_precision(2);
+  const auto times_power = [&](int exponent) {
+    const FeedForward network{
+        Matrix::of({{Rational::power_of_two(exponent)}}), {0}, Matrix::of({{1}})};
+    return evaluate(network, {1}, solver)[0];
+  };
+  EXPECT_TRUE(refuses([&] { times_power(FixedPoint::max_precision - 1); }, "depend on s"));
+  EXPECT_TRUE(refuses([&] { times_power(-FixedPoint::max_precision); }, "depend on s"));
+  EXPECT_FALSE(solver.counterexample(times_power(FixedPoint::max_precision) == solver.largest()));
+}
+
 TEST_F(Solving, FindsTheLeastPrecisionThatFails) {
   const Solver solver = Solver::every_precision(1);
   const SymbolicVector x = solver.unknowns(1);

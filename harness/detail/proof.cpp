@@ -104,7 +104,7 @@ std::vector<CaseSpace> with_unknowns(std::vector<CaseSpace> spaces, const std::s
 Body confirming(Body body) {
   return [body = std::move(body)](Earlier values) {
     proposed_case.reset();
-    solver_in(values).restart();
+    solver_in(values).theory().argument = {};  // each run of the body makes its own hypotheses
     try {
       return body(values);
     } catch (const UnmetHypothesis& error) {

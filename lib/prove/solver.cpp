@@ -116,8 +116,6 @@ void Solver::assume(const Formula& hypothesis) const {
   theory_->argument.hypotheses.push_back(hypothesis);
 }
 
-void Solver::restart() const { theory_->argument = {}; }
-
 std::optional<Counterexample> Solver::counterexample(const Formula& conclusion,
                                                      unsigned effort) const {
   ++detail::obligations.asked;

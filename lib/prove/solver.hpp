@@ -32,8 +32,8 @@ class Solver {
  public:
   /// The rationals, the reals or one F_s. Throws std::invalid_argument on a float.
   explicit Solver(const NumberSystem& numbers = {});
-  /// F_s for every s ≥ least at once. A weight that depends on s, such as B or 2^(s+1), is given
-  /// as it is at FixedPoint::max_precision: any of that size stands for ±B.
+  /// F_s for every s ≥ least at once. A weight may depend on s only if it saturates, as B and
+  /// 2^(s+1) do. Give it as it is at FixedPoint::max_precision: any of that size stands for ±B.
   static Solver every_precision(int least = 2);
 
   /// For every precision, this is the least.
@@ -50,8 +50,6 @@ class Solver {
   SymbolicVector unknowns(std::size_t count) const;
   /// Say this before you run any weights: it also shows which products need no rounding.
   void assume(const Formula& hypothesis) const;
-  /// Forgets the hypotheses, and keeps the unknowns.
-  void restart() const;
 
   /// Nothing, if Z3 proves that the hypotheses imply the conclusion. Throws std::runtime_error if
   /// it cannot tell within `effort` of its resource units, or if the hypotheses can never be met.

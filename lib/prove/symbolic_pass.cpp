@@ -1,5 +1,6 @@
 // A solver's terms as one more arithmetic of the reference pass.
 
+#include "lib/detail/refuse.hpp"
 #include "lib/model/detail/reference.hpp"
 #include "lib/model/detail/rounding.hpp"
 #include "lib/prove/detail/theory.hpp"
@@ -20,7 +21,12 @@ struct TermScalars {
 
   Symbolic constant(const Real& x) const {
     static const Real beyond = FixedPoint(FixedPoint::max_precision).largest();
-    if (solver.is_every_precision() && abs(x) >= beyond) return x.sign() * solver.largest();
+    static const Real huge = Rational::power_of_two(FixedPoint::max_precision / 2);
+    if (!solver.is_every_precision() || x == 0) return round(x);
+    if (abs(x) >= beyond) return x.sign() * solver.largest();
+    if (abs(x) >= huge || abs(x) * huge <= 1)
+      detail::refuse("a weight of about {:.3g} seems to depend on s, which only ±B may",
+                     x.to_double());
     return round(x);
   }
   Symbolic round(const Symbolic& x) const { return solver.round(x); }
