@@ -65,8 +65,9 @@ def faults_in(name, program, patterns, figures, texts):
     claims = json.loads(ran.stdout)["claims"]
     findings = json.loads(ran.stdout).get("findings", [])
     cases = [json.dumps(claim["counterexample"]) for claim in claims if "counterexample" in claim]
+    drawn = [case for case in cases if re.search(r'lemmacheck-graph|"(vertices|accepts|tapes)":', case)]
     wanted = {"sideways": False, "clipped": 0, "active": 0, "dead_links": 0, "repeated_ids": 0, "rows": len(claims),
-              "articles": len(cases), "drawings": sum("lemmacheck-graph" in case for case in cases), "figures": figures,
+              "articles": len(cases), "drawings": len(drawn), "figures": figures,
               "findings": len(findings), "folded": 3 if findings else 0}
     for width in WIDTHS:
         probe = OUT / f"{name}-{width}.html"
