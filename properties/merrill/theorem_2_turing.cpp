@@ -130,7 +130,7 @@ struct MachineModel {
     if (x < first_row) return x < symbols ? "the output " + std::to_string(x) : "δ_0";
     const std::vector<Word> reads = all_words(symbols, tapes.size());
     return "q" + std::to_string((x - first_row) / reads.size()) + " reads " +
-           notation(reads[(x - first_row) % reads.size()]);
+           rc::toString(reads[(x - first_row) % reads.size()]);
   }
 };
 
