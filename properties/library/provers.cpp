@@ -117,12 +117,13 @@ const Claim right_weights{
         .with("distortion", gen::distortion())
         .in_fixed_point([](const Graph& graph) { return cot_precision(graph); }, 40),
     [](const Graph& graph, const Distortion& distortion, const NumberSystem& numbers) {
-      RC_PRE(is_within(distortion, {1, 3}) && graph.alphabet > 1);
+      RC_PRE(is_within(distortion, {1, 3}));
       const Proof proof =
           prove(compile_cot(graph, {numbers.precision(), distorted(distortion, numbers)}), graph,
                 {.tries_samples = false});
       RC_LOG() << proof.reason;
-      RC_ASSERT(proof.verdict == Proof::proved && !proof.compared_circuits);
+      RC_ASSERT(proof.verdict == Proof::proved);
+      RC_ASSERT(!proof.compared_circuits || graph.alphabet == 1);  // there, all is one constant
     }};
 
 // Each edit is four numbers: a tensor, a row, a column and a change.

@@ -72,16 +72,15 @@ const Claim gate_needs_two_bits{
 const Claim printed_gate_in_every_precision{
     lemma_b8.printed(
         "gate.printed_every_precision_refuted", {30},
-        "For every s ≥ 2 and M = B, the printed gate is right for all z within δ = 1/4.",
+        "For every s ≥ 3 and M = 2, the printed gate is right for all z within δ = 1/4.",
         {.fails_at = {"Eq. 30", "z"},
          .control = "gate.every_precision",
          .domain = "s, z and t symbolic; |Σ| from 2 to 4"}),
-    gate_inputs(Solver::every_precision(2), 2),
+    gate_inputs(Solver::every_precision(3), 2),  // from s = 3, nothing saturates
     [](const Solver& solver, std::size_t n, Symbol symbol, const SymbolicVector& z,
        const SymbolicVector& t) {
       solver.assume(t[0] == 1 && is_two_sided(z, symbol, {1, 4}));
-      expect_gate(solver, "Eq. 30", printed_gate(n, 0, largest(FixedPoint::max_precision)), symbol,
-                  z, t);
+      expect_gate(solver, "Eq. 30", printed_gate(n, 0, 2), symbol, z, t);
     }};
 
 const Claim biases_proof{
