@@ -1,5 +1,6 @@
 #include "formats/safetensors.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstring>

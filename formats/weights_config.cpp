@@ -1,5 +1,6 @@
 // The keys of HookedTransformerConfig.
 
+#include <algorithm>
 #include <set>
 
 #include <nlohmann/json.hpp>

@@ -1,5 +1,7 @@
 // A solver's terms as one more arithmetic of the reference pass.
 
+#include <algorithm>
+
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/reference.hpp"
 #include "lib/model/detail/rounding.hpp"

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tools/cli/commands.hpp"
 #include "tools/text/terminal.hpp"
 #include "tools/text/views.hpp"

@@ -1,5 +1,7 @@
 #include "lib/prove/detail/position_rule.hpp"
 
+#include <algorithm>
+
 #include "lib/model/detail/reference.hpp"
 #include "lib/model/detail/rounding.hpp"
 

@@ -3,6 +3,8 @@
 
 #include "lib/prove/detail/targets.hpp"
 
+#include <algorithm>
+
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/attention.hpp"
 #include "lib/model/detail/raw_table.hpp"
