@@ -24,7 +24,7 @@ const Claim encoding{
         "solver.has_every_run", {},
         "The solver never rules out what a network really gives, and with integer weights it "
         "allows nothing else.",
-        with_z3({.cases = 80, .covers = {{"saturations: any", 25}, {"weights: fractions", 25}}})),
+        with_z3({.cases = 250, .covers = {{"saturations: any", 25}, {"weights: fractions", 25}}})),
     in_fixed_point(1, 3)
         .with("weights",
               [](auto&) { return rc::gen::container<std::vector<int>>(6, gen::integer(-9, 9)); })
@@ -51,7 +51,7 @@ const Claim encoding{
 const Claim attention_encoding{
     our_code.library("solver.has_every_head", {},
                      "The solver never rules out what a head really gives, under any rule.",
-                     with_z3({.cases = 40})),
+                     with_z3({.cases = 80})),
     in_fixed_point(1, 3)
         .with("(q, k_1, k_2, v_1, v_2)",
               [](auto& numbers) {
