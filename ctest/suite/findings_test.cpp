@@ -4,6 +4,7 @@
 
 #include "ctest/suite/shell.hpp"
 #include "formats/files.hpp"
+#include "lib/number/real.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -56,6 +57,7 @@ TEST_F(Findings, CounterexamplesHaveTwoSymbolsAndAnInput) {
 }
 
 TEST_F(Findings, AreEachExplained) {
+  if (!detail::without_flint().empty()) GTEST_SKIP();
   const Json listing = run("lemmacheck list --json").json();
   EXPECT_GT(listing["findings"].size(), 10U);
   for (const Json& finding : listing["findings"]) {
@@ -76,6 +78,7 @@ TEST_F(Findings, FitOneScreen) {
 }
 
 TEST_F(Findings, OfOnePaperMakeAPageWithDrawings) {
+  if (!detail::without_flint().empty()) GTEST_SKIP();
   for (const auto& [paper, label] : {std::pair("zhu", ">source<"), {"merrill", ">q0<"}}) {
     EXPECT_EQ(run(std::string("lemmacheck report -o r.html --cases 200 --paper ") + paper).status,
               0);

@@ -115,6 +115,7 @@ TEST_F(Weights, ThatAreDamagedAreRefusedWithTheCause) {
 }
 
 TEST_F(Weights, RefuseAKeyThatIsNotImplemented) {
+  if (!detail::without_flint().empty()) GTEST_SKIP();
   add_head();
   put("blocks.0.attn.IGNORE", {}, {-INFINITY});
   EXPECT_TRUE(is_bad("positional_embedding_type", R"({"positional_embedding_type": "rotary"})"));
