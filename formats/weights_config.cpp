@@ -96,7 +96,7 @@ struct Config {
                                              "d_head",   "n_heads",     "d_mlp",
                                              "d_vocab",  "d_vocab_out", "n_key_value_heads"};
     const Json& json = value.json();
-    const auto among = [&](std::initializer_list<const char*> known) {
+    const auto among = [&](const std::vector<std::string_view>& known) {
       if (!json.is_null() && std::ranges::count(known, value.text()) == 0)
         refuse_at(value, "{} is {}, but only these are implemented: {}", key,
                   in_quotes(value.text()), fmt::join(known, ", "));
