@@ -40,16 +40,21 @@ foreach(file IN LISTS claims)
 endforeach()
 target_compile_options(lemmacheck PRIVATE $<$<CONFIG:Release>:-Og>
                                           $<$<BOOL:${LEMMACHECK_FUZZ}>:-O0>)  # no fuzzer runs a body
-# A linker keeps the first copy of each template, and the library's are the optimised ones.
+
+# A linker keeps the first copy of each template, so the most optimised objects go first.
 if(LEMMACHECK_UNITY)
-  target_link_options(lemmacheck PRIVATE $<TARGET_OBJECTS:lemmacheck_lib>)
+  foreach(part lib formats generators harness)
+    list(APPEND optimised_first $<TARGET_OBJECTS:lemmacheck_${part}>)
+  endforeach()
 endif()
+target_link_options(lemmacheck PRIVATE ${optimised_first})
 
 # Gives another program the same compiled claims.
 function(lemmacheck_link_claims target)
   target_sources(${target} PRIVATE
                  "$<FILTER:$<TARGET_OBJECTS:lemmacheck>,EXCLUDE,-generated/main[.]cpp|/cmake_pch>")
   target_link_libraries(${target} PRIVATE lemmacheck_cli)
+  target_link_options(${target} PRIVATE ${optimised_first})
   add_dependencies(${target} lemmacheck)
 endfunction()
 

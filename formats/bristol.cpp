@@ -1,5 +1,5 @@
-#include <map>
 #include <numeric>
+#include <unordered_map>
 
 #include "formats/wiring.hpp"
 
@@ -48,7 +48,7 @@ Header read_header(NumberedLines& lines) {
 
 // "ins outs in… out… OP".
 void read_gate(const NumberedLines& lines, Wiring& wiring) {
-  static const std::map<std::string, Function> gate_named{
+  static const std::unordered_map<std::string, Function> gate_named{
       {"xor", function_of(Family::logical_xor)},   {"and", function_of(Family::logical_and)},
       {"or", function_of(Family::logical_or)},     {"xnor", function_of(Family::logical_xnor)},
       {"nxor", function_of(Family::logical_xnor)}, {"nand", function_of(Family::logical_nand)},

@@ -18,7 +18,9 @@ bool NumberedLines::next() {
         std::from_chars(word_.data(), word_.data() + word_.size(), numbers_.emplace_back());
     if (error != std::errc() || numbers_.back() > UINT32_MAX)
       fail("a number is past the limit of 2^32 − 1");
-    word_ = trimmed(word_.substr(static_cast<std::size_t>(end - word_.data())));
+    word_.remove_prefix(static_cast<std::size_t>(end - word_.data()));
+    const bool is_usual = word_.size() > 1 && word_[0] == ' ' && word_[1] >= '0' && word_[1] <= 'z';
+    word_ = is_usual ? word_.substr(1) : trimmed(word_);
   }
   if (word_.find('/') != std::string_view::npos) word_ = word_.substr(0, word_.find("//"));
   return has_line;

@@ -43,13 +43,17 @@ void PositionalTable::set_bits(Position position, const Block& block, std::size_
   if (block.size == 0) return;
   for (const Coordinate end : {block.begin, block.end() - 1}) require_inside(position, end);
   const auto write = [&]<class Cell>(std::vector<Cell>& cells) {
+    // Copies, since the store of a byte could change whatever a reference reads.
+    const std::array values{static_cast<Cell>(indices[0]), static_cast<Cell>(indices[1])};
+    std::size_t rest = bits;
     for (std::size_t c = block.begin - columns_.begin, end = c + block.size; c < end;) {
       std::size_t& page = pages_[page_of(position, c)];
       if (page == 0) cells.resize((page = cells.size()) + std::min(page_size, columns_.size));
       Cell* cell = &cells[page + c % page_size];
-      for (const std::size_t stop = std::min(end, (c / page_size + 1) * page_size); c < stop;
-           ++c, bits /= 2)
-        *cell++ = static_cast<Cell>(indices[bits % 2]);
+      const std::size_t count = std::min(end - c, page_size - c % page_size);
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < count; ++i, rest /= 2) cell[i] = values[rest % 2];
+      c += count;
     }
   };
   wide_cells_.empty() ? write(narrow_cells_) : write(wide_cells_);

@@ -39,6 +39,7 @@ class KeyIndex {
   KeyIndex(const A& a, std::size_t key_size, std::size_t capacity)
       : places_(key_size),
         code_((key_size + digits_per_word - 1) / digits_per_word),
+        latest_code_(code_),
         codes_(code_.size(), capacity) {
     branches_.reserve(key_size);
     if constexpr (SoftmaxArithmetic<A>) {
@@ -56,7 +57,7 @@ class KeyIndex {
   }
 
   void append(std::span<const Value> key) {
-    if (list_.empty() && encode(key)) return codes_.append(code_);
+    if (list_.empty() && encode(key)) return codes_.append(latest_code_);
     if (list_.empty()) turn_into_list();
     list_.insert(list_.end(), key.begin(), key.end());
   }
@@ -83,6 +84,7 @@ class KeyIndex {
   struct Place {
     std::size_t count = 0;
     std::array<Value, base> values{};  // those past `count` repeat the first
+    Value latest{};                    // in the key that came last
     // For the current query:
     std::array<Value, base> products{};
     Value needed{};  // the least fold, after this place, from which a useful score can be reached
@@ -115,11 +117,17 @@ class KeyIndex {
     return code[i / digits_per_word] >> 2 * (i % digits_per_word) & 3U;
   }
 
-  // Returns false if a coordinate has a fifth value.
+  static void set_digit(std::vector<std::uint64_t>& code, std::size_t i, std::uint64_t digit) {
+    const std::size_t shift = 2 * (i % digits_per_word);
+    std::uint64_t& word = code[i / digits_per_word];
+    word = (word & ~(std::uint64_t{3} << shift)) | digit << shift;
+  }
+
+  // Sets latest_code_. Returns false if a coordinate has a fifth value.
   bool encode(std::span<const Value> key) {
-    std::uint64_t word = 0;
     for (std::size_t i = 0; i < places_.size(); ++i) {
       Place& place = places_[i];
+      if (place.count > 0 && place.latest == key[i]) continue;  // as most are, in a counter
       unsigned equal = place.digits_where([&](std::size_t d) { return place.values[d] == key[i]; });
       if (equal == 0) [[unlikely]] {
         if (place.count == base) return false;
@@ -129,8 +137,8 @@ class KeyIndex {
         best_.clear();
       }
       const auto digit = static_cast<std::uint64_t>(std::countr_zero(equal));
-      word = (i % digits_per_word == 0 ? 0 : word) | digit << 2 * (i % digits_per_word);
-      code_[i / digits_per_word] = word;
+      set_digit(latest_code_, i, digit);
+      place.latest = key[i];
     }
     return true;
   }
@@ -176,9 +184,11 @@ class KeyIndex {
     for (std::size_t first = 0; first < query.size(); first += chunk) {
       unsigned signs = 0;
       Value others = 0;
-      for (std::size_t i = std::min(first + chunk, query.size()); i-- > first;) {
-        signs = 2 * signs + static_cast<unsigned>(query[i] > 0);
-        others |= (query[i] + one) & ~(2 * one);  // 0 only at −1 and 1
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < chunk; ++i) {
+        const Value q = query[std::min(first + i, query.size() - 1)];
+        signs |= static_cast<unsigned>(q > 0) << i;
+        others |= (q + one) & ~(2 * one);  // 0 only at −1 and 1
       }
       if (others != 0) return false;
       std::optional<Best>& part = best_[first / chunk << chunk | signs];
@@ -265,9 +275,7 @@ class KeyIndex {
       if (const unsigned others = useful & (useful - 1); others != 0)
         branches_.push_back({i, others, fold});
       const auto digit = static_cast<std::uint64_t>(std::countr_zero(useful));
-      const std::size_t shift = 2 * (i % digits_per_word);
-      std::uint64_t& word = code_[i / digits_per_word];
-      word = (word & ~(std::uint64_t{3} << shift)) | digit << shift;
+      set_digit(code_, i, digit);
       fold = a.add(fold, place.products[digit]);
     }
     result = std::move(fold);
@@ -286,7 +294,7 @@ class KeyIndex {
 
   Value least_useful_{};
   std::vector<Place> places_;
-  std::vector<std::uint64_t> code_;
+  std::vector<std::uint64_t> code_, latest_code_;
   CodeTable codes_;
   std::vector<Branch> branches_;
   std::vector<std::optional<Best>> best_;  // emptied when a place gets a new value

@@ -58,7 +58,9 @@ class LoadedMatrix {
   /// out ← W·x. Where a row is empty, `out` must be 0 already.
   void multiply(InLoop<A> a, std::span<const Value> x, std::span<Value> out) const {
     for (const Row& row : rows_) out[row.index] = fold(a, row, x);
+#pragma GCC unroll 4
     for (const Copy& copy : copies_) out[copy.to] = x[copy.from];
+#pragma GCC unroll 4
     for (const Copy& repeat : repeats_) out[repeat.to] = out[repeat.from];
   }
 
@@ -86,6 +88,8 @@ class LoadedMatrix {
 
   // (10), (11): round each product, then fold in column order, rounding at every step.
   [[gnu::always_inline]] Value fold(const A& a, const Row& row, std::span<const Value> x) const {
+    if (row.end == row.begin + 1)
+      return a.multiply(terms_[row.begin].weight, x[terms_[row.begin].column]);
     Value sum = zero_;
     for (std::size_t i = row.begin; i < row.end; ++i) {
       const Value& input = x[terms_[i].column];

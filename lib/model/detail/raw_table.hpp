@@ -17,6 +17,7 @@ struct RawTable {
       for (std::size_t first = 0; first < size; first += PositionalTable::page_size) {
         const auto* page = cells + table.pages_[table.page_of(position, first)];
         const std::size_t count = std::min(size - first, PositionalTable::page_size);
+#pragma GCC unroll 4
         for (std::size_t i = 0; i < count; ++i) out[first + i] = values[page[i]];
       }
     };
