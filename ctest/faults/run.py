@@ -116,9 +116,7 @@ def main():
           f"the median fault took {statistics.median(medians):g} cases")
     if rows:
         print("", *rows, sep="\n")
-    # An edit names a weight by its place, which moves as the graph shrinks. Those rows are shown, and fail nothing.
-    missed = any("MISSED" in row and "prove.edited_weights" not in row for row in rows)
-    return 1 if survivors or statistics.median(medians) > 10 or missed else 0
+    return 1 if survivors or statistics.median(medians) > 10 or any("MISSED" in row for row in rows) else 0
 
 
 if __name__ == "__main__":
