@@ -115,13 +115,13 @@ TEST_F(Weights, ThatAreDamagedAreRefusedWithTheCause) {
 }
 
 TEST_F(Weights, RefuseAKeyThatIsNotImplemented) {
-  if (!detail::without_flint().empty()) GTEST_SKIP();
   add_head();
   put("blocks.0.attn.IGNORE", {}, {-INFINITY});
   EXPECT_TRUE(is_bad("positional_embedding_type", R"({"positional_embedding_type": "rotary"})"));
   EXPECT_TRUE(is_bad("act_fn is \"silu\"", R"({"act_fn": "silu"})"));
   EXPECT_TRUE(is_bad("\"atention_dir\" is not implemented", R"({"atention_dir": "causal"})"));
   EXPECT_TRUE(is_bad("n_heads is 4", R"({"n_heads": 4})"));
+  if (!detail::without_flint().empty()) GTEST_SKIP();
   write("config",
         "\xEF\xBB\xBF"
         R"({"seed": 1, "gated_mlp": false, "n_heads": 1, "attn_scale": -1.0, "act_fn": null})");
