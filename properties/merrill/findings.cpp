@@ -17,8 +17,7 @@ const Paper paper{
      .notes = {
          "A solver proves Lemmas 1, 2, 8 and 10, Lemma 9 for k ≤ 3, and the monotonicity behind "
          "Lemma 5. Lemmas 4, 6 and 7 hold on sampled machines. Lemmas 6 and 7 need |h_j| < j, "
-         "which "
-         "the proof does not use: it bounds the tie-breaker by f(i), and a key has f(j).",
+         "which the proof does not use: it bounds the tie-breaker by f(i), and a key has f(j).",
          "The input is in cells 1 to n, as in Appendix D; Appendix B starts it at 0. We count a "
          "decoding step for each token that is fed back, so Theorem 1 emits n + 2 tokens."}}};
 
