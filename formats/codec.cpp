@@ -8,12 +8,14 @@
 
 #include "formats/circuits.hpp"
 #include "formats/text.hpp"
+#include "lib/detail/refuse.hpp"
 
 namespace lemmacheck {
 
 using detail::at_place;
 
 constexpr std::size_t max_digits = 10'000;
+constexpr std::size_t max_degree = 128;
 
 void detail::at_place(const JsonReader& in, const std::function<void()>& step) {
   try {
@@ -94,6 +96,30 @@ void read_json(const JsonReader& in, Rational& value) {
   at_place(in, [&] { value = Rational::parse(in.text()); });
 }
 
+namespace {
+
+// A word of a formula that takes no operand: "-7/4", "pi" or "root_of(-2,0,1;1)".
+Real real_constant(const std::string& word) {
+  constexpr std::string_view opening = "root_of(";
+  if (word == "pi") return Real::pi();
+  if (!word.starts_with(opening)) return Rational::parse(word);
+  const std::size_t semicolon = word.find(';');
+  if (semicolon == std::string::npos || !word.ends_with(')'))
+    detail::refuse(R"-(expected a root such as "root_of(-2,0,1;1)")-");
+  std::vector<Rational> coefficients;
+  std::istringstream list(word.substr(opening.size(), semicolon - opening.size()) + ',');
+  for (std::string each; std::getline(list, each, ',');)
+    coefficients.push_back(Rational::parse(each));
+  if (coefficients.size() > max_degree + 1)
+    detail::refuse("a polynomial is past the limit of degree {}", max_degree);
+  const auto index =
+      Rational::parse(word.substr(semicolon + 1, word.size() - semicolon - 2)).to_integer();
+  if (!index || *index < 0) detail::refuse("the index of a root is a whole number from 0");
+  return Real::root_of(coefficients, static_cast<std::size_t>(*index));
+}
+
+}  // namespace
+
 void write_json(Json& out, const Real& value) { out = value.formula(); }
 void read_json(const JsonReader& in, Real& value) {
   using X = const Real&;
@@ -116,11 +142,12 @@ void read_json(const JsonReader& in, Real& value) {
   std::istringstream words(in.text());
   for (std::string word; words >> word;) {
     at_place(in, [&] {
-      const Real y = binary.contains(word) ? pop() : 0;
-      stack.push_back(binary.contains(word)  ? binary.at(word)(pop(), y)
-                      : unary.contains(word) ? unary.at(word)(pop())
-                      : word == "pi"         ? Real::pi()
-                                             : Rational::parse(word));
+      if (binary.contains(word)) {
+        const Real y = pop();
+        stack.push_back(binary.at(word)(pop(), y));
+      } else {
+        stack.push_back(unary.contains(word) ? unary.at(word)(pop()) : real_constant(word));
+      }
     });
   }
   value = pop();

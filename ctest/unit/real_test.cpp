@@ -8,18 +8,13 @@
 #include <rapidcheck/gtest.h>
 
 #include "ctest/unit/errors.hpp"
+#include "ctest/unit/reals.hpp"
 
 namespace lemmacheck::test {
 namespace {
 
-class Reals : public testing::Test {
- public:
-  void SetUp() override {
-    if (!detail::without_flint().empty()) GTEST_SKIP() << detail::without_flint();
-  }
-};
+using Reals = NeedsFlint;
 
-Real root(int n) { return sqrt(Real(n)); }
 Rational power_of_ten(std::size_t n) { return Rational::parse('1' + std::string(n, '0')); }
 
 TEST_F(Reals, ProveTies) {

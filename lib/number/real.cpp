@@ -4,8 +4,63 @@
 #include <numeric>
 
 #include "lib/detail/refuse.hpp"
+#include "lib/number/detail/structure.hpp"
 
 namespace lemmacheck {
+namespace {
+
+// "2x^3 - x + 1", for whole coefficients of which the last is positive.
+std::string polynomial_text(const std::vector<Rational>& coefficients) {
+  std::string text;
+  for (std::size_t k = coefficients.size(); k-- > 0;) {
+    const Rational& coefficient = coefficients[k];
+    if (coefficient == 0) continue;
+    if (!text.empty()) text += coefficient < 0 ? " - " : " + ";
+    if (k == 0 || abs(coefficient) != 1) text += abs(coefficient).to_string();
+    if (k > 0) text += k == 1 ? "x" : fmt::format("x^{}", k);
+  }
+  return text;
+}
+
+// The word of a formula that stands for its last operation.
+std::string last_word(const Real& x, const detail::Structure& structure) {
+  using enum detail::RealStep;
+  switch (structure.step) {
+    case fraction:
+      return x.to_string();
+    case pi:
+      return "pi";
+    case add:
+      return "+";
+    case subtract:
+      return "-";
+    case multiply:
+      return "*";
+    case divide:
+      return "/";
+    case relu:
+      return "relu";
+    case sqrt:
+      return "sqrt";
+    case exp:
+      return "exp";
+    case log:
+      return "log";
+    case sin:
+      return "sin";
+    case cos:
+      return "cos";
+    case erf:
+      return "erf";
+    case root_of:
+      break;
+  }
+  std::vector<std::string> coefficients;
+  for (const Rational& each : structure.root.polynomial) coefficients.push_back(each.to_string());
+  return fmt::format("root_of({};{})", fmt::join(coefficients, ","), structure.root.index);
+}
+
+}  // namespace
 
 // Keeps to fractions wherever that is free, and refuses what is undefined.
 Real Real::apply(Step step, const Real& x, const Real& y) {
@@ -14,13 +69,15 @@ Real Real::apply(Step step, const Real& x, const Real& y) {
   switch (step) {
     case Step::add:
       if (are_fractions) return x.fraction_ + y.fraction_;
-      return is(x, 0) ? y : is(y, 0) ? x : irrational(step, x, y);
+      if (is(x, 0)) return y;
+      return is(y, 0) ? x : irrational(step, x, y);
     case Step::subtract:
       if (x.node_ == y.node_) return x.fraction_ - y.fraction_;
       return is(y, 0) ? x : irrational(step, x, y);
     case Step::multiply:
       if (are_fractions || is(x, 0) || is(y, 0)) return x.fraction_ * y.fraction_;
-      return is(x, 1) ? y : is(y, 1) ? x : irrational(step, x, y);
+      if (is(x, 1)) return y;
+      return is(y, 1) ? x : irrational(step, x, y);
     case Step::divide:
       if (y == 0) throw std::domain_error("division of " + x.to_string() + " by zero");
       if (x.node_ == y.node_) return are_fractions ? x.fraction_ / y.fraction_ : 1;
@@ -48,7 +105,23 @@ double Real::to_double() const {
 }
 
 std::string Real::to_string() const {
-  return node_ ? fmt::format("≈{:.12g}", to_double()) : fraction_.to_string();
+  if (!node_) return fraction_.to_string();
+  std::string text = fmt::format("≈{:.12g}", to_double());
+  if (const detail::Structure made = detail::structure_of(*this); made.step == Step::root_of)
+    text += fmt::format(" (a root of {})", polynomial_text(made.root.polynomial));
+  return text;
+}
+
+// The words are found from the last to the first, so that a long sum needs no recursion.
+std::string Real::formula() const {
+  std::vector<std::string> words;
+  for (RealVector waiting{*this}; !waiting.empty();) {
+    const detail::Structure structure = detail::structure_of(waiting.back());
+    words.push_back(last_word(waiting.back(), structure));
+    waiting.pop_back();
+    waiting.insert(waiting.end(), structure.operands.begin(), structure.operands.end());
+  }
+  return fmt::format("{}", fmt::join(words.rbegin(), words.rend(), " "));
 }
 
 Real dot(const RealVector& x, const RealVector& y) {
@@ -67,10 +140,13 @@ std::string detail::without_flint() { return "this build has no FLINT"; }
 Real Real::irrational(Step /*step*/, const Real& /*x*/, const Real& /*y*/) {
   throw std::runtime_error("a number that may be no fraction needs FLINT, which this build lacks");
 }
+Real Real::root_of(const std::vector<Rational>& /*coefficients*/, std::size_t /*index*/) {
+  return irrational(Step::root_of, 0, 0);
+}
 std::optional<Rational> Real::to_rational() const { return fraction_; }
 Interval Real::bounds(int /*bits*/) const { return {fraction_, fraction_}; }
 int Real::sign() const { return fraction_.sign(); }
-std::string Real::formula() const { return fraction_.to_string(); }
+detail::Structure detail::structure_of(const Real& /*x*/) { return {}; }
 #endif
 
 }  // namespace lemmacheck

@@ -14,6 +14,27 @@ class Undecided : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+namespace detail {
+/// The last operation of a real's formula.
+enum class RealStep {
+  fraction,
+  pi,
+  root_of,
+  add,
+  subtract,
+  multiply,
+  divide,
+  relu,
+  sqrt,
+  exp,
+  log,
+  sin,
+  cos,
+  erf
+};
+struct RealNode;
+}  // namespace detail
+
 /// An exact real number: a fraction, or a formula in fractions.
 ///
 /// A comparison is right, or throws Undecided. Arb's balls separate unequal numbers, and Calcium
@@ -26,6 +47,9 @@ class Real {
   Real(std::integral auto n) : fraction_(n) {}   // NOLINT(google-explicit-constructor)
   Real(std::integral auto top, std::integral auto bottom) : fraction_(top, bottom) {}
   static Real pi() { return apply(Step::pi, 0); }
+  /// A real root of the polynomial Σ coefficients[k]·x^k. The index counts its distinct real roots
+  /// upwards from 0. Throws std::domain_error if there is no such root, or if the polynomial is 0.
+  static Real root_of(const std::vector<Rational>& coefficients, std::size_t index);
 
   /// Its value if it is held as a fraction, and otherwise null.
   const Rational* fraction() const { return node_ ? nullptr : &fraction_; }
@@ -35,9 +59,10 @@ class Real {
   Interval bounds(int bits) const;
   int sign() const;
   double to_double() const;
-  /// "7/4", or "≈1.41421356237".
+  /// "7/4", "≈1.41421356237", or "≈1.25992104989 (a root of x^3 - 2)".
   std::string to_string() const;
-  /// Exactly, with each operator after its operands: "1 2 sqrt +".
+  /// Exactly, with each operator after its operands: "1 2 sqrt +". A root of a polynomial is one
+  /// word, which has its coefficients and its index: "root_of(-2,0,0,1;0)".
   std::string formula() const;
 
   // Outside its domain, each throws std::domain_error. These are found only through a Real, so that
@@ -62,13 +87,13 @@ class Real {
   friend std::ostream& operator<<(std::ostream& out, const Real& x) { return out << x.to_string(); }
 
  private:
-  enum class Step { add, subtract, multiply, divide, relu, sqrt, pi, exp, log, sin, cos, erf };
-  struct Node;
+  friend struct detail::RealNode;
+  using Step = detail::RealStep;
   static Real apply(Step step, const Real& x, const Real& y = {});
   static Real irrational(Step step, const Real& x, const Real& y);
 
   Rational fraction_;  // 0 while node_ is set
-  detail::Shared<Node> node_;
+  detail::Shared<detail::RealNode> node_;
 };
 
 using RealVector = std::vector<Real>;
