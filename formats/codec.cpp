@@ -122,6 +122,10 @@ Real real_constant(const std::string& word) {
 
 void write_json(Json& out, const Real& value) { out = value.formula(); }
 void read_json(const JsonReader& in, Real& value) {
+  if (in.json().is_number_integer()) {
+    value = in.integer(INT64_MIN, INT64_MAX);
+    return;
+  }
   using X = const Real&;
   static const std::map<std::string, Real (*)(X)> unary{
       {"sqrt", [](X x) { return sqrt(x); }}, {"exp", [](X x) { return exp(x); }},

@@ -114,24 +114,29 @@ void expect_at_least(const Where& where, const Rational& actual, const Rational&
     throw Mismatch(where, std::nullopt, "at least " + bound.to_string(), actual.to_string());
 }
 
+// Only a run on plain numbers fails an assertion. Any other answer ends the body, and the harness
+// then looks for such a run.
 void expect_true(const Solver& solver, const Where& where, const Formula& conclusion) {
-  if (solver.is_concrete()) {
-    if (!conclusion.is(true)) throw Mismatch(where, std::nullopt, "true", "false");
-  } else if (const auto found = solver.counterexample(conclusion)) {
-    throw detail::Proposal(*found);
-  }
+  const Answer answer = solver.prove(conclusion);
+  if (answer.verdict == Answer::proved) return;
+  if (solver.is_concrete()) throw Mismatch(where, std::nullopt, "true", "false");
+  throw detail::NotProved(
+      answer.verdict == Answer::unknown
+          ? "not settled: " + answer.reason
+          : "the solver found a counterexample, which only a claim with proved_in can run");
 }
 
 void expect_equal(const Solver& solver, const Where& where, const SymbolicVector& actual,
                   const SymbolicVector& expected) {
-  if (!solver.is_concrete()) return expect_true(solver, where, are_equal(actual, expected));
-  expect_equal(where, constants_of(actual), constants_of(expected));
+  if (solver.is_concrete()) expect_equal(where, constants_of(actual), constants_of(expected));
+  expect_true(solver, where, are_equal(actual, expected));
 }
 
 void expect_equal(const Solver& solver, const Where& where, const Layout& layout,
                   const SymbolicVector& actual, const SymbolicVector& expected) {
-  if (!solver.is_concrete()) return expect_equal(solver, where, actual, expected);
-  expect_equal(where, layout, constants_of(actual), constants_of(expected));
+  if (solver.is_concrete())
+    expect_equal(where, layout, constants_of(actual), constants_of(expected));
+  expect_true(solver, where, are_equal(actual, expected));
 }
 
 }  // namespace lemmacheck

@@ -9,6 +9,7 @@
 #include "lib/model/layout.hpp"
 #include "lib/model/transformer.hpp"
 #include "lib/number/vector.hpp"
+#include "lib/prove/detail/obligations.hpp"
 #include "lib/prove/solver.hpp"
 
 // Assertions that say where a construction goes wrong. They work in a claim's body and in a plain
@@ -102,10 +103,11 @@ void expect_equal(const Solver& solver, const Where& where, const SymbolicVector
 void expect_equal(const Solver& solver, const Where& where, const Layout& layout,
                   const SymbolicVector& actual, const SymbolicVector& expected);
 
-/// Returns run(). If a forward pass in it has no value, that is a failure of `step` instead of an
+/// Returns run(). If something in it has no value, that is a failure of `step` instead of an
 /// unexpected exception: in the block "softmax" for 0/0 there, and otherwise in "undefined".
 template <class Run>
 auto expect_defined(const std::string& step, Run&& run) {
+  ++detail::obligations.stated;
   try {
     return std::forward<Run>(run)();
   } catch (const UndefinedSoftmax& error) {
@@ -114,6 +116,9 @@ auto expect_defined(const std::string& step, Run&& run) {
   } catch (const Undefined& error) {
     throw Mismatch({step, error.position(), error.layer(), "undefined"}, std::nullopt, "a value",
                    "none", '\n' + std::string(error.what()));
+  } catch (const std::domain_error& error) {
+    throw Mismatch({.step = step, .block = "undefined"}, std::nullopt, "a value", "none",
+                   '\n' + std::string(error.what()));
   }
 }
 

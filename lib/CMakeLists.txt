@@ -32,7 +32,7 @@ endif()
 set_target_properties(lemmacheck_lib PROPERTIES UNITY_BUILD_MODE GROUP)
 get_target_property(sources lemmacheck_lib SOURCES)
 foreach(file IN LISTS sources)
-  if(file MATCHES "^prove/(symbolic|solver|detail/z3)")
+  if(file MATCHES "^prove/(symbolic|solver|detail/(earn|find_case|plain_cases|theory|z3))")
     set_property(SOURCE ${file} PROPERTY UNITY_GROUP terms)
   elseif(NOT file MATCHES "flint")  # whose macros must stay in it
     set_property(SOURCE ${file} PROPERTY UNITY_GROUP all)

@@ -1,7 +1,7 @@
 // Proofs as a user meets them: the prove command, and claims with a solver.
 
 #include "ctest/suite/shell.hpp"
-#include "lib/prove/detail/theory.hpp"
+#include "lib/prove/detail/z3_encoding.hpp"
 
 namespace lemmacheck::test {
 namespace {

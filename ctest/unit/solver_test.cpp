@@ -1,40 +1,61 @@
-#include <gtest/gtest.h>
-#include <lemmacheck.hpp>
+// A solver's answers. encoding_test.cpp compares its operations with plain numbers.
 
 #include "ctest/unit/errors.hpp"
-#include "lib/prove/detail/theory.hpp"
+#include "ctest/unit/solving.hpp"
 
 namespace lemmacheck::test {
 namespace {
 
-class Solving : public testing::Test {
- protected:
-  void SetUp() override {
-    if (!detail::without_z3().empty()) GTEST_SKIP() << detail::without_z3();
-  }
+// x − ReLU(x − 1) = min(x, 1).
+FeedForward at_most_one() { return {Matrix::of({{1}}), {-1}, Matrix::of({{-1}})}; }
 
-  // x − ReLU(x − 1) = min(x, 1).
-  FeedForward clamp_{Matrix::of({{1}}), {-1}, Matrix::of({{-1}})};
-};
+testing::AssertionResult is_unknown(const Answer& answer, const std::string& cause) {
+  const testing::AssertionResult result = is(Answer::unknown, answer);
+  return result ? contains(answer.reason, cause) : result;
+}
 
 TEST_F(Solving, ProvesWhatIsTrueAndFindsTheOnePointThatIsNot) {
   const Solver solver;
   const SymbolicVector x = solver.unknowns(1);
-  const Symbolic y = apply_layer(clamp_, x, solver)[0];
+  const Symbolic y = apply_layer(at_most_one(), x, solver)[0];
   EXPECT_FALSE(solver.counterexample(y <= 1));
   solver.assume(x[0] <= 1 || x[0] == Rational(7, 3));
-  EXPECT_EQ(solver.counterexample(y == x[0]).value().of(x), (Vector{{7, 3}}));
+  const Counterexample found = solver.counterexample(y == x[0]).value();
+  EXPECT_EQ(found.of(x), (Vector{{7, 3}}));
+  EXPECT_EQ(found.at(y), 1);
 }
 
 TEST_F(Solving, NeverTakesUnknownOrContradictionForAProof) {
   const Solver solver = Solver::every_precision(2);
   const SymbolicVector x = solver.unknowns(1);
-  const Symbolic y = apply_layer(clamp_, x, solver)[0];
-  EXPECT_TRUE(refuses([&] { solver.counterexample(y <= 1, /*effort=*/1); }, "unknown"));
+  const Symbolic y = apply_layer(at_most_one(), x, solver)[0];
+  EXPECT_TRUE(is_unknown(solver.prove(y <= 1, /*effort=*/1), "Z3 answered unknown"));
   solver.assume(3 * x[0] == 1);  // a real number, but in no F_s
-  EXPECT_TRUE(refuses([&] { solver.counterexample(y <= 1); }, "in no F_s"));
+  EXPECT_TRUE(is_unknown(solver.prove(y <= 1), "in no F_s"));
+  EXPECT_TRUE(refuses([&] { return solver.counterexample(y <= 1); }, "in no F_s"));
   solver.assume(x[0] == 0);
-  EXPECT_TRUE(refuses([&] { solver.counterexample(y <= -9); }, "never be met"));
+  EXPECT_TRUE(is_unknown(solver.prove(y <= -9), "never be met"));
+}
+
+TEST_F(Solving, ProvesNothingFromHypothesesThatOnlyItsEncodingMeets) {
+  const auto given = [](const NumberSystem& numbers, const auto& hypothesis) {
+    const Solver solver(numbers);
+    const Symbolic x = solver.unknowns(1)[0];
+    solver.assume(hypothesis(solver, x));
+    return solver.prove(x < 100);
+  };
+  const auto is_around_pi = [](auto&, auto& x) { return x > Real::pi() && x < Real::pi(); };
+  EXPECT_TRUE(is_unknown(given(NumberSystem::real(), is_around_pi), "never be met"));
+  const auto is_root_of_two = [](auto&, auto& x) { return x * x == 2; };
+  EXPECT_TRUE(is_unknown(given(NumberSystem::exact(), is_root_of_two), "no fractions"));
+  EXPECT_TRUE(is(Answer::proved, given(NumberSystem::real(), is_root_of_two)));
+  const auto rounds_a_tie_up = [](auto& solver, auto& x) {
+    return 4 * x == 1 && solver.round(x / 2) == x;
+  };
+  EXPECT_TRUE(is_unknown(given(NumberSystem::fixed(2), rounds_a_tie_up), "never be met"));
+  const auto is_e_exactly = [](auto&, auto& x) { return x == exp(Real(1)); };
+  EXPECT_TRUE(is(Answer::proved, given(NumberSystem::real(), is_e_exactly)));
+  EXPECT_TRUE(is(Answer::unknown, given(NumberSystem::exact(), is_e_exactly)));
 }
 
 TEST_F(Solving, RefusesAWeightThatDependsOnSAndDoesNotSaturate) {
@@ -55,6 +76,15 @@ TEST_F(Solving, FindsTheLeastPrecisionThatFails) {
   const Counterexample found = solver.counterexample(x[0] < 5).value();
   EXPECT_EQ(found.numbers, NumberSystem::fixed(3));
   EXPECT_TRUE(found.numbers.contains(found.of(x)[0]));
+  EXPECT_TRUE(is(Answer::refuted, solver.prove(x[0] < Rational::power_of_two(100))));
+}
+
+// Loosely, x could be 1/4 at s = 1. That precision is settled on its grid, and the rest at once.
+TEST_F(Solving, SettlesTheLeastPrecisionsOneByOne) {
+  const Solver solver = Solver::every_precision(1);
+  const Symbolic x = solver.unknowns(1)[0];
+  EXPECT_TRUE(is(Answer::proved, solver.prove(4 * x != 1 || solver.largest() > 2)));
+  EXPECT_TRUE(is(Answer::refuted, solver.prove(4 * x != 1 || solver.largest() > 4)));
 }
 
 TEST_F(Solving, RoundsAProductOfFractionsAndSaturatesASum) {
@@ -71,60 +101,113 @@ TEST_F(Solving, RoundsAProductOfFractionsAndSaturatesASum) {
       solver.counterexample(inner_product({1, 1, -1}, {x[0], x[0], x[0]}, solver) == x[0]));
 }
 
+TEST_F(Solving, TakesAFactorForASignOnlyIfItMustBeOne) {
+  for (const Rational& other : Vector{2, -2, {1, 2}}) {
+    const Solver solver(NumberSystem::fixed(3));
+    const SymbolicVector x = solver.unknowns(2);
+    solver.assume(x[1] == 1 + Rational(1, 8) && (x[0] == 1 || x[0] == -1 || x[0] == other));
+    const Symbolic product = solver.round(x[0] * x[1]);
+    const Counterexample found = solver.counterexample(product == x[1] || product == -x[1]).value();
+    EXPECT_EQ(found.at(x[0]), other);
+  }
+}
+
 TEST_F(Solving, MustShowThatADivisorIsNotZero) {
-  const Solver solver;
+  const Solver solver(NumberSystem::real());
   const SymbolicVector x = solver.unknowns(1);
-  EXPECT_EQ(solver.counterexample(x[0] / x[0] == 1).value().of(x), Vector{0});
-  solver.assume(x[0] > 0);
-  EXPECT_FALSE(solver.counterexample(x[0] / x[0] == 1 && sqrt(x[0]) * sqrt(x[0]) == x[0]));
+  const Answer answer = solver.prove(x[0] / x[0] == 1);
+  EXPECT_EQ(answer.counterexample.value().of(x), Vector{0});
+  EXPECT_EQ(answer.reason, "a divisor is 0");
+}
+
+TEST_F(Solving, AHypothesisExcusesOnlyWhatIsComputedAfterIt) {
+  for (const bool is_late : {false, true}) {
+    const Solver solver(NumberSystem::real());
+    const Symbolic x = solver.unknowns(1)[0];
+    if (!is_late) solver.assume(x > 0);
+    const Formula conclusion = x / x == 1 && sqrt(x) * sqrt(x) == x;
+    solver.assume(x > 0);
+    EXPECT_TRUE(is(is_late ? Answer::refuted : Answer::proved, solver.prove(conclusion)));
+  }
+}
+
+TEST_F(Solving, ARootInTheRationalsMustBeAFraction) {
+  const auto root_given = [](const auto& hypothesis) {
+    const Solver solver;
+    const Symbolic x = solver.unknowns(1)[0];
+    solver.assume(hypothesis(x));
+    return solver.prove(sqrt(x) >= 0);
+  };
+  const Answer any = root_given([](auto& x) { return x >= 0; });
+  EXPECT_TRUE(is(Answer::refuted, any));
+  EXPECT_EQ(any.reason, "a root is no fraction");
+  EXPECT_TRUE(is(Answer::proved, root_given([](auto& x) { return x == 4 || 9 * x == 1; })));
+  EXPECT_TRUE(is(Answer::refuted, root_given([](auto& x) { return x == 4 || x == 5 || x == 9; })));
+}
+
+TEST_F(Solving, AnIrrationalFactorLeavesTheRationals) {
+  const Solver solver;
+  const Symbolic x = solver.unknowns(1)[0];
+  solver.round(x * sqrt(Real(2)));
+  EXPECT_EQ(solver.prove(true).reason, "a number is no fraction");
+}
+
+TEST_F(Solving, OneIrrationalIsOneUnknown) {
+  const Solver solver(NumberSystem::real());
+  const Symbolic x = solver.unknowns(1)[0];
+  const Real root = sqrt(Real(2)), pi = Real::pi();
+  EXPECT_TRUE(is(Answer::proved, solver.prove(x * pi + pi == (x + 1) * pi)));
+  EXPECT_TRUE(is(Answer::proved, solver.prove(x * root * root == 2 * x)));
+  EXPECT_TRUE(is(Answer::proved, solver.prove(x * sqrt(Real(8)) == 2 * x * root)));
+  EXPECT_TRUE(is(Answer::proved, solver.prove(x / pi * pi == x)));
+  EXPECT_TRUE(is(Answer::proved, solver.prove(x + (pi + root) - (pi - root) == x + root + root)));
+  const Real cube_root = Real::root_of({-2, 0, 0, 1}, 0);
+  EXPECT_TRUE(is(Answer::proved, solver.prove(x * cube_root * cube_root * cube_root == 2 * x)));
+  const Real nearly = root + Rational::power_of_two(-200);
+  EXPECT_TRUE(is(Answer::refuted, solver.prove(x * root == x * nearly)));
+  EXPECT_TRUE(is(Answer::refuted, solver.prove(2 * x < pi)));
+}
+
+TEST_F(Solving, ACounterexampleMayBeAlgebraic) {
+  for (const int sign : {-1, 1}) {
+    const Solver solver(NumberSystem::real());
+    const SymbolicVector x = solver.unknowns(1);
+    const Counterexample found = solver.counterexample(x[0] * x[0] != 2 || sign * x[0] < 0).value();
+    EXPECT_EQ(found.at(x[0]), sign * sqrt(Real(2)));
+    EXPECT_THROW(found.of(x), std::domain_error);
+  }
+}
+
+TEST_F(Solving, FindsFractionsOnACircle) {
+  const Solver solver;
+  const SymbolicVector v = solver.unknowns(2);
+  solver.assume(v[0] * v[0] + v[1] * v[1] == 1);
+  EXPECT_TRUE(is(Answer::proved, solver.prove(2 * (v[0] + v[1]) < 3)));
+  const Vector point = solver.counterexample(v[0] + v[1] <= 1).value().of(v);
+  EXPECT_EQ(point[0] * point[0] + point[1] * point[1], 1);
+}
+
+TEST_F(Solving, TakesManyUnknowns) {
+  const Solver solver = Solver::every_precision(2);
+  const SymbolicVector x = solver.unknowns(20'000);
+  EXPECT_TRUE(is(Answer::proved, solver.prove(x.back() <= solver.largest())));
+  Symbolic sum;
+  for (const Symbolic& each : x) sum = sum + each;  // which is freed without recursion
 }
 
 TEST_F(Solving, RefusesWhatItCannotFollow) {
   const Solver solver;
   const SymbolicVector x = solver.unknowns(1);
-  clamp_.activation = Activation::gelu;
-  EXPECT_TRUE(refuses([&] { apply_layer(clamp_, x, solver); }, "GELU"));
+  FeedForward layer = at_most_one();
+  layer.activation = Activation::gelu;
+  EXPECT_TRUE(refuses([&] { apply_layer(layer, x, solver); }, "GELU"));
   const Solver other;
   EXPECT_TRUE(refuses([&] { return x[0] + other.unknowns(1)[0]; }, "one Solver"));
+  EXPECT_TRUE(refuses([&] { return choose(x[0] > 0, 1, other.unknowns(1)[0]); }, "one Solver"));
+  EXPECT_TRUE(refuses([&] { other.assume(x[0] > 0); }, "one Solver"));
+  EXPECT_TRUE(refuses([&] { return (x[0] < 0).is(true); }, "choose"));
   EXPECT_TRUE(refuses([] { return Solver(NumberSystem::float16()); }, "no float"));
-}
-
-Graph one_gate(Family family, std::size_t inputs, std::size_t first = 1, std::size_t alphabet = 2) {
-  Graph graph{.alphabet = alphabet, .inputs = inputs};
-  std::vector<Node> arguments;
-  for (Node node = first; node <= inputs; ++node) arguments.push_back(node);
-  graph.outputs = {graph.add_gate(function_of(family), arguments)};
-  return graph;
-}
-
-TEST_F(Solving, FindsTheOneWrongInputOfAWideAnd) {
-  const Proof proof =
-      prove(compile_cot(one_gate(Family::logical_and, 64, 2)), one_gate(Family::logical_and, 64));
-  Word input(64, 1);
-  input[0] = 0;
-  EXPECT_EQ(proof.verdict, Proof::refuted);
-  EXPECT_EQ(std::tie(proof.input, proof.output, proof.expected),
-            std::tuple(input, Word{1}, Word{0}));
-}
-
-TEST(Prove, TakesWideGatesAndLargeAlphabets) {
-  for (const Graph& graph : {one_gate(Family::logical_xor, 64), one_gate(Family::majority, 33),
-                             one_gate(Family::sum, 12, 1, 5), one_gate(Family::product, 2, 1, 20)})
-    EXPECT_EQ(prove(compile_cot(graph), graph).verdict, Proof::proved) << graph;
-}
-
-TEST(Prove, SaysWhyItCannotTell) {
-  const Graph graph = one_gate(Family::logical_and, 2);
-  CotProgram program = compile_cot(graph);
-  EXPECT_TRUE(contains(prove(program, graph, {.time = {}}).reason, "the time ran out"));
-  Head& late = program.model.layers[1].heads.emplace_back(program.model.layers[0].heads[0]);
-  late.output = 0 * late.output;
-  late.key = 0 * late.key;
-  const Proof proof = prove(program, graph);
-  EXPECT_EQ(proof.verdict, Proof::unknown);
-  EXPECT_TRUE(contains(proof.reason, "layer 2 has attention"));
-  program.model.output = -program.model.output;  // a sample still refutes it
-  EXPECT_EQ(prove(program, graph).verdict, Proof::refuted);
+  EXPECT_TRUE(refuses([] { return Solver::every_precision(2).numbers(); }, "no one s"));
 }
 
 }  // namespace

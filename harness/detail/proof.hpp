@@ -9,23 +9,24 @@ namespace lemmacheck::detail {
 
 using Body = std::function<void(Earlier)>;
 
-/// What an assertion throws when the solver proposes a counterexample.
-class Proposal : public std::runtime_error {
+/// A proof is neither earned nor refuted. Its message is the whole reason for the error.
+class NotProved : public std::runtime_error {
  public:
-  explicit Proposal(Counterexample found)
-      : std::runtime_error(
-            "the solver found a counterexample in unknowns that are not from with_unknowns"),
-        counterexample(std::move(found)) {}
-  Counterexample counterexample;
+  using std::runtime_error::runtime_error;
 };
 
 std::vector<CaseSpace> with_solver(std::vector<CaseSpace> spaces, const Solver& solver);
 std::vector<CaseSpace> with_unknowns(std::vector<CaseSpace> spaces, const std::string& name,
                                      const std::function<std::size_t(Earlier)>& size);
 
-/// The body, which runs again on the numbers of any Proposal. Only that run can fail an assertion.
-Body confirming(Body body);
-/// Those numbers, from the last case that had a Proposal.
+/// The body of a proof, which passes only if the proof is earned. It fails as the body does on a
+/// plain case, and otherwise throws NotProved.
+Body earning(Body body);
+/// That plain case, from the last run that had one.
 inline thread_local std::optional<Values> proposed_case;
+
+/// The body of a claim that has no `proved_in`, but declares itself proved. It throws NotProved if
+/// it passes in spite of a solver's answer.
+Body heeding_answers(Body body);
 
 }  // namespace lemmacheck::detail

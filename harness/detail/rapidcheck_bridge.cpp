@@ -8,6 +8,7 @@
 #include <gtest/gtest-spi.h>
 
 #include "harness/detail/outcome.hpp"
+#include "harness/detail/proof.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -129,6 +130,8 @@ Failure current_failure() {
         fmt::format("{}/{}/{}", where.step, where.layer.value_or(0), without_index(where.block));
     return {FailureKind::assertion, mismatch.what(),  site, where, mismatch.coordinate(),
             mismatch.expected(),    mismatch.actual()};
+  } catch (const NotProved& error) {
+    return {FailureKind::exception, error.what(), "not proved"};
   } catch (const std::exception& error) {
     return from_exception(fmt::format(": {}", error.what()));
   } catch (const std::string& text) {
@@ -147,6 +150,11 @@ Outcome observe(const std::function<void()>& body) {
   outcome.tags = std::move(context.tags);
   if (outcome.failure && context.log) outcome.failure->message += "\nnote: " + context.log->str();
   return outcome;
+}
+
+void add_tags(const std::vector<std::string>& tags) {
+  for (const std::string& tag : tags)
+    rc::detail::ImplicitParam<rc::detail::param::CurrentPropertyContext>::value()->addTag(tag);
 }
 
 void PlainProperty::run_case(const std::function<void()>& body) {

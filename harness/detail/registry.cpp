@@ -142,7 +142,8 @@ void register_claim(const Spec& spec, const std::vector<CaseSpace>& spaces, cons
                     const char* file, int line) {
   for (const CaseSpace& space : spaces) {
     const bool is_twin = spaces.size() > 1 && space.arithmetic == "exact";
-    const Body run = space.has_solver ? confirming(body) : body;
+    Body run = spec.evidence == Evidence::proved ? heeding_answers(body) : body;
+    if (space.has_solver) run = earning(body);
     Spec& added =
         declared().claims.emplace_back(RegisteredClaim{spec, space, run, file, line, is_twin}).spec;
     if (space.has_solver)

@@ -28,12 +28,12 @@ struct BasicLayerTrace {
 };
 
 /// Every vector of the forward pass at one position.
-template <class Values>
+template <class Values, class Decoded = Symbol>
 struct BasicTrace {
   Values embedding;  ///< h^(0)
   std::vector<BasicLayerTrace<Values>> layers;
   Values logits;
-  Symbol decoded = 0;
+  Decoded decoded = 0;  ///< the index of the largest logit, the lowest on a tie
 
   /// The vector after the last layer.
   const Values& hidden() const {

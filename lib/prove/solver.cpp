@@ -1,130 +1,156 @@
-// F_s for every s at once. B is a real unknown, and each operation is clamped to ±B. A result that
-// is surely a multiple of 2^-s needs no other rounding, and any other becomes a new unknown near
-// it. So every run in every F_s is a solution, and having no solution is a proof. A solution is a
-// counterexample only once it is found again on the grid of one s.
-
 #include "lib/prove/solver.hpp"
 
 #include "lib/detail/refuse.hpp"
+#include "lib/prove/detail/find_case.hpp"
 #include "lib/prove/detail/obligations.hpp"
-#include "lib/prove/detail/theory.hpp"
 
 namespace lemmacheck {
 namespace {
 
-Formula is_in(const FixedPoint& fixed, detail::Theory& theory) {
-  Formula all = theory.largest == fixed.largest();
-  if (theory.argument.step)
-    all = all && *theory.argument.step == Rational::power_of_two(-fixed.precision());
-  for (const Symbolic& x : joined({theory.unknowns, theory.argument.rounded})) {
-    const Symbolic units = x * Rational::power_of_two(fixed.precision());
-    all = all && Formula(theory.make(detail::Expression::is_integer, {units}).expression());
-  }
-  return all;
+using detail::Search;
+using detail::SolverTerm;
+using detail::TermId;
+using detail::Theory;
+
+Real value_at(const Counterexample& point, const Theory& theory, TermId id) {
+  const detail::Assignment assignment{point.numbers, point.values};
+  const detail::TermValues values = evaluate(theory.terms, theory.terms.parts_of({id}), assignment);
+  if (!values.contains(id)) detail::refuse("this unknown is not one of the counterexample's");
+  return values.at(id);
 }
 
-std::optional<Counterexample> example_of(const Formula& p, detail::Theory& theory,
-                                         unsigned effort) {
-  std::exception_ptr trouble = std::make_exception_ptr(
-      std::runtime_error("not settled: the solver's values are in no F_s that it tried"));
-  try {
-    const auto anywhere = theory.solve(p, effort);
-    if (!anywhere) return {};
-    if (!theory.numbers.is_fixed()) return Counterexample{theory.numbers, *anywhere};
-  } catch (const std::runtime_error&) {  // one s may still be easy
-    if (!theory.numbers.is_fixed()) throw;
-    trouble = std::current_exception();
+Answer refuted_by(const detail::Assignment& assignment, const Theory& theory) {
+  const Counterexample found{assignment.numbers, assignment.values};
+  for (const Theory::Need& need : theory.needs) {
+    if (value_at(found, theory, need.condition) == 0) return {Answer::refuted, found, need.lack};
   }
-  for (int more = 0; more <= 64; more += more < 4 ? 1 : more) {
-    const int s = std::min(theory.numbers.precision() + more, FixedPoint::max_precision);
-    if (const auto values = theory.solve(p && is_in(FixedPoint(s), theory), effort))
-      return Counterexample{NumberSystem::fixed(s), *values};
-    if (!theory.is_every_precision) return {};
-  }
-  std::rethrow_exception(trouble);
+  return {Answer::refuted, found};
 }
 
-// Within half a step of x, and no nearer than a step to −1, 0 or 1 unless it is that.
-Symbolic grid_point_near(const Symbolic& x, detail::Theory& theory) {
-  std::vector<Formula>& definitions = theory.argument.definitions;
-  std::optional<Symbolic>& step = theory.argument.step;
-  if (!theory.is_every_precision) step = Rational::power_of_two(-theory.numbers.precision());
-  if (!step) {  // B + 2^-s = 2^s
-    step = theory.fresh(true);
-    definitions.push_back(*step > 0 && theory.make(detail::Expression::product,
-                                                   {*step, theory.largest + *step}) == 1);
-  }
-  Symbolic near = theory.argument.rounded.emplace_back(theory.fresh(true));
-  definitions.push_back(are_within({2 * (near - x)}, -*step, *step));
-  for (const int n : {-1, 0, 1})
-    definitions.push_back(near == n || near >= n + *step || near <= n - *step);
-  return near;
+// Hypotheses that nothing meets would prove anything.
+Answer proved_unless_vacuous(Theory& theory, unsigned effort) {
+  if (theory.witness) return {Answer::proved};
+  const Search search = find_case(theory, theory.terms.truth(true), effort);
+  if (search.result == Search::none)
+    return {.reason = "the hypotheses can never be met, so they would prove anything"};
+  if (search.result == Search::unknown)
+    return {.reason = "no concrete case could be found to meet the hypotheses: " + search.reason};
+  theory.witness = search.assignment;
+  return {Answer::proved};
+}
+
+Answer answer_to(const Formula& conclusion, Theory& theory, unsigned effort) {
+  const TermId goal =
+      theory.terms.make(SolverTerm::both, {theory.is_defined, theory.term_of(conclusion)});
+  const Search search = find_case(theory, theory.terms.make(SolverTerm::negation, {goal}), effort);
+  if (search.result == Search::found) return refuted_by(search.assignment, theory);
+  if (search.result == Search::unknown) return {.reason = search.reason};
+  // Later hypotheses only take cases away, so these values need no second proof.
+  theory.needs.clear();
+  theory.is_defined = theory.terms.truth(true);
+  return proved_unless_vacuous(theory, effort);
 }
 
 }  // namespace
 
-Vector Counterexample::of(const SymbolicVector& unknowns) const {
+Real Counterexample::at(const Symbolic& x) const {
+  return x.expression() ? value_at(*this, *x.expression().theory, x.expression().id)
+                        : *x.constant();
+}
+
+Vector Counterexample::of(const SymbolicVector& x) const {
   Vector result;
-  for (const Symbolic& x : unknowns) result.push_back(values.at(x.expression()));
+  for (const Symbolic& each : x)
+    result.push_back(*NumberSystem::exact().nearest(at(each)).fraction());
   return result;
 }
 
-Solver::Solver(const NumberSystem& numbers) : theory_(std::make_shared<detail::Theory>()) {
+Solver::Solver(const NumberSystem& numbers) : theory_(std::make_shared<Theory>(numbers)) {
   if (numbers.is_float()) detail::refuse("the solver takes no float, such as {}", numbers.name());
-  theory_->numbers = numbers;
-  if (numbers.is_fixed()) theory_->largest = numbers.fixed_point().largest();
 }
 
 Solver Solver::every_precision(int least) {
   Solver solver(NumberSystem::fixed(least));
-  detail::Theory& theory = solver.theory();
-  const Symbolic first = std::exchange(theory.largest, theory.fresh(true));
-  const Rational second = Rational::power_of_two(least + 1) - Rational::power_of_two(-least - 1);
-  theory.ranges.push_back(theory.largest == first || theory.largest >= second);
-  theory.is_every_precision = true;
+  solver.theory_->is_every_precision = true;
   return solver;
 }
 
-const NumberSystem& Solver::numbers() const { return theory_->numbers; }
+const NumberSystem& Solver::numbers() const {
+  if (is_every_precision()) {
+    detail::refuse(
+        "a solver for every precision has no one arithmetic, and no one s: use solver.largest() "
+        "and solver.round(), or list the precisions");
+  }
+  return theory_->numbers;
+}
+
 bool Solver::is_every_precision() const { return theory_->is_every_precision; }
-bool Solver::is_concrete() const { return !is_every_precision() && theory_->unknowns.empty(); }
+bool Solver::is_concrete() const { return !is_every_precision() && theory_->terms.unknowns() == 0; }
 
 Symbolic Solver::largest() const {
-  return is_every_precision() ? theory_->largest : numbers().fixed_point().largest();
+  if (is_every_precision()) return Symbolic(theory_->make(SolverTerm::largest, {}));
+  return theory_->numbers.fixed_point().largest();
 }
 
 Symbolic Solver::round(const Symbolic& x) const {
+  const NumberSystem& least = theory_->numbers;
   if (const Real* value = x.constant()) {
-    const Real least = numbers().nearest(*value);
-    if (!is_every_precision() || least == *value) return least;
+    if (!is_every_precision()) return least.nearest(*value);
+    // An element of the least F_s is an element of all.
+    if (value->fraction() != nullptr && least.contains(*value->fraction())) return x;
   }
-  if (!numbers().is_fixed()) return x;
-  const Symbolic y = theory_->is_on_grid(x) ? x : grid_point_near(x, *theory_);
-  const Symbolic b = largest();
-  return choose(y >= b, b, choose(y <= -b, -b, y));
+  const SolverTerm& term = theory_->terms[theory_->term_of(x)];
+  if (least.is_exact() && !term.is_on_grid)
+    theory_->require(Formula(theory_->make(SolverTerm::is_fraction, {x})),
+                     "a number is no fraction");
+  const bool is_element = term.kind == SolverTerm::unknown || term.kind == SolverTerm::rounded;
+  if (is_element || !least.is_fixed()) return x;
+  return Symbolic(theory_->make(SolverTerm::rounded, {x}));
 }
 
 SymbolicVector Solver::unknowns(std::size_t count) const {
   SymbolicVector x;
-  while (x.size() < count) x.push_back(theory_->unknowns.emplace_back(theory_->fresh(true)));
-  if (numbers().is_fixed()) theory_->ranges.push_back(are_within(x, -largest(), largest()));
+  std::optional<std::deque<Real>>& given = theory_->given;
+  while (!given && x.size() < count) x.emplace_back(theory_->expression(theory_->terms.unknown()));
+  for (; given && !given->empty() && x.size() < count; given->pop_front())
+    x.emplace_back(given->front());
+  x.resize(count);
+  theory_->witness.reset();
   return x;
 }
 
 void Solver::assume(const Formula& hypothesis) const {
-  if (is_concrete() && hypothesis.is(false)) throw detail::UnmetHypothesis();
-  theory_->argument.hypotheses.push_back(hypothesis);
+  if (!hypothesis.expression() && hypothesis.is(true)) return;
+  if (!hypothesis.expression() && is_concrete()) throw detail::UnmetHypothesis();
+  detail::SolverTerms& terms = theory_->terms;
+  TermId binding = theory_->term_of(hypothesis);
+  if (!theory_->needs.empty())
+    binding = terms.either(terms.make(SolverTerm::negation, {theory_->is_defined}), binding);
+  theory_->hypotheses.push_back(binding);
+  theory_->witness.reset();
 }
 
-std::optional<Counterexample> Solver::counterexample(const Formula& conclusion,
-                                                     unsigned effort) const {
+Answer Solver::prove(const Formula& conclusion, unsigned effort) const {
   ++detail::obligations.asked;
-  if (auto found = example_of(!(theory_->argument.is_defined && conclusion), *theory_, effort))
-    return found;
-  if (!example_of(true, *theory_, effort))
-    throw std::runtime_error("the hypotheses can never be met, so they would prove anything");
-  ++detail::obligations.discharged;
-  return {};
+  ++theory_->questions;
+  Answer answer{Answer::proved};
+  if (!is_concrete() || conclusion.expression()) {
+    answer = answer_to(conclusion, *theory_, effort);
+  } else if (conclusion.is(false)) {
+    answer = {Answer::refuted, Counterexample{theory_->numbers, {}}};
+  }
+  if (answer.verdict == Answer::proved) {
+    ++detail::obligations.proved;
+  } else if (!theory_->unproved) {
+    theory_->unproved = answer;
+  }
+  return answer;
+}
+
+std::optional<Counterexample> Solver::counterexample(const Formula& conclusion) const {
+  Answer answer = prove(conclusion);
+  if (answer.verdict == Answer::unknown) throw std::runtime_error("not settled: " + answer.reason);
+  return std::move(answer.counterexample);
 }
 
 }  // namespace lemmacheck

@@ -11,19 +11,27 @@
 namespace lemmacheck {
 
 namespace detail {
-struct Expression;
-using SharedExpression = std::shared_ptr<const Expression>;
+struct Theory;
+
+/// One term of a Solver's. It is empty where nothing is unknown.
+struct Expression {
+  std::shared_ptr<Theory> theory;
+  std::size_t id = 0;
+
+  explicit operator bool() const { return theory != nullptr; }
+  friend bool operator==(const Expression&, const Expression&) = default;
+};
 }  // namespace detail
 
 /// A statement. It does not convert to bool, so branch on it with `choose`.
 class Formula {
  public:
   Formula(std::same_as<bool> auto truth) : truth_(truth) {}  // NOLINT(google-explicit-constructor)
-  explicit Formula(detail::SharedExpression expression) : expression_(std::move(expression)) {}
+  explicit Formula(detail::Expression expression) : expression_(std::move(expression)) {}
 
-  /// Whether it depends on no unknown, and has this truth.
-  bool is(bool truth) const { return !expression_ && truth_ == truth; }
-  const detail::SharedExpression& expression() const { return expression_; }
+  /// Whether it has this truth. Throws std::invalid_argument if that depends on an unknown.
+  bool is(bool truth) const;
+  const detail::Expression& expression() const { return expression_; }
 
   friend Formula operator!(const Formula& p);
   friend Formula operator&&(const Formula& p, const Formula& q);
@@ -31,7 +39,7 @@ class Formula {
 
  private:
   bool truth_ = false;
-  detail::SharedExpression expression_;
+  detail::Expression expression_;
 };
 
 /// A real number. Its operators are exact: only a Solver rounds.
@@ -44,17 +52,18 @@ class Symbolic {
   Symbolic(std::integral auto n) : constant_(n) {}
   // NOLINTEND(google-explicit-constructor)
   Symbolic(std::integral auto top, std::integral auto bottom) : constant_(top, bottom) {}
-  explicit Symbolic(detail::SharedExpression expression) : expression_(std::move(expression)) {}
+  explicit Symbolic(detail::Expression expression) : expression_(std::move(expression)) {}
 
   /// Its value if it depends on no unknown, and otherwise null.
   const Real* constant() const { return expression_ ? nullptr : &constant_; }
-  const detail::SharedExpression& expression() const { return expression_; }
+  const detail::Expression& expression() const { return expression_; }
 
   friend Symbolic operator+(const Symbolic& x, const Symbolic& y);
   friend Symbolic operator*(const Symbolic& x, const Symbolic& y);
   friend Symbolic operator-(const Symbolic& x) { return -1 * x; }
   friend Symbolic operator-(const Symbolic& x, const Symbolic& y) { return x + -y; }
-  /// A proof must also show that no divisor is 0, and that no root is of a negative number.
+  /// A proof must also show that these have values: that no divisor is 0, that no root is of a
+  /// negative number, and in the rationals that each root is a fraction.
   friend Symbolic operator/(const Symbolic& x, const Symbolic& y);
   friend Symbolic sqrt(const Symbolic& x);
   friend Symbolic relu(const Symbolic& x);
@@ -68,7 +77,7 @@ class Symbolic {
 
  private:
   Real constant_;
-  detail::SharedExpression expression_;
+  detail::Expression expression_;
 };
 
 using SymbolicVector = std::vector<Symbolic>;

@@ -5,21 +5,35 @@
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/reference.hpp"
 #include "lib/model/detail/rounding.hpp"
+#include "lib/model/encoder.hpp"
 #include "lib/prove/detail/theory.hpp"
-#include "lib/prove/solver.hpp"
 
 namespace lemmacheck {
 namespace {
 
+RealVector known(const SymbolicVector& x, const char* reader) {
+  RealVector values;
+  for (const Symbolic& value : x) {
+    if (value.constant() == nullptr)
+      detail::refuse("the solver cannot follow an unknown through {}", reader);
+    values.push_back(*value.constant());
+  }
+  return values;
+}
+
+SymbolicVector as_terms(const RealVector& x) { return {x.begin(), x.end()}; }
+
 struct TermScalars {
   using Value = Symbolic;
+  using Decoded = Symbolic;
   const Solver& solver;
-  const NumberSystem& numbers;
+  const NumberSystem& numbers;  ///< the least, if it is about every precision
 
   static bool is_zero(const Symbolic& x) {
     return x.constant() != nullptr && detail::Rounding::is_zero(*x.constant());
   }
-  static bool vanishes(const Symbolic& x) { return (x == 0).is(true); }  // or division asks
+  // Of an unknown, the division itself requires that it is not 0.
+  static bool vanishes(const Symbolic& x) { return x.constant() != nullptr && *x.constant() == 0; }
 
   Symbolic constant(const Real& x) const {
     static const Real beyond = FixedPoint(FixedPoint::max_precision).largest();
@@ -35,7 +49,8 @@ struct TermScalars {
 
   static Symbolic negate(const Symbolic& x) { return -x; }
   Symbolic add(const Symbolic& x, const Symbolic& y) const {
-    return is_zero(x) ? y : is_zero(y) ? x : round(x + y);
+    if (is_zero(x)) return y;
+    return is_zero(y) ? x : round(x + y);
   }
   Symbolic multiply(const Symbolic& x, const Symbolic& y) const { return round(x * y); }
   Symbolic divide(const Symbolic& x, const Symbolic& y) const { return round(x / y); }
@@ -48,25 +63,18 @@ struct TermScalars {
     return round(detail::Rounding{reals}.activate(activation, known({z}, "a GELU").front()));
   }
 
-  // exp is known at 0, and in F_s at −B: exp(−B) < 2^-s / 2 for every s. Elsewhere it is any value
-  // on the right side of 1.
+  // F_s subtracts nothing, as in (1). Elsewhere any shift will do, and the exponential of a
+  // fraction is a fraction only at 0.
   SymbolicVector exponentials(SymbolicVector scores) const {
-    if (!solver.is_every_precision() && std::ranges::all_of(scores, &Symbolic::constant)) {
-      const RealVector values = detail::Rounding{numbers}.exponentials(known(scores, ""));
-      return {values.begin(), values.end()};
-    }
+    if (!solver.is_every_precision() && std::ranges::all_of(scores, &Symbolic::constant))
+      return as_terms(detail::Rounding{numbers}.exponentials(known(scores, "a softmax")));
     detail::Theory& theory = solver.theory();
+    const Symbolic shift = numbers.is_fixed() ? 0 : scores.front();
     for (Symbolic& x : scores) {
-      if (is_zero(x)) {
-        x = 1;
-        continue;
-      }
-      const Symbolic other = theory.fresh(true);
-      const Formula is_in_range =
-          numbers.is_fixed() ? are_within({other}, 0, solver.largest()) : other > 0;
-      theory.argument.definitions.push_back(is_in_range &&
-                                            ((x < 0 && other <= 1) || (x >= 0 && other >= 1)));
-      x = choose(x == 0, 1, choose(numbers.is_fixed() ? x <= -solver.largest() : false, 0, other));
+      const Formula is_shift = x == shift;
+      if (numbers.is_exact()) theory.require(is_shift, "an exponential is no fraction");
+      const bool is_one = numbers.is_exact() || (!is_shift.expression() && is_shift.is(true));
+      x = is_one ? 1 : Symbolic(theory.make(detail::SolverTerm::exponential, {x - shift}));
     }
     return scores;
   }
@@ -81,56 +89,100 @@ struct TermScalars {
     return marks;
   }
 
-  static SymbolicVector apply(const VectorMap& map, const SymbolicVector& x) {
-    const RealVector y = map(known(x, "a map"));
-    return {y.begin(), y.end()};
+  static Symbolic argmax(const SymbolicVector& logits) {
+    Symbolic index = 0;
+    Symbolic highest = logits.empty() ? 0 : logits.front();
+    for (std::size_t i = 1; i < logits.size(); ++i) {
+      const Formula is_higher = logits[i] > highest;
+      index = choose(is_higher, i, index);
+      highest = choose(is_higher, logits[i], highest);
+    }
+    return index;
   }
 
-  static RealVector known(const SymbolicVector& x, const char* reader) {
-    RealVector values;
-    for (const Symbolic& value : x) {
-      if (value.constant() == nullptr)
-        detail::refuse("the solver cannot follow an unknown through {}", reader);
-      values.push_back(*value.constant());
-    }
-    return values;
+  static SymbolicVector apply(const VectorMap& map, const SymbolicVector& x) {
+    return as_terms(map(known(x, "a map")));
   }
 };
 
-detail::Folds<TermScalars> on_terms(const Solver& solver) { return {{solver, solver.numbers()}}; }
+detail::Folds<TermScalars> on_terms(const Solver& solver) {
+  return {{solver, solver.theory().numbers}};
+}
+
+RealVector plain(const SymbolicVector& x) { return known(x, "another Solver"); }
+
+// `step` takes an arithmetic and x. A concrete solver gives it plain numbers, so that running a
+// proof's body checks the terms and does not trust them.
+template <class Step>
+SymbolicVector run(const Solver& solver, const SymbolicVector& x, const Step& step) {
+  if (solver.is_concrete()) return as_terms(step(detail::OnNumbers{{solver.numbers()}}, plain(x)));
+  return step(on_terms(solver), x);
+}
+
+SymbolicTrace as_terms(const RealTrace& real) {
+  SymbolicTrace trace;
+  trace.embedding = as_terms(real.embedding);
+  for (const auto& [heads, after_attention, after_feed_forward] : real.layers) {
+    auto& layer = trace.layers.emplace_back();
+    for (const auto& [q, k, v, attended] : heads)
+      layer.heads.push_back({as_terms(q), as_terms(k), as_terms(v), as_terms(attended)});
+    layer.after_attention = as_terms(after_attention);
+    layer.after_feed_forward = as_terms(after_feed_forward);
+  }
+  trace.logits = as_terms(real.logits);
+  trace.decoded = real.decoded;
+  return trace;
+}
 
 }  // namespace
 
 Symbolic inner_product(const SymbolicVector& x, const SymbolicVector& y, const Solver& solver) {
-  return on_terms(solver).dot(x, y);
+  if (!solver.is_concrete()) return on_terms(solver).dot(x, y);
+  detail::require_size("the second vector", y.size(), x.size());
+  const NumberSystem& numbers = solver.numbers();
+  const RealVector left = plain(x), right = plain(y);
+  Real sum;
+  for (std::size_t i = 0; i < x.size(); ++i)
+    sum = numbers.nearest(sum + numbers.nearest(left[i] * right[i]));
+  return sum;
 }
 
 SymbolicVector normalise(const Norm& norm, const SymbolicVector& x, const Solver& solver) {
-  const auto a = on_terms(solver);
-  return detail::reference::normalised(a, norm, a.round(x));
+  return run(solver, x, [&](const auto& a, const auto& input) {
+    return detail::reference::normalised(a, norm, a.round(input));
+  });
 }
 
 SymbolicVector evaluate(const FeedForward& network, const SymbolicVector& x, const Solver& solver) {
   detail::require_input(network, x.size());
-  const auto a = on_terms(solver);
-  return detail::reference::feed_forward(a, network, a.round(x), network.outputs());
+  return run(solver, x, [&](const auto& a, const auto& input) {
+    return detail::reference::feed_forward(a, network, a.round(input), network.outputs());
+  });
 }
 
 SymbolicVector apply_layer(const FeedForward& layer, const SymbolicVector& x,
                            const Solver& solver) {
   detail::require_input(layer, x.size());
   detail::require_size("the output of a residual layer", layer.outputs(), x.size());
-  const auto a = on_terms(solver);
-  const SymbolicVector input = a.round(x);
-  return a.add(detail::reference::feed_forward(a, layer, input, x.size()), input);
+  return run(solver, x, [&](const auto& a, const auto& given) {
+    const auto input = a.round(given);
+    return a.add(detail::reference::feed_forward(a, layer, input, input.size()), input);
+  });
 }
 
 std::vector<SymbolicTrace> encode_vectors(const Transformer& model,
                                           const std::vector<SymbolicVector>& words,
                                           const Solver& solver) {
+  std::vector<SymbolicTrace> traces;
+  if (solver.is_concrete()) {
+    std::vector<RealVector> numbers;
+    for (const SymbolicVector& word : words) numbers.push_back(plain(word));
+    for (const RealTrace& trace : encode_vectors(model, numbers, solver.numbers()))
+      traces.push_back(as_terms(trace));
+    return traces;
+  }
   validate(model);
   detail::require_fit(model, {}, words.size());
-  std::vector<SymbolicTrace> traces;
   detail::reference::forward(on_terms(solver), model, Mask::none, words, traces);
   return traces;
 }

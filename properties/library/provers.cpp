@@ -1,6 +1,6 @@
 // Who checks the provers: each against plain arithmetic, or against running every input.
 
-#include "lib/prove/detail/theory.hpp"
+#include "lib/prove/detail/z3_encoding.hpp"
 #include "properties/xu_sato/cases.hpp"
 
 namespace lemmacheck::xu_sato {
@@ -19,11 +19,15 @@ SymbolicVector pinned(const Solver& solver, const NumberSystem& numbers, const V
   return unknowns;
 }
 
+void expect_answer(const Answer& answer, Answer::Verdict verdict) {
+  RC_LOG() << answer.reason;
+  RC_ASSERT(answer.verdict == verdict);
+}
+
 const Claim encoding{
     our_code.library(
         "solver.has_every_run", {},
-        "The solver never rules out what a network really gives, and with integer weights it "
-        "allows nothing else.",
+        "The solver never rules out what a network really gives, and it allows nothing else.",
         with_z3({.cases = 250, .covers = {{"saturations: any", 25}, {"weights: fractions", 25}}})),
     in_fixed_point(1, 3)
         .with("weights",
@@ -42,10 +46,8 @@ const Claim encoding{
       const Solver solver = Solver::every_precision(1);
       const Symbolic y = apply_layer(layer, pinned(solver, numbers, x), solver)[0];
       const Rational real = apply_layer(layer, x, numbers)[0];
-      RC_ASSERT(solver.theory().solve(y == real).has_value());
-      const bool is_exact =
-          divisor == 1 && std::ranges::all_of(w, [&](int n) { return numbers.contains(n); });
-      if (is_exact) RC_ASSERT(!solver.counterexample(y == real));
+      expect_answer(solver.prove(y != real), Answer::refuted);
+      expect_answer(solver.prove(y == real), Answer::proved);
     }};
 
 const Claim attention_encoding{
@@ -73,9 +75,9 @@ const Claim attention_encoding{
       try {
         const Real real =
             encode_vectors(model, {{x[0], x[1], x[3]}, {0, x[2], x[4]}}, numbers)[0].hidden()[0];
-        RC_ASSERT(!solver.theory().soon_implies(y != real));
+        expect_answer(solver.prove(y != real), Answer::refuted);
       } catch (const UndefinedSoftmax&) {
-        RC_ASSERT(!solver.theory().soon_implies(solver.theory().argument.is_defined));
+        expect_answer(solver.prove(true), Answer::refuted);
       }
     }};
 

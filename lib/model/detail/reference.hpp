@@ -12,7 +12,7 @@ namespace lemmacheck::detail::reference {
 template <class A>
 using Values = typename A::Values;
 template <class A>
-using Traces = std::vector<BasicTrace<Values<A>>>;
+using Traces = std::vector<BasicTrace<Values<A>, typename A::Decoded>>;
 
 template <class A>
 Values<A> normalised(const A& a, const Norm& norm, const Values<A>& x) {
@@ -215,10 +215,7 @@ void forward(const A& a, const Transformer& model, Mask usual, const std::vector
 
   at_each_position(model.layers.size() + 1, [&](std::size_t i) {
     at[i].logits = logits(a, model, at[i].hidden());
-    if constexpr (std::is_same_v<typename A::Value, Real>) {
-      const RealVector best = a.best(at[i].logits);
-      at[i].decoded = static_cast<Symbol>(std::ranges::find(best, 1) - best.begin());
-    }
+    at[i].decoded = a.argmax(at[i].logits);
   });
 }
 

@@ -43,4 +43,9 @@ RealVector Rounding::best(const RealVector& scores) {
   return marks;
 }
 
+Symbol Rounding::argmax(const RealVector& logits) {
+  const RealVector marks = best(logits);
+  return static_cast<Symbol>(std::ranges::find(marks, 1) - marks.begin());
+}
+
 }  // namespace lemmacheck::detail

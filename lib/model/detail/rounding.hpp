@@ -9,6 +9,7 @@ namespace lemmacheck::detail {
 /// The operations of the reference pass on numbers. Each rounds its exact result once.
 struct Rounding {
   using Value = Real;
+  using Decoded = Symbol;
   const NumberSystem& numbers;
 
   /// Whether it is plainly 0, so that a term can be left out.
@@ -39,6 +40,7 @@ struct Rounding {
   RealVector exponentials(RealVector scores) const;
   /// 1 at the best scores, and 0 elsewhere.
   static RealVector best(const RealVector& scores);
+  static Symbol argmax(const RealVector& logits);
   /// It is not yet rounded.
   static RealVector apply(const VectorMap& map, const RealVector& x) { return map(x); }
 };

@@ -6,7 +6,7 @@
 #include <bit>
 #include <random>
 
-#include "lib/prove/detail/theory.hpp"
+#include "lib/prove/detail/z3_encoding.hpp"
 
 namespace lemmacheck::detail {
 

@@ -1,13 +1,15 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 
 namespace lemmacheck::detail {
 
-/// What the solver has been asked to prove, from which the harness awards `proved`.
+/// What the code on this thread has claimed, to any solver, since the count was last reset.
 struct Obligations {
-  std::uint64_t asked = 0;
-  std::uint64_t discharged = 0;
+  /// Assertions that need no answer from a solver: those on plain numbers, and "it has a value".
+  std::size_t stated = 0;
+  std::size_t asked = 0;
+  std::size_t proved = 0;
 };
 
 inline thread_local Obligations obligations;

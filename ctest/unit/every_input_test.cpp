@@ -1,0 +1,46 @@
+#include "ctest/unit/errors.hpp"
+#include "ctest/unit/solving.hpp"
+
+namespace lemmacheck::test {
+namespace {
+
+Graph one_gate(Family family, std::size_t inputs, std::size_t first = 1, std::size_t alphabet = 2) {
+  Graph graph{.alphabet = alphabet, .inputs = inputs};
+  std::vector<Node> arguments;
+  for (Node node = first; node <= inputs; ++node) arguments.push_back(node);
+  graph.outputs = {graph.add_gate(function_of(family), arguments)};
+  return graph;
+}
+
+TEST_F(Solving, FindsTheOneWrongInputOfAWideAnd) {
+  const Proof proof =
+      prove(compile_cot(one_gate(Family::logical_and, 64, 2)), one_gate(Family::logical_and, 64));
+  Word input(64, 1);
+  input[0] = 0;
+  EXPECT_EQ(proof.verdict, Proof::refuted);
+  EXPECT_EQ(std::tie(proof.input, proof.output, proof.expected),
+            std::tuple(input, Word{1}, Word{0}));
+}
+
+TEST(Prove, TakesWideGatesAndLargeAlphabets) {
+  for (const Graph& graph : {one_gate(Family::logical_xor, 64), one_gate(Family::majority, 33),
+                             one_gate(Family::sum, 12, 1, 5), one_gate(Family::product, 2, 1, 20)})
+    EXPECT_EQ(prove(compile_cot(graph), graph).verdict, Proof::proved) << graph;
+}
+
+TEST(Prove, SaysWhyItCannotTell) {
+  const Graph graph = one_gate(Family::logical_and, 2);
+  CotProgram program = compile_cot(graph);
+  EXPECT_TRUE(contains(prove(program, graph, {.time = {}}).reason, "the time ran out"));
+  Head& late = program.model.layers[1].heads.emplace_back(program.model.layers[0].heads[0]);
+  late.output = 0 * late.output;
+  late.key = 0 * late.key;
+  const Proof proof = prove(program, graph);
+  EXPECT_EQ(proof.verdict, Proof::unknown);
+  EXPECT_TRUE(contains(proof.reason, "layer 2 has attention"));
+  program.model.output = -program.model.output;  // a sample still refutes it
+  EXPECT_EQ(prove(program, graph).verdict, Proof::refuted);
+}
+
+}  // namespace
+}  // namespace lemmacheck::test

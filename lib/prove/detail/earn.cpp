@@ -1,0 +1,91 @@
+#include "lib/prove/detail/earn.hpp"
+
+#include "lib/prove/detail/obligations.hpp"
+#include "lib/prove/detail/plain_cases.hpp"
+
+namespace lemmacheck::detail {
+namespace {
+
+Answer unsettled(std::string reason) { return {Answer::unknown, {}, std::move(reason)}; }
+
+// Why a run that passed shows nothing, if that is so.
+std::optional<std::string> flaw_of(const Theory& theory) {
+  if (obligations.asked != theory.questions)
+    return "the body asks another Solver than its own, whose proof would not be checked";
+  if (theory.unproved) {
+    const bool is_refuted = theory.unproved->verdict == Answer::refuted;
+    return std::string("the body dropped the solver's answer, which was ") +
+           (is_refuted ? "a counterexample" : "unknown") + ": assert with expect_true";
+  }
+  if (obligations.asked + obligations.stated == 0) {
+    return "the proof has no obligation: state one with expect_true or expect_equal on the solver, "
+           "or leave the case out with RC_PRE";
+  }
+  return {};
+}
+
+// One run, and what is wrong with it if it passed.
+struct AuditedRun : Run {
+  std::optional<std::string> flaw;
+
+  AuditedRun(const Solver& solver, const ProofBody& body) {
+    obligations = {};
+    Run::operator=(body(solver));
+    if (ending == passed) flaw = flaw_of(solver.theory());
+  }
+  bool has_failed() const { return ending == failed || ending == broke; }
+};
+
+// Why the solver's work is no proof, although no plain case fails.
+std::string doubt_about(const Theory& theory, const Run& run) {
+  if (!theory.unproved)
+    return "not settled: the body fails on unknowns, but on none of its plain cases: " +
+           run.message;
+  const Answer& answer = *theory.unproved;
+  if (answer.verdict == Answer::unknown) return "not settled: " + answer.reason;
+  if (answer.reason.empty())
+    return "not settled: the solver's counterexample does not fail when it is run";
+  return "not proved: the body computes something that has no value in " +
+         answer.counterexample->numbers.name() + " arithmetic, since " + answer.reason;
+}
+
+}  // namespace
+
+Solver plain_solver(const Counterexample& values) {
+  Solver solver(values.numbers);
+  solver.theory().given.emplace(values.values.begin(), values.values.end());
+  return solver;
+}
+
+Answer earn(const Solver& solver, const ProofBody& body) {
+  Theory& theory = solver.theory();
+  const AuditedRun run(solver, body);
+  if (run.flaw) return unsettled(*run.flaw);
+  if (solver.is_concrete() && run.has_failed())
+    return {Answer::refuted, Counterexample{theory.numbers, {}}};
+  if (run.ending == Run::left_out || (run.ending == Run::broke && !theory.unproved))
+    return unsettled(run.message);
+  if (solver.is_concrete()) return {Answer::proved};
+
+  // What was computed after the last obligation must have a value too.
+  const bool is_solved = run.ending == Run::passed && solver.prove(true).verdict == Answer::proved;
+
+  if (theory.unproved && theory.unproved->counterexample) {
+    const Counterexample& proposed = *theory.unproved->counterexample;
+    if (AuditedRun(plain_solver(proposed), body).has_failed()) return {Answer::refuted, proposed};
+  }
+  bool has_passed_a_case = false;
+  for (const Assignment& assignment : plain_cases(theory)) {
+    const Counterexample values{assignment.numbers, assignment.values};
+    const AuditedRun plain(plain_solver(values), body);
+    if (plain.has_failed()) return {Answer::refuted, values};
+    if (plain.flaw) return unsettled("on plain numbers, " + *plain.flaw);
+    has_passed_a_case = has_passed_a_case || plain.ending == Run::passed;
+  }
+  if (!is_solved) return unsettled(doubt_about(theory, run));
+  if (!has_passed_a_case)
+    return unsettled("no concrete case could be found that meets the hypotheses when it is run");
+  return {Answer::proved};
+}
+
+}  // namespace lemmacheck::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+
+#include "lib/prove/solver.hpp"
+
+// The rules by which a proof is earned.
+
+namespace lemmacheck::detail {
+
+/// How one run of a proof's body ended.
+struct Run {
+  enum Ending {
+    passed,
+    left_out,  ///< the values do not meet a hypothesis, or a comparison of them is undecided
+    failed,    ///< an assertion failed
+    broke,     ///< anything else stopped it
+  };
+  Ending ending = passed;
+  std::string message{};
+};
+
+/// It takes its unknowns from the solver that it is given.
+using ProofBody = std::function<Run(const Solver&)>;
+
+/// Runs the body on a new solver's unknowns, and then on plain numbers. It is proved only if it
+/// states an obligation, the solver proves each one, all that it computes has a value, some plain
+/// case meets its hypotheses, and none fails. It is refuted only by a plain case that does not
+/// pass.
+Answer earn(const Solver& solver, const ProofBody& body);
+
+/// A solver that has no unknowns, and hands out these values in their place.
+Solver plain_solver(const Counterexample& values);
+
+}  // namespace lemmacheck::detail
