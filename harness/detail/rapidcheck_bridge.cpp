@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <chrono>
+#include <cstring>
 
 #include <cxxabi.h>
 #include <fmt/format.h>
@@ -93,7 +94,11 @@ Outcome attempt(const std::function<void()>& body) {
       return {Failure{FailureKind::exception, "a case cannot be skipped; use RC_PRE", skip_site}};
     const std::string site = fmt::format(
         "{}:{}:", part.file_name() != nullptr ? part.file_name() : "", part.line_number());
-    return {Failure{FailureKind::assertion, site + ' ' + part.message(), site}};
+    // EXPECT_THROW and EXPECT_NO_THROW catch whatever comes, and only their message names its type.
+    const bool is_undecided =
+        std::strstr(part.message(), "it throws lemmacheck::Undecided") != nullptr;
+    return {Failure{is_undecided ? FailureKind::exception : FailureKind::assertion,
+                    site + ' ' + part.message(), site}};
   }
   return outcome;
 }
@@ -116,6 +121,16 @@ void end_case(CaseResult::Type type, const char* file, int line, const char* cod
   const std::string message = rc::detail::makeExpressionMessage(file, line, code, values);
   type == CaseResult::Type::Failure ? throw ThrownResult(type, message)
                                     : throw CaseResult(type, message);
+}
+
+void rethrow_if_undecided() {
+  try {
+    throw;
+  } catch (const Undecided&) {
+    throw;
+  } catch (...) {
+    return;
+  }
 }
 
 Failure current_failure() {

@@ -29,6 +29,9 @@ consteval bool has_logical_operator(std::string_view code) {
 [[noreturn]] void end_case(rc::detail::CaseResult::Type type, const char* file, int line,
                            const char* code, const std::string& values);
 
+/// Throws the exception that is being handled again, if it is Undecided.
+void rethrow_if_undecided();
+
 template <class Condition>
 void expect_that(const Condition& condition, bool wanted, rc::detail::CaseResult::Type otherwise,
                  const char* file, int line, const char* code) {
@@ -73,3 +76,35 @@ void checkGTest(void (*body)(Values...)) {
   (::lemmacheck::detail::has_logical_operator(#condition)                        \
        ? LEMMACHECK_EXPECT((condition), wanted, Result, name "(" #condition ")") \
        : LEMMACHECK_EXPECT(condition, wanted, Result, name "(" #condition ")"))
+
+#define LEMMACHECK_FAIL(code, values)                                                         \
+  ::lemmacheck::detail::end_case(::rc::detail::CaseResult::Type::Failure, __FILE__, __LINE__, \
+                                 code, values)
+
+// Undecided neither passes nor fails these, unless it is the exception that they ask for.
+#undef RC_ASSERT_THROWS
+#define RC_ASSERT_THROWS(expression)                                      \
+  do {                                                                    \
+    try {                                                                 \
+      expression;                                                         \
+    } catch (...) {                                                       \
+      ::lemmacheck::detail::rethrow_if_undecided();                       \
+      break;                                                              \
+    }                                                                     \
+    LEMMACHECK_FAIL("RC_ASSERT_THROWS(" #expression ")", "no exception"); \
+  } while (false)
+
+#undef RC_ASSERT_THROWS_AS
+#define RC_ASSERT_THROWS_AS(expression, Exception)                                           \
+  do {                                                                                       \
+    try {                                                                                    \
+      expression;                                                                            \
+    } catch (const Exception&) {                                                             \
+      break;                                                                                 \
+    } catch (...) {                                                                          \
+      ::lemmacheck::detail::rethrow_if_undecided();                                          \
+      LEMMACHECK_FAIL("RC_ASSERT_THROWS_AS(" #expression ", " #Exception ")",                \
+                      "another exception");                                                  \
+    }                                                                                        \
+    LEMMACHECK_FAIL("RC_ASSERT_THROWS_AS(" #expression ", " #Exception ")", "no exception"); \
+  } while (false)

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
 
 #include "lib/detail/refuse.hpp"
 
@@ -42,21 +43,44 @@ FloatFormat NumberSystem::float_format() const {
 Rational NumberSystem::round_float(const Rational& x) const {
   const FloatFormat format = float_format();
   Rational rounded = round_to_float(x, format.digits, format.least_exponent());
-  if (abs(rounded) > 60'000 && abs(rounded) > format.largest())  // the first test is the quick one
-    throw std::domain_error(fmt::format("{:.6g} overflows {}", x.to_double(), name()));
+  if (abs(rounded) > 60'000 &&
+      abs(rounded) > format.largest()) {  // the first test is the quick one
+    const double value = x.to_double();
+    throw std::domain_error(std::isinf(value) ? "a number of over 308 digits overflows " + name()
+                                              : fmt::format("{:.6g} overflows {}", value, name()));
+  }
   return rounded;
 }
 
 Real NumberSystem::nearest(const Real& x) const {
   if (x.fraction() != nullptr) return round(*x.fraction());
   if (is_real()) return x;
-  for (int bits = 96; !is_exact() && bits < 4096; bits *= 2) {
-    const Interval around = x.bounds(bits);
-    if (Rational low = round(around.low); low == round(around.high)) return low;
+  if (is_exact()) {
+    if (const auto fraction = x.to_rational()) return *fraction;
+    throw std::domain_error(x.to_string() + " is no fraction, so exact arithmetic cannot hold it");
   }
-  if (const auto tie = x.to_rational()) return round(*tie);
-  if (!is_exact()) throw Undecided("undecided: which way " + x.to_string() + " rounds");
-  throw std::domain_error(x.to_string() + " is no fraction, so exact arithmetic cannot hold it");
+  // A number far beyond every F_s and every float may have too many digits for `bounds`.
+  if (std::isinf(x.to_double())) {
+    const Rational far = Rational::power_of_two(1025);
+    if (x > far || x < -far) return round(x.sign() * far);
+  }
+  // An end of the interval may overflow though x does not, so the ends get unbounded exponents.
+  const auto round_end = [&](const Rational& end) {
+    if (is_fixed()) return round(end);
+    return round_to_float(end, float_format().digits, float_format().least_exponent());
+  };
+  Rational below, above;
+  for (const int bits : {96, 384, 1536}) {
+    const Interval around = x.bounds(bits);
+    below = round_end(around.low);
+    above = round_end(around.high);
+    if (below == above) return round(below);
+  }
+  // The last interval is narrower than any step, so these two are neighbours.
+  const Rational tie = (below + above) / 2;
+  const std::strong_ordering order = x <=> tie;
+  if (std::is_eq(order)) return round(tie);
+  return round(std::is_lt(order) ? below : above);
 }
 
 std::ostream& operator<<(std::ostream& out, const NumberSystem& numbers) {

@@ -53,7 +53,8 @@ class NumberSystem {
   Rational round(const Rational& x) const {
     return fixed_ ? fixed_->round(x) : is_float() ? round_float(x) : x;
   }
-  /// The same for any real. In the rationals, one that is no fraction throws std::domain_error.
+  /// The same for any real. In the rationals, one that is proved to be no fraction throws
+  /// std::domain_error. If the result cannot be told, it throws Undecided.
   Real nearest(const Real& x) const;
   bool contains(const Rational& x) const {
     return (!is_float() || abs(x) <= float_format().largest()) && round(x) == x;

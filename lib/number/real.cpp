@@ -9,19 +9,6 @@
 namespace lemmacheck {
 namespace {
 
-// "2x^3 - x + 1", for whole coefficients of which the last is positive.
-std::string polynomial_text(const std::vector<Rational>& coefficients) {
-  std::string text;
-  for (std::size_t k = coefficients.size(); k-- > 0;) {
-    const Rational& coefficient = coefficients[k];
-    if (coefficient == 0) continue;
-    if (!text.empty()) text += coefficient < 0 ? " - " : " + ";
-    if (k == 0 || abs(coefficient) != 1) text += abs(coefficient).to_string();
-    if (k > 0) text += k == 1 ? "x" : fmt::format("x^{}", k);
-  }
-  return text;
-}
-
 // The word of a formula that stands for its last operation.
 std::string last_word(const Real& x, const detail::Structure& structure) {
   using enum detail::RealStep;
@@ -96,22 +83,6 @@ Real Real::apply(Step step, const Real& x, const Real& y) {
   }
 }
 
-double Real::to_double() const {
-  for (int bits = 128; bits <= 2048; bits *= 4) {
-    const auto [low, high] = bounds(bits);
-    if (lemmacheck::abs(low) >= (high - low) * Rational::power_of_two(60)) return low.to_double();
-  }
-  return 0;
-}
-
-std::string Real::to_string() const {
-  if (!node_) return fraction_.to_string();
-  std::string text = fmt::format("≈{:.12g}", to_double());
-  if (const detail::Structure made = detail::structure_of(*this); made.step == Step::root_of)
-    text += fmt::format(" (a root of {})", polynomial_text(made.root.polynomial));
-  return text;
-}
-
 // The words are found from the last to the first, so that a long sum needs no recursion.
 std::string Real::formula() const {
   std::vector<std::string> words;
@@ -133,7 +104,13 @@ std::size_t index_of_largest(const RealVector& x) {
   return static_cast<std::size_t>(std::ranges::max_element(x) - x.begin());
 }
 
-Rational nearest_whole(const Real& x) { return floor(x.bounds(32).low + Rational(1, 2)); }
+Rational nearest_whole(const Real& x) {
+  const Rational half(1, 2);
+  const Interval around = x.bounds(32);
+  const Rational above = floor(around.high + half);
+  const Rational tie = above - half;
+  return around.low >= tie || x >= tie ? above : above - 1;
+}
 
 #ifndef LEMMACHECK_HAS_FLINT
 std::string detail::without_flint() { return "this build has no FLINT"; }
@@ -146,6 +123,8 @@ Real Real::root_of(const std::vector<Rational>& /*coefficients*/, std::size_t /*
 std::optional<Rational> Real::to_rational() const { return fraction_; }
 Interval Real::bounds(int /*bits*/) const { return {fraction_, fraction_}; }
 int Real::sign() const { return fraction_.sign(); }
+double Real::to_double() const { return fraction_.to_double(); }
+std::string Real::to_string() const { return fraction_.to_string(); }
 detail::Structure detail::structure_of(const Real& /*x*/) { return {}; }
 #endif
 

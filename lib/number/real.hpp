@@ -8,7 +8,8 @@
 
 namespace lemmacheck {
 
-/// Two reals agree to thousands of digits, and no proof that they are equal was found.
+/// A question about a real got no answer, such as whether two that agree to thousands of digits are
+/// equal. It is evidence of nothing, so it must never be read as a "no".
 class Undecided : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -53,13 +54,15 @@ class Real {
 
   /// Its value if it is held as a fraction, and otherwise null.
   const Rational* fraction() const { return node_ ? nullptr : &fraction_; }
-  /// Its value if it is quickly shown to be a fraction, as √2·√2 is.
+  /// Its value if it is proved to be a fraction, as √2·√2 is, and nothing if it is proved to be
+  /// none. Otherwise it throws Undecided.
   std::optional<Rational> to_rational() const;
   /// An interval around it, at most 2^-bits wide.
   Interval bounds(int bits) const;
   int sign() const;
+  /// The double nearest to a number that shares its first 96 bits. Beyond their range, ±infinity.
   double to_double() const;
-  /// "7/4", "≈1.41421356237", or "≈1.25992104989 (a root of x^3 - 2)".
+  /// "7/4", "≈1.41421356237", or "≈1.25992104989 (a root of x^3 - 2)". It is never undecided.
   std::string to_string() const;
   /// Exactly, with each operator after its operands: "1 2 sqrt +". A root of a polynomial is one
   /// word, which has its coefficients and its index: "root_of(-2,0,0,1;0)".
@@ -104,7 +107,7 @@ inline RealVector reals(const std::vector<Rational>& x) { return {x.begin(), x.e
 Real dot(const RealVector& x, const RealVector& y);
 /// The index of the largest coordinate, the first on a tie.
 std::size_t index_of_largest(const RealVector& x);
-/// The nearest whole number. Within 2^-32 of a tie, it may be either.
+/// The nearest whole number. A tie goes up.
 Rational nearest_whole(const Real& x);
 
 namespace detail {

@@ -1,8 +1,9 @@
-// The members of Real that need FLINT.
+// Roots of polynomials, and the sign, the bounds and the digits of a real.
 
 #ifdef LEMMACHECK_HAS_FLINT
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -17,6 +18,7 @@ using detail::flint::calcium;
 using detail::flint::Fraction;
 
 constexpr slong most_bits = 1 << 14;
+constexpr const char* unwritable = "too large, or cancels too much, to be written out";
 
 // The distinct real roots of a polynomial that is not 0, in increasing order.
 class RealRoots {
@@ -58,6 +60,31 @@ Interval ends_of(const arb_struct* ball) {
   arb_get_interval_fmpz_2exp(&low.value.num, &high.value.num, &exponent.value.num, ball);
   const Rational unit = Rational::power_of_two(static_cast<int>(fmpz_get_si(&exponent.value.num)));
   return {low.get() * unit, high.get() * unit};
+}
+
+// A ball whose middle has 96 right bits, or a ball around 0 that is narrower than any double.
+// Null if there is none within `most_bits`.
+const arb_struct* sharp_ball(RealNode& node) {
+  for (slong bits = 160; bits <= most_bits; bits *= 4) {
+    const arb_struct* ball = node.enclosed(bits);
+    const bool is_negligible = arb_is_finite(ball) != 0 && arb_contains_zero(ball) != 0 &&
+                               mag_cmp_2exp_si(arb_radref(ball), -2048) < 0;
+    if (is_negligible || arb_rel_accuracy_bits(ball) >= 96) return ball;
+  }
+  return nullptr;
+}
+
+// "2x^3 - x + 1", for whole coefficients of which the last is positive.
+std::string polynomial_text(const std::vector<Rational>& coefficients) {
+  std::string text;
+  for (std::size_t k = coefficients.size(); k-- > 0;) {
+    const Rational& coefficient = coefficients[k];
+    if (coefficient == 0) continue;
+    if (!text.empty()) text += coefficient < 0 ? " - " : " + ";
+    if (k == 0 || abs(coefficient) != 1) text += abs(coefficient).to_string();
+    if (k > 0) text += k == 1 ? "x" : fmt::format("x^{}", k);
+  }
+  return text;
 }
 
 }  // namespace
@@ -109,16 +136,10 @@ int Real::sign() const {
   throw Undecided("undecided: two reals agree to 16384 bits, and cannot be proved equal");
 }
 
-std::optional<Rational> Real::to_rational() const {
-  Fraction value(fraction_);
-  if (node_ && (!node_->is_quick() || ca_get_fmpq(value, node_->expressed(), calcium()) == 0))
-    return {};
-  return value.get();
-}
-
 Interval Real::bounds(int bits) const {
   if (!node_) return {fraction_, fraction_};
-  for (slong precision = bits + 64; precision <= bits + most_bits; precision *= 2) {
+  const slong least = std::max(bits, 0) + 64;
+  for (slong precision = least; precision <= least + most_bits; precision *= 2) {
     Ball scaled;
     arb_mul_2exp_si(scaled, node_->enclosed(precision), bits + 2);
     if (arb_is_finite(scaled) == 0 || mag_cmp_2exp_si(&scaled.value.rad, 0) > 0 ||
@@ -130,7 +151,29 @@ Interval Real::bounds(int bits) const {
     const Rational centre = middle.get() * unit;
     return {centre - 2 * unit, centre + 2 * unit};
   }
-  throw Undecided("undecided: a real is too large, or cancels too much, to be written out");
+  throw Undecided(fmt::format("undecided: a real is {}", unwritable));
+}
+
+double Real::to_double() const {
+  if (!node_) return fraction_.to_double();
+  const arb_struct* ball = sharp_ball(*node_);
+  if (ball == nullptr) throw Undecided(fmt::format("undecided: a real is {}", unwritable));
+  return arb_contains_zero(ball) != 0 ? 0 : arf_get_d(arb_midref(ball), ARF_RND_NEAR);
+}
+
+std::string Real::to_string() const {
+  constexpr int digits = 12;
+  if (!node_) return fraction_.to_string();
+  const arb_struct* ball = sharp_ball(*node_);
+  if (ball == nullptr) return fmt::format("a real that is {}", unwritable);
+  std::string text = "≈";
+  if (const double value = to_double(); std::isnormal(value) || arb_contains_zero(ball) != 0) {
+    text += fmt::format("{:.{}g}", value, digits);
+  } else {
+    text += detail::flint::Text(arb_get_str(ball, digits, ARB_STR_NO_RADIUS), flint_free).get();
+  }
+  if (node_->root) text += fmt::format(" (a root of {})", polynomial_text(node_->root->polynomial));
+  return text;
 }
 
 }  // namespace lemmacheck

@@ -50,6 +50,12 @@ RealNode::Table& RealNode::all() {
   return nodes;
 }
 
+Real RealNode::held(RealNode& node) {
+  Real result;
+  result.node_ = Shared<RealNode>(&node);
+  return result;
+}
+
 Real RealNode::shared(Key key, const auto& fill) {
   const auto [entry, is_new] = all().try_emplace(std::move(key));
   if (is_new) {
@@ -57,9 +63,7 @@ Real RealNode::shared(Key key, const auto& fill) {
     entry->second->entry_ = entry;
     fill(*entry->second);
   }
-  Real result;
-  result.node_ = Shared<RealNode>(entry->second);
-  return result;
+  return held(*entry->second);
 }
 
 Real RealNode::make(RealStep step, const Real& x, const Real& y) {

@@ -22,6 +22,8 @@ struct RealNode : Counted {
   static Real make(const AlgebraicRoot& root, const qqbar_struct* value);
   /// Null for a fraction.
   static RealNode* of(const Real& z) { return z.node_ ? &*z.node_ : nullptr; }
+  /// The real whose formula this is.
+  static Real held(RealNode& node);
   ~RealNode() override;
 
   /// A ball around the value, from working with at least that many bits.
