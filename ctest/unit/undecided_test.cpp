@@ -59,10 +59,11 @@ TEST_F(CannotTell, AFractionIsFoundHoweverItIsWritten) {
 
 TEST_F(CannotTell, WhatIsProvedToBeNoFractionRefutes) {
   const Real e = exp(Real(1));
-  for (const Real& x : {root(2), root(2) + root(3), sqrt(1 + root(2)), cos(Real::pi() / 5),
-                        hidden_one() + root(2) * Rational::power_of_two(-3000), Real::pi(),
-                        Real::pi() * Real::pi(), sqrt(Real::pi()), e, exp(root(2)), e / (1 + e),
-                        e + exp(Real(-2)), sin(Real(1)) * cos(Real(2)), log(Real(4)) / root(2)}) {
+  for (const Real& x :
+       {root(2), root(2) + root(3), sqrt(1 + root(2)), cos(Real::pi() / 5),
+        hidden_one() + root(2) * Rational::power_of_two(-3000), Real::pi(), Real::pi() * Real::pi(),
+        sqrt(Real::pi()), e, exp(root(2)), sin(root(2)), e / (1 + e), e + exp(Real(-2)),
+        sin(Real(1)) * cos(Real(2)), log(Real(4)) / root(2)}) {
     EXPECT_EQ(x.to_rational(), std::nullopt) << x.formula();
     EXPECT_EQ(failure_of_map(x, NumberSystem::exact()), detail::FailureKind::assertion);
   }
