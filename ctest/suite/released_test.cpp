@@ -1,6 +1,7 @@
 // Files that a release wrote, in ctest/released, still open whole.
 
 #include "ctest/suite/shell.hpp"
+#include "lib/number/real.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -9,6 +10,14 @@ class Released : public Shell {
  protected:
   Released() { run("cp -r \"$SOURCE\"/ctest/released/* ."); }
   Json file(const std::string& name) const { return Json::parse(read(name)); }
+
+  // For a format that is only written. Today's output may have further keys.
+  void expect_as_released(const std::string& command, const std::string& name) const {
+    const Json now = run("lemmacheck " + command + " --json").json().flatten();
+    const Json then = file(name).flatten();
+    for (const auto& [key, value] : then.items())
+      EXPECT_EQ(now.value(key, Json("missing")), value) << name << key;
+  }
 };
 
 TEST_F(Released, CounterexamplesStillFail) {
@@ -39,16 +48,60 @@ TEST_F(Released, ShardsMergeIntoTheReleasedResults) {
 }
 
 TEST_F(Released, GraphGivesTheReleasedRunAndWeights) {
-  const Json now = run("lemmacheck run graph.json --input 2,1,2 --json").json();
-  const Json then = file("run.json");
-  for (const auto& [key, value] : then.items()) EXPECT_EQ(now[key], value) << key;
+  expect_as_released("run graph.json --input 2,1,2", "run.json");
   EXPECT_EQ(run("lemmacheck export not.bench -o w && cmp w not.safetensors").status, 0);
 }
 
-TEST_F(Released, ComparisonKeepsItsRows) {
-  const Json now = run("lemmacheck compare --json").json().flatten();
-  const Json then = file("comparison.json").flatten();
-  for (const auto& [key, value] : then.items()) EXPECT_EQ(now[key], value) << key;
+TEST_F(Released, ComparisonKeepsItsRows) { expect_as_released("compare", "comparison.json"); }
+
+TEST_F(Released, WeightsGiveTheReleasedLogits) {
+  expect_as_released("forward not.safetensors --input 0", "forward.json");
+}
+
+TEST_F(Released, ExportForTransformerLensOpensWithOrWithoutItsConfig) {
+  for (const std::string config : {"", " --config and-lens-config.json"}) {
+    expect_as_released("run and.bench --input 11 --weights and-lens.safetensors" + config,
+                       "and-lens-run.json");
+    expect_as_released("prove and.bench --weights and-lens.safetensors" + config, "proved.json");
+    if (!detail::without_flint().empty()) continue;
+    expect_as_released("forward and-lens.safetensors --input 10 --arithmetic real" + config,
+                       "and-lens-forward.json");
+  }
+  EXPECT_EQ(run("lemmacheck export and.bench --for transformer-lens -o w && "
+                "cmp w and-lens.safetensors")
+                .status,
+            0);
+}
+
+TEST_F(Released, ProofsKeepTheirKeys) {
+  write("same.bench", "INPUT(a)\nOUTPUT(a)\n");
+  expect_as_released("prove same.bench --weights not.safetensors", "refuted.json");
+  write("scaled.json", R"({"attn_scale": 1.5, "use_attn_scale": true})");
+  const Json now =
+      run("lemmacheck prove and.bench --weights and-lens.safetensors --config scaled.json --json")
+          .json();
+  Json then = file("unknown.json");
+  then["reason"] = now.at("reason").get<std::string>();  // its words are for people
+  EXPECT_EQ(now, then);
+}
+
+// The words of a message and the cases that a search draws may change. The verdicts may not.
+TEST_F(Released, SweepKeepsItsKeysAndVerdicts) {
+  const Json now = run("lemmacheck sweep gather.printed_head_refuted n --values 2..3 "
+                       "--with arithmetic=F_16 --json")
+                       .json()
+                       .flatten();
+  const Json released = file("sweep.json");
+  const Json then = released.flatten();
+  for (const auto& [key, value] : then.items()) {
+    if (contains(key, "/case/")) continue;
+    ASSERT_TRUE(now.contains(key)) << key;
+    EXPECT_EQ(now[key].type(), value.type()) << key;
+    if (key.ends_with("/message") || key.ends_with("/cases")) continue;
+    EXPECT_EQ(now[key], value) << key;
+  }
+  write("case.json", released["first_failure"]["counterexample"].dump());
+  EXPECT_EQ(run("lemmacheck replay case.json").status, 1);
 }
 
 }  // namespace
