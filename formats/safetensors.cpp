@@ -1,11 +1,10 @@
 #include "formats/safetensors.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 #include <cstring>
 #include <numeric>
 #include <ostream>
+#include <tuple>
 
 #include <nlohmann/json.hpp>
 
@@ -16,85 +15,116 @@
 namespace lemmacheck::detail {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "safetensors is little-endian");
-
 constexpr std::size_t max_written_bytes = std::size_t{16} << 30U;
-constexpr std::size_t max_header_bytes = std::size_t{16} << 20U;
+constexpr std::size_t max_header_bytes = 100'000'000;  // the format's own limit
 constexpr std::size_t max_dimension = std::size_t{1} << 23U;
 
-std::size_t width_of(const std::string& type) {
-  if (type != "F64" && type != "F32" && type != "F16" && type != "BF16")
-    refuse("its dtype is {}, and not F64, F32, F16 or BF16", in_quotes(type));
-  return type == "F64" ? 8 : type == "F32" ? 4 : 2;
+// The JSON that follows the eight bytes of its length.
+std::string_view header_of(std::string_view bytes) {
+  std::uint64_t length = 0;
+  if (bytes.size() <= sizeof length) refuse("the file is cut short: it has no header");
+  std::memcpy(&length, bytes.data(), sizeof length);
+  bytes.remove_prefix(sizeof length);
+  // The format's own reader allows blanks here, since writers use them to align the data.
+  const std::size_t start = bytes.find_first_not_of(" \t\r\n");
+  if (start == std::string_view::npos || bytes[start] != '{')
+    refuse("this is no safetensors file: its header does not start with {{");
+  if (length > max_header_bytes)
+    refuse("its header is to take {} bytes, past the limit of {}", length, max_header_bytes);
+  if (length > bytes.size())
+    refuse("the file is cut short: its header is to take {} bytes", length);
+  if (length <= start) refuse("its header is to take {} bytes, too few for any JSON", length);
+  return bytes.substr(0, length);
 }
 
-template <class T>
-T element(std::string_view bytes, std::size_t index) {
-  T value{};
-  std::memcpy(&value, bytes.data() + index * sizeof value, sizeof value);
-  return value;
+// The format takes no 2.0 for 2.
+Shape whole_numbers(const JsonReader& in, std::size_t most) {
+  Shape numbers;
+  for (const JsonReader& number : in.elements()) {
+    if (number.json().is_number_float())
+      refuse_at(number, "expected a whole number in plain digits, found {}", number.json().dump());
+    numbers.push_back(number.natural(most));
+  }
+  return numbers;
+}
+
+StoredTensor tensor_of(const JsonReader& entry, std::string_view data) {
+  const std::string& type_name = entry["dtype"].text();
+  const StoredType* type = find_stored_type(type_name);
+  if (type == nullptr) refuse_at(entry, "{} is no dtype of safetensors", in_quotes(type_name));
+
+  const Shape offsets = whole_numbers(entry["data_offsets"], SIZE_MAX);
+  if (offsets.size() != 2 || offsets[0] > offsets[1])
+    entry.fail("the offsets are not a start and an end");
+  if (offsets[1] > data.size()) {
+    refuse_at(entry,
+              "the file is cut short, or an offset is out of range: a tensor ends at byte {} of {}",
+              offsets[1], data.size());
+  }
+  const std::string_view bytes = data.substr(offsets[0], offsets[1] - offsets[0]);
+
+  const Shape shape = whole_numbers(entry["shape"], max_dimension);
+  const auto times = [&](std::size_t a, std::size_t b) {
+    if (b != 0 && a > SIZE_MAX / b) entry.fail("the size of its shape overflows");
+    return a * b;
+  };
+  const std::size_t count = std::accumulate(shape.begin(), shape.end(), std::size_t{1}, times);
+  if (times(count, type->bits) != 8 * bytes.size()) {
+    refuse_at(entry, "its shape [{}] does not fit the {} bytes between its offsets",
+              fmt::join(shape, ", "), bytes.size());
+  }
+  return {type, shape, bytes};
+}
+
+// Each byte must belong to one tensor. A wrong length of the header shows here, since it shifts
+// all the data.
+void require_tiling(const std::map<std::string, StoredTensor>& tensors, std::string_view data) {
+  std::vector<std::tuple<std::size_t, std::size_t, std::string_view>> spans;
+  for (const auto& [name, tensor] : tensors)
+    spans.emplace_back(tensor.bytes.data() - data.data(), tensor.bytes.size(), name);
+  std::ranges::sort(spans);
+  std::size_t end = 0;
+  std::string_view previous;
+  for (const auto& [start, size, name] : spans) {
+    if (start < end)
+      refuse("the offsets of {} and {} overlap", in_quotes(previous), in_quotes(name));
+    if (start > end) {
+      refuse("there is a hole of {} before {}, which safetensors forbids",
+             counted(start - end, "byte"), in_quotes(name));
+    }
+    end += size;
+    previous = name;
+  }
+  if (end < data.size()) {
+    refuse("it has {} after its last tensor, which safetensors forbids",
+           counted(data.size() - end, "trailing byte"));
+  }
 }
 
 }  // namespace
 
-std::size_t StoredTensor::size() const {
-  const double count = std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies());
-  if (count * static_cast<double>(width_of(type)) != static_cast<double>(bytes.size()))
-    refuse("its shape [{}] does not fit the {} bytes between its offsets", fmt::join(shape, ", "),
-           bytes.size());
-  return bytes.size() / width_of(type);
-}
-
 double StoredTensor::operator[](std::size_t index) const {
-  if (type[1] == '6') return element<double>(bytes, index);
-  if (type[1] == '3') return element<float>(bytes, index);
-  const std::uint32_t bits = element<std::uint16_t>(bytes, index);
-  if (type[0] == 'B') return std::bit_cast<float>(bits << 16U);
-  const auto exponent = static_cast<int>(bits >> 10U & 31U);
-  const std::uint32_t fraction = bits & 1023U;
-  if (exponent == 31) return fraction == 0 ? HUGE_VAL : NAN;
-  const double size = std::ldexp(exponent == 0 ? 2 * fraction : fraction + 1024, exponent - 25);
-  return bits >> 15U == 1 ? -size : size;
+  if (type->read == nullptr) refuse("its dtype is {}, which is not implemented", type->name);
+  return type->read(bytes.data() + index * type->bits / 8);
 }
 
 Safetensors parse_safetensors(std::string_view bytes) {
-  if (bytes.size() < 9) refuse("the file is cut short: it has no header");
-  if (bytes[8] != '{') refuse("this is no safetensors file: its header does not start with {{");
-  const auto length = element<std::uint64_t>(bytes, 0);
-  if (length > bytes.size() - 8)
-    refuse("the file is cut short: its header is to take {} bytes", length);
-  if (length > max_header_bytes)
-    refuse("the header is past the limit of {} MiB", max_header_bytes >> 20U);
-  const std::string_view data = bytes.substr(8 + length);
-
+  const std::string_view header = header_of(bytes);
+  const std::string_view data = bytes.substr(sizeof(std::uint64_t) + header.size());
   Safetensors file;
-  std::multimap<std::pair<std::size_t, std::size_t>, std::string> spans;
-  parse_json(bytes.substr(8, length), [&](const JsonReader& header) {
-    for (const auto& [name, entry] : header.members()) {
-      if (name == "__metadata__") {
+  parse_json(header, [&](const JsonReader& in) {
+    // parse_json allows comments, and stops at a zero byte.
+    if (header.find('\0') != std::string_view::npos || !Json::accept(header))
+      refuse("its header holds a comment or a zero byte, which safetensors forbids");
+    for (const auto& [name, entry] : in.members()) {
+      if (name != "__metadata__") {
+        file.tensors[name] = tensor_of(entry, data);
+      } else if (!entry.json().is_null()) {
         for (const auto& [key, value] : entry.members()) file.metadata[key] = value.text();
-        continue;
       }
-      const Shape offsets = entry["data_offsets"].naturals();
-      if (offsets.size() != 2 || offsets[0] > offsets[1])
-        entry.fail("the offsets are not a start and an end");
-      if (offsets[1] > data.size())
-        refuse_at(
-            entry,
-            "the file is cut short, or an offset is out of range: a tensor ends at byte {} of {}",
-            offsets[1], data.size());
-      StoredTensor& tensor = file.tensors[name] = {
-          entry["dtype"].text(), {}, data.substr(offsets[0], offsets[1] - offsets[0])};
-      for (const JsonReader& side : entry["shape"].elements())
-        tensor.shape.push_back(side.natural(max_dimension));
-      if (offsets[0] < offsets[1]) spans.emplace(std::pair(offsets[0], offsets[1]), name);
     }
   });
-  const auto before = std::ranges::adjacent_find(
-      spans, [](const auto& a, const auto& b) { return a.first.second > b.first.first; });
-  if (before != spans.end())
-    refuse("the offsets of {} and {} overlap", in_quotes(before->second),
-           in_quotes(std::next(before)->second));
+  require_tiling(file.tensors, data);
   return file;
 }
 
@@ -104,12 +134,12 @@ void write_safetensors(const std::filesystem::path& path,
   const auto rows_of = [](const Shape& shape) {
     return std::accumulate(shape.begin(), shape.end() - 1, std::size_t{1}, std::multiplies());
   };
+  const std::size_t width = find_stored_type(type)->bits / 8;
   Json header;
   for (const auto& [key, value] : metadata) header["__metadata__"][key] = value;
   std::size_t end = 0;
   for (const auto& [name, shape, fill] : tensors) {
-    const std::size_t start =
-        std::exchange(end, end + rows_of(shape) * shape.back() * width_of(type));
+    const std::size_t start = std::exchange(end, end + rows_of(shape) * shape.back() * width);
     header[name] = {{"dtype", type}, {"shape", shape}, {"data_offsets", {start, end}}};
   }
   if (end > max_written_bytes)

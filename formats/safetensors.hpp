@@ -6,29 +6,33 @@
 #include <string>
 #include <vector>
 
-// The safetensors container: named arrays of floats, and a table of strings.
+#include "formats/stored_type.hpp"
+
+// The safetensors container: named arrays of numbers, and a table of strings.
 
 namespace lemmacheck::detail {
 
 using Shape = std::vector<std::size_t>;
 
-/// It views the bytes of its file.
+/// It views the bytes of its file, which are as many as its type and shape need.
 struct StoredTensor {
-  std::string type;
+  const StoredType* type = nullptr;
   Shape shape;
   std::string_view bytes;
 
-  /// Throws std::invalid_argument unless it holds F64, F32, F16 or BF16, as many as its shape says.
-  std::size_t size() const;
+  std::size_t size() const { return 8 * bytes.size() / type->bits; }
+  /// The exact value, in row-major order. Throws std::invalid_argument if it cannot be read.
   double operator[](std::size_t index) const;
 };
 
+using Notes = std::map<std::string, std::string>;
+
 struct Safetensors {
-  std::map<std::string, std::string> metadata;
+  Notes metadata;
   std::map<std::string, StoredTensor> tensors;
 };
 
-/// Throws std::invalid_argument with the cause.
+/// Throws std::invalid_argument with the cause, on whatever the format forbids.
 Safetensors parse_safetensors(std::string_view bytes);
 
 /// It is written one row at a time and in order, so that a large table is never dense in memory.

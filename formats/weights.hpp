@@ -13,11 +13,18 @@ struct Weights {
   Transformer model;
   /// What an export says of itself.
   std::optional<std::size_t> precision, inputs, steps, outputs;
+  /// Whether nothing says if scores are divided by √(head size), as in TransformerLens, or not, as
+  /// in a paper. In `model` they are not.
+  bool leaves_scale_open = false;
 };
 
-/// The architecture comes from the text of a config, and what that leaves out from the metadata.
+/// The architecture comes from the text of a config. What that leaves out comes from the metadata
+/// of an export, and then from TransformerLens's defaults.
 Weights parse_weights(std::string_view bytes, const std::optional<std::string>& config = {});
 Weights read_weights(const std::string& path, const std::optional<std::string>& config_path = {});
+
+/// Asks for the config of weights that leave their scale open.
+[[noreturn]] void refuse_open_scale(const std::string& path);
 
 /// lemmacheck-weights/1: the model's values in F_s, as F64, for s up to 26.
 void export_weights(const CotProgram& program, const std::filesystem::path& path);
@@ -28,18 +35,5 @@ void export_for_transformer_lens(const CotProgram& program, const std::filesyste
 /// "blocks.0.attn.W_Q". The heads of a layer share one tensor, and each matrix is stored transposed
 /// but for the word embedding.
 std::string stored_name(const TensorPlace& place);
-
-/// What a config says that changes the result.
-struct Architecture {
-  Mask mask = Mask::causal;
-  Activation activation = Activation::relu;
-  std::optional<Norm> norm;
-  bool has_gain = false;
-  bool is_scaled = false;
-  std::optional<Rational> attention_scale;
-  std::map<std::string, std::size_t> sizes;  ///< such as "d_model", to check against the tensors
-};
-Architecture architecture_of(const std::map<std::string, std::string>& metadata,
-                             const std::optional<std::string>& config);
 
 }  // namespace lemmacheck::detail

@@ -1,9 +1,11 @@
+#include <algorithm>
 #include <cmath>
 #include <set>
 
 #include "formats/files.hpp"
 #include "formats/text.hpp"
 #include "formats/weights.hpp"
+#include "formats/weights_config.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -21,26 +23,52 @@ Rational exactly(double x) {
   return digits * Rational::power_of_two(exponent - 53);
 }
 
+// HookedTransformer saves these beside its weights.
+bool is_buffer(const std::string& name) {
+  return name.ends_with(".attn.mask") || name.ends_with(".attn.IGNORE");
+}
+
+bool is_of_a_norm(const std::string& name) {
+  return name.find("ln") != std::string::npos && (name.ends_with(".w") || name.ends_with(".b"));
+}
+
+void require_finite(const StoredTensor& tensor) {
+  for (std::size_t i = 0, size = tensor.size(); i < size; ++i) {
+    if (const double value = tensor[i]; !std::isfinite(value))
+      refuse("it holds {}", std::isnan(value) ? "a NaN" : "an infinity");
+  }
+}
+
+// TransformerLens 2 attends wherever the stored mask is true. Version 3 makes a causal mask of its
+// own, and stores an empty one.
+void require_causal(const StoredTensor& mask) {
+  if (mask.shape.size() != 2 || mask.shape[0] != mask.shape[1])
+    refuse("its shape is [{}], but a mask is square", fmt::join(mask.shape, ", "));
+  const std::size_t positions = mask.shape[0];
+  for (std::size_t i = 0; i < positions; ++i) {
+    for (std::size_t j = 0; j < positions; ++j) {
+      const bool sees = mask[i * positions + j] != 0;
+      if (sees != (j <= i)) {
+        refuse("position {} {} position {}, and only the causal mask is implemented", i + 1,
+               sees ? "sees" : "does not see", j + 1);
+      }
+    }
+  }
+}
+
+// IGNORE is the score of a masked position, so any finite one gives that position some weight.
+void require_minus_infinity(const StoredTensor& ignore) {
+  if (ignore.size() != 1) refuse("it holds {}, and not one", counted(ignore.size(), "value"));
+  if (ignore[0] != -HUGE_VAL)
+    refuse("it gives masked positions the score {}, and only −∞ is implemented", ignore[0]);
+}
+
 class WeightsReader {
  public:
   WeightsReader(const Safetensors& file, Architecture architecture)
       : tensors_(file.tensors), architecture_(std::move(architecture)) {
-    std::erase_if(tensors_, [](const auto& entry) {
-      return entry.first.ends_with(".attn.mask") || entry.first.ends_with(".attn.IGNORE");
-    });
-    std::size_t weights = 0;
-    for (const auto& [name, tensor] : tensors_) {
-      naming_file("the tensor " + in_quotes(name),
-                  [&, &values = tensor, is_table = name == "pos_embed.W_pos"] {
-                    for (std::size_t i = 0, size = values.size(); i < size; ++i) {
-                      if (!std::isfinite(values[i]))
-                        refuse("it holds {}", std::isnan(values[i]) ? "a NaN" : "an infinity");
-                      weights += static_cast<std::size_t>(!is_table && values[i] != 0);
-                    }
-                  });
-    }
-    if (weights > max_stored_weights)
-      refuse("its {} nonzero weights are past the limit of {}", weights, max_stored_weights);
+    for (const auto& [name, tensor] : tensors_)
+      if (!is_buffer(name)) check(name, require_finite);
   }
 
   Transformer read(std::optional<Rule> rule) && {
@@ -51,27 +79,43 @@ class WeightsReader {
     model_.word_embedding = blank(embedding[0], width_);
     model_.output = blank(shape_of("unembed.W_U", 2)[1], width_);
     if (model_.output.rows() == 0) refuse("unembed.W_U gives no logits");
-    model_.before_output = architecture_.norm;
-    for (std::string block;
-         block = fmt::format("blocks.{}.", model_.layers.size()), has_any(block);)
-      add_layer(block, rule);
-    agree("n_layers", model_.layers.size());
+    model_.before_output = architecture_.final_norm;
+    std::size_t layers = 0;
+    while (has_any(block(layers))) ++layers;
+    agree("n_layers", layers);
+    for (std::size_t l = 0; l < layers; ++l) {
+      Layer& layer = model_.layers.emplace_back();
+      if (has_any(block(l) + "attn.")) add_attention(layer, block(l) + "attn.", rule);
+      add_feed_forward(layer, block(l) + "mlp.");
+    }
     agree("d_model", width_);
     agree("d_vocab", model_.symbols());
     agree("d_vocab_out", model_.output.rows());
-    if (tensors_.contains("pos_embed.W_pos")) read_positions();
+    if (architecture_.is_attention_only == false && layers > 0 && !has_mlp_)
+      refuse("attn_only is false, but the tensor blocks.0.mlp.W_in is missing");
+    if (architecture_.needs_positions || tensors_.contains("pos_embed.W_pos")) read_positions();
     for_each_tensor(model_, [&](const TensorPlace& place, auto& tensor) { fill(place, tensor); });
-    for (const auto& [name, tensor] : tensors_) {
-      if (used_.contains(name)) continue;
-      if (name.find("ln") != std::string::npos && (name.ends_with(".w") || name.ends_with(".b")))
-        refuse("the tensor {} is a norm's, which normalization_type does not ask for",
-               in_quotes(name));
-      refuse("unknown tensor {}", in_quotes(name));
-    }
+    require_all_used();
     return std::move(model_);
   }
 
  private:
+  static std::string block(std::size_t index) { return fmt::format("blocks.{}.", index); }
+
+  void check(const std::string& name, void (*require)(const StoredTensor&)) const {
+    naming_file("the tensor " + in_quotes(name), [&] { require(tensors_.at(name)); });
+  }
+
+  void require_all_used() const {
+    for (const auto& [name, tensor] : tensors_) {
+      if (used_.contains(name)) continue;
+      if (is_of_a_norm(name))
+        refuse("the tensor {} is a norm's, which the config's normalization_type does not ask for",
+               in_quotes(name));
+      refuse("unknown tensor {}", in_quotes(name));
+    }
+  }
+
   bool has_any(const std::string& prefix) const {
     const auto next = tensors_.lower_bound(prefix);
     return next != tensors_.end() && next->first.starts_with(prefix);
@@ -100,34 +144,53 @@ class WeightsReader {
     return {rows, columns};
   }
 
-  void add_layer(const std::string& block, std::optional<Rule> rule) {
-    Layer& layer = model_.layers.emplace_back();
-    if (has_any(block + "attn.W_") || has_any(block + "attn.b_")) {
-      const Shape queries = shape_of(block + "attn.W_Q", 3);
-      const std::size_t values = shape_of(block + "attn.W_V", 3)[2];
-      heads_ += queries[0];
-      if (heads_ > max_stored_heads) refuse("it is past the limit of {} heads", max_stored_heads);
-      for (const char* key : {"n_heads", "n_key_value_heads"}) agree(key, queries[0]);
-      agree("d_head", queries[2]);
-      for (std::size_t h = 0; h < queries[0]; ++h) {
-        Head& head = layer.heads.emplace_back(
-            Head{blank(queries[2], width_), blank(queries[2], width_), blank(values, width_),
-                 blank(width_, values), rule, architecture_.mask});
-        if (architecture_.is_scaled)
-          head.temperature = architecture_.attention_scale
-                                 ? *architecture_.attention_scale
-                                 : sqrt(Real(std::max<std::size_t>(queries[2], 1)));
-      }
-      layer.before_attention = architecture_.norm;
+  void add_attention(Layer& layer, const std::string& prefix, std::optional<Rule> rule) {
+    const Shape queries = shape_of(prefix + "W_Q", 3);
+    const std::size_t heads = queries[0];
+    const std::size_t size = queries[2];
+    heads_ += heads;
+    if (heads_ > max_stored_heads) refuse("it is past the limit of {} heads", max_stored_heads);
+    agree("n_heads", heads);
+    agree("d_head", size);
+
+    const bool is_grouped = tensors_.contains(prefix + "_W_V");
+    const Shape values = shape_of(prefix + (is_grouped ? "_W_V" : "W_V"), 3);
+    if (is_grouped && (values[0] == 0 || heads % values[0] != 0))
+      refuse("the {} of {}_W_V cannot serve {} evenly", counted(values[0], "head"), prefix, heads);
+    if (is_grouped) groups_[model_.layers.size()] = values[0];
+    agree("n_key_value_heads", values[0]);
+
+    for (std::size_t h = 0; h < heads; ++h) {
+      Head& head = layer.heads.emplace_back(Head{blank(size, width_), blank(size, width_),
+                                                 blank(values[2], width_), blank(width_, values[2]),
+                                                 rule, architecture_.mask});
+      head.temperature = architecture_.temperature(model_.layers.size(), size);
     }
-    const bool has_mlp = has_any(block + "mlp.");
-    const std::size_t units = has_mlp ? shape_of(block + "mlp.W_in", 2)[1] : 0;
-    layer.feed_forward = FeedForward{
-        blank(units, width_), zeros(units), blank(width_, units), {}, architecture_.activation};
-    if (!has_mlp) return;
-    if (architecture_.sizes["attn_only"] == 1)
-      refuse("attn_only is true, but there is {}mlp.W_in", block);
+    layer.before_attention = architecture_.norm;
+    check_buffer(prefix + "mask", require_causal);
+    check_buffer(prefix + "IGNORE", require_minus_infinity);
+  }
+
+  // Bidirectional attention reads neither buffer.
+  void check_buffer(const std::string& name, void (*require)(const StoredTensor&)) {
+    if (!tensors_.contains(name)) return;
+    if (architecture_.mask == Mask::causal) check(name, require);
+    used_.insert(name);
+  }
+
+  void add_feed_forward(Layer& layer, const std::string& prefix) {
+    if (!has_any(prefix)) {
+      layer.feed_forward = FeedForward{blank(0, width_), {}, blank(width_, 0)};
+      return;
+    }
+    const std::size_t units = shape_of(prefix + "W_in", 2)[1];
+    if (architecture_.is_attention_only == true)
+      refuse("attn_only is true, but there is {}W_in", prefix);
+    if (!architecture_.activation) refuse("act_fn is null, but there is {}W_in", prefix);
     agree("d_mlp", units);
+    has_mlp_ = true;
+    layer.feed_forward = FeedForward{
+        blank(units, width_), zeros(units), blank(width_, units), {}, *architecture_.activation};
     layer.before_feed_forward = architecture_.norm;
   }
 
@@ -161,71 +224,133 @@ class WeightsReader {
     return tensors_.at(name);
   }
 
+  // In grouped-query attention, consecutive heads share their keys and values. Those are stored
+  // once for each group, under names such as "attn._W_K".
+  bool is_shared(const TensorPlace& place) const {
+    return groups_.contains(place.layer) &&
+           (place.name.ends_with('K') || place.name.ends_with('V'));
+  }
+
+  std::string name_at(const TensorPlace& place) const {
+    std::string name = stored_name(place);
+    if (is_shared(place)) name.insert(name.rfind('.') + 1, "_");
+    return name;
+  }
+
   // The values of one place, as a function of their index.
   auto values_at(const TensorPlace& place, Shape shape) {
-    if (place.head > 0) shape.insert(shape.begin(), model_.layers[place.layer - 1].heads.size());
-    const std::size_t start =
-        (std::max<std::size_t>(place.head, 1) - 1) * place.rows * place.columns;
-    return [&tensor = checked(stored_name(place), shape), start](std::size_t i) {
+    std::size_t part = 0;
+    if (place.head > 0) {
+      const std::size_t heads = model_.layers[place.layer - 1].heads.size();
+      const std::size_t parts = is_shared(place) ? groups_.at(place.layer) : heads;
+      shape.insert(shape.begin(), parts);
+      part = (place.head - 1) / (heads / parts);
+    }
+    const std::size_t start = part * place.rows * place.columns;
+    return [&tensor = checked(name_at(place), shape), start](std::size_t i) {
       return tensor[start + i];
     };
   }
 
   void fill(const TensorPlace& place, Matrix& matrix) {
-    if (place.rows * place.columns == 0 && !tensors_.contains(stored_name(place))) return;
+    if (place.rows * place.columns == 0 && !tensors_.contains(name_at(place))) return;
     const bool is_transposed = place.name != "WE";
     const auto value = values_at(
         place, is_transposed ? Shape{place.columns, place.rows} : Shape{place.rows, place.columns});
     for (std::size_t i = 0; i < place.rows * place.columns; ++i) {
       if (value(i) == 0) continue;
+      if (++weights_ > max_stored_weights)
+        refuse("its nonzero weights are past the limit of {}", max_stored_weights);
       matrix.add(is_transposed ? i % place.rows : i / place.columns,
                  is_transposed ? i / place.rows : i % place.columns, exactly(value(i)));
     }
   }
 
-  // A bias that is missing or zero is none.
+  // A missing vector is as TransformerLens makes it: ones for a gain, and zeros for a bias. An
+  // empty one stands for that in the model.
   void fill(const TensorPlace& place, Vector& vector) {
-    const bool is_gain = place.name.starts_with("gain");
-    const bool is_of_norm = is_gain || place.name.starts_with("bias");
-    if (is_of_norm &&
-        (!architecture_.has_gain || (!is_gain && architecture_.norm->kind == Norm::rms)))
-      return;
-    if (!is_gain && !tensors_.contains(stored_name(place))) return;
+    if (!has_place_for(place) || !tensors_.contains(name_at(place))) return;
     const auto value = values_at(place, {place.rows});
     Vector read;
     for (std::size_t i = 0; i < place.rows; ++i) read.push_back(exactly(value(i)));
-    if (is_gain || read != zeros(place.rows)) vector = read;
+    if (place.name.starts_with("gain") || read != zeros(place.rows)) vector = read;
   }
 
-  std::map<std::string, StoredTensor> tensors_;
+  // LN has a gain and a bias, RMS has a gain, and LNPre and RMSPre have neither.
+  bool has_place_for(const TensorPlace& place) const {
+    if (place.name.starts_with("gain")) return architecture_.has_gain;
+    if (!place.name.starts_with("bias")) return true;
+    const auto& norm = place.layer == 0 ? architecture_.final_norm : architecture_.norm;
+    return architecture_.has_gain && norm->kind == Norm::layer;
+  }
+
+  const std::map<std::string, StoredTensor>& tensors_;
   Architecture architecture_;
   std::set<std::string> used_;
+  std::map<std::size_t, std::size_t> groups_;  // for each layer whose heads share keys and values
   Transformer model_;
   std::size_t width_ = 0;
   std::size_t rows_ = 0;
   std::size_t heads_ = 0;
+  std::size_t weights_ = 0;
+  bool has_mlp_ = false;
 };
+
+// With no config, a stranger's file is a plain model. These are the signs that it may not be.
+void require_plain(const Safetensors& file) {
+  const auto ask = [](const std::string& sign) {
+    refuse("the file alone does not settle the model, since {}; give its config with --config",
+           sign);
+  };
+  for (const auto& [name, tensor] : file.tensors) {
+    if (is_of_a_norm(name)) ask("the tensor " + in_quotes(name) + " needs a normalization_type");
+    if (is_buffer(name))
+      ask("the tensor " + in_quotes(name) + " shows that TransformerLens saved it");
+  }
+  for (const auto& [key, text] : file.metadata)
+    if (describes_architecture(key)) ask("its metadata has a note on " + in_quotes(key));
+}
+
+bool has_a_wide_head(const Transformer& model) {
+  return std::ranges::any_of(model.layers, [](const Layer& layer) {
+    return !layer.heads.empty() && layer.heads.front().query.rows() > 1;
+  });
+}
 
 }  // namespace
 
 Weights parse_weights(std::string_view bytes, const std::optional<std::string>& config) {
   const Safetensors file = parse_safetensors(bytes);
-  const std::string format = file.metadata.contains("format") ? file.metadata.at("format") : "";
-  const bool is_export = format.starts_with("lemmacheck-weights/");
-  if (is_export && format != "lemmacheck-weights/1")
-    refuse("{} is a newer format than lemmacheck-weights/1, which this lemmacheck reads",
-           in_quotes(format));
-  const auto stated = [&](const std::string& key, std::size_t most) -> std::optional<std::size_t> {
+  const Writer writer = writer_of(file.metadata);
+  const bool is_bare = writer == Writer::stranger && !config;
+  if (is_bare) require_plain(file);
+
+  // lemmacheck-weights/1 takes the arithmetic's own rule, as the model that it was made from does.
+  const auto rule = writer == Writer::own_format ? std::nullopt : std::optional(Rule::softmax);
+  Weights weights{WeightsReader(file, architecture_of(file.metadata, config)).read(rule)};
+  weights.leaves_scale_open = is_bare && has_a_wide_head(weights.model);
+  if (writer == Writer::stranger) return weights;
+
+  const auto stated = [&](const std::string& key, std::size_t most) {
     const auto number = parse_natural(file.metadata.contains(key) ? file.metadata.at(key) : "");
-    if (is_export && (!number || *number > most))
+    if (!number || *number > most)
       refuse("{} in its metadata must be a whole number up to {}", key, most);
-    return number <= most ? number : std::nullopt;
+    return *number;
   };
-  // An export takes the arithmetic's own rule, as the model that it was made from does.
-  return {WeightsReader(file, architecture_of(file.metadata, config))
-              .read(is_export ? std::nullopt : std::optional(Rule::softmax)),
-          stated("precision", FixedPoint::max_precision), stated("inputs", max_stored_rows),
-          stated("steps", max_stored_rows), stated("outputs", max_stored_rows)};
+  if (writer == Writer::own_format || file.metadata.contains("precision"))
+    weights.precision = stated("precision", FixedPoint::max_precision);
+  weights.inputs = stated("inputs", max_stored_rows);
+  weights.steps = stated("steps", max_stored_rows);
+  weights.outputs = stated("outputs", max_stored_rows);
+  return weights;
+}
+
+void refuse_open_scale(const std::string& path) {
+  refuse(
+      "{}: the file alone does not settle the model, since TransformerLens divides scores by "
+      "√d_head and papers often do not; give its config with --config, such as "
+      R"({{"use_attn_scale": false, "normalization_type": null}})",
+      path);
 }
 
 Weights read_weights(const std::string& path, const std::optional<std::string>& config_path) {

@@ -233,7 +233,8 @@ class AgainstPyTorch(unittest.TestCase):
             total = torch.zeros(8, 8)
             for column, row in zip(embedding.T, output):
                 total = rounded(total + rounded(torch.outer(column, row)))
-            self.assertTrue(torch.equal(self.forward(range(8), name, {}), rounded(total + bias)), name)
+            logits = self.forward(range(8), name, {"normalization_type": None})
+            self.assertTrue(torch.equal(logits, rounded(total + bias)), name)
 
     def test_the_export_has_its_shapes_and_decodes_in_float32(self):
         adder = BUILD.parent / "examples/full_adder.bench"

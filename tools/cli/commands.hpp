@@ -18,7 +18,7 @@ struct ModelOptions {
   ModelKind kind = ModelKind::cot;
   std::optional<int> precision;
   bool exact = false;
-  Engine engine = Engine::fast;
+  std::optional<Engine> engine;  ///< unless set, the fast one where it applies
   bool limits_work = true;
   /// If set, receives the lines of the trace. Otherwise a terminal shows progress.
   std::function<void(const std::string&)> trace;

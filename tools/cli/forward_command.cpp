@@ -70,6 +70,7 @@ NumberSystem arithmetic_for(const Call& call, const Weights& weights) {
 
 int forward_command(const Call& call) {
   const Weights weights = read_weights(call.name, call.config);
+  if (weights.leaves_scale_open) refuse_open_scale(call.name);
   const Transformer& model = weights.model;
   const NumberSystem numbers = arithmetic_for(call, weights);
   if (!call.input && !call.input_file) refuse("give the symbols with --input or --input-file");

@@ -25,6 +25,12 @@ void require_work_within(double work, int log_of_limit, const std::string& what,
            work, what, log_of_limit);
 }
 
+// The slower an operation of the reference engine is, the fewer are allowed.
+int log_of_work_limit(const NumberSystem& numbers) {
+  if (numbers.is_real()) return 22;
+  return numbers.is_float() ? 26 : 28;
+}
+
 }  // namespace
 
 CotProgram compile_within_limits(const Graph& graph, const ModelOptions& options) {
@@ -80,7 +86,7 @@ void require_little_work(const Transformer& model, std::size_t length, const Num
   std::size_t for_a_position =
       count.total() - count.positional + model.width() + model.output.rows();
   const auto n = static_cast<double>(length);
-  if (is_decoding && options.engine == Engine::fast && is_plain(model, numbers, Mask::causal))
+  if (is_decoding && options.engine != Engine::reference && is_plain(model, numbers, Mask::causal))
     return require_work_within(n * static_cast<double>(for_a_position), 40, "multiplications",
                                options);
   std::size_t for_a_pair = 0;
@@ -92,10 +98,7 @@ void require_little_work(const Transformer& model, std::size_t length, const Num
   const double passes = is_decoding && !keeps_the_past(model) ? n : 1;
   require_work_within(
       passes * n * (static_cast<double>(for_a_position) + n * static_cast<double>(for_a_pair)),
-      numbers.is_real()    ? 22
-      : numbers.is_float() ? 26
-                           : 28,
-      "operations in " + numbers.name(), options);
+      log_of_work_limit(numbers), "operations in " + numbers.name(), options);
 }
 
 }  // namespace lemmacheck::detail

@@ -69,7 +69,7 @@ ModelRun run_latent(const Graph& graph, const Word& input, const ModelOptions& o
   std::size_t passes = 0;
   ProgressLine line;
   std::vector<bool> was_ready(graph.size());
-  LatentDecodeOptions decoding{options.engine};
+  LatentDecodeOptions decoding{options.engine.value_or(Engine::fast)};
   decoding.on_pass = [&](std::size_t pass, const Vector& state) {
     ++passes;
     const std::string label = fmt::format("{} {}", iteration_of(options.kind), pass);
@@ -92,7 +92,7 @@ ModelRun run_chain(const CotProgram& program, const Word& input, const NumberSys
                    const ModelOptions& options) {
   std::size_t steps = 0;
   ProgressLine line;
-  DecodeOptions decoding{options.engine};
+  DecodeOptions decoding{options.engine.value_or(Engine::fast)};
   if (options.trace) {
     decoding.on_trace = [&](Position position, const Trace& trace) {
       options.trace(position_text(program, position, trace));

@@ -46,6 +46,7 @@ CotProgram program_to_prove(const Call& call, const Graph& graph) {
   if (!call.weights)
     return compile_within_limits(graph, {.precision = call.model.precision, .limits_work = false});
   Weights weights = read_weights(*call.weights, call.config);
+  if (weights.leaves_scale_open) refuse_open_scale(*call.weights);
   const int precision =
       call.model.precision.value_or(static_cast<int>(weights.precision.value_or(0)));
   return program_for(graph, std::move(weights), precision);

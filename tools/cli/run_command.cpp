@@ -10,6 +10,7 @@
 #include "formats/files.hpp"
 #include "formats/text.hpp"
 #include "lib/graph/rewrite.hpp"
+#include "lib/model/detail/pass.hpp"
 #include "lib/prove/every_input.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/text/terminal.hpp"
@@ -49,13 +50,41 @@ Word input_for(const Graph& graph, const Call& call) {
   return input;
 }
 
-ModelRun run_weights(const Graph& graph, const Word& input, Weights weights,
-                     const NumberSystem& numbers, const ModelOptions& options) {
-  const CotProgram program =
-      program_for(graph, std::move(weights), numbers.is_fixed() ? numbers.precision() : 0);
+ModelRun run_program(const CotProgram& program, const Word& input, const NumberSystem& numbers,
+                     const ModelOptions& options) {
   require_little_work(program.model, std::max<std::size_t>(input.size(), 1) + program.steps,
                       numbers, options, true);
   return run_chain(program, input, numbers, options);
+}
+
+// The output with every score divided by √(head size), if there is one.
+std::optional<Word> output_when_scaled(CotProgram program, const Word& input,
+                                       const NumberSystem& numbers, bool limits_work) {
+  try {
+    for (Layer& layer : program.model.layers) {
+      for (Head& head : layer.heads) head.temperature = sqrt(Real(head.query.rows()));
+    }
+    return run_program(program, input, numbers, {.limits_work = limits_work}).output;
+  } catch (const std::exception&) {  // it has no value, or it cannot be computed
+    return {};
+  }
+}
+
+ModelRun run_weights(const Call& call, const Graph& graph, const Word& input, Weights weights,
+                     const NumberSystem& numbers, const ModelOptions& options) {
+  const bool leaves_scale_open = weights.leaves_scale_open;
+  const CotProgram program =
+      program_for(graph, std::move(weights), numbers.is_fixed() ? numbers.precision() : 0);
+  if (options.engine == Engine::fast && !is_plain(program.model, numbers, Mask::causal)) {
+    refuse("--engine fast cannot run these weights in {}; leave it out, or give --engine reference",
+           numbers.name());
+  }
+  ModelRun run = run_program(program, input, numbers, options);
+  // Only the output is judged, so the scale may stay open if both readings give the same one.
+  if (leaves_scale_open &&
+      output_when_scaled(program, input, numbers, options.limits_work) != run.output)
+    refuse_open_scale(*call.weights);
+  return run;
 }
 
 }  // namespace
@@ -85,10 +114,8 @@ int run_command(const Call& call) {
   const Graph graph = read_graph(call.name);
   const Word input = input_for(graph, call);
   ModelOptions model = call.model;
-  if (call.trace)
-    model.trace = [&](const std::string& text) {
-      call.json ? void(std::cerr << text) : print(text);
-    };
+  if (call.trace && call.json) model.trace = [](const std::string& text) { std::cerr << text; };
+  if (call.trace && !call.json) model.trace = [](const std::string& text) { print(text); };
   std::string arithmetic = call.arithmetic.value_or("fixed");
   model.exact = arithmetic == "exact";
   ModelRun run;
@@ -100,7 +127,7 @@ int run_command(const Call& call) {
     if (call.trace && numbers.is_real())
       refuse("--trace shows fractions; for the reals, use forward --trace");
     arithmetic = numbers.is_fixed() ? "fixed" : numbers.name();
-    run = run_weights(graph, input, std::move(weights), numbers, model);
+    run = run_weights(call, graph, input, std::move(weights), numbers, model);
   } else if (arithmetic != "fixed" && !model.exact) {
     refuse("--arithmetic {} needs --weights; a compiled graph runs in fixed or exact", arithmetic);
   } else {
