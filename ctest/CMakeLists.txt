@@ -2,7 +2,7 @@
 lemmacheck_add_suite(fixture SOURCES suite/fixture/claims.cpp suite/fixture/unearned.cpp
                      suite/fixture/sweeps.cpp SEPARATE)
 set_target_properties(fixture PROPERTIES CXX_EXTENSIONS ON)  # as in most users' projects
-lemmacheck_add_suite(papers SOURCES suite/fixture/papers.cpp SEPARATE)
+lemmacheck_add_suite(papers SOURCES suite/fixture/papers.cpp suite/fixture/labels.cpp SEPARATE)
 
 lemmacheck_glob(tests unit/*.cpp suite/*_test.cpp suite/shell.cpp)
 lemmacheck_add_suite(tests SOURCES ${tests})

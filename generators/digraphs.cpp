@@ -18,8 +18,10 @@ void rename_vertices(Digraph& graph, const std::function<Symbol(Symbol)>& name) 
   graph.source = name(graph.source);
 }
 
-// From the source 0: a core, a path that leaves it, and vertices that those never enter.
-Digraph sample_digraph(gen::detail::Dice& dice, std::size_t n, bool one_is_reached) {
+// From the source 0: a core, a path that leaves it, and vertices that those never enter. A graph
+// that is `trivial` has the source as a target, and may have no edge. Below 3 vertices all are.
+Digraph sample_digraph(gen::detail::Dice& dice, std::size_t n, bool one_is_reached,
+                       bool is_trivial) {
   const auto shuffle = [&](auto& items) {
     for (std::size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[dice.below(i)]);
   };
@@ -37,7 +39,10 @@ Digraph sample_digraph(gen::detail::Dice& dice, std::size_t n, bool one_is_reach
         graph.edges.push_back({from, to});
     }
   }
-  graph.targets = {one_is_reached ? reached(graph).back() : dice.between(1, n - 2), n - 1};
+  if (is_trivial && dice.one_in(3)) graph.edges.clear();
+  graph.targets = {0, n - 1};
+  if (!is_trivial)
+    graph.targets[0] = one_is_reached ? reached(graph).back() : dice.between(1, n - 2);
   Word names(n);
   std::iota(names.begin(), names.end(), 0);
   shuffle(names);
@@ -90,6 +95,8 @@ void classify(Classes& classes, const Digraph& graph) {
   classes.count("depth", depth);
   classes.has(near.size() > 2 && inside == near.size() * (near.size() - 1),
               "a complete graph around the source");
+  classes.has(graph.edges.empty(), "no edge");
+  classes.has(std::ranges::count(graph.targets, graph.source) > 0, "the source as a target");
   classes.has(graph.edges.size() <= 2, "at most 2 edges");
   classes.has(count < graph.vertices, "an unreachable vertex");
 }
@@ -97,18 +104,19 @@ void classify(Classes& classes, const Digraph& graph) {
 std::ostream& operator<<(std::ostream& out, const Digraph& graph) {
   std::vector<std::string> edges;
   for (const auto& [from, to] : graph.edges) edges.push_back(fmt::format("{}→{}", from, to));
-  out << fmt::format("{} vertices, source {}, targets ({})", graph.vertices, graph.source,
+  out << fmt::format("{} vertices, root {}, candidates ({})", graph.vertices, graph.source,
                      fmt::join(graph.targets, ", "));
   for (std::size_t i = 0; i < edges.size(); ++i) out << (i % 12 == 0 ? '\n' : ' ') << edges[i];
   return out;
 }
 
 rc::Gen<Digraph> gen::digraph(Range vertices, bool one_is_reached) {
-  const std::size_t least = std::max<std::size_t>(vertices.least, 3);
+  const std::size_t least = std::max<std::size_t>(vertices.least, one_is_reached ? 2 : 1);
   const auto sample = [=](detail::Dice& dice) {
     detail::require_range({least, vertices.most},
                           "the vertices of a graph with a source and two targets");
-    return sample_digraph(dice, dice.between(least, vertices.most), one_is_reached);
+    const std::size_t n = dice.between(least, vertices.most);
+    return sample_digraph(dice, n, one_is_reached, n < 3 || (least < 3 && dice.one_in(8)));
   };
   return detail::structural<Digraph>(sample, [=](const Digraph& graph) {
     std::vector<Digraph> smaller;

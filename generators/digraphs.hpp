@@ -38,9 +38,11 @@ std::ostream& operator<<(std::ostream& out, const Digraph& graph);
 namespace gen {
 
 /// Simple graphs from nearly empty to complete: paths, random ones, and cliques with a tail. They
-/// have two targets, and neither is the source. With `one_is_reached`, exactly one of those can be
-/// reached, which needs 3 vertices. Shrinks by leaving out vertices and edges.
-rc::Gen<Digraph> digraph(Range vertices = {3, 8}, bool one_is_reached = true);
+/// have two targets. With `one_is_reached`, exactly one of those can be reached, which needs 2
+/// vertices. If the range starts at 3 or more, no target is the source and an edge leaves that.
+/// Otherwise the least cases occur too: the source as a target, and a graph with no edge. Shrinks
+/// by leaving out vertices and edges.
+rc::Gen<Digraph> digraph(Range vertices = {1, 8}, bool one_is_reached = true);
 
 }  // namespace gen
 }  // namespace lemmacheck

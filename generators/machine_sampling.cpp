@@ -21,6 +21,25 @@ std::size_t draw_count(detail::Dice& dice, const char* what, std::size_t least, 
   return dice.between(least, most);
 }
 
+TuringMachine draw_machine(detail::Dice& dice, Range states, Range length) {
+  TuringMachine drawn{
+      draw_count(dice, "the states", std::max<std::size_t>(states.least, 1), states.most),
+      dice.between(2, 3), dice.one_in(3) ? 3U : 2U};
+  const Word percent_right = draw_word(dice, drawn.tapes, 25, 75);
+  const auto rarity_of_halting = dice.pick<std::size_t>({4, 8, 1000});
+  drawn.table.resize(drawn.states * all_words(drawn.symbols, drawn.tapes).size());
+  for (Transition& row : drawn.table) {
+    row.state = dice.one_in(rarity_of_halting) ? drawn.states : dice.below(drawn.states);
+    row.writes = draw_word(dice, drawn.tapes - 1, dice.below(2), drawn.symbols - 1);
+    for (const std::size_t percent : percent_right)
+      row.moves.push_back(dice.below(100) < percent ? 1 : -1);
+    if (row.state == drawn.states && !dice.one_in(4)) row.moves.back() = -1;  // onto an output
+  }
+  drawn.input = draw_word(dice, draw_count(dice, "the length", length.least, length.most), 1,
+                          drawn.symbols - 1);
+  return drawn;
+}
+
 template <class Machine>
 std::vector<Machine> with_shorter_inputs(const Machine& machine, std::size_t least) {
   std::vector<Machine> smaller;
@@ -76,7 +95,7 @@ rc::Gen<Automaton> automaton(Range states, Range length) {
   const std::size_t least = std::max<std::size_t>(states.least, 1);
   const auto sample = [=](detail::Dice& dice) {
     const std::size_t count = draw_count(dice, "the states", least, states.most);
-    const std::size_t symbols = dice.between(2, 3);
+    const std::size_t symbols = dice.one_in(8) ? 1 : dice.between(2, 3);
     Automaton drawn;
     while (drawn.next.size() < count) drawn.next.push_back(draw_word(dice, symbols, 0, count - 1));
     drawn.accepts = draw_word(dice, count, 0, 1);
@@ -102,27 +121,20 @@ rc::Gen<Automaton> automaton(Range states, Range length) {
   });
 }
 
-rc::Gen<TuringMachine> turing_machine(Range states, Range length) {
+rc::Gen<TuringMachine> turing_machine(Range states, Range length, bool has_output) {
+  const auto is_silent = [](const TuringMachine& machine) {
+    return simulate(machine, 12).output.empty();
+  };
   const auto sample = [=](detail::Dice& dice) {
-    TuringMachine drawn{
-        draw_count(dice, "the states", std::max<std::size_t>(states.least, 1), states.most),
-        dice.between(2, 3), dice.one_in(3) ? 3U : 2U};
-    const Word percent_right = draw_word(dice, drawn.tapes, 25, 75);
-    const auto rarity_of_halting = dice.pick<std::size_t>({4, 8, 1000});
-    drawn.table.resize(drawn.states * all_words(drawn.symbols, drawn.tapes).size());
-    for (Transition& row : drawn.table) {
-      row.state = dice.one_in(rarity_of_halting) ? drawn.states : dice.below(drawn.states);
-      row.writes = draw_word(dice, drawn.tapes - 1, dice.below(2), drawn.symbols - 1);
-      for (const std::size_t percent : percent_right)
-        row.moves.push_back(dice.below(100) < percent ? 1 : -1);
-      if (row.state == drawn.states && !dice.one_in(4)) row.moves.back() = -1;  // onto an output
-    }
-    drawn.input = draw_word(dice, draw_count(dice, "the length", length.least, length.most), 1,
-                            drawn.symbols - 1);
+    const bool needs_output = has_output || dice.one_in(5);  // by chance, few machines have one
+    TuringMachine drawn = draw_machine(dice, states, length);
+    while (needs_output && is_silent(drawn)) drawn = draw_machine(dice, states, length);
     return drawn;
   };
   return detail::structural<TuringMachine>(sample, [=](const TuringMachine& machine) {
-    return smaller_machines(machine, states, length);
+    std::vector<TuringMachine> smaller = smaller_machines(machine, states, length);
+    if (has_output) std::erase_if(smaller, is_silent);
+    return smaller;
   });
 }
 

@@ -82,6 +82,7 @@ void validate(const TuringMachine& machine) {
 
 void classify(Classes& classes, const Automaton& automaton) {
   classes.count("states", automaton.next.size());
+  classes.count("symbols", automaton.symbols());
   classes.count("input", automaton.input.size());
   classes.put("answer", automaton.accepts[states_of(automaton).back()] == 1 ? "accept" : "reject");
 }
@@ -90,6 +91,7 @@ void classify(Classes& classes, const TuringMachine& machine) {
   const MachineRun run = simulate(machine, 12);
   const std::vector<int>& last = run.heads.back();
   classes.count("tapes", machine.tapes);
+  classes.count("input", machine.input.size());
   classes.has(std::ranges::min(run.heads[0]) < 0, "a head left of the input");
   classes.has(std::ranges::max(run.heads[0]) > std::ssize(machine.input),
               "a head right of the input");
@@ -99,16 +101,22 @@ void classify(Classes& classes, const TuringMachine& machine) {
 
 std::ostream& operator<<(std::ostream& out, const Automaton& automaton) {
   out << fmt::format("input ({})", fmt::join(automaton.input, ", "));
-  for (std::size_t q = 0; q < automaton.next.size(); ++q)
-    out << fmt::format("\nq{} → q{}{}", q, fmt::join(automaton.next[q], ", q"),
-                       automaton.accepts[q] == 1 ? "; accepts" : "");
+  for (std::size_t q = 0; q < automaton.next.size(); ++q) {
+    std::vector<std::string> rules;
+    for (Symbol x = 0; x < automaton.next[q].size(); ++x)
+      rules.push_back(fmt::format("δ(q{}, {}) = q{}", q, x, automaton.next[q][x]));
+    out << fmt::format("\n{}; q{} {}", fmt::join(rules, ", "), q,
+                       automaton.accepts[q] == 1 ? "accepts" : "rejects");
+  }
   return out;
 }
 
 std::ostream& operator<<(std::ostream& out, const TuringMachine& machine) {
   const std::vector<std::size_t> used = simulate(machine, 100).rows;
   const std::vector<Word> reads = all_words(machine.symbols, machine.tapes);
-  out << fmt::format("{} tapes, input ({})", machine.tapes, fmt::join(machine.input, ", "));
+  out << fmt::format("{} tapes, input ({}) from cell 1 of the first, which is only read",
+                     machine.tapes, fmt::join(machine.input, ", "))
+      << "\n0 is the blank, and each head starts at cell 0, left of the input";
   for (const std::size_t row : std::set(used.begin(), used.end())) {
     const auto& [state, writes, moves] = machine.table[row];
     out << fmt::format("\nq{} reads ({}): write ({}), move ({:+}), {}", row / reads.size(),

@@ -67,11 +67,14 @@ std::ostream& operator<<(std::ostream& out, const TuringMachine& machine);
 
 namespace gen {
 
-/// Up to 3 symbols. Shrinks by shortening the input, dropping a state and simplifying the table.
+/// From 1 to 3 symbols. Shrinks by shortening the input, dropping a state and simplifying the
+/// table.
 rc::Gen<Automaton> automaton(Range states = {1, 5}, Range length = {0, 8});
 /// One or two symbols beside the blank, and 2 or 3 tapes. Its heads drift, turn back and leave the
-/// input on either side. Shrinks as an automaton does, and by dropping a tape.
-rc::Gen<TuringMachine> turing_machine(Range states = {1, 3}, Range length = {1, 4});
+/// input on either side. With `has_output`, it halts within 12 steps and its output is not empty.
+/// Shrinks as an automaton does, and by dropping a tape.
+rc::Gen<TuringMachine> turing_machine(Range states = {1, 3}, Range length = {0, 4},
+                                      bool has_output = false);
 
 }  // namespace gen
 }  // namespace lemmacheck

@@ -68,12 +68,13 @@ std::ostream& operator<<(std::ostream& out, const Computation& computation) {
 }
 
 std::ostream& operator<<(std::ostream& out, const Distortion& distortion) {
-  if (distortion == Distortion{}) return out << "none: FF_f(u) = e(f(x))";
+  if (distortion == Distortion{}) return out;
   out << "FF_f(u) is in " << to_string(distortion.right) << " at f(x), and in "
       << to_string(distortion.wrong) << " elsewhere";
-  if (distortion.penalty != 1) out << ", penalty " << distortion.penalty;
-  if (distortion.ballast != 0) out << ", ballast " << distortion.ballast;
-  if (distortion.junk != 0) out << ", junk " << distortion.junk;
+  if (distortion.penalty != 1) out << "; a wrong argument weighs " << distortion.penalty;
+  if (distortion.ballast != 0) out << "; terms of ±" << distortion.ballast << " cancel";
+  if (distortion.junk != 0)
+    out << "; where u is not one-hot, units of weight " << distortion.junk << " fire";
   return out;
 }
 

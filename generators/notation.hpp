@@ -15,6 +15,7 @@ std::ostream& operator<<(std::ostream& out, const Operation& f);
 /// One line for the alphabet and inputs, one for each gate and table, and one for the outputs.
 std::ostream& operator<<(std::ostream& out, const Graph& graph);
 std::ostream& operator<<(std::ostream& out, const Computation& computation);
+/// Nothing, if it leaves each FF_f exact. A counterexample then has no line for it.
 std::ostream& operator<<(std::ostream& out, const Distortion& distortion);
 /// "[1 0; 0 -1]".
 std::ostream& operator<<(std::ostream& out, const Matrix& matrix);

@@ -28,7 +28,7 @@ namespace gen {
 
 /// Words with repeats: runs, periods, copied stretches, and symbols that never recur. Shrinks by
 /// leaving out stretches, merging symbols and lowering them.
-rc::Gen<Sequence> sequence(Range alphabet = {2, 5}, Range length = {1, 12});
+rc::Gen<Sequence> sequence(Range alphabet = {1, 5}, Range length = {0, 12});
 
 }  // namespace gen
 }  // namespace lemmacheck

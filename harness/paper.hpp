@@ -26,9 +26,16 @@ struct PaperSpec {
 /// From the gravest down.
 enum class Severity {
   statement,  ///< a lemma or theorem is false as stated
+  unproved,   ///< the proof gives less than is stated, and whether the statement is true is open
   proof,      ///< the statement stands, but its construction needs other weights or another idea
   local,      ///< a sentence or one changed constant mends it
   typo,       ///< notation only
+};
+
+/// A second way to mend a fault, with the claims that run it.
+struct OtherRepair {
+  std::string repair;
+  std::vector<std::string> repaired_by;
 };
 
 /// One cause, however many claims show it. Its status comes from the run.
@@ -44,13 +51,15 @@ struct FindingSpec {
   /// Claims that are to be refuted. The first gives the counterexample. Without any, the finding
   /// is an argument. Here and below, a claim brings its twin in the rationals with it.
   std::vector<std::string> shown_by;
-  /// Claims that are to hold once it is repaired.
+  /// Claims that run `repair` as it is worded, and are to hold. Those that a solver proves in a run
+  /// are quoted under it.
   std::vector<std::string> repaired_by;
   /// The step as the paper has it, and why it fails.
   std::string printed;
   std::string why;
-  /// What the authors might reply, other repairs and so on, one paragraph each.
+  /// What the authors might reply, and so on, one paragraph each.
   std::vector<std::string> notes;
+  std::vector<OtherRepair> other_repairs;
 };
 
 struct Paper {

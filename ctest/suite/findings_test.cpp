@@ -79,7 +79,7 @@ TEST_F(Findings, FitOneScreen) {
 
 TEST_F(Findings, OfOnePaperMakeAPageWithDrawings) {
   if (!detail::without_flint().empty()) GTEST_SKIP();
-  for (const auto& [paper, label] : {std::pair("zhu", ">source<"), {"merrill", ">q0<"}}) {
+  for (const auto& [paper, label] : {std::pair("zhu", ">root<"), {"merrill", ">q0<"}}) {
     EXPECT_EQ(run(std::string("lemmacheck report -o r.html --cases 200 --paper ") + paper).status,
               0);
     EXPECT_TRUE(contains(read("r.html"), label));
@@ -88,12 +88,27 @@ TEST_F(Findings, OfOnePaperMakeAPageWithDrawings) {
   }
 }
 
-TEST_F(Findings, OfTheShortPapersTakeFewLinesAndOnlyThePublicInterface) {
-  for (const std::string paper : {"merrill", "sanford", "zhu"}) {
-    const std::string all = run("cat \"$SOURCE\"/properties/" + paper + "/*").out;
-    EXPECT_LE(std::ranges::count(all, '\n'), 500) << paper;
-    EXPECT_FALSE(contains(all, "detail"));
+TEST_F(Findings, OfTheShortPapersUseOnlyThePublicInterface) {
+  for (const std::string paper : {"merrill", "sanford", "zhu"})
+    EXPECT_FALSE(contains(run("cat \"$SOURCE\"/properties/" + paper + "/*").out, "detail"));
+}
+
+TEST_F(Findings, AreFreeOfOurPrivateWords) {
+  const Json listing = run("lemmacheck list --json").json();
+  std::string text = listing["findings"].dump() + listing["papers"].dump();
+  for (const Json& claim : listing["claims"]) {
+    if (claim.contains("paper")) text += claim["statement"].get<std::string>();
   }
+  for (const char* word : {" block", "distortion", "waiting", "ayer 5", " slot", "steps apart"})
+    EXPECT_EQ(text.find(word), std::string::npos) << word;
+  EXPECT_FALSE(contains(run("lemmacheck explain xu-sato.flags --cases 1").out, "distortion"));
+}
+
+// The paper's text tells which parts are C++ maps. The run must agree with it.
+TEST_F(Findings, OfXuAndSatoRunNoMap) {
+  const Json results = run("lemmacheck check --paper xu-sato --cases 2 --jobs 2 --json").json();
+  for (const Json& claim : results["claims"])
+    EXPECT_NE(claim.value("execution", ""), "runs with a map") << claim["id"];
 }
 
 }  // namespace

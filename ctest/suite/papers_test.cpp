@@ -51,6 +51,7 @@ TEST_F(Papers, RefuseUnknownNamesWithTheNearest) {
 TEST_F(Papers, RefuseToStartIfDeclarationsDoNotFit) {
   EXPECT_TRUE(is_refused("FLAW=orphan papers list", "\"lone.step_refuted\": it refutes a printed"));
   EXPECT_TRUE(is_refused("FLAW=missing papers check", "unknown claim \"alpha.f9_refuted\""));
+  EXPECT_TRUE(is_refused("FLAW='missing other' papers check", "unknown claim \"extra.absent\""));
   EXPECT_TRUE(is_refused("FLAW='no fault' papers check", "shows no fault"));
   EXPECT_TRUE(is_refused("FLAW='no paper' papers check", "did you mean alpha?"));
 }
@@ -60,6 +61,8 @@ TEST_F(Papers, TakeEachFindingsStatusFromTheRun) {
   EXPECT_EQ(finding("papers check 'beta.f*'", "beta.f1")["status"], "not run");
   EXPECT_EQ(finding("FLAW=none papers check", "alpha.extra")["status"], "argued");
   EXPECT_EQ(finding("FLAW='false repair' papers check", "alpha.extra")["status"], "contradicted");
+  EXPECT_EQ(finding("FLAW='false other repair' papers check", "alpha.extra")["status"],
+            "contradicted");
   EXPECT_FALSE(finding("papers list", "beta.f1").contains("status"));
 }
 

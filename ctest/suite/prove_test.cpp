@@ -80,10 +80,13 @@ TEST_F(Proofs, NeverPassWithoutAProof) {
   EXPECT_EQ(run("fixture check solve.silent --json").claim()["evidence"], "exhaustive");
 }
 
-TEST_F(Proofs, MarkTheRepairsThatTheyProve) {
-  EXPECT_TRUE(
-      contains(run("lemmacheck explain xu-sato.gate --cases 20").out, "Repair (key step proved)"));
-  EXPECT_FALSE(contains(run("lemmacheck explain xu-sato.sign --cases 20").out, "proved"));
+TEST_F(Proofs, AreQuotedUnderTheRepairThatTheyAreOf) {
+  const std::string flags = run("lemmacheck explain xu-sato.flags --cases 20").out;
+  const std::size_t label = flags.find("Proved of this repair: For every s ≥ 1, w_i = 1 − t_i");
+  ASSERT_NE(label, std::string::npos) << flags;
+  EXPECT_EQ(flags.find("Proved of"), label);
+  EXPECT_LT(flags.find("\nAnother repair"), label);
+  EXPECT_FALSE(contains(run("lemmacheck explain xu-sato.sign --cases 20").out, "roved"));
 }
 
 }  // namespace

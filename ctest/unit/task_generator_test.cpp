@@ -31,8 +31,50 @@ TEST(TaskGenerators, ShrinkSoundly) {
   expect_sound(gen::sequence());
   expect_sound(gen::digraph({3, 6}));
   expect_sound(gen::digraph({3, 6}, /*one_is_reached=*/false));
+  expect_sound(gen::digraph({1, 4}));
+  expect_sound(gen::digraph({1, 4}, /*one_is_reached=*/false));
   expect_sound(gen::automaton());
+  expect_sound(gen::turing_machine({1, 3}, {0, 4}, /*has_output=*/true));
   expect_sound(gen::turing_machine());
+}
+
+// How many of 400 draws have the feature.
+template <class T, class Feature>
+int draws_with(const rc::Gen<T>& generator, const Feature& has) {
+  int count = 0;
+  for (std::uint64_t seed = 0; seed < 400; ++seed)
+    count += has(generator(rc::Random(seed), 100).value()) ? 1 : 0;
+  return count;
+}
+
+TEST(TaskGenerators, ReachTheLeastWordsAndMachines) {
+  EXPECT_GT(draws_with(gen::sequence(), [](auto x) { return x.word.empty(); }), 5);
+  EXPECT_GT(draws_with(gen::sequence(), [](auto x) { return x.alphabet == 1; }), 5);
+  EXPECT_GT(draws_with(gen::automaton(), [](auto a) { return a.input.empty(); }), 5);
+  EXPECT_GT(draws_with(gen::automaton(), [](auto a) { return a.symbols() == 1; }), 5);
+  EXPECT_GT(draws_with(gen::automaton(), [](auto a) { return a.next.size() == 1; }), 5);
+  const auto is_least = [](const TuringMachine& m) {
+    return m.input.empty() && m.states == 1 && m.symbols == 2 && m.tapes == 2;
+  };
+  EXPECT_GT(draws_with(gen::turing_machine(), is_least), 0);
+}
+
+TEST(TaskGenerators, ReachTheLeastGraphs) {
+  const auto root_is_target = [](auto g) { return std::ranges::count(g.targets, g.source) > 0; };
+  const auto one_is_reached = [](auto g) {
+    return reaches(g, g.targets[0]) != reaches(g, g.targets[1]);
+  };
+  EXPECT_GT(draws_with(gen::digraph({1, 8}, false), [](auto g) { return g.vertices == 1; }), 5);
+  EXPECT_GT(draws_with(gen::digraph(), [](auto g) { return g.vertices == 2; }), 5);
+  EXPECT_GT(draws_with(gen::digraph(), [](auto g) { return g.vertices > 2 && g.edges.empty(); }),
+            5);
+  EXPECT_GT(draws_with(gen::digraph(), root_is_target), 5);
+  EXPECT_EQ(draws_with(gen::digraph({3, 8}), root_is_target), 0);
+  EXPECT_EQ(draws_with(gen::digraph(), one_is_reached), 400);
+  EXPECT_GT(draws_with(gen::graph(), [](auto g) { return g.inputs == 0; }), 0);
+  EXPECT_GT(draws_with(gen::graph(), [](auto g) { return g.gates.empty(); }), 0);
+  EXPECT_GT(draws_with(gen::graph(), [](auto g) { return g.alphabet == 1; }), 0);
+  EXPECT_GT(draws_with(gen::operation(), [](auto f) { return f.arity == 0; }), 0);
 }
 
 TEST(TaskGenerators, EvaluateDirectly) {
@@ -54,7 +96,7 @@ TEST(TaskGenerators, RefuseWhatMakesNoSense) {
   EXPECT_TRUE(refuses([] { validate(Digraph{2, {{0, 2}}}); }, "vertex 2"));
   EXPECT_TRUE(refuses([] { validate(Automaton{{{0, 1}}, {0}, {}}); }, "next state"));
   EXPECT_TRUE(refuses([] { simulate({}, 1); }, "a row for all"));
-  EXPECT_TRUE(refuses([] { gen::digraph({1, 2})(rc::Random(), 0).value(); }, "is empty"));
+  EXPECT_TRUE(refuses([] { gen::digraph({1, 1})(rc::Random(), 0).value(); }, "is empty"));
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ Defect flaw_in(const PaperSpec& paper, const Catalogue& catalogue) {
 Defect flaw_in_evidence(const FindingSpec& finding, const Spec& claim) {
   const bool shows = std::ranges::count(finding.shown_by, claim.id) > 0;
   if (shows && claim.expected != Verdict::refuted) return "is not expected to be refuted";
-  if (std::ranges::count(finding.repaired_by, claim.id) > 0 && claim.expected != Verdict::holds)
+  if (is_repaired_by(finding, claim.id) && claim.expected != Verdict::holds)
     return "is not expected to hold";
   if (shows && claim.subject != Subject::printed && claim.subject != Subject::reading)
     return "is not about the paper's own text, so it shows no fault";
@@ -58,6 +58,8 @@ Defect flaw_in(const FindingSpec& finding, const Catalogue& catalogue,
   if (std::ranges::count(catalogue.findings, finding.id, &FindingSpec::id) > 1)
     return "two findings have this id";
   if (finding.summary.empty() || finding.repair.empty()) return "it needs a summary and a repair";
+  if (std::ranges::count(finding.other_repairs, "", &OtherRepair::repair) > 0)
+    return "one of its other repairs has no text";
   for (const std::string& id : claims_of(finding)) {
     const auto claim = std::ranges::find(claims, id, &Spec::id);
     if (claim == claims.end()) {
@@ -103,7 +105,7 @@ Catalogue Catalogue::of_paper(std::string_view id) const {
 bool Catalogue::concerns(const Spec& claim) const {
   return std::ranges::count(papers, claim.paper, &PaperSpec::id) > 0 ||
          std::ranges::any_of(findings, [&](const FindingSpec& finding) {
-           return std::ranges::count(finding.repaired_by, claim.id) > 0;
+           return is_repaired_by(finding, claim.id);
          });
 }
 
@@ -118,9 +120,22 @@ std::string paper_of(const FindingSpec& finding) {
   return finding.id.substr(0, finding.id.find('.'));
 }
 
+std::vector<OtherRepair> repairs_of(const FindingSpec& finding) {
+  std::vector<OtherRepair> repairs = finding.other_repairs;
+  repairs.insert(repairs.begin(), OtherRepair{finding.repair, finding.repaired_by});
+  return repairs;
+}
+
+bool is_repaired_by(const FindingSpec& finding, std::string_view claim) {
+  return std::ranges::any_of(repairs_of(finding), [&](const OtherRepair& each) {
+    return std::ranges::count(each.repaired_by, claim) > 0;
+  });
+}
+
 std::vector<std::string> claims_of(const FindingSpec& finding) {
   std::vector<std::string> ids = finding.shown_by;
-  ids.insert(ids.end(), finding.repaired_by.begin(), finding.repaired_by.end());
+  for (const OtherRepair& each : repairs_of(finding))
+    ids.insert(ids.end(), each.repaired_by.begin(), each.repaired_by.end());
   return ids;
 }
 
@@ -159,15 +174,17 @@ std::string short_references(const std::vector<std::string>& refs) {
 }
 
 std::string_view name_of(Severity severity) {
-  return name_in(std::array{"statement", "proof", "local", "typo"}, severity);
+  return name_in(std::array{"statement", "unproved", "proof", "local", "typo"}, severity);
 }
 
 std::string_view meaning_of(Severity severity) {
-  return name_in(std::array{"a lemma or theorem is false as stated",
-                            "the statement stands, but its construction needs other weights or "
-                            "another idea",
-                            "a sentence or one changed constant mends it", "notation only"},
-                 severity);
+  return name_in(
+      std::array{"a lemma or theorem is false as stated",
+                 "the proof gives less than is stated, and whether the statement is true is open",
+                 "the statement stands, but its construction needs other weights or "
+                 "another idea",
+                 "a sentence or one changed constant mends it", "notation only"},
+      severity);
 }
 
 }  // namespace lemmacheck::detail

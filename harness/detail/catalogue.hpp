@@ -24,7 +24,11 @@ struct Catalogue {
 };
 
 std::string paper_of(const FindingSpec& finding);
-/// The claims that show it, and then those of its repair.
+/// Its own repair, and then the others.
+std::vector<OtherRepair> repairs_of(const FindingSpec& finding);
+/// Whether the claim runs one of those.
+bool is_repaired_by(const FindingSpec& finding, std::string_view claim);
+/// The claims that show it, and then those of its repairs.
 std::vector<std::string> claims_of(const FindingSpec& finding);
 
 /// Throws std::invalid_argument, naming the culprit, unless the papers, the findings and the claims

@@ -143,14 +143,16 @@ Status status_of(const FindingSpec& finding, const Results& results) {
   return have_all_run ? Status::confirmed : Status::not_run;
 }
 
-std::vector<std::string> proofs_of(const FindingSpec& finding, const Results& results) {
-  std::vector<std::string> ids = finding.repaired_by;
-  std::erase_if(ids, [&](const std::string& id) {
+std::vector<const ClaimResult*> proved_among(const std::vector<std::string>& ids,
+                                             const Results& results) {
+  std::vector<const ClaimResult*> proved;
+  for (const std::string& id : ids) {
     const ClaimResult* result = results.find(id);
-    return result == nullptr || result->verdict != Verdict::holds ||
-           result->evidence != Evidence::proved;
-  });
-  return ids;
+    if (result != nullptr && result->verdict == Verdict::holds &&
+        result->evidence == Evidence::proved)
+      proved.push_back(result);
+  }
+  return proved;
 }
 
 bool is_declared_failure(const Spec& spec, const Failure& failure) {

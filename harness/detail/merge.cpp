@@ -110,6 +110,9 @@ Results merge(const std::vector<NamedResults>& shards) {
     claim.tally = {};
     for (const NamedResults& file : shards)
       claim.tally += file.results.claims[i].tally.up_to(rank(decisive).second, shard_of(file));
+    if (claim.failed) continue;
+    for (const NamedResults& file : shards)
+      claim.execution = std::max(claim.execution, file.results.claims[i].execution);
   }
   judge(merged);
   return merged;

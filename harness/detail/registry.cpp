@@ -83,6 +83,7 @@ void link(Declarations& all) {
   for (FindingSpec& finding : all.catalogue.findings) {
     add_twins(finding.shown_by, all.claims);
     add_twins(finding.repaired_by, all.claims);
+    for (OtherRepair& other : finding.other_repairs) add_twins(other.repaired_by, all.claims);
     const std::vector<std::string> ids = claims_of(finding);
     for (RegisteredClaim& claim : all.claims)
       if (claim.spec.paper.empty() && std::ranges::count(ids, claim.spec.id) > 0)

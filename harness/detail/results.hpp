@@ -52,11 +52,20 @@ struct Tally {
 };
 constexpr std::size_t max_recent_discards = 4096;
 
+/// What the passes of a claim's body ran. Of several cases, the last of these that occurs counts.
+enum class Execution {
+  no_model,  ///< formulas alone
+  weights,   ///< models that hold nothing but weights
+  map,       ///< a model with a C++ function in it
+};
+
 struct ClaimResult {
   Spec spec;
   // What the search found.
   Tally tally;
   std::optional<FailedCase> failed;
+  /// Of the case that failed, or else of all cases. Missing if the search saw none to its end.
+  std::optional<Execution> execution;
   std::string trouble;  ///< an error that stands whatever the rest says, such as a shard's
   // What `judge` makes of it.
   Verdict verdict = Verdict::error;
@@ -100,8 +109,9 @@ enum class Status {
   argued,        ///< it has no claim to show it
 };
 Status status_of(const FindingSpec& finding, const Results& results);
-/// The claims of its repair that a solver proved in this run.
-std::vector<std::string> proofs_of(const FindingSpec& finding, const Results& results);
+/// Those of these claims that a solver proved in this run.
+std::vector<const ClaimResult*> proved_among(const std::vector<std::string>& ids,
+                                             const Results& results);
 
 /// Whether this is the failure that a refuted claim declares.
 bool is_declared_failure(const Spec& spec, const Failure& failure);
@@ -136,6 +146,7 @@ ClaimResult parse_message(std::string_view text);
 std::string_view name_of(Subject subject);
 std::string_view name_of(Verdict verdict);
 std::string_view name_of(Evidence evidence);
+std::string_view name_of(Execution execution);
 std::string_view name_of(FailureKind kind);
 std::string_view name_of(Status status);
 

@@ -158,6 +158,7 @@ void keys_of_search(const Place& p, ClaimResult& result) {
   if (is_enumeration) p.usual("domain_size", tally.domain_size);
   result.evidence == Evidence::proved ? void(tally.solved = cases)
                                       : p.optional("solved", tally.solved);
+  p.optional("execution", result.execution);
   p.optional("classes", tally.classes);
   if (p.run.shard) p.usual("recent_discards", tally.recent_discards);
   if (!p.in && result.failed && result.failed->record)
@@ -202,6 +203,25 @@ void keys(const Place& p, PaperSpec& paper) {
   p.optional("notes", paper.notes);
 }
 
+void keys(const Place& p, OtherRepair& other) {
+  p.required("repair", other.repair);
+  p.usual("repaired_by", other.repaired_by);
+}
+
+// These follow from the verdicts, so they are never read.
+void write_proofs(const FindingSpec& finding, const Results& run, Json& out) {
+  for (const ClaimResult* proof : proved_among(finding.repaired_by, run))
+    out["proved_by"].push_back(proof->spec.id);
+  for (const auto& [repair, ids] : repairs_of(finding)) {
+    for (const ClaimResult* proof : proved_among(ids, run)) {
+      out["proved"].push_back(Json{{"repair", repair},
+                                   {"claim", proof->spec.id},
+                                   {"statement", proof->spec.statement},
+                                   {"domain", proof->spec.domain}});
+    }
+  }
+}
+
 // In reading, the claims are already judged.
 void keys(const Place& p, FindingSpec& finding) {
   p.required("id", finding.id);
@@ -215,8 +235,8 @@ void keys(const Place& p, FindingSpec& finding) {
   p.required("repair", finding.repair);
   p.usual("shown_by", finding.shown_by);
   p.usual("repaired_by", finding.repaired_by);
-  std::vector<std::string> proofs = proofs_of(finding, p.run);
-  if (!p.in) p.optional("proved_by", proofs);
+  p.optional("other_repairs", finding.other_repairs);
+  if (!p.in && p.form != Form::listing) write_proofs(finding, p.run, *p.out);
   const Status status = status_of(finding, p.run);
   Status stated = status;
   if (p.form != Form::listing) p.required("status", stated);
@@ -355,6 +375,10 @@ std::string_view name_of(Verdict verdict) {
 
 std::string_view name_of(Evidence evidence) {
   return name_in(std::array{"sampled", "exhaustive", "proved"}, evidence);
+}
+
+std::string_view name_of(Execution execution) {
+  return name_in(std::array{"runs no model", "runs as weights", "runs with a map"}, execution);
 }
 
 std::string_view name_of(Status status) {

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "harness/detail/workers.hpp"
+#include "lib/model/detail/passes.hpp"
 #include "lib/number/detail/saturations.hpp"
 
 namespace lemmacheck::detail {
@@ -20,6 +21,7 @@ struct alignas(64) Ledger {
   std::uint64_t discarded;
   std::uint64_t domain_size;
   bool failed;
+  std::optional<Execution> execution;  // of the case that failed, or else of all that passed
   std::uint64_t discard_entries;
   std::array<std::array<std::uint64_t, 2>, max_recent_discards> discards;  // a ring
 
@@ -28,6 +30,12 @@ struct alignas(64) Ledger {
       discards.at(discard_entries++ % discards.size()) = {number, 0};
     ++discards.at((discard_entries - 1) % discards.size())[1];
     ++discarded;
+  }
+
+  void add_passes(const Passes& ran, bool has_failed) {
+    Execution of_case = Execution::no_model;
+    if (ran.count > 0) of_case = ran.with_a_map > 0 ? Execution::map : Execution::weights;
+    if (has_failed || execution < of_case) execution = of_case;
   }
 
   Tally tally() const {
@@ -84,7 +92,9 @@ struct Share {
   // Returns the precondition that discarded the case, if one did.
   std::optional<std::string> run(const Values& values) {
     saturations = {};
+    passes_run = {};
     Outcome outcome = observe([&] { claim.body(values); });
+    if (!outcome.discarded_by) ledger.add_passes(passes_run, outcome.failure.has_value());
     if (!outcome.discarded_by && (settings.search.stats || !claim.spec.covers.empty()))
       classify(values, outcome.tags);
     // The body of a proof passes only if the proof is earned.
@@ -192,6 +202,9 @@ ClaimResult search(const RegisteredClaim& claim, const Settings& settings, const
     result.tally +=
         ledgers[job].tally().up_to(first ? first->key.number : UINT64_MAX, shard_of(job));
     if (!first) result.tally += parse_message(ends[job].last_message).tally;
+    const bool is_decisive =
+        !first || (!first->failure && ledgers[job].number == first->key.number);
+    if (is_decisive) result.execution = std::max(result.execution, ledgers[job].execution);
   }
   if (first) result.failed = examine(claim, settings, *first);
   return result;

@@ -28,6 +28,16 @@ Trace in_fractions(const RealTrace& real) {
   return trace;
 }
 
+bool holds_a_function(const Transformer& model) {
+  for (const Layer& layer : model.layers) {
+    if (layer.map) return true;
+    for (const Head& head : layer.heads) {
+      if (head.query_map || head.key_map || head.value_map || head.scale) return true;
+    }
+  }
+  return model.position_function != nullptr;
+}
+
 class ReferencePass : public Pass {
  public:
   ReferencePass(const Transformer& model, NumberSystem numbers)
@@ -114,6 +124,9 @@ void require_fit(const Transformer& model, std::span<const Symbol> tokens, std::
   const std::size_t most = model.positional.positions();
   if (most > 0 && positions > most)
     refuse("the positional table ends at position {}, and {} are needed", most, positions);
+  if (positions == 0) return;
+  ++passes_run.count;
+  if (holds_a_function(model)) ++passes_run.with_a_map;
 }
 
 }  // namespace detail

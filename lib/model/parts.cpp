@@ -30,6 +30,7 @@ RealVector normalise(const Norm& norm, const RealVector& x, const NumberSystem& 
 
 Vector multiply(const Matrix& matrix, const Vector& x, const NumberSystem& numbers) {
   detail::require_size("the vector", x.size(), matrix.columns());
+  ++detail::passes_run.count;
   const OnNumbers a{{numbers}};
   return detail::fractions(a.times(matrix, a.constants(x)));
 }

@@ -9,71 +9,112 @@ const Paper paper{
      .source = "arXiv 2310.07923",
      .version = "By William Merrill and Ashish Sabharwal, in the version with multi-pre-norm. We "
                 "read text extracted from its PDF.",
-     .conclusion = "In the reals, Theorem 1 stands, and Theorem 2 after two local repairs. "
-                   "Lemma 3's only-if is false, which is harmless if a step's σ_j is the blank.",
-     .not_covered = "The upper bounds, Proposition 1 and log precision: we run in the reals. "
-                    "Position-wise maps stand for the networks that the paper only asserts, and "
-                    "for the heads that compute f(i).",
+     .conclusion =
+         "In the reals, Theorems 1 and 2 stand after two local repairs each. "
+         "Lemma 3's only-if is false, which is harmless if σ_j is the blank off the input.",
+     .not_covered = "The upper bounds, Proposition 1 and log precision: we run in the reals.",
      .notes = {
-         "A solver proves Lemmas 1, 2, 8 and 10, Lemma 9 for k ≤ 3, and the monotonicity behind "
-         "Lemma 5. Lemmas 4, 6 and 7 hold on sampled machines. Lemmas 6 and 7 need |h_j| < j, "
-         "which the proof does not use: it bounds the tie-breaker by f(i), and a key has f(j).",
-         "The input is in cells 1 to n, as in Appendix D; Appendix B starts it at 0. We count a "
-         "decoding step for each token that is fed back, so Theorem 1 emits n + 2 tokens."}}};
+         "Theorem 1's first layer runs as weights. In its second, C++ maps stand for Q, K and V, "
+         "which the paper gives by cases on d_j, and for the network of δ.",
+         "In Theorem 2 the heads run as weights, and no feed-forward weight runs. C++ maps stand "
+         "for the heads that compute f(i), and for the networks that choose h_i, compare φ̄ with "
+         "φ_i and apply δ. The last looks δ up in the machine's table.",
+         "We depart from the proof of Theorem 2 in three places. It selects between the moves +1 "
+         "and −1, and we also handle δ_0's move of 0. Outputs have tokens of their own, which "
+         "hold a halting state and the move +1, so no head looks left for a halting state. $ "
+         "counts as no input, by the proof's key 1[x_j ∉ Σ]; Appendix D has 1[n < j].",
+         "The input is in cells 1 to n, as in Appendix D, and each head starts at cell 0, left of "
+         "it; Appendix B starts the input at 0. Our machines write the blank b as 0. We count a "
+         "decoding step for each token that is fed back, so Theorem 1 emits n + 2 tokens.",
+         "Lemmas 1, 2, 8 and 10, Lemma 9 for k ≤ 3, and the monotonicity behind Lemma 5 go to a "
+         "solver, as formulas. Lemmas 4, 6 and 7 are sampled on machines. Lemmas 6 and 7 need "
+         "|h_j| < j, which the proof does not use: it bounds the tie-breaker by f(i), and a key "
+         "has f(j)."}}};
 
 const Finding on_only_if{
     {.id = "merrill.only-if",
      .severity = Severity::statement,
      .refs = {"Lemma 3"},
-     .summary = "At a cell h ≤ −2, the head can match an earlier step, so φ̄ = φ_i off the input.",
-     .repair = "Use the query ⟨φ_i, −2⟩, so that an input always wins.",
+     .summary = "φ̄ = φ_i can hold off the input: at h_i ≤ −2, an earlier step with h_j = h_i wins.",
+     .repair = "Use the value ⟨φ_j + 1[x_j ∉ Σ]·e_1, σ_j⟩, so that only inputs can give φ̄ = φ_i.",
      .shown_by = {"tape.only_if_refuted"},
-     .repaired_by = {"tape.only_if", "turing.printed_penalty"},
+     .repaired_by = {"tape.only_if"},
      .printed = "If h_i is off the input, the head averages some of the inputs 1 to n, so φ̄ ≠ φ_i.",
-     .why = "For h ≤ −2 every input scores below 0, while an earlier step at the same cell scores "
-            "1 − 1 = 0.",
-     .notes = {"It does not reach Theorem 2 if σ_j is the blank at a step, which the paper leaves "
-               "open."}}};
+     .why = "Input j scores φ(h_i, 1)·φ(j, 1), which has the sign of h_i·j + 1 and so is below 0 "
+            "for h_i ≤ −2. An earlier step with h_j = h_i scores 1 − 1 = 0, and wins. A head that "
+            "goes to the cells −1, −2, −3 and −2 shows it. On the empty input, any cell that is "
+            "visited twice does.",
+     .notes =
+         {"The coordinates of every hash sum to 0, so with the repair φ̄ = φ_i leaves no weight "
+          "on $ or on a step, and the printed argument applies. The query ⟨φ_i, −2⟩ would "
+          "not do: on the empty input there is no input to win.",
+          "The lemma's head runs as printed. C++ maps supply its h_i, which the lemma takes "
+          "as given."},
+     .other_repairs = {OtherRepair{
+         "Keep the head, drop the only-if, and say that σ_j is the blank at $ and at each step. "
+         "Theorem 2 then reads the blank either way.",
+         {"turing.printed_penalty"}}}}};
 
 const Finding on_written_cell{
     {.id = "merrill.written-cell",
      .refs = {"Theorem 2"},
-     .summary = "A step's key is the cell that it moved to, and not the one that it wrote.",
-     .repair =
-         "On the work tapes, put φ(h_(j−1), 1) in the key and the value. The model has it already.",
+     .summary =
+         "The key φ(h_j, 1) names the cell that step j moved to, and not the one that it wrote.",
+     .repair = "On each tape but the input's, put φ(h_(j−1), 1) in the key and the value.",
      .shown_by = {"turing.printed_key_refuted"},
-     .repaired_by = {"turing.decodes", "turing.busy_beaver"},
+     .repaired_by = {"turing.decodes", "turing.outputs"},
      .printed = "The head has the key ⟨φ(h_j, 1), −ψ_j⟩ and the value ⟨φ(h_j, 1), δ_(j−n−1)⟩, and "
                 "so reads the last write at h_i.",
      .why = "h_j includes the move of δ_(j−n−1), and by Appendix B that step wrote before it "
-            "moved. What is written at h_j is in the next token.",
-     .notes = {"It reaches the theorem: the model gives a wrong output. The repair needs no other "
-               "change: every move is ±1, so the current token, which the strict mask hides, never "
-               "wrote at h_i."}}};
+            "moved. Let δ_1 write 1 at cell 0 and move right, and δ_2 move back. The last key of "
+            "cell 0 is then δ_0's, so the head reads the blank in place of 1.",
+     .notes = {"It reaches the theorem: the model emits a wrong δ. The model has h_(j−1)/j "
+               "already, and the repair needs no other change: every move is ±1, so the current "
+               "token, which the strict mask hides, never wrote at h_i."}}};
 
 const Finding on_denominator{
     {.id = "merrill.denominator",
      .refs = {"Theorem 2"},
-     .summary = "The head that sums the moves gives h/(i − n), and not h/i.",
-     .repair = "Give it the key 0, and the value 0 at inputs.",
+     .summary = "The head that sums the moves gives h_(i−1)/(i − n), and not h_(i−1)/i.",
+     .repair = "Give it the key 0 in place of 1[x_j ∉ Σ], and the value 0 at $ and at each input.",
      .shown_by = {"turing.printed_sum_refuted"},
      .repaired_by = {"turing.decodes"},
      .printed =
          "With the query 1, the key 1[x_j ∉ Σ] and the moves as values, a head computes h_(i−1)/i.",
-     .why = "Saturated attention averages over the best keys alone, which are $ and the steps.",
+     .why =
+         "Saturated attention averages over the best keys alone, which are $ and the steps. "
+         "At n = 1 and i = 4 it sees $, δ_0 and δ_1, so a first move of +1 gives 1/3 and not 1/4.",
      .notes = {"It reaches the theorem: the hash is then of a wrong cell."}}};
+
+const Finding on_stopping{
+    {.id = "merrill.stopping",
+     .refs = {"Theorem 1"},
+     .summary =
+         "Nothing tells the model that q_n is the last state, so it goes on in place of answering.",
+     .repair = "Add the key's hash to the value. If the head returns another hash than its query, "
+               "output 1[q ∈ F].",
+     .shown_by = {"automaton.no_stop_refuted"},
+     .repaired_by = {"automaton.decodes"},
+     .printed = "After printing q_n, one more step outputs 1 if q_n ∈ F, and otherwise 0.",
+     .why = "The proof gives one rule for all i > n. At i = 2n + 1 the query is φ(1/(n + 1), 1), "
+            "which no key matches. The nearest is that of x_n, so the head fetches σ_n again, and "
+            "the network gives the state δ(q_n, σ_n). The value σ_j does not show that the match "
+            "was inexact.",
+     .notes = {"The authors may reply that such a test is routine. It is: Theorem 2 compares "
+               "hashes in the same way. The proof of Theorem 1 only lacks the sentence."}}};
 
 const Finding on_selector{
     {.id = "merrill.selector",
      .refs = {"Theorem 1"},
-     .summary = "The ReLUs that select φ^I or φ^D also zero the hash's negative half.",
-     .repair = "State that it gives (a, b, 0, 0). Layer norm of that still tells positions apart, "
+     .summary = "The ReLUs that select φ^I or φ^D also zero the hash's two negative coordinates.",
+     .repair = "State that φ_i is (a, b, 0, 0). Its layer norm still tells positions apart, "
                "so the weights can stay.",
      .shown_by = {"automaton.selector_refuted"},
      .repaired_by = {"automaton.decodes"},
      .printed = "φ_i = ReLU(−d_i + φ^I) + ReLU(d_i − 1 + φ^D) selects one hash, and "
                 "layer_norm(φ_i) = φ_i.",
-     .why = "A hash is (a, b, −a, −b) with a, b ≥ 0, and the selector gives (a, b, 0, 0)."}};
+     .why = "A hash is (a, b, −a, −b) with a, b ≥ 0, and the ReLUs give (a, b, 0, 0). At i = 1, "
+            "φ^I is (1, 1, −1, −1)/2, and φ_1 is (1, 1, 0, 0)/2."}};
 
 }  // namespace
 }  // namespace lemmacheck::merrill

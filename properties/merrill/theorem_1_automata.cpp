@@ -5,8 +5,9 @@
 namespace lemmacheck::merrill {
 namespace {
 
-// The tokens are the answers 0 and 1, $, Σ and Q. A map stands for δ's network.
-Transformer automaton_model(const Automaton& a) {
+// The tokens are the answers 0 and 1, $, Σ and Q. Maps stand for the second layer's Q, K and V, and
+// for δ's network. The paper has no test for the end of the input, which is our repair.
+Transformer automaton_model(const Automaton& a, bool tests_for_the_end = true) {
   const std::size_t first_state = 3 + a.symbols(), tokens = first_state + a.next.size();
   Layout l;
   const Block hash = l.add("φ", 4), token = l.add("token", tokens), d = l.add("(d, 1 − d, 1)", 3);
@@ -44,9 +45,9 @@ Transformer automaton_model(const Automaton& a) {
     const Symbol read = index_of_largest(slice(x, {found[4 + 3], a.symbols()}));
     const bool matches =
         slice(x, {found.begin, 4}) == slice(normalise(norm, x, NumberSystem::real()), hash);
-    const Symbol next = x[d[0]] == 0 ? first_state
-                        : matches    ? first_state + a.next[q][read]
-                                     : a.accepts[q];
+    Symbol next = first_state + a.next[q][read];
+    if (tests_for_the_end && !matches) next = a.accepts[q];
+    if (x[d[0]] == 0) next = first_state;
     return reals(one_hot(token[next], x.size()));
   };
   return {l, words, {}, {select, step}, l.read(token)};
@@ -54,26 +55,64 @@ Transformer automaton_model(const Automaton& a) {
 
 const Topic theorem_1{"merrill", {"Theorem 1"}};
 
+// $ and the input, and then what the model is to emit: q_0 to q_n, and the answer.
+Word tokens_of(const Automaton& a) {
+  Word tokens{2};
+  for (const Symbol x : a.input) tokens.push_back(3 + x);
+  for (const Symbol q : states_of(a)) tokens.push_back(3 + a.symbols() + q);
+  tokens.push_back(a.accepts[states_of(a).back()]);
+  return tokens;
+}
+
+// For counterexamples, which have an input and two symbols.
+auto fair_automata() {
+  const auto has_two_symbols = [](const Automaton& a) { return a.symbols() >= 2; };
+  return in_reals().with("A", rc::gen::suchThat(gen::automaton({2, 5}, {1, 8}), has_two_symbols));
+}
+
 const Claim runs_automata{
-    theorem_1.reading(
-        "automaton.decodes", "The model emits q_0 to q_n, and then the answer.",
-        {.cases = 100, .covers = {{"A answer: accept", 25}, {"A answer: reject", 25}}}),
+    theorem_1.repaired("automaton.decodes",
+                       "With a test of the fetched hash against φ_i, the model emits q_0 to q_n, "
+                       "and then the answer.",
+                       {.cases = 300,
+                        .covers = {{"A answer: accept", 25},
+                                   {"A answer: reject", 25},
+                                   {"A input: 0", 8},
+                                   {"A symbols: 1", 8}}}),
     in_reals().with("A", gen::automaton()), [](const NumberSystem& numbers, const Automaton& a) {
-      Word prompt{2}, expected;
-      for (const Symbol x : a.input) prompt.push_back(3 + x);
-      for (const Symbol q : states_of(a)) expected.push_back(3 + a.symbols() + q);
-      expected.push_back(a.accepts[states_of(a).back()]);
-      const Word emitted = chain_of_thought(automaton_model(a), prompt, expected.size(), numbers);
-      expect_equal({"Theorem 1"}, emitted, expected);
+      const Word tokens = tokens_of(a);
+      const Block prompt{0, a.input.size() + 1}, rest{prompt.size, tokens.size() - prompt.size};
+      const Word emitted =
+          chain_of_thought(automaton_model(a), slice(tokens, prompt), rest.size, numbers);
+      expect_equal({"Theorem 1"}, emitted, slice(tokens, rest));
+    }};
+
+const Claim stops_by_itself{
+    theorem_1.reading("automaton.no_stop_refuted",
+                      "After q_n, the printed head and δ's network give the answer.",
+                      {.fails_at = {"Theorem 1"}, .control = "automaton.decodes"}),
+    fair_automata(), [](const NumberSystem& numbers, const Automaton& a) {
+      Word tokens = tokens_of(a);
+      const Symbol answer = tokens.back();
+      tokens.pop_back();
+      const RealTrace last = encode(automaton_model(a, false), tokens, numbers).back();
+      if (last.decoded == answer) return;
+      const RealVector& fetched = last.layers[1].heads[0].attended;
+      const Symbol symbol = index_of_largest(slice(fetched, {4 + 3, a.symbols()}));
+      throw Mismatch({"Theorem 1"}, {}, "the answer " + std::to_string(answer),
+                     "the state q" + std::to_string(last.decoded - 3 - a.symbols()),
+                     "\nat step i = 2n + 1 = " + std::to_string(tokens.size() - 1) +
+                         ", where the head fetches the input symbol " + std::to_string(symbol));
     }};
 
 const Claim selects_whole_hash{
-    theorem_1.printed("automaton.selector_refuted", "At x_1, the selector gives φ^I = φ(1, 1).",
-                      {.fails_at = {"selector"}, .control = "automaton.decodes"}),
-    in_reals().with("A", gen::automaton({2, 5}, {1, 8})),
-    [](const NumberSystem& numbers, const Automaton& a) {
-      const RealTrace trace = encode(automaton_model(a), {2, 3 + a.input.at(0)}, numbers).back();
-      expect_equal({"selector"}, slice(trace.layers[0].after_feed_forward, {0, 4}), phi(Real(1)));
+    theorem_1.printed("automaton.selector_refuted", "At x_1, the ReLUs give φ_1 = φ^I = φ(1, 1).",
+                      {.fails_at = {"Theorem 1, φ_1"}, .control = "automaton.decodes"}),
+    fair_automata(), [](const NumberSystem& numbers, const Automaton& a) {
+      Transformer model = automaton_model(a);
+      model.layers.pop_back();  // the first layer is all weights
+      const RealTrace trace = encode(model, {2, 3 + a.input.at(0)}, numbers).back();
+      expect_equal({"Theorem 1, φ_1"}, slice(trace.hidden(), {0, 4}), phi(Real(1)));
     }};
 
 }  // namespace

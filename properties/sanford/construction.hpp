@@ -23,14 +23,14 @@ enum Slot : Coordinate {
 /// What the proof of Lemma D.2 has, and its repair.
 constexpr int printed_stretch = 1, repaired_stretch = 2;
 
-/// Symbol a at position i, in steps of 2π/(stretch·N·|Σ|).
+/// The angle of symbol a at position i, in units of 2π/(stretch·N·|Σ|).
 template <class Number>
 Number phase(int stretch, const Number& n, const Number& a, const Number& i) {
   return stretch * n * a + i;
 }
 
-inline RealVector on_circle(const Real& steps, const Real& turn) {
-  return sinusoid(steps / turn, {2 * Real::pi()});
+inline RealVector on_circle(const Real& units, const Real& turn) {
+  return sinusoid(units / turn, {2 * Real::pi()});
 }
 
 /// Lemma A.2's c for N keys: with it, values of size up to `most` come out within 2^-bits.
@@ -39,7 +39,7 @@ inline Real scale_for(const Real& margin, std::size_t n, std::size_t most, int b
 }
 
 /// A causal softmax head that adds two slots of the best key to the fetched ones. Its best score
-/// leads by at least that of half a step out of `turn`.
+/// leads by at least that of half a unit out of `turn`.
 inline Head scaled_head(const VectorMap& query, const VectorMap& key, Slot first, Slot second,
                         std::size_t n, const Real& turn) {
   Head head{.value = Matrix(2, width),
@@ -63,7 +63,7 @@ inline Head look_up(std::size_t n, const std::function<Real(const RealVector&)>&
       first, second, n, n);
 }
 
-/// Lemma D.2, for μ2 = symbol and ρ = (index, symbol). The start key is `start` − 1/2 steps off.
+/// Lemma D.2, for μ2 = symbol and ρ = (index, symbol). The start key has `start` − 1/2 units.
 inline Head last_occurrence(std::size_t n, std::size_t symbols, Slot mu_1, int stretch,
                             const Real& start) {
   const Real turn = Real(n * symbols) * stretch;

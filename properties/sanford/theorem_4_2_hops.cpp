@@ -17,6 +17,21 @@ std::size_t find(const Word& x, std::size_t k, std::size_t i) {
   return i;
 }
 
+// hop_k(X)_i as the model holds it: 0 for ⊥, and otherwise the symbol plus 1.
+Symbol hop(const Word& x, std::size_t k, std::size_t i) {
+  const std::size_t found = find(x, k, i);
+  return found == 0 ? 0 : x[found - 1] + 1;
+}
+
+void expect_hop(const Real& answer, const Word& x, std::size_t k, std::size_t i) {
+  if (answer == hop(x, k, i)) return;
+  const auto name = [](const Real& held) { return held == 0 ? "⊥" : (held - 1).to_string(); };
+  Vector path;
+  for (std::size_t j = 1; j <= k; ++j) path.emplace_back(find(x, j, i));
+  throw Mismatch({"Theorem 4.2", i}, {}, "hop_k(X)_i = " + name(hop(x, k, i)), name(answer),
+                 "\nfind^1(i) to find^k(i) are " + to_string(path));
+}
+
 // The first layers set the pointer to find^1, and carry hop_0 or hop_1. Then each layer looks at
 // the pointer: it doubles that, and takes over the symbol there if its bit of `rest` is set.
 struct Plan {
@@ -69,63 +84,117 @@ auto check(const std::function<Plan(std::size_t)>& plan_for,
     const Plan plan = plan_for(k);
     const auto traces = run_on(plan.layers(x), x.word, numbers);
     for (std::size_t i = 1; i <= n; ++i) {
-      const auto hop = [&](std::size_t count) {
-        return find(x.word, count, i) == 0 ? 0 : x.word[find(x.word, count, i) - 1] + 1;
-      };
       for (std::size_t t = 0, l = plan.is_strict ? 1 : 2; depth != nullptr && t <= plan.lookups;
            ++t, ++l) {
         const RealVector& state = traces[i].layers[l - 1].after_feed_forward;
-        expect_equal({"invariant", i, l}, RealVector{state[pointer], state[carried]},
-                     {find(x.word, 1U << t, i), hop(plan.first_hops + plan.rest % (1U << t))});
+        expect_equal(
+            {"invariant", i, l}, RealVector{state[pointer], state[carried]},
+            {find(x.word, 1U << t, i), hop(x.word, plan.first_hops + plan.rest % (1U << t), i)});
       }
-      expect_equal({"Theorem 4.2", i, {}, "hop_k (−1 if none)"}, traces[i].hidden()[carried] - 1,
-                   Real(hop(k)) - 1);
+      expect_hop(traces[i].hidden()[carried], x.word, k, i);
     }
     if (depth != nullptr) expect_equal({"depth"}, traces[0].layers.size(), depth(k));
   };
 }
 
-auto tasks(const Cases<NumberSystem>& numbers, gen::Range hops, std::size_t longest = 10) {
-  return numbers.with("N", gen::natural(2, longest))
+// N and |Σ| start at `least`. The theorem's log2 k has no value at k = 0.
+auto tasks(const Cases<NumberSystem>& numbers, gen::Range hops, std::size_t longest = 10,
+           std::size_t least = 1) {
+  return numbers.with("N", gen::natural(least, longest))
       .with("k", gen::natural(hops.least, hops.most))
-      .with("X", [](auto&, std::size_t n) {
-        return gen::sequence({2, n}, {n, n});
+      .with("X", [=](auto&, std::size_t n) {
+        return gen::sequence({least, n}, {n, n});
       });
 }
+// For counterexamples, which have two symbols and two positions.
+auto fair_tasks(const Cases<NumberSystem>& numbers, gen::Range hops, std::size_t longest = 10) {
+  return tasks(numbers, hops, longest, 2);
+}
+
+// A word on 3 symbols whose hops are short, so that many fit: no symbol stands twice in a row, and
+// X_i is X_(i−2) unless die i shows 3.
+Sequence with_short_hops(const Word& dice) {
+  Sequence x{3, {0, 1}};
+  for (std::size_t i = 2; i < dice.size(); ++i)
+    x.word.push_back(dice[i] == 3 ? 3 - x.word[i - 1] - x.word[i - 2] : x.word[i - 2]);
+  return x;
+}
+
+// On the words of `tasks`, hop_k is nearly always ⊥ from k = 6 on.
+auto long_chains() {
+  return in_reals().with("k", gen::natural(6, 9)).with("X", [](auto&, std::size_t k) {
+    return rc::gen::map(gen::word(4, 2 * k), with_short_hops);
+  });
+}
+
+// Only where some hop_k(X)_i is a symbol, and neither one hop fewer nor one more gives it.
+auto on_long_chains(Plan (*plan_for)(std::size_t), std::size_t (*depth)(std::size_t)) {
+  return [=](const NumberSystem& numbers, std::size_t k, const Sequence& x) {
+    const auto tells_apart = [&](std::size_t i) {
+      const Symbol answer = hop(x.word, k, i);
+      return answer != 0 && answer != hop(x.word, k - 1, i) && answer != hop(x.word, k + 1, i);
+    };
+    RC_PRE(k >= 1 && !x.word.empty());
+    RC_PRE(std::ranges::any_of(gen::every_natural(1, x.word.size()), tells_apart));
+    check(plan_for, depth)(numbers, x.word.size(), k, x);
+  };
+}
+
+std::size_t repaired_depth(std::size_t k) { return bits_of(2 * k - 1) + 1; }  // ⌈log2 k⌉ + 2
+std::size_t printed_depth(std::size_t k) { return bits_of(k) + 1; }           // ⌊log2 k⌋ + 2
 
 const Spec wrong{.fails_at = {"Theorem 4.2"}, .control = "hop.one_more_layer"};
-const Spec with_repeats{
-    .covers = {{"X has: a symbol that never recurs", 25}, {"X has: a symbol twice in a row", 25}}};
+const Spec with_repeats{.cases = 1500,
+                        .covers = {{"X has: a symbol that never recurs", 25},
+                                   {"X has: a symbol twice in a row", 25},
+                                   {"X alphabet: 1", 10},
+                                   {"N: 1", 5}}};
 
 const Claim printed_heads{theorem_4_2.reading("hop.printed_angles_refuted",
                                               "Lemma D.2's printed head gives hop_1.", wrong),
-                          tasks(in_reals(), {1, 1}), check(overlapping)};
+                          fair_tasks(in_reals(), {1, 1}), check(overlapping)};
 
 const Claim printed_recurrence{theorem_4_2.reading("hop.printed_recurrence_refuted",
                                                    "The printed recurrence gives hop_k.", wrong),
-                               tasks(in_reals(), {1, 8}), check(as_printed)};
+                               fair_tasks(in_reals(), {1, 8}), check(as_printed)};
 
 const Claim shifted_bits{
-    theorem_4_2.reading("hop.printed_depth_refuted",
-                        "The mended recurrence fits ⌊log2 k⌋ + 2 layers.", wrong),
-    tasks(in_reals(), {1, 8}), check(cut_short)};
+    theorem_4_2.reading(
+        "hop.printed_depth_refuted",
+        "With the bits of k − 1, the recurrence gives hop_k in ⌊log2 k⌋ + 2 layers.", wrong),
+    fair_tasks(in_reals(), {1, 8}), check(cut_short)};
 
 const Claim with_one_more_layer{
     theorem_4_2.repaired("hop.one_more_layer", "⌈log2 k⌉ + 2 layers have the right states.",
                          with_repeats),
-    tasks(in_reals(), {1, 9}),
-    check(one_more_layer, [](std::size_t k) { return bits_of(2 * k - 1) + 1; })};
+    tasks(in_reals(), {1, 9}), check(one_more_layer, repaired_depth)};
 
 const Claim with_strict_mask{
     theorem_4_2.repaired("hop.strict_mask", "With a strict first mask, ⌊log2 k⌋ + 2 layers work.",
                          with_repeats),
-    tasks(in_reals(), {1, 9}), check(strict_mask, [](std::size_t k) { return bits_of(k) + 1; })};
+    tasks(in_reals(), {1, 9}), check(strict_mask, printed_depth)};
+
+const Claim long_with_one_more_layer{
+    theorem_4_2.repaired(
+        "hop.one_more_layer_long_chains",
+        "⌈log2 k⌉ + 2 layers are right for k from 6 to 9, on words that tell hop_k "
+        "from hop_(k−1) and hop_(k+1).",
+        {.cases = 60}),
+    long_chains(), on_long_chains(one_more_layer, repaired_depth)};
+
+const Claim long_with_strict_mask{
+    theorem_4_2.repaired(
+        "hop.strict_mask_long_chains",
+        "With a strict first mask, ⌊log2 k⌋ + 2 layers are right for k from 6 to 9, "
+        "on words that tell hop_k from hop_(k−1) and hop_(k+1).",
+        {.cases = 60}),
+    long_chains(), on_long_chains(strict_mask, printed_depth)};
 
 const Claim in_floats{
     theorem_4_2.repaired("hop.floats_refuted",
                          "The repair works in float32 and bfloat16 at any length.",
                          {.fails_at = {"Theorem 4.2"}, .control = "hop.strict_mask"}),
-    tasks(in_any_of({NumberSystem::bfloat16(), NumberSystem::float32()}), {1, 9}, 16),
+    fair_tasks(in_any_of({NumberSystem::bfloat16(), NumberSystem::float32()}), {1, 9}, 16),
     check(strict_mask)};
 
 }  // namespace

@@ -10,20 +10,25 @@ const Paper paper{
      .title = "A Formal Comparison Between Chain of Thought and Latent Thought",
      .source = "arXiv 2509.25239",
      .version = "By Kevin Xu and Issei Sato, in the version whose Lemma B.8 spans (23) to (34). We "
-                "read text extracted from its HTML.",
+                "read text extracted from its HTML, and do not know which arXiv version that is. "
+                "arXiv has a v3, of May 2026, which may differ.",
      .conclusion = "Theorems 3.5, 3.6, 3.10 and the lower bound of 3.12 stand with repaired "
-                   "weights, but two bounds change: Coconut takes O(depth + outputs) thoughts, and "
-                   "Theorem 3.5 must say what its parameters count.",
+                   "weights and two weaker bounds: Coconut needs O(depth + outputs) thoughts, and "
+                   "our Theorem 3.5 has Θ(log n) parameters even where ff_param is O(1).",
      .not_covered =
          "The upper bounds of Theorem 3.12 and Lemma 3.13, the separations that follow from them, "
          "Section 4 and Appendix C have no weights to run. Theorem 3.9 is Li et al.'s.",
      .notes = {
-         "Lemmas B.5, B.6 and B.7 hold as printed, and Lemma B.10 with weights that we supply. A "
-         "solver proves B.5, B.6, the repaired B.8 and the gadgets of the repaired Theorem 3.6 for "
-         "every s. That the gadgets add up to the theorems is sampled.",
-         "The repaired Theorem 3.6 has five layers: mask the inputs; gather and clamp them; add "
-         "each FF_f and update the flags; gate each slot; show the selected output. It works at s "
-         "= 2, and so gives Theorem 3.10, if size counts edges (latent.boolean_circuits).",
+         "Lemmas B.5, B.6 and B.7 hold as printed, and Lemma B.10 with weights that we supply. "
+         "B.5, "
+         "B.6, the repaired B.8 and the single layers of our model for Theorem 3.6 go to a solver, "
+         "for every s and on small sizes. That those add up to the theorems is sampled.",
+         "The proofs of Theorems 3.5 and 3.6 print states and few weights, so most weights that "
+         "we run there are ours. No C++ map stands for any of them.",
+         "Our model for Theorem 3.6 has five layers: mask the inputs; gather and clamp them; add "
+         "each FF_f and update the flags; gate each node's value; copy the selected output. It "
+         "works "
+         "at s = 2, and so gives Theorem 3.10, if size counts edges (latent.boolean_circuits).",
          "Definition B.1 cannot hold the constants of Lemma B.5. So we read F_s as Li et al.'s "
          "multiples of 2^-s, which saturate at B_s = 2^s − 2^-s. Only xu-sato.uniform-head and "
          "xu-sato.padding rest on that."}}};
@@ -35,22 +40,41 @@ const Finding thoughts{
      .summary = "With many outputs, O(depth) thoughts are too few for Coconut, under any weights.",
      .repair = "State O(depth + outputs) thoughts, which is what (76) already takes.",
      .shown_by = {"coconut.depth_thoughts_refuted"},
-     .repaired_by = {"coconut.answer", "coconut.blind_before_last_input"},
+     .repaired_by = {"coconut.answer"},
      .printed = "Coconut computes F_G(x), of any output length, in O(depth(G)) iterations.",
      .why = "Take y_j = x_j XOR x_n for j < n, of depth 1 and with J = n − 1 outputs. After T "
             "thoughts, Definition A.3 decodes y_1 at position n + T − J + 1. Attention is causal, "
             "so no position before n depends on x_n, while y_1 does. Hence T ≥ J − 1 whatever the "
             "weights.",
      .notes = {"At n = 4, x = 0000 and x = 0001 give one vector at position 3, but differ in y_1.",
+               "The counterexample runs our weights, since the paper prints none. That all weights "
+               "fail is the argument above, whose step on causal attention is sampled on arbitrary "
+               "weights (coconut.blind_before_last_input).",
                "The looped model is not affected, nor is any result on one output bit. The padding "
                "that Section 2.1 allows is for the looped model only."}}};
+
+const Finding parameters{
+    {.id = "xu-sato.parameters",
+     .severity = Severity::unproved,
+     .refs = {"Theorem 3.5"},
+     .summary = "Q and K have Θ(log n) nonzero weights, which O(ff_param) leaves out.",
+     .repair = "State O(|F|·ff_param + C_max·|Σ|·s) nonzero weights, where s = O(log n).",
+     .repaired_by = {"cot.parameters_without_table", "cot.parameters"},
+     .printed = "The model has O(ff_param(G)) parameters.",
+     .why = "At bounded fan-in ff_param is O(1), while each head compares codes of s = Θ(log n) "
+            "bits by Lemma B.5, with a weight of Q and of K for each bit.",
+     .notes = {
+         "Other heads may need fewer weights, so we do not know whether the stated bound is true.",
+         "Definition A.1 calls PE a function and gives it no parameters, so we do not count "
+         "it. (38) stores the graph there, in Θ(size·C_max·s) entries.",
+         "|F| counts a function once for each of its arities, as in xu-sato.arities."}}};
 
 const Finding gate_weights{
     {.id = "xu-sato.gate",
      .severity = Severity::proof,
      .refs = {"Lemma B.8", "Eq. 30", "Eq. 33", "Eq. 34"},
-     .summary = "The gate gives −1 where it should give 0 or 1.",
-     .repair = "Use ReLU(3z − 1) − ReLU(3z − t − 1), which needs no M.",
+     .summary = "At t = 1, the layer (30) gives −1 where t·e(f(x)) has 0 or 1.",
+     .repair = "Use ReLU(3z − 1) − ReLU(3z − t − 1), which needs s ≥ 2 and no M.",
      .shown_by = {"gate.printed_weights_refuted", "gate.line_33_refuted", "gate.line_34_refuted",
                   "gate.printed_weights_solver_refuted", "gate.printed_every_precision_refuted"},
      .repaired_by = {"gate.repaired_weights", "gate.full_all_values", "gate.two_layers_all_reals",
@@ -59,114 +83,142 @@ const Finding gate_weights{
      .why =
          "At t = 1 it computes ReLU(2z) − ReLU(2z + 1), which is −1 for every z ≥ 0 and every M. "
          "(33) and (34) use two other formulas, and at z = t = 1 both give 1 − δ in place of 1.",
-     .notes = {
-         "The smallest change makes the first two biases −M − 1/2 and −M − 3/2. That works for δ ≤ "
-         "1/4 and 2 ≤ M ≤ B_s − 3/2, but needs a bound on z, here 5/4, which (12) lacks."}}};
-
-const Finding uniform_head{
-    {.id = "xu-sato.uniform-head",
-     .severity = Severity::proof,
-     .refs = {"Theorem 3.6", "Eq. 57", "Eq. 59"},
-     .summary = "In F_s, the head that gathers the inputs does not give weights of 1/n.",
-     .repair = "Scale v by 2n in place of n, and clamp the result at 1.",
-     .shown_by = {"gather.printed_head_at_s16_refuted", "gather.printed_head_refuted"},
-     .repaired_by = {"gather.clamped_head", "gather.printed_head_precisions", "looped.gathering",
-                     "gather.every_precision"},
-     .printed = "With q = k = (1, …, 1) and v scaled by n, attention gives (e(x_1), …, e(x_n)).",
-     .why = "Every score is n·|Σ|, so the sum of the exponentials saturates unless s grows like n, "
-            "and not like log n. Even then 1/n is in F_s only if n is a power of two.",
-     .notes = {
-         "Over the rationals the head is right. Hardmax or q = k = 0 would end the saturation, but "
-         "not the rounding, and (12) promises nothing on inputs that are only nearly one-hot."}}};
+     .other_repairs = {OtherRepair{"Keep (30), and make its first two biases −M − 1/2 and −M − "
+                                   "3/2. That needs δ ≤ 1/4, 2 ≤ M "
+                                   "≤ B_s − 3/2, and a bound on z, here 5/4, which (12) lacks.",
+                                   {"gate.biases", "gate.biases_all_reals"}}}}};
 
 const Finding selector_copies{
     {.id = "xu-sato.copying",
      .severity = Severity::proof,
-     .refs = {"Lemma B.6", "Eq. 46", "Eq. 56", "Eq. 64", "Eq. 78"},
-     .summary = "Lemma B.6 is cited for copying a block, but it only deletes.",
-     .repair = "Copy with ReLU(value + selector − 1). In (46), let O place the arguments.",
+     .refs = {"Lemma B.6", "Eq. 46", "Eq. 64", "Eq. 78"},
+     .summary = "(78) cites Lemma B.6 to copy e(v_o(x)), but the lemma only sets coordinates to 0.",
+     .repair = "Copy with ReLU(e(v_o(x)) + (e'_k)_o − 1), and so in (64). In (46), let O place the "
+               "arguments.",
      .shown_by = {"coconut.zero_mask_refuted"},
-     .repaired_by = {"loop_lines.line_78", "loop_lines.line_64", "gather.copy_places",
-                     "cot.projection_routes", "looped.refill_every_precision",
+     .repaired_by = {"loop_lines.line_78", "loop_lines.line_64", "cot.projection_routes",
                      "latent.output_every_precision"},
-     .printed = "By Lemma B.6, a layer moves a selected value to another block and keeps the rest.",
-     .why =
-         "The lemma maps x to x ⊙ e_i in place, so no zero block ever gains a value. In (78) the "
-         "mask e'_k is 0 before the outputs are due, and the layer erases the whole thought.",
-     .notes = {"In (56) the zero block stays zero (gather.selector_places_refuted). The lemma is "
-               "true, and (66) uses it rightly if its x > 0 is read as x ≥ 0."}}};
+     .printed = "By Lemma B.6 with e_i = e'_k, a layer keeps h_(k+1) and writes e(v_o(x)) to the "
+                "last |Σ| coordinates.",
+     .why = "The lemma maps x to x ⊙ e_i in place, so a coordinate that is 0 stays 0. In (78), "
+            "e'_k is 0 for k < depth(G), and the layer then turns all of h_(k+1) into 0.",
+     .notes = {"(64) and (46) cite the lemma for a copy too. So does (56), but (65) and (66) "
+               "supersede it. The lemma is true, and (66) uses it rightly if its x > 0 is read as "
+               "x ≥ 0."}}};
 
 const Finding mean_of_flags{
     {.id = "xu-sato.flags",
      .severity = Severity::proof,
      .refs = {"Theorem 3.6", "Eq. 60", "Eq. 63"},
      .summary =
-         "A mean of flags is no flag, so (63) is false, though exact answers came out right.",
-     .repair = "Take the conjunction ReLU(Σ t − (m_i − 1)) in place of the mean.",
+         "The mean of the predecessors' flags can be 1/2, where (63) needs t_(i,k+1) ∈ {0, 1}.",
+     .repair = "Take ReLU(Σ_j t_(p_(i,j)) − (m_i − 1)) in place of the mean, with m_i ≤ B_s.",
      .shown_by = {"loop_lines.line_63_refuted"},
-     .repaired_by = {"loop_lines.line_63", "loop_lines.conjunction_decodes", "looped.invariant",
-                     "looped.flags_every_precision"},
+     .repaired_by = {"loop_lines.line_63", "loop_lines.conjunction_decodes",
+                     "loop_lines.rounded_conjunction"},
      .printed = "The mean of the flags of v_i's predecessors is t_(i,k+1), which is 0 or 1.",
-     .why = "If only some predecessors are ready, the mean is a fraction. The next loop then uses "
-            "Lemma B.8 outside its hypothesis t ∈ {0, 1}.",
-     .notes = {"Over the rationals only the invariant fails: (60) overwrites each slot, and every "
-               "sampled answer was right (loop_lines.mean_decodes_exact). In F_s, three weights of "
-               "1/3 do not add up to 1. With our weights, that gives a wrong symbol at s = 2 "
-               "(loop_lines.mean_decodes_refuted), which a larger s need not do.",
-               "The repair needs m_i ≤ B_s. For constant s, store w = 1 − t and use w − ReLU(w − Σ "
-               "w_p)."}}};
+     .why =
+         "Let v_3 read an input v_1 and a node v_2 of depth 1. At k = 0 their flags are 1 and 0, "
+         "so the mean is 1/2, while t_(3,1) is 0. The next loop then uses Lemma B.8 outside its "
+         "hypothesis t ∈ {0, 1}.",
+     .notes =
+         {"Over the rationals only the invariant fails: (60) overwrites each node's value, and "
+          "every sampled answer was right (loop_lines.mean_decodes_exact). In F_s, three weights "
+          "of "
+          "1/3 do not add up to 1. With our weights, that gives a wrong symbol at s = 2 "
+          "(loop_lines.mean_decodes_refuted), which a larger s need not do."},
+     .other_repairs = {OtherRepair{
+         "For constant s and any m_i, store w_i = 1 − t_i, and update it to w_i − ReLU(w_i − Σ_j "
+         "w_(p_(i,j))).",
+         {"looped.invariant", "looped.flags_every_precision"}}}}};
+
+const Finding uniform_head{
+    {.id = "xu-sato.uniform-head",
+     .refs = {"Theorem 3.6", "Eq. 57", "Eq. 59"},
+     .summary = "In F_s, the head (57) does not give weights of 1/n, so (59) is not exact.",
+     .repair = "Scale v by 2n in place of n, and clamp the result at 1 by x − ReLU(x − 1).",
+     .shown_by = {"gather.printed_head_at_s16_refuted", "gather.printed_head_refuted"},
+     .repaired_by = {"gather.clamped_head"},
+     .printed = "With q = k = (1, …, 1) and v scaled by n, attention gives (e(x_1), …, e(x_n)).",
+     .why = "Every score is n·|Σ|, so the sum of the exponentials saturates unless s grows like n, "
+            "and not like log n. Even then 1/n is in F_s only if n is a power of two: at s = 16, "
+            "1/3 rounds to 21845/65536, and 3 times that is 65535/65536.",
+     .notes =
+         {"Over the rationals the head is right. (12) promises nothing on inputs that are only "
+          "nearly one-hot, so a small error is not harmless.",
+          "The authors may reply that Definition A.1 allows hardmax, and that the looped "
+          "model's input may be padded. That reply works, and is the second repair."},
+     .other_repairs = {
+         OtherRepair{
+             "For the looped model, keep (57), use the hardmax (2), and pad the input until "
+             "n is a power of two below 2^s.",
+             {"gather.padded_hardmax"}},
+         OtherRepair{
+             "Take q = k = 0, scale v by 2n, and clamp the result at 1. Our model does that.",
+             {"looped.gathering", "gather.every_precision"}}}}};
 
 const Finding padding{
     {.id = "xu-sato.padding",
      .refs = {"Theorem 3.5", "Eq. 42"},
-     .summary = "Padding predecessors by index 0 makes a softmax 0/0.",
-     .repair = "Pad with position 1, at the prompt's positions too.",
+     .summary = "Where pred(v) is padded with 0, no key matches, and the softmax (42) is 0/0.",
+     .repair = "Pad pred(v) with position 1, at the input's positions too.",
      .shown_by = {"cot.zero_padding_refuted"},
-     .repaired_by = {"cot.retrieval", "cot.induction_step", "cot.zero_over_zero_as_zero",
-                     "cot.zero_padding_exact"},
+     .repaired_by = {"cot.retrieval", "cot.induction_step"},
      .printed =
          "pred(v) is padded with zeros to length C_max, and each head retrieves by Lemma B.5.",
-     .why = "Positions start at 1, so no key has the code of 0 and every exponential rounds to 0.",
-     .notes = {
-         "Defining 0/0 as 0 works too, and so does hardmax. All need xu-sato.arities repaired."}}};
+     .why = "Positions start at 1, so no key holds sbin(0). By Lemma B.5 every score is then −B_s, "
+            "and every exponential rounds to 0.",
+     .notes = {"Each repair needs xu-sato.arities repaired too."},
+     .other_repairs = {
+         OtherRepair{"Keep the zeros, and define 0/0 as 0.", {"cot.zero_over_zero_as_zero"}},
+         OtherRepair{"Keep the zeros, and use hardmax in the rationals.",
+                     {"cot.zero_padding_exact"}}}}};
 
 const Finding residual{
     {.id = "xu-sato.residual",
      .refs = {"Theorem 3.6", "Eq. 67", "Eq. 69"},
-     .summary = "The residual connection doubles each position's own input slot.",
-     .repair = "After the head, clamp the slots at 1 by x − ReLU(x − 1), as for (57).",
+     .summary = "With the residual connection, position i holds 2·e(x_i) where (67) has e(x_i).",
+     .repair =
+         "After the head, clamp the inputs' coordinates at 1 by x − ReLU(x − 1), as for (57).",
      .shown_by = {"loop_lines.line_67_refuted"},
      .repaired_by = {"loop_lines.line_67", "loop_lines.line_69", "looped.refill_every_precision"},
      .printed = "After uniform attention on (66), every position holds (e(x_1), 1, …, e(x_n), 1).",
-     .why = "Attention adds to the state, whose slot i already holds e(x_i). No output projection "
-            "helps, since uniform attention adds the same vector at every position."}};
+     .why = "Attention adds to the state (66), which at position i already holds e(x_i). No output "
+            "projection helps, since uniform attention adds the same vector at every position.",
+     .notes = {"The paper leaves O open. The counterexample's O adds e(x_j) where (67) has it."}}};
 
 const Finding clearing{
     {.id = "xu-sato.clearing",
      .refs = {"Theorem 3.5", "Theorem 3.6", "Eq. 47", "Eq. 60", "Eq. 71", "Eq. 76", "Eq. 78"},
-     .summary = "A residual layer writes to a block that has not been cleared.",
-     .repair = "Clear the block in the same layer: for x ≥ 0, add −ReLU(x).",
+     .summary =
+         "(47) and (60) use Lemma B.8 on coordinates that are not 0, so the old value is added in.",
+     .repair = "Clear those coordinates in the same layer: for x ≥ 0, add −ReLU(x).",
      .shown_by = {"cot.first_block_refuted"},
      .repaired_by = {"cot.gated_sum", "loop_lines.line_60", "looped.selection", "coconut.selection",
                      "latent.output_every_precision"},
-     .printed = "By Lemma B.8, two layers give the first block of (47), and each slot of (60).",
-     .why = "Lemma B.8 needs that block to be 0, but it holds the last token or the last loop's "
-            "value. Likewise (71) adds to the last output, and each thought inherits the last "
-            "one's output and e'_k.",
+     .printed = "By Lemma B.8, two layers give the first |Σ| coordinates of (47), and each node's "
+                "value in (60).",
+     .why =
+         "Lemma B.8 starts from (0, u, t), but those coordinates hold the last token or the last "
+         "loop's value. For NOT on the token 0, (26) gives e(0) + e(1) = (1, 1) in place of (0, "
+         "1). "
+         "Likewise (71) adds to the last output, and each thought inherits the last "
+         "one's output and e'_k.",
      .notes = {"The layers of (47) do exist, and over the rationals so do those of (60). In (47), "
                "each FF_f can overwrite its own first argument (cot.printed_width)."}}};
 
 const Finding arities{
     {.id = "xu-sato.arities",
      .refs = {"Theorem 3.5", "Eq. 49", "Eq. 51"},
-     .summary = "A function that is used at several arities always gets its largest.",
-     .repair = "Give each of the L pairs of function and arity a label, at L·ff_param weights.",
+     .summary = "(51) gives f_l all C_l arguments, even at a node that has fewer predecessors.",
+     .repair = "Count a function once in F for each number of arguments with which it is used.",
      .shown_by = {"cot.two_arities_refuted"},
      .repaired_by = {"cot.line_51", "cot.induction_step"},
      .printed =
          "(51) applies f_l to C_l arguments, its largest fan-in, and calls that the node's value.",
      .why = "A node with fewer predecessors gets padding as arguments. No symbol is neutral for "
-            "MAJORITY, and on a zero block Definition B.4 promises nothing."}};
+            "MAJORITY, and on a vector of zeros Definition B.4 promises nothing.",
+     .notes = {"F may then grow with n, and each of its members takes up to ff_param weights."}}};
 
 const Finding positions{
     {.id = "xu-sato.positions",
@@ -176,17 +228,6 @@ const Finding positions{
      .repaired_by = {"looped.answer"},
      .printed = "The initial state is WE(x), and position i starts with e_i in it.",
      .why = "Without PE, equal tokens have equal states at every loop, so none can hold e_i."}};
-
-const Finding parameters{
-    {.id = "xu-sato.parameters",
-     .refs = {"Theorem 3.5", "Eq. 38"},
-     .summary =
-         "O(ff_param) leaves out the positional table, and Q and K, which grow with the graph.",
-     .repair = "State O(L·ff_param + C_max·|Σ|·s) nonzero weights, PE not counted.",
-     .repaired_by = {"cot.parameters_without_table", "cot.parameters"},
-     .printed = "The model has O(ff_param(G)) parameters.",
-     .why = "At bounded fan-in ff_param is O(1), while Q and K have Θ(log n) weights. PE (38) "
-            "stores the graph, in Θ(size·C_max·s) entries. Definition A.1 may not count those."}};
 
 const Finding negative_z{
     {.id = "xu-sato.sign",

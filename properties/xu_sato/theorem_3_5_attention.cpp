@@ -30,7 +30,7 @@ const Claim input_labels{
 const Claim head_vectors{
     theorem_3_5.reading(
         "cot.head_vectors", {39, 40, 41},
-        "Q, K and V give the printed vectors, with their 1 taken from the token block."),
+        "Q, K and V give the printed vectors, with their 1 taken from the token's one-hot."),
     trials(), on_trial([](const Trial& trial) {
       const int s = trial.plan.precision;
       trial.feed(1, [&](Position i, const Trace& trace) {
@@ -64,9 +64,8 @@ void check_retrieval(const Trial& trial) {
 }
 
 const Claim retrieval{
-    theorem_3_5.repaired(
-        "cot.retrieval", {42, 43, 44, 45},
-        "Head h fetches the value of predecessor h into slot h, and changes nothing else."),
+    theorem_3_5.repaired("cot.retrieval", {42, 43, 44, 45},
+                         "Head h fetches the value of predecessor h, and changes nothing else."),
     trials(), on_trial(check_retrieval)};
 
 const Claim no_constant{

@@ -46,7 +46,7 @@ Vector result_of(const Trial& trial, Position i, std::size_t j) {
 
 const Claim line_50{
     theorem_3_5.repaired("cot.line_50", {50},
-                         "The token block ends as Σ_j e(v)_j·e(f_j(its arguments))."),
+                         "The first |Σ| coordinates end as Σ_j e(v)_j·e(f_j(its arguments))."),
     trials(), final_state("Eq. 50", [](const Trial& trial, Position i) {
       Vector sum = zeros(trial.plan.graph.alphabet);
       for (std::size_t j = 0; j < trial.plan.labels.size(); ++j)
@@ -136,7 +136,7 @@ const Claim printed_gate_back{
 
 const Claim token_kept{
     theorem_3_5.reading("cot.token_not_cleared_refuted", {47, 52},
-                        "(52) holds if the gates add to a first block that is not cleared.",
+                        "(52) holds if the gates add to first coordinates that are not cleared.",
                         wrong_token),
     trials(fair()), on_trial([](Trial& trial) {
       trial.model.layers[1].feed_forward = apply_functions(trial.plan, trial.approximator);
@@ -145,7 +145,7 @@ const Claim token_kept{
 
 const Claim shared_z{
     theorem_3_5.reading("cot.shared_z_refuted", {47, 52},
-                        "(52) holds if all functions write z to one block.",
+                        "(52) holds if all functions write z to the same coordinates.",
                         {.fails_at = {"Eq. 52", "token"}, .control = "cot.printed_width"}),
     trials(fair()), on_trial([](Trial& trial) {
       const CotPlan& plan = trial.plan;
@@ -162,7 +162,7 @@ const Claim shared_z{
 
 const Claim unused_functions{
     theorem_3_5.reading("cot.unused_functions", {47, 52},
-                        "A function that no node uses may keep its label and its slots."),
+                        "A function that no node uses may keep its label and its coordinates."),
     trials(), on_trial([](Trial& trial) {
       Graph graph = trial.plan.graph;
       graph.functions.push_back(

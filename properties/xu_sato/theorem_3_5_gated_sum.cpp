@@ -9,7 +9,7 @@ namespace {
 const Claim first_block{
     theorem_3_5.printed(
         "cot.first_block_refuted", {47},
-        "The layer (26) of Lemma B.8 leaves FF_f(u) in a first block that held a token.",
+        "The layer (26) of Lemma B.8 leaves FF_f(u) in first coordinates that held a token.",
         {.fails_at = {"Eq. 47", "z"},
          .control = "cot.gated_sum",
          .domain = "v_2 = NOT(v_1), on both inputs"}),
@@ -87,7 +87,7 @@ auto with_labels(rc::Gen<Vector> (*labels)(std::size_t),
 const Claim one_hot_t{
     theorem_3_5.repaired(
         "cot.gated_sum", {47},
-        "For one-hot t and any first block ≥ 0, layers 2 and 3 give Σ_j t_j·e(f_j(x_j))."),
+        "For one-hot t and any first coordinates ≥ 0, FF_2 and FF_3 give Σ_j t_j·e(f_j(x_j))."),
     with_labels(gen::one_hot)
         .in_both_arithmetics()
         .with("distortion", gen::distortion())

@@ -19,9 +19,10 @@ void check_induction_step(const Trial& trial) {
 namespace {
 
 const Claim induction_step{
-    theorem_3_5.repaired("cot.induction_step", {52},
-                         "After any correct prefix, the token block is exactly e(v_(n+k+1)(x)).",
-                         hard_trials),
+    theorem_3_5.repaired(
+        "cot.induction_step", {52},
+        "After any correct prefix, the first |Σ| coordinates are exactly e(v_(n+k+1)(x)).",
+        hard_trials),
     trials(), on_trial(check_induction_step)};
 
 // The weights, with every repair, on the blocks of (36). The next claim holds the compiler to them.

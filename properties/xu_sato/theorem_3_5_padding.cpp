@@ -117,7 +117,7 @@ const Claim padded_by_a_value{
 const Claim padded_by_zeros{
     theorem_3_5.reading(
         "cot.two_arities_padded_by_zeros_refuted", {49, 50, 52},
-        "(52) holds with one label per function, if a missing argument is a zero block.",
+        "(52) holds with one label per function, if a missing argument is a vector of zeros.",
         {.fails_at = {"Eq. 52", "token"}, .control = "cot.zero_over_zero_as_zero"}),
     fixed_point_trials(fair({}, 0)),
     on_trial([](Trial& trial) { check_with_zero_blocks(with_shared_labels(trial)); })};

@@ -19,10 +19,10 @@ std::vector<Computation> fans() {
 // Definition A.3 decodes the last J of n + T vectors. We let the prompt's pass through the layers
 // first, which can only help. The weights are ours, but by the next claim any would fail on some x.
 const Claim depth_thoughts{
-    theorem_3_6.printed(
+    theorem_3_6.reading(
         "coconut.depth_thoughts_refuted", {},
-        "After depth(G) thoughts, the first of the last J vectors decodes to output 1.",
-        {.fails_at = {"Theorem 3.6", "y_1"},
+        "With our weights and depth(G) thoughts, the first of the last J vectors decodes to y_1.",
+        {.fails_at = {"Theorem 3.6, y_1"},
          .control = "coconut.answer",
          .domain = "y_j = x_j XOR x_n for 3 to 5 outputs, on all inputs"}),
     for_all("graph", fans).in_exact_arithmetic(),
@@ -33,7 +33,7 @@ const Claim depth_thoughts{
       const Position first = c.input.size() + thoughts - outputs + 1;
       const auto traces =
           think(compile_latent(c.graph, Latent::coconut).model, c.input, thoughts, numbers);
-      expect_equal({"Theorem 3.6", first, {}, "y_1"}, traces.at(first - 1).decoded,
+      expect_equal({"Theorem 3.6, y_1", first}, traces.at(first - 1).decoded,
                    evaluate(c.graph, c.input).front());
     }};
 
@@ -56,13 +56,18 @@ const Claim zero_mask{
     theorem_3_6.printed(
         "coconut.zero_mask_refuted", {76, 78},
         "For k < depth(G), the layer of Lemma B.6 with the mask e'_k keeps h_(k+1).",
-        {.fails_at = {"Eq. 78", "x"}, .control = "loop_lines.line_78", .domain = those_circuits}),
+        {.fails_at = {"Eq. 78, h_(k+1)"},
+         .control = "loop_lines.line_78",
+         .domain = those_circuits}),
     small_circuits().in_exact_arithmetic(), [](const Computation& c, const NumberSystem& numbers) {
       for (std::size_t k = 1; k < depth(c.graph); ++k) {
         const Vector h = PaperModel(c, numbers, {}).h(k + 1);
         const Vector state = concatenate({h, zeros(h.size())});
-        expect_equal({"Eq. 78"}, SelectorStream{h.size(), h.size()}.layout,
-                     apply_layer(printed_selector(h.size(), largest(2)), state, numbers), state);
+        const Vector after = apply_layer(printed_selector(h.size(), largest(2)), state, numbers);
+        if (after == state) continue;
+        throw Mismatch({"Eq. 78, h_(k+1)"}, {}, to_string(h),
+                       to_string(slice(after, {0, h.size()})),
+                       "\nat k = " + std::to_string(k) + ", where e'_k = 0");
       }
     }};
 
@@ -104,7 +109,7 @@ auto exposes(FeedForward (PaperModel::*layer)() const) {
 
 const Claim line_78{
     theorem_3_6.reading("loop_lines.line_78_refuted", {78},
-                        "Lemma B.6, masking slots by e'_k, keeps h_(k+1) and shows the output.",
+                        "Lemma B.6, masking the nodes by e'_k, keeps h_(k+1) and shows the output.",
                         {.fails_at = {"Eq. 78"}, .control = "loop_lines.line_78"}),
     fair_cases(), exposes(&PaperModel::select_by_masking)};
 

@@ -45,35 +45,35 @@ auto places_the_token(FeedForward (*layer)(const Stream&)) {
 
 // The summary (65) starts from n copies of the token, and there Lemma B.6 does work.
 const Claim by_selector{
-    theorem_3_6.reading(
-        "gather.selector_places_refuted", {55, 56},
-        "Lemma B.6, with the mask e_i on the first block of (55), puts e(x_i) in slot i.",
-        {.fails_at = {"Eq. 56"}, .control = "gather.copy_places"}),
+    theorem_3_6.reading("gather.selector_places_refuted", {55, 56},
+                        "Lemma B.6, with the mask e_i on the zeros of (55), gives (56).",
+                        {.fails_at = {"Eq. 56"}, .control = "gather.copy_places"}),
     inputs(in_both_arithmetics()), places_the_token([](const Stream& s) {
       return selector(s.layout, s.slots, s.position, largest(2));
     })};
 
-const Claim by_copy{theorem_3_6.repaired("gather.copy_places", {55, 56},
-                                         "ReLU(e(x_i) + (e_i)_j − 1) puts e(x_i) in slot i."),
-                    inputs(in_both_arithmetics()), places_the_token([](const Stream& s) {
-                      FeedForward layer = FeedForward::empty(s.layout.width());
-                      for (std::size_t c = 0; c < s.slots.size; ++c) {
-                        layer.add_unit({{s.token[c % symbols], 1}, {s.position[c / symbols], 1}},
-                                       -1, {{s.slots[c], 1}});
-                      }
-                      return layer;
-                    })};
+const Claim by_copy{
+    theorem_3_6.repaired("gather.copy_places", {55, 56}, "ReLU(e(x_i) + (e_i)_j − 1) gives (56)."),
+    inputs(in_both_arithmetics()), places_the_token([](const Stream& s) {
+      FeedForward layer = FeedForward::empty(s.layout.width());
+      for (std::size_t c = 0; c < s.slots.size; ++c) {
+        layer.add_unit({{s.token[c % symbols], 1}, {s.position[c / symbols], 1}}, -1,
+                       {{s.slots[c], 1}});
+      }
+      return layer;
+    })};
 
 // The head's output at each position, from the states (56). q and k are (57)'s ones, which the
 // token block supplies. v is `scale` times the slots, and the result may be clamped to 1.
 std::vector<Vector> gather(const Word& x, const NumberSystem& numbers, std::size_t scale,
-                           bool is_clamped) {
+                           bool is_clamped, std::optional<Rule> rule = {}) {
   const Stream stream{x.size()};
   const std::size_t width = stream.layout.width();
   const std::size_t size = stream.slots.size;
   Head head{zero(size, width), {}, zero(size, width), zero(width, size)};
   head.query.add(0, stream.token.begin, Matrix::ones(size, symbols));
   head.key = head.query;
+  head.rule = rule;
   head.value.add(0, stream.slots.begin, Rational(scale) * identity(size));
   head.output.add(stream.gathered.begin, 0, identity(size));
   const FeedForward clamp =
@@ -101,7 +101,7 @@ auto gathers(std::size_t times_n, bool is_clamped) {
 }
 
 const Claim line_58{theorem_3_6.printed("gather.line_58_exact", {57, 58},
-                                        "The head gives, in slot i, Σ_j (e_j)_i·e(x_j)."),
+                                        "The head gives, for each i, Σ_j (e_j)_i·e(x_j)."),
                     inputs(in_exact_arithmetic()),
                     [](const NumberSystem& numbers, std::size_t n, const Word& x) {
                       RC_PRE(n >= 1 && is_word(x, symbols, n));
@@ -132,6 +132,18 @@ const Claim clamped{
         "gather.clamped_head", {57, 59},
         "With v scaled by 2n and a clamp at 1, the head gives (e(x_1), …, e(x_n))."),
     inputs(in_both_arithmetics(2, 24)), gathers(2, true)};
+
+const Claim padded_hardmax{
+    theorem_3_6.repaired("gather.padded_hardmax", {57, 59},
+                         "With hardmax, and n padded to a power of two below 2^s, the printed head "
+                         "gives (e(x_1), …, e(x_n)).",
+                         {.cases = 300}),
+    inputs(in_fixed_point(2, 24)), [](const NumberSystem& numbers, std::size_t n, Word x) {
+      RC_PRE(n >= 1 && is_word(x, symbols, n) && ceil_log2(n) < numbers.precision());
+      x.resize(std::bit_ceil(n));
+      for (const Vector& gathered : gather(x, numbers, x.size(), false, Rule::average_hard))
+        expect_equal({"Eq. 59"}, gathered, one_hot(x, symbols));
+    }};
 
 const Claim which_precisions{
     theorem_3_6.printed("gather.printed_head_precisions", {57, 59},

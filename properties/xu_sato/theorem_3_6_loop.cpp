@@ -95,7 +95,7 @@ const Claim line_65_repaired{
 
 const Claim line_66{
     theorem_3_6.reading("loop_lines.line_66", {65, 66},
-                        "Lemma B.6, with a mask for each whole slot, turns (65) into (66)."),
+                        "Lemma B.6, with a mask for each input, turns (65) into (66)."),
     computations(small_graphs()).in_both_arithmetics(),
     [](const Computation& c, const NumberSystem& numbers) {
       const PaperModel p(c, numbers, {});
@@ -115,7 +115,7 @@ auto gives_72_after(std::size_t extra) {
     const std::size_t loops = std::max<std::size_t>(depth(p.graph) + extra, 1);
     run_loops(p, layers, slots, loops, [&](Position i, const Vector& state) {
       if (const Node o = p.output_at(i); o != 0) {
-        expect_equal({"Eq. 72", i, 5, "output"}, slice(state, p.output),
+        expect_equal({"Eq. 72", i, {}, "output"}, slice(state, p.output),
                      one_hot(p.values[o - 1], p.graph.alphabet));
       }
     });

@@ -45,7 +45,7 @@ constexpr const char* one_graph =
 const Claim masks_inputs{
     theorem_3_6.repaired(
         "looped.mask_every_precision", {66},
-        "For every s ≥ 1, layer 1 keeps exactly the input slots that its mask names.",
+        "For every s ≥ 1, the layer of (66) keeps exactly the inputs that its mask names.",
         proved_on(one_graph)),
     states(1), [](std::size_t m, const Solver& solver, const SymbolicVector& x) {
       const Compiled c(m);
@@ -58,11 +58,14 @@ const Claim masks_inputs{
     }};
 
 const Claim head_gathers_enough{
-    theorem_3_6.repaired("gather.every_precision", {57, 59},
-                         "For every s ≥ 2, the uniform head adds at least 1 where some position "
-                         "holds an input, and 0 elsewhere.",
-                         {.domain = "s and the slots symbolic; P from 1 to 6, with 1/P rounded as "
-                                    "F_s may round it. Larger P are sampled"}),
+    theorem_3_6.repaired(
+        "gather.every_precision", {57, 59},
+        "For every s ≥ 2, the head with q = k = 0 and v scaled by 2n gives at least 1 where one "
+        "position "
+        "holds a 1, and 0 where none does.",
+        {.domain =
+             "s and one coordinate of the last input symbolic; n from 1 to 6, with 1/n rounded as "
+             "F_s may round it"}),
     for_all("P", gen::every_natural(1, 6))
         .proved_in(Solver::every_precision(2))
         .with_unknowns("slot"),
@@ -81,8 +84,9 @@ const Claim head_gathers_enough{
 
 const Claim clamps_and_refills{
     theorem_3_6.repaired("looped.refill_every_precision", {64, 67},
-                         "For every s ≥ 1, layer 2 clamps the gathered inputs at 1, and copies "
-                         "each node to its readers.",
+                         "For every s ≥ 1, the layer after the head turns each gathered coordinate "
+                         "that is 0 or at least 1 into 0 or 1, and copies "
+                         "each node's value to the nodes that read it.",
                          proved_on(one_graph)),
     states(1), [](std::size_t m, const Solver& solver, const SymbolicVector& x) {
       const Compiled c(m);
@@ -101,21 +105,22 @@ const Claim clamps_and_refills{
       c.expect_layer(solver, "Eq. 67", c.model.layers[1].feed_forward, x, y);
     }};
 
-const Claim flags{theorem_3_6.repaired(
-                      "looped.flags_every_precision", {60, 63},
-                      "For every s ≥ 1, a gate stops waiting exactly when all its arguments have.",
-                      proved_on("fan-ins 1 to 6, which saturate the sum at s = 1 and 2")),
-                  states(1, {1, 2, 3, 4, 5, 6}),
-                  [](std::size_t m, const Solver& solver, const SymbolicVector& x) {
-                    const Compiled c(m);
-                    const SymbolicVector waits = slice(x, c.plan.waiting);
-                    solver.assume(are_bits(waits));
-                    SymbolicVector y = x;
-                    for (std::size_t i = 0; i < m; ++i) y[c.plan.waiting[2 + i]] = 0;
-                    y[c.plan.waiting[2 + m]] =
-                        choose(are_equal(slice(waits, {2, m}), SymbolicVector(m)), 0, waits.back());
-                    c.expect_layer(solver, "Eq. 63", detail::update_flags(c.plan), x, y);
-                  }};
+const Claim flags{
+    theorem_3_6.repaired("looped.flags_every_precision", {60, 63},
+                         "For every s ≥ 1, w_i = 1 − t_i becomes 0 if each predecessor's w is 0, "
+                         "and otherwise stays.",
+                         proved_on("fan-ins 1 to 6, which saturate the sum at s = 1 and 2")),
+    states(1, {1, 2, 3, 4, 5, 6}),
+    [](std::size_t m, const Solver& solver, const SymbolicVector& x) {
+      const Compiled c(m);
+      const SymbolicVector waits = slice(x, c.plan.waiting);
+      solver.assume(are_bits(waits));
+      SymbolicVector y = x;
+      for (std::size_t i = 0; i < m; ++i) y[c.plan.waiting[2 + i]] = 0;
+      y[c.plan.waiting[2 + m]] =
+          choose(are_equal(slice(waits, {2, m}), SymbolicVector(m)), 0, waits.back());
+      c.expect_layer(solver, "Eq. 63", detail::update_flags(c.plan), x, y);
+    }};
 
 void check_settling(std::size_t m, const Solver& solver, const SymbolicVector& x) {
   const Compiled c(m);
@@ -130,14 +135,16 @@ void check_settling(std::size_t m, const Solver& solver, const SymbolicVector& x
   c.expect_layer(solver, "Eq. 63", c.model.layers[3].feed_forward, x, y);
 }
 
-const Claim settles{theorem_3_6.repaired("looped.settle_every_precision", {63, 70},
-                                         "For every s ≥ 2, layer 4 rounds a slot that is within "
-                                         "1/3 to 0 or 1, and zeroes any that waits.",
-                                         proved_on(one_graph)),
-                    states(2), check_settling};
+const Claim settles{
+    theorem_3_6.repaired("looped.settle_every_precision", {63, 70},
+                         "For every s ≥ 2, the gate rounds a node's value that is within "
+                         "1/3 to 0 or 1, and gives 0 where t_i = 0.",
+                         proved_on(one_graph)),
+    states(2), check_settling};
 
 const Claim settling_needs_two_bits{
-    theorem_3_6.repaired("looped.settle_one_bit_refuted", {63}, "Layer 4 does so at s = 1 too.",
+    theorem_3_6.repaired("looped.settle_one_bit_refuted", {63},
+                         "The gate of (63) rounds each node's value at s = 1 too.",
                          {.fails_at = {"Eq. 63", "value"},
                           .control = "looped.settle_every_precision",
                           .domain = "s and the whole state symbolic"}),
@@ -145,8 +152,9 @@ const Claim settling_needs_two_bits{
 
 const Claim shows{
     theorem_3_6.repaired("latent.output_every_precision", {71, 78},
-                         "For every s ≥ 2, layer 5 replaces the old output by the selected one, "
-                         "and Coconut's clears the selector.",
+                         "For every s ≥ 2, one layer clears the old output and copies the selected "
+                         "one by ReLU(value + selector − 1), "
+                         "and in Coconut also clears e'_k.",
                          proved_on("both models, on a graph of 2 outputs and 2 symbols. Outputs "
                                    "that are not selected add zeros")),
     states(2).with("is Coconut", std::vector{false, true}),

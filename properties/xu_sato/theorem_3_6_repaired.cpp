@@ -32,28 +32,28 @@ void check_selection(const LatentTrial& trial) {
 }
 
 const Claim looped_gathering{
-    theorem_3_6.repaired(
-        "looped.gathering", {67, 69},
-        "In every loop, layers 1 and 2 give each position all inputs and leave the gates alone.",
-        hard_trials),
+    theorem_3_6.repaired("looped.gathering", {67, 69},
+                         "In every loop, the mask and the head give each position all inputs and "
+                         "leave the other nodes alone.",
+                         hard_trials),
     latent_trials(), on_trial(Latent::looped, check_gathering)};
 
 const Claim looped_update{
     theorem_3_6.repaired("looped.update", {63, 70},
-                         "Layers 3 and 4 make exactly the nodes of the next depth ready.",
+                         "The two layers of (60) compute exactly the nodes of the next depth.",
                          hard_trials),
     latent_trials(), on_trial(Latent::looped, check_update)};
 
 const Claim looped_selection{
     theorem_3_6.repaired("looped.selection", {71},
-                         "Layer 5 replaces the output block by the selected node's slot.",
+                         "The last layer replaces the old output by the selected node's value.",
                          hard_trials),
     latent_trials(), on_trial(Latent::looped, check_selection)};
 
 const Claim looped_invariant{
     theorem_3_6.repaired(
         "looped.invariant", {61, 71},
-        "After loop k, slot i holds t·e(v_i(x)) and the flag 1 − t, for t = 1[depth(v_i) ≤ k].",
+        "After loop k, node i has t·e(v_i(x)) and the flag 1 − t, for t = 1[depth(v_i) ≤ k].",
         hard_trials),
     latent_trials(), on_trial(Latent::looped, check_invariant)};
 
@@ -63,30 +63,29 @@ const Claim looped_answer{
                          hard_trials),
     latent_trials(), on_trial(Latent::looped, check_outputs)};
 
-const Claim coconut_gathering{
-    theorem_3_6.repaired(
-        "coconut.gathering", {77},
-        "For every thought, layers 1 and 2 give it all inputs and leave the gates alone.",
-        hard_trials),
-    latent_trials(), on_trial(Latent::coconut, check_gathering)};
+const Claim coconut_gathering{theorem_3_6.repaired("coconut.gathering", {77},
+                                                   "For every thought, the mask and the head give "
+                                                   "it all inputs and leave the other nodes alone.",
+                                                   hard_trials),
+                              latent_trials(), on_trial(Latent::coconut, check_gathering)};
 
 const Claim coconut_update{
     theorem_3_6.repaired("coconut.update", {78},
-                         "Layers 3 and 4 make exactly the nodes of the next depth ready.",
+                         "The two layers of (60) compute exactly the nodes of the next depth.",
                          hard_trials),
     latent_trials(), on_trial(Latent::coconut, check_update)};
 
 const Claim coconut_selection{
     theorem_3_6.repaired(
         "coconut.selection", {78},
-        "Layer 5 replaces the output block by the selected node's slot, and clears the selector.",
+        "The last layer replaces the old output by the selected node's value, and clears e'_k.",
         hard_trials),
     latent_trials(), on_trial(Latent::coconut, check_selection)};
 
 const Claim coconut_invariant{
     theorem_3_6.repaired(
         "coconut.invariant", {76, 78},
-        "In thought k, slot i holds t·e(v_i(x)) and the flag 1 − t, for t = 1[depth(v_i) ≤ k].",
+        "In thought k, node i has t·e(v_i(x)) and the flag 1 − t, for t = 1[depth(v_i) ≤ k].",
         hard_trials),
     latent_trials(), on_trial(Latent::coconut, check_invariant)};
 
@@ -117,7 +116,7 @@ void check_settled(LatentTrial& trial, std::size_t depth_limit) {
 
 const Claim more_loops{
     theorem_3_6.repaired("looped.more_loops", {72},
-                         "Loops after the D-th change no output, and no slot of depth at most D.",
+                         "Loops after the D-th change no output, and no node of depth at most D.",
                          hard_trials),
     latent_trials(),
     on_trial(Latent::looped, [](LatentTrial& trial) { check_settled(trial, trial.deepest); })};
@@ -125,7 +124,7 @@ const Claim more_loops{
 const Claim unused_nodes{
     theorem_3_6.library(
         "looped.more_loops_any_node_refuted", {},
-        "Loops after the D-th change no slot, even of an unused node deeper than every output.",
+        "Loops after the D-th change no node, even an unused one deeper than every output.",
         {.fails_at = {"more loops"}, .control = "looped.more_loops"}),
     latent_trials(fair(latent_graphs(), 0)),
     on_trial(Latent::looped, [](LatentTrial& trial) { check_settled(trial, SIZE_MAX); })};

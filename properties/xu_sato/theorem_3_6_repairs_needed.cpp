@@ -69,9 +69,10 @@ const Claim no_clamp{
 
 // That reorders the columns of FF_f, and in F_s its sums with them.
 const Claim direct_wiring{
-    theorem_3_6.repaired("looped.direct_wiring_refuted", {60},
-                         "Our invariant holds if each FF_f reads its predecessors' slots directly.",
-                         {.fails_at = {"invariant"}, .control = "looped.invariant", .cases = 5000}),
+    theorem_3_6.repaired(
+        "looped.direct_wiring_refuted", {60},
+        "Our invariant holds if each FF_f reads its predecessors' values directly.",
+        {.fails_at = {"invariant"}, .control = "looped.invariant", .cases = 5000}),
     fixed_point_trials(), on_trial(Latent::looped, [](LatentTrial& trial) {
       const LatentPlan& plan = trial.plan;
       std::vector<Node> edges;
@@ -107,7 +108,7 @@ const Claim mean_of_flags{
 
 const Claim output_kept{
     theorem_3_6.repaired("looped.output_not_cleared_refuted", {71},
-                         "Our logits are exactly one-hot if no loop clears the output block.",
+                         "Our logits are exactly one-hot if no loop clears the old output.",
                          wrong_loop),
     fair_trials(), outputs_after(Latent::looped, [](LatentTrial& trial) {
       trial.model.layers[4].feed_forward = show_output(trial.plan);
@@ -123,7 +124,7 @@ const Claim one_loop_fewer{
 
 const Claim thought_output_kept{
     theorem_3_6.repaired("coconut.output_not_cleared_refuted", {78},
-                         "Our logits are exactly one-hot if no thought clears the output block.",
+                         "Our logits are exactly one-hot if no thought clears the old output.",
                          wrong_thought),
     fair_trials(), outputs_after(Latent::coconut, [](LatentTrial& trial) {
       trial.model.layers[4].feed_forward =

@@ -36,15 +36,22 @@ Vector line_62(const PaperModel& p, std::size_t k) {
 
 // Only the equation runs here, and no weights of ours.
 const Claim line_63{
-    theorem_3_6.printed("loop_lines.line_63_refuted", {60, 63},
-                        "The mean of the flags is t_(i,k+1), so (60) turns h(k) into h(k + 1).",
-                        {.fails_at = {"Eq. 63", "flag"},
-                         .control = "loop_lines.line_63",
-                         .domain = those_circuits}),
+    theorem_3_6.printed(
+        "loop_lines.line_63_refuted", {60, 63},
+        "The mean of the flags is t_(i,k+1), so (60) turns h(k) into h(k + 1).",
+        {.fails_at = {"Eq. 63, flags"}, .control = "loop_lines.line_63", .domain = those_circuits}),
     small_circuits().in_exact_arithmetic().with("distortion", undistorted),
     on_model([](const PaperModel& p, const NumberSystem&) {
-      for (std::size_t k = 0; k <= depth(p.graph); ++k)
-        expect_equal({"Eq. 63"}, p.layout, line_62(p, k), p.state(1, 0, p.h(k + 1)));
+      for (std::size_t k = 0; k <= depth(p.graph); ++k) {
+        const Vector next = line_62(p, k);
+        for (Node i = 1; i <= p.graph.size(); ++i) {
+          if (next[p.flag(i)] == p.t(i, k + 1)) continue;
+          throw Mismatch({"Eq. 63, flags"}, {}, "t_(i,k+1) = " + p.t(i, k + 1).to_string(),
+                         next[p.flag(i)].to_string(),
+                         "\nat i = " + std::to_string(i) + " and k = " + std::to_string(k));
+        }
+        expect_equal({"Eq. 63"}, p.layout, next, p.state(1, 0, p.h(k + 1)));
+      }
     })};
 
 // From here on the weights are ours.
@@ -154,7 +161,7 @@ const Claim update_exists{
 const Claim sources{
     theorem_3_6.reading(
         "loop_lines.line_60_sources_refuted", {60},
-        "Inputs keep their slots if (60) applies to them too, with an empty mean of 0.",
+        "Inputs keep their values if (60) applies to them too, with an empty mean of 0.",
         {.fails_at = {"Eq. 60"}, .control = "loop_lines.line_60"}),
     fair_cases().with("z", gen::word(12, 16)).with("t", std::vector<Vector>{filled(16, 1)}),
     on_any_slots(true)};
@@ -194,7 +201,7 @@ auto selects(FeedForward (PaperModel::*layer)() const, std::size_t lag) {
 
 const Claim line_64{
     theorem_3_6.reading("loop_lines.line_64_refuted", {64},
-                        "Selecting slot o of h(k) gives t_(o,k)·e(v_o(x)).",
+                        "Selecting node o of h(k) gives t_(o,k)·e(v_o(x)).",
                         {.fails_at = {"Eq. 64", "output"}, .control = "loop_lines.line_64"}),
     fair_cases(), selects(&PaperModel::select_by_copying, 0)};
 
@@ -205,7 +212,7 @@ const Claim line_64_repaired{
 
 const Claim by_masking{
     theorem_3_6.reading("loop_lines.selector_outputs_refuted", {64},
-                        "Lemma B.6 brings the selected slot to the last block.",
+                        "Lemma B.6 brings the selected value to the last |Σ| coordinates.",
                         {.fails_at = {"Eq. 64", "output"}, .control = "loop_lines.line_64"}),
     fair_cases(), selects(&PaperModel::select_by_masking, 1)};
 

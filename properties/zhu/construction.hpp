@@ -65,7 +65,8 @@ struct Model {
   Block buffer_2 = layout.add("buffer 2", vertices + specials);
   Block position = layout.add("position", 2 * omegas.size());
 
-  /// Lemma 3: at the token x look ℓ back, and elsewhere at position 1. V drops <s>.
+  /// Lemma 3: at the token x look ℓ back, and elsewhere at position 1. V drops <s>. Q and K are
+  /// irrational, so maps give the q_i and k_i that the paper derives from them.
   Head chooser(Symbol x, std::size_t l, const Real& epsilon, const Block& target) const {
     Real xi;
     for (std::size_t j = 2; j <= length; ++j)

@@ -32,7 +32,7 @@ const Claim positions_differ{
 auto check_chooser(Transformer (*build)(std::size_t, std::size_t, const Rational&),
                    const RealVector& rest) {
   return [=](const NumberSystem& numbers, Word word, std::size_t l, int bits) {
-    RC_PRE(word.size() >= 2 && std::ranges::max(word) < 4);
+    RC_PRE(!word.empty() && std::ranges::max(word) < 4);
     const Transformer model = build(word.size(), l, Rational::power_of_two(-bits));
     std::vector<RealVector> words;
     for (std::size_t i = 0; i < word.size(); ++i) {
@@ -79,12 +79,12 @@ Transformer rotary_chooser(std::size_t t, std::size_t l, const Rational& epsilon
 }
 
 const auto sequences = in_reals()
-                           .with("tokens", gen::word(4, {2, 10}))
+                           .with("tokens", gen::word(4, {1, 10}))
                            .with("l", gen::natural(0, 3))
                            .with("log2 1/ε", gen::integer(1, 20));
 
 const Claim sinusoidal{
-    lemma_3.printed("chooser.sinusoidal", "The target gets a weight over 1 − ε."), sequences,
+    lemma_3.reading("chooser.sinusoidal", "The target gets a weight over 1 − ε."), sequences,
     check_chooser(sinusoidal_chooser, {})};
 const Claim rotary{
     lemma_6.reading("chooser.rotary", "With RoPE, and ξ over j ≥ 2, the target gets over 1 − ε."),

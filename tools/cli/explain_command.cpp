@@ -14,7 +14,7 @@ const FindingSpec& finding_named(const std::string& id) {
     ids.push_back(finding.id);
   }
   for (const FindingSpec& finding : catalogue().findings) {
-    if (std::ranges::count(finding.repaired_by, id) > 0) ids = {finding.id};
+    if (is_repaired_by(finding, id)) ids = {finding.id};
   }
   if (const FindingSpec* shown = catalogue().shown_by(id)) ids = {shown->id};
   throw std::invalid_argument("unknown finding " + in_quotes(id) +
@@ -49,6 +49,17 @@ std::string evidence(const std::vector<std::string>& ids, const Results& results
   return text;
 }
 
+std::string repairs(const FindingSpec& finding, const Results& results) {
+  std::string text;
+  for (const auto& [repair, ids] : repairs_of(finding)) {
+    std::string body = paragraph(repair);
+    for (const std::string& label : proof_labels(ids, results))
+      body += wrapped(label, 4, prose_width());
+    text += section(text.empty() ? "Repair" : "Another repair", body);
+  }
+  return text;
+}
+
 }  // namespace
 
 int explain_command(const Call& call) {
@@ -67,13 +78,17 @@ int explain_command(const Call& call) {
   } else if (finding.shown_by.empty()) {
     text += section("Counterexample", paragraph("None is run: this finding is an argument."));
   }
-  text += section(repair_label(finding, results), paragraph(finding.repair));
+  text += repairs(finding, results);
   std::string notes;
   for (const std::string& note : finding.notes)
     notes += wrapped(note, 4, prose_width()).replace(0, 3, "  -");
   text += section("Notes", notes) +
           section("Evidence for the fault", evidence(finding.shown_by, results)) +
           section("Evidence for the repair", evidence(finding.repaired_by, results));
+  std::string of_others;
+  for (const OtherRepair& other : finding.other_repairs)
+    of_others += evidence(other.repaired_by, results);
+  text += section("Evidence for the other repairs", of_others);
   if (example != nullptr && !example->failed->path.empty()) {
     text += section("To see it again",
                     "  replay   " + on_one_line(call.suite.replay(example->failed->path)) + '\n');

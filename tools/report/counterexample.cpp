@@ -47,6 +47,7 @@ std::string record_html(Page& page, const CaseRecord& record) {
   std::string rows;
   std::string drawings;
   for (auto [name, text] : record.notation) {
+    if (text.empty()) continue;
     const std::string drawing = drawing_of(page, JsonReader(file)["case"].find(name), text);
     rows += fmt::format("<dt>{}</dt><dd><pre>{}{}</pre></dd>\n", escaped(name),
                         escaped(text.substr(0, longest)), text.size() > longest ? " …" : "");

@@ -48,11 +48,21 @@ std::string evidence_html(const Page& page, const FindingSpec& finding, const Na
          "</ul></details>\n";
 }
 
+std::string repairs_html(const FindingSpec& finding, const Results& results) {
+  std::string html;
+  for (const auto& [repair, ids] : repairs_of(finding)) {
+    html += labelled_html(html.empty() ? "Repair" : "Another repair", repair);
+    html += notes_html(proof_labels(ids, results));
+  }
+  return html;
+}
+
 std::string finding_html(Page& page, const FindingSpec& finding, const NamedResults& run) {
   std::string example;
   if (const ClaimResult* shown = counterexample_of(finding, run.results)) {
     const std::string heading =
-        "<p><b>Counterexample</b> to the claim: " + escaped(shown->spec.statement);
+        "<p><b>Counterexample</b> to the claim: " + escaped(shown->spec.statement) +
+        " <span class=\"quiet\">" + execution_text(*shown) + "</span>";
     example = counterexample_html(page, *page.find(run, shown->spec.id), heading + "</p>\n");
   }
   return fmt::format(
@@ -62,9 +72,9 @@ std::string finding_html(Page& page, const FindingSpec& finding, const NamedResu
              escaped(short_references(finding.refs)), escaped(finding.id),
              status_html(status_of(finding, run.results))) +
          labelled_html("The printed step, in short", finding.printed) +
-         labelled_html("Why it fails", finding.why) + example +
-         labelled_html(repair_label(finding, run.results), finding.repair) +
-         notes_html(finding.notes) + evidence_html(page, finding, run) + "</section>\n";
+         labelled_html("Why it fails", finding.why) + example + repairs_html(finding, run.results) +
+         (finding.notes.empty() ? "" : "<p><b>Notes.</b></p>\n") + notes_html(finding.notes) +
+         evidence_html(page, finding, run) + "</section>\n";
 }
 
 std::string paper_html(Page& page, const PaperSpec& paper,

@@ -90,12 +90,10 @@ std::string draw(Page& page, const Digraph& graph) {
   std::string text = "concentrate=true\n";
   for (Symbol v = 0; v < graph.vertices; ++v) {
     const bool is_target = std::ranges::count(graph.targets, v) > 0;
-    text += vertex(v,
-                   fmt::format("{}{}", v,
-                               v == graph.source ? "\\nsource"
-                               : is_target       ? "\\ntarget"
-                                                 : ""),
-                   v == graph.source, is_target);
+    std::string label = std::to_string(v);
+    if (v == graph.source) label += "\\nroot";
+    if (is_target) label += "\\ncandidate";
+    text += vertex(v, label, v == graph.source, is_target);
   }
   for (const auto& [from, to] : graph.edges) text += fmt::format("{} -> {}\n", from, to);
   return drawn(page, "reachability", text);

@@ -11,6 +11,7 @@ std::string row_html(const Row& row) {
   std::string remarks;
   if (!spec.domain.empty())
     remarks += R"(<span class="quiet">Domain: )" + escaped(domain_of(result)) + ".</span>";
+  if (result.execution) remarks += R"(<span class="quiet">)" + execution_text(result) + "</span>";
   if (!result.reason.empty())
     remarks += R"(<span class="quiet">Reason: )" + escaped(result.reason) + "</span>";
   return fmt::format(
@@ -86,7 +87,9 @@ std::string table_html(const std::vector<Row>& rows) {
 of a gap in the text, the <i>repaired</i> step, or the <i>library</i> itself. A refuted claim is a
 fault only if a finding cites it. The others are marked <i>no fault</i>: a reading that fails where
 another works, a tight bound, or our own model with a part taken out. Where a claim holds,
-<i>sampled</i> is evidence and not proof; <i>exhaustive</i> and <i>proved</i> cover the stated domain.</p>
+<i>sampled</i> is evidence and not proof; <i>exhaustive</i> and <i>proved</i> cover the stated domain.
+A claim <i>runs as weights</i> if each model that it ran holds only weights, <i>with a map</i> if one holds
+a C++ function, and <i>no model</i> if it only evaluated formulas.</p>
 <nav>{}</nav>
 <table><thead><tr><th>Steps</th><th>Claim</th><th>Subject</th><th>In</th><th>Verdict</th>
 <th>Evidence</th><th>Seed</th></tr></thead><tbody>

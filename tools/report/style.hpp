@@ -40,7 +40,7 @@ td code, td .quiet { display: block; font-size: .8rem; }
 .badge { padding: .05rem .45rem; border-radius: .3rem; font-weight: 600; background: #eaeef2;
          color: inherit; white-space: nowrap; }
 .holds { color: #116329; background: #dafbe1; }
-.fault, .severity-proof { color: #953800; background: #fff1e5; }
+.fault, .severity-unproved, .severity-proof { color: #953800; background: #fff1e5; }
 .severity-statement { color: #fff; background: #953800; }
 .unexpected { color: #fff; background: #cf222e; }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cctype>
 #include <map>
 
 #include "tools/text/views.hpp"
@@ -46,8 +47,10 @@ std::string describe_failure(const FailedCase& failed) {
   std::string text = entry("", 0, failed.failure.message);
   if (!failed.record) return text;
   std::size_t width = 0;
-  for (const auto& value : failed.record->notation) width = std::max(width, value.first.size());
-  for (const auto& [name, value] : failed.record->notation)
+  auto values = failed.record->notation;
+  std::erase_if(values, [](const auto& value) { return value.second.empty(); });
+  for (const auto& value : values) width = std::max(width, value.first.size());
+  for (const auto& [name, value] : values)
     text += entry("  " + on_one_line(name), width + 4, value);
   return text;
 }
@@ -60,6 +63,7 @@ std::string describe_result(const ClaimResult& result, const SearchSettings& set
     text += entry(label, 9, on_one_line(line));
   };
   add("claim", spec.statement);
+  if (result.execution) add("model", std::string(name_of(*result.execution)));
   const std::optional<FailedCase>& failed = result.failed;
   if (failed) {
     add(result.was_interrupted() ? "running" : "found", origin(spec, *failed, settings));
@@ -100,10 +104,31 @@ std::string evidence_text(const ClaimResult& result) {
   if (!spec.arithmetic.empty())
     text += spec.arithmetic == "fixed" ? " in F_s" : " in " + spec.arithmetic + " arithmetic";
   if (result.verdict != Verdict::holds)
-    return text + (result.is_unexpected() ? ", UNEXPECTED" : "");
-  if (result.evidence == Evidence::sampled)
-    return text + " on " + counted(result.cases(), "sampled case");
-  return fmt::format("{}, {} for {}", text, name_of(result.evidence), domain_of(result));
+    text += result.is_unexpected() ? ", UNEXPECTED" : "";
+  else if (result.evidence == Evidence::sampled)
+    text += " on " + counted(result.cases(), "sampled case");
+  else
+    text += fmt::format(", {} for {}", name_of(result.evidence), domain_of(result));
+  if (result.execution) text += fmt::format("; {}", name_of(*result.execution));
+  return text;
+}
+
+std::string execution_text(const ClaimResult& result) {
+  if (!result.execution) return "";
+  std::string text(name_of(*result.execution));
+  text.front() = static_cast<char>(std::toupper(text.front()));
+  return text + '.';
+}
+
+std::vector<std::string> proof_labels(const std::vector<std::string>& repaired_by,
+                                      const Results& results) {
+  std::vector<std::string> labels;
+  for (const ClaimResult* proof : proved_among(repaired_by, results)) {
+    labels.emplace_back(
+        trimmed(fmt::format("Proved of this repair: {} Domain: {}. {}", proof->spec.statement,
+                            proof->spec.domain, execution_text(*proof))));
+  }
+  return labels;
 }
 
 std::string_view name_of(Standing standing) {

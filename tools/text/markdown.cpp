@@ -1,6 +1,5 @@
 #include <cctype>
 
-#include "harness/detail/registry.hpp"
 #include "tools/text/views.hpp"
 
 namespace lemmacheck::detail {
@@ -33,15 +32,16 @@ std::string finding_section(const FindingSpec& finding) {
   std::string text = fmt::format("\n### {}\n\n- **Severity:** {} ({})\n", plain(finding.id),
                                  name_of(finding.severity), meaning_of(finding.severity)) +
                      bullet("The printed step, in short:", finding.printed) +
-                     bullet("Why it fails:", finding.why) + bullet("Repair:", finding.repair);
-  for (const std::string& note : finding.notes) text += bullet("Note:", note);
+                     bullet("Why it fails:", finding.why);
   if (finding.shown_by.empty()) text += bullet("Shown by:", "the argument alone");
-  std::vector<std::string> checks, proofs;
-  for (const std::string& id : finding.repaired_by)
-    (find_claim(id)->spec.evidence == Evidence::proved ? proofs : checks).push_back(id);
-  return text + claims_bullet("Shown by:", finding.shown_by) +
-         claims_bullet("Holds once repaired:", checks) +
-         claims_bullet("Proved once repaired:", proofs);
+  text += claims_bullet("Shown by:", finding.shown_by);
+  for (const char* label = "Repair:"; const auto& [repair, ids] : repairs_of(finding)) {
+    text += bullet(label, repair);
+    if (!ids.empty()) text += "  " + claims_bullet("Checked by:", ids);
+    label = "Another repair:";
+  }
+  for (const std::string& note : finding.notes) text += bullet("Note:", note);
+  return text;
 }
 
 std::string paper_section(const PaperSpec& paper, const std::vector<FindingSpec>& findings) {
@@ -68,8 +68,8 @@ std::string findings_markdown(const Catalogue& catalogue, const std::string& pro
   std::string text = fmt::format(
       "# Findings\n\n"
       "`{0} list --markdown` writes this page from the declarations.\n"
-      "`{0} explain FINDING` runs a finding's claims, and adds a counterexample and the "
-      "evidence.\n",
+      "`{0} explain FINDING` runs a finding's claims, and adds a counterexample, what a solver "
+      "proved of each repair,\nand whether each claim ran as weights.\n",
       on_one_line(program));
   for (const PaperSpec& paper : catalogue.papers)
     text += paper_section(paper, catalogue.of_paper(paper.id).findings);

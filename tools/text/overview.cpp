@@ -20,12 +20,19 @@ struct Screen {
   }
 
   std::string finding_text(const FindingSpec& finding, std::size_t id_width) const {
-    return text(fmt::format("{:<9}  {:<{}}  {:<9}  {}", name_of(finding.severity), finding.id,
-                            id_width, name_of(status_of(finding, results)),
-                            short_references(finding.refs)),
-                0, 1) +
-           text(finding.summary, 4, 2) +
-           text(repair_label(finding, results) + ": " + finding.repair, 4, 2);
+    std::string lines = text(fmt::format("{:<9}  {:<{}}  {:<9}  {}", name_of(finding.severity),
+                                         finding.id, id_width, name_of(status_of(finding, results)),
+                                         short_references(finding.refs)),
+                             0, 1) +
+                        text(finding.summary, 4, 2) + text("Repair: " + finding.repair, 4, 2);
+    if (is_brief) return lines;
+    for (const std::string& label : proof_labels(finding.repaired_by, results))
+      lines += wrapped(label, 6, width);
+    const ClaimResult* example = counterexample_of(finding, results);
+    if (example != nullptr && example->execution)
+      lines +=
+          wrapped(fmt::format("The counterexample {}.", name_of(*example->execution)), 4, width);
+    return lines;
   }
 
   // With its `most` gravest findings.

@@ -32,6 +32,7 @@ std::string VerdictTable::row(const ClaimResult& result) const {
     remark += fmt::format(" Outside its hypotheses: {} of {}.", result.tally.discarded,
                           result.tally.domain_size);
   }
+  if (result.execution) remark += ' ' + execution_text(result);
   if (const FindingSpec* finding = declared_.catalogue.shown_by(spec.id))
     remark += " Finding: " + finding->id + '.';
   if (standing == Standing::no_fault) remark += " No fault.";

@@ -14,16 +14,22 @@ enum class Standing { held, fault, no_fault, skipped, inconclusive, unexpected }
 Standing standing_of(const ClaimResult& result, const Catalogue& catalogue);
 std::string_view name_of(Standing standing);
 
-// These three are phrases for other views, which make them printable.
+// These are phrases for other views, which make them printable.
 
 /// "case 3 of seed 42, shrunk in 5 steps".
 std::string origin(const Spec& spec, const FailedCase& failed, const SearchSettings& settings);
-/// "holds in F_s on 1000 sampled cases".
+/// "holds in F_s on 1000 sampled cases; runs as weights".
 std::string evidence_text(const ClaimResult& result);
 /// What an enumeration covered. A proof that was not earned covers only its listed cases.
 std::string domain_of(const ClaimResult& result);
+/// "Runs as weights.", or nothing if the run does not say.
+std::string execution_text(const ClaimResult& result);
+/// "Proved of this repair: …", for each of a repair's claims that a solver proved in this run. It
+/// quotes the claim's statement and domain, and so says no more than they do.
+std::vector<std::string> proof_labels(const std::vector<std::string>& repaired_by,
+                                      const Results& results);
 
-/// The failure and the case, indented.
+/// The failure and the case, indented. A value whose notation is empty is left out.
 std::string describe_failure(const FailedCase& failed);
 /// A claim's verdict in full: the failure, the case, and the commands that show it again.
 std::string describe_result(const ClaimResult& result, const SearchSettings& settings,
@@ -70,9 +76,5 @@ class VerdictTable {
   std::size_t reference_width_ = 9;
   std::size_t id_width_ = 5;
 };
-
-inline std::string repair_label(const FindingSpec& finding, const Results& results) {
-  return proofs_of(finding, results).empty() ? "Repair" : "Repair (key step proved)";
-}
 
 }  // namespace lemmacheck::detail

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "lib/detail/refuse.hpp"
+#include "lib/model/detail/passes.hpp"
 #include "lib/model/engine.hpp"
 #include "lib/model/trace.hpp"
 #include "lib/model/transformer.hpp"
@@ -47,12 +48,15 @@ Vector fractions(const RealVector& x);
 /// Whether no head lets a later token change an earlier position.
 bool keeps_the_past(const Transformer& model);
 
+// Every pass of every engine starts with one of these two, so they also count it in `passes_run`.
+
 /// Throws std::invalid_argument unless the model has these symbols, and that many positions.
 void require_fit(const Transformer& model, std::span<const Symbol> tokens, std::size_t positions);
 
 inline void require_input(const FeedForward& network, std::size_t size) {
   validate(network);
   require_size("the input of the network", size, network.inputs());
+  ++passes_run.count;
 }
 
 inline Rule usual_rule(const NumberSystem& numbers) {
