@@ -8,8 +8,10 @@ namespace lemmacheck::fuzz {
 void try_input(const std::string& bytes) {
   const auto saved = accepted([&] { return detail::parse_case(bytes); });
   if (!saved) return;
-  const std::string text = detail::record_of(*saved->claim, saved->values).file;
-  require(detail::case_text(*saved->claim, detail::parse_case(text).values) == text,
+  const auto values = accepted([&] { return detail::values_in(*saved); });
+  if (!values) return;
+  const std::string text = detail::record_of(*saved->claim, *values).file;
+  require(detail::case_text(*saved->claim, detail::values_in(detail::parse_case(text))) == text,
           "a case is the same once it is saved");
 }
 

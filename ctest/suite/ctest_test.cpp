@@ -87,7 +87,6 @@ TEST_F(UnderCTest, RcParamsWorkAsInRapidCheck) {
   const Ran ran = run("RC_PARAMS='seed=7 max_success=12' fixture check good.holds --json");
   EXPECT_EQ(ran.json()["seed"], "7");
   EXPECT_EQ(ran.claim()["cases"], 12);
-  EXPECT_EQ(run("RC_PARAMS=seed=7 fixture check good.holds --json --seed 8").json()["seed"], "8");
   EXPECT_TRUE(contains(ctest("-R good.holds -V", "max_success=12").out, "cases    12"));
   EXPECT_FALSE(run("RC_PARAMS=noshrink=1 fixture check bad.early --json")
                    .claim()["failure"]

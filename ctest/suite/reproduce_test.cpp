@@ -86,8 +86,10 @@ TEST_F(Reproduce, APinnedCaseThatHasStoppedTestingAnythingIsAnError) {
 
 TEST_F(Reproduce, APinnedCaseThatCannotBeShownIsNoCrash) {
   write("pinned/a.json", case_file("trap.unprintable", R"({"row": -1})"));
-  EXPECT_TRUE(is_refused("fixture check trap.unprintable",
-                         "cannot show \"row\" in a case of trap.unprintable: no such row -1"));
+  const Ran ran = run("fixture check trap.unprintable");
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_TRUE(
+      contains(ran.out, "cannot show \"row\" in a case of trap.unprintable: no such row -1"));
 }
 
 TEST_F(Reproduce, AStaleCaseInTheBuildFolderIsOnlyAWarning) {

@@ -62,21 +62,33 @@ SavedCase parse_case(std::string bytes, const std::filesystem::path& path) {
   SavedCase saved{path};
   bool is_sound = false;
   try {
-    parse_json(normalised_text(std::move(bytes)), [&](const JsonReader& in) {
+    saved.text = normalised_text(std::move(bytes));
+    parse_json(saved.text, [&](const JsonReader& in) {
       in.require_format("lemmacheck-case", 1);
       const std::string id = in["claim"].text();
-      const JsonReader values = in["case"];
+      [[maybe_unused]] const JsonReader values = in["case"];  // which must be there
       is_sound = true;
       saved.claim = find_claim(id);
       if (saved.claim == nullptr)
         in["claim"].fail("unknown claim " + in_quotes(id) + nearest_id_hint(id));
-      saved.values = read_values(*saved.claim, values);
     });
   } catch (const std::invalid_argument& error) {
     const std::string cause = path.string() + ": " + error.what();
-    is_sound ? throw StaleCase(cause) : throw std::invalid_argument(cause);
+    if (is_sound) throw StaleCase(cause);
+    throw std::invalid_argument(cause);
   }
   return saved;
+}
+
+Values values_in(const SavedCase& saved) {
+  Values values;
+  try {
+    parse_json(saved.text,
+               [&](const JsonReader& in) { values = read_values(*saved.claim, in["case"]); });
+  } catch (const std::invalid_argument& error) {
+    throw StaleCase(saved.path.string() + ": " + error.what());
+  }
+  return values;
 }
 
 SavedCase read_case(const std::filesystem::path& path) {
@@ -85,6 +97,9 @@ SavedCase read_case(const std::filesystem::path& path) {
 
 std::filesystem::path save_case(const std::filesystem::path& folder, const std::string& id,
                                 const std::string& text) {
+  // A file past the reader's limits would stop every later run.
+  if (text.size() > max_file_bytes) refuse("it is past the limit of {} MiB", max_file_bytes >> 20U);
+  parse_json(text, [](const JsonReader&) {});
   std::error_code reported_by_the_write;
   std::filesystem::create_directories(folder, reported_by_the_write);
   for (auto tag = static_cast<std::uint32_t>(stable_hash(text));; ++tag) {

@@ -26,6 +26,7 @@ void examine_in_worker(const RegisteredClaim& claim, const Settings& settings, c
   if (claim.spec.evidence == Evidence::sampled) drawn.emplace(claim, settings.search, stop.key);
   const Values values = drawn ? drawn->values() : enumerated_case(claim, stop.key.number, worker);
   if (values.size() != claim.space.fields.size()) return;
+  send();  // without a record, which tells a printer that fails from a generator that does
   failed.record = record_of(claim, values);
   send();
   if (stop.failure) return;
@@ -57,18 +58,45 @@ Supervision patience(const Settings& settings, bool outlasts_interruption) {
   return {interruption() != 0 ? std::chrono::seconds(2) : settings.timeout, outlasts_interruption};
 }
 
+// How far a worker got with a saved case.
+enum class Stage { reading, found_stale, running };
+
 // Runs one case, alone in a new process.
-std::optional<Failure> failure_alone(const Supervision& supervision,
-                                     const std::function<void()>& body) {
-  const WorkerEnd end = run_workers(1, supervision, [&](const Worker& worker) {
-                          Outcome outcome = observe(body);
-                          if (outcome.discarded_by)
-                            outcome.failure = {FailureKind::gave_up, *outcome.discarded_by};
-                          if (outcome.failure)
-                            worker.send(message_text({.failed = FailedCase{0, *outcome.failure}}));
-                        }).front();
+std::optional<Failure> failure_alone(const SavedCase& saved, const Supervision& supervision) {
+  const SharedArray<Stage> stage(1);
+  const auto read_and_run = [&](const Worker& worker) {
+    const auto send = [&](const Failure& failure) {
+      worker.send(message_text({.failed = FailedCase{0, failure}}));
+    };
+    Values values;
+    try {
+      values = values_in(saved);
+    } catch (const StaleCase& stale) {
+      stage[0] = Stage::found_stale;
+      return send({FailureKind::gave_up, stale.what()});
+    }
+    stage[0] = Stage::running;
+    worker.beat();
+    const Outcome outcome = observe([&] { saved.claim->body(values); });
+    if (outcome.discarded_by) send({FailureKind::gave_up, *outcome.discarded_by});
+    if (outcome.failure) send(*outcome.failure);
+  };
+  WorkerEnd end = run_workers(1, supervision, read_and_run).front();
+  if (end.failure && stage[0] == Stage::reading)
+    end.failure->message += ", while the saved values were read";
   if (end.failure || end.last_message.empty()) return end.failure;
-  return parse_message(end.last_message).failed->failure;
+  Failure failure = parse_message(end.last_message).failed->failure;
+  if (stage[0] == Stage::found_stale) throw StaleCase(failure.message);
+  return failure;
+}
+
+// A counterexample that cannot be shown is an error. Any other failure keeps its own cause first.
+Failure not_shown(Failure failure, const Failure& of_showing) {
+  const std::string cause = "the values cannot be shown: " + of_showing.message;
+  if (failure.kind == FailureKind::assertion)
+    return {of_showing.kind, cause + '\n' + failure.message};
+  failure.message += '\n' + cause;
+  return failure;
 }
 
 FailedCase run_again(const RegisteredClaim& claim, const Settings& settings, const Stop& stop) {
@@ -88,6 +116,9 @@ FailedCase run_again(const RegisteredClaim& claim, const Settings& settings, con
   if (failed.shrinking) {
     failed.shrinking->stopped =
         interruption() != 0 ? "it was interrupted" : "a smaller case " + end.failure->message;
+  } else if (!end.last_message.empty() && !failed.record) {
+    const Failure of_body{FailureKind::assertion, "the body failed on them"};
+    failed.failure = not_shown(stop.failure.value_or(of_body), *end.failure);
   } else if (!stop.failure) {
     failed.failure = *end.failure;
   } else if (!failed.record && interruption() == 0 &&
@@ -104,8 +135,13 @@ FailedCase run_again(const RegisteredClaim& claim, const Settings& settings, con
 FailedCase examine(const RegisteredClaim& claim, const Settings& settings, const Stop& stop) {
   FailedCase failed = run_again(claim, settings, stop);
   if (!failed.shrinking || failed.shrinking->steps == 0) return failed;
-  const auto alone = failure_alone(patience(settings, interruption() != 0),
-                                   [&] { claim.body(parse_case(failed.record->file).values); });
+  std::optional<Failure> alone;
+  try {
+    alone = failure_alone({"the case", &claim, failed.record->file},
+                          patience(settings, interruption() != 0));
+  } catch (const StaleCase& stale) {
+    alone = {FailureKind::exception, stale.what()};
+  }
   if (alone && alone->site == failed.failure.site) return failed;
 
   Settings unshrunk = settings;
@@ -118,11 +154,30 @@ FailedCase examine(const RegisteredClaim& claim, const Settings& settings, const
   return failed;
 }
 
-std::optional<FailedCase> replay(const SavedCase& saved, const Settings& settings) {
-  const auto failure = failure_alone({settings.timeout}, [&] { saved.claim->body(saved.values); });
-  if (!failure) return {};
-  FailedCase failed{0, *failure, {}, {}, saved.path.string()};
-  if (failure->kind != FailureKind::gave_up) failed.record = record_of(*saved.claim, saved.values);
+std::optional<Failure> replay(const SavedCase& saved, const Settings& settings,
+                              const OnProgress& on_progress) {
+  Supervision supervision{settings.timeout};
+  supervision.keep_going = [&](std::size_t, std::chrono::milliseconds quiet) {
+    if (on_progress) on_progress(*saved.claim, {.running_for = quiet, .saved_case = &saved});
+    return true;
+  };
+  return failure_alone(saved, supervision);
+}
+
+FailedCase with_values(const SavedCase& saved, const Failure& failure, const Settings& settings) {
+  FailedCase failed{0, failure};
+  const auto show = [&](const Worker& worker) {
+    const Values values = values_in(saved);
+    worker.beat();
+    failed.record = record_of(*saved.claim, values);
+    worker.send(message_text({.failed = failed}));
+  };
+  const WorkerEnd end = run_workers(1, patience(settings, interruption() != 0), show).front();
+  if (end.last_message.empty())
+    failed.failure = not_shown(failure, *end.failure);
+  else
+    failed.record = parse_message(end.last_message).failed->record;
+  failed.path = saved.path.string();
   return failed;
 }
 

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest-spi.h>
 
+#include "harness/detail/gtest_host.hpp"
 #include "harness/detail/outcome.hpp"
 #include "harness/detail/proof.hpp"
 
@@ -162,6 +163,10 @@ Outcome observe(const std::function<void()>& body) {
   Context context;
   const rc::detail::ImplicitParam<rc::detail::param::CurrentPropertyContext> let(&context);
   Outcome outcome = attempt(body);
+  if (!do_death_tests_fork()) {
+    outcome = {Failure{FailureKind::exception,
+                       "a death test in a claim forks, so a body must not set death_test_style"}};
+  }
   outcome.tags = std::move(context.tags);
   if (outcome.failure && context.log) outcome.failure->message += "\nnote: " + context.log->str();
   return outcome;

@@ -18,6 +18,10 @@ struct SavedCases {
   const RunObserver& observer;
   std::vector<std::pair<SavedCase, bool>> cases;
 
+  void pass_over(const std::string& cause) const {
+    observer.on_warning("passing over a saved case: " + cause);
+  }
+
   void read(const fs::path& folder, bool is_pinned) {
     if (!settings.tries_saved_cases || !fs::exists(folder)) return;
     std::vector<fs::path> paths(fs::recursive_directory_iterator(folder), {});
@@ -27,28 +31,40 @@ struct SavedCases {
         if (path.extension() == ".json") cases.emplace_back(read_case(path), is_pinned);
       } catch (const StaleCase& stale) {
         if (is_pinned) throw;
-        observer.on_warning(fmt::format("passing over a saved case: {}", stale.what()));
+        pass_over(stale.what());
       }
     }
   }
 
-  // The first that does not behave as its claim expects. An expected failure settles nothing.
+  // How it does not behave as its claim expects. An expected failure settles nothing.
+  std::optional<Failure> surprise_in(const SavedCase& saved, bool is_pinned) const {
+    const Spec& spec = saved.claim->spec;
+    std::optional<Failure> failure = replay(saved, settings, observer.on_progress);
+    if (!failure) {
+      if (!is_pinned || spec.expected != Verdict::refuted) return {};
+      return Failure{FailureKind::gave_up, "a pinned case is no longer a counterexample"};
+    }
+    if (is_declared_failure(spec, *failure)) return {};
+    if (failure->kind != FailureKind::gave_up) return failure;
+    if (is_pinned) {
+      return Failure{FailureKind::gave_up,
+                     "a pinned case is outside the claim's preconditions\n" + failure->message};
+    }
+    pass_over(fmt::format("{} is outside the preconditions of {}", saved.path.string(), spec.id));
+    return {};
+  }
+
   std::optional<FailedCase> first_surprise(const RegisteredClaim& claim) const {
     for (const auto& [saved, is_pinned] : cases) {
       if (saved.claim != &claim) continue;
-      std::optional<FailedCase> failed = replay(saved, settings);
-      if (failed && failed->failure.kind != FailureKind::gave_up) {
-        if (!is_declared_failure(claim.spec, failed->failure)) return failed;
-      } else if (is_pinned && (failed || claim.spec.expected == Verdict::refuted)) {
-        const Failure failure{FailureKind::gave_up,
-                              failed ? "a pinned case is outside the claim's preconditions\n" +
-                                           failed->failure.message
-                                     : "a pinned case is no longer a counterexample"};
-        return FailedCase{0, failure, record_of(claim, saved.values), {}, saved.path.string()};
-      } else if (failed) {
-        observer.on_warning(
-            fmt::format("passing over a saved case: {} is outside the preconditions of {}",
-                        saved.path.string(), claim.spec.id));
+      try {
+        if (const auto failure = surprise_in(saved, is_pinned))
+          return with_values(saved, *failure, settings);
+      } catch (const StaleCase& stale) {
+        const Failure misfit{FailureKind::gave_up,
+                             fmt::format("a pinned case does not fit the claim\n{}", stale.what())};
+        if (is_pinned) return FailedCase{.failure = misfit, .path = saved.path.string()};
+        pass_over(stale.what());
       }
     }
     return {};

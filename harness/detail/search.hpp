@@ -8,7 +8,8 @@
 #include "harness/detail/results.hpp"
 #include "harness/detail/suite.hpp"
 
-// From declared claims to what their cases did. Bodies and generators run only in workers.
+// From declared claims to what their cases did. Whatever makes, reads, shows or takes Values runs a
+// suite's own code, so only a worker may call it.
 
 namespace lemmacheck::detail {
 
@@ -65,10 +66,11 @@ void enumerate(const RegisteredClaim& claim,
 std::string case_text(const RegisteredClaim& claim, const Values& values);
 CaseRecord record_of(const RegisteredClaim& claim, const Values& values);
 
+/// A case file of a known claim. Its values stay text until a worker reads them.
 struct SavedCase {
   std::filesystem::path path;
   const RegisteredClaim* claim = nullptr;
-  Values values;
+  std::string text;
 };
 
 /// The file is sound, but its claim is gone or takes other values now.
@@ -80,9 +82,11 @@ class StaleCase : public std::invalid_argument {
 /// These throw StaleCase, or std::invalid_argument if the file itself is broken.
 SavedCase parse_case(std::string bytes, const std::filesystem::path& path = "the case");
 SavedCase read_case(const std::filesystem::path& path);
+/// Throws StaleCase if they do not fit the claim.
+Values values_in(const SavedCase& saved);
 
 /// Writes a case into the folder, under a name made from its content, and returns the path.
-/// It never replaces a file.
+/// It never replaces a file. Throws std::invalid_argument if `read_case` would refuse the text.
 std::filesystem::path save_case(const std::filesystem::path& folder, const std::string& id,
                                 const std::string& text);
 
@@ -93,6 +97,7 @@ struct Progress {
   std::uint64_t cases_done = 0;
   std::uint64_t running_case = 0;
   std::chrono::milliseconds running_for{};
+  const SavedCase* saved_case = nullptr;  ///< set if that is what is running
 };
 using OnProgress = std::function<void(const RegisteredClaim&, const Progress&)>;
 
@@ -122,8 +127,12 @@ struct ShrinkObserver {
 ShrinkReport shrink(const RegisteredClaim& claim, const DrawnCase& start, const Failure& failure,
                     const ShrinkObserver& observer);
 
-/// How a saved case fails, if it does. The kind is `gave_up` if a precondition discards it.
-std::optional<FailedCase> replay(const SavedCase& saved, const Settings& settings);
+/// How a saved case fails in a worker, if it does. The kind is `gave_up` if a precondition discards
+/// it. Throws StaleCase if its values do not fit its claim.
+std::optional<Failure> replay(const SavedCase& saved, const Settings& settings,
+                              const OnProgress& on_progress = {});
+/// That failure with the case's values, which another worker shows.
+FailedCase with_values(const SavedCase& saved, const Failure& failure, const Settings& settings);
 
 struct RunObserver {
   OnProgress on_progress;
@@ -133,7 +142,8 @@ struct RunObserver {
 
 /// Checks each claim: its saved cases first, and then its search. Saves the cases that it reports.
 /// It keeps the results so far if it is interrupted or no worker can start. Throws
-/// std::invalid_argument, before anything runs, if a saved case is broken.
+/// std::invalid_argument, before anything runs, if a case file is broken or a pinned one
+/// names no claim.
 Results check_claims(const Selection& selection, const Settings& settings, const Suite& suite,
                      const RunObserver& observer);
 

@@ -57,6 +57,11 @@ RcParams parse_rc_params(std::string_view text) {
       check_param(key, value);
       if (!params.emplace(key, value).second) throw std::invalid_argument(key + " is given twice");
     }
+    const auto is_on = [&](const char* key) {
+      return params.contains(key) && parse_natural(params.at(key)) == 1;
+    };
+    if (is_on("noshrink") && is_on("verbose_shrinking"))
+      refuse("verbose_shrinking=1 shows the shrinking, so it excludes noshrink=1");
     return params;
   });
 }

@@ -57,7 +57,8 @@ std::uint64_t parse_count(std::string_view option, std::string_view text, std::u
 using RcParams = std::map<std::string, std::string>;
 
 /// RapidCheck's "key=value key=value". Throws std::invalid_argument on what RapidCheck would
-/// misread or ignore: an unknown or repeated key, a number that is not plain, no cases at all.
+/// misread or ignore: an unknown or repeated key, a number that is not plain, no cases at all, a
+/// key that another cancels.
 RcParams parse_rc_params(std::string_view text);
 Settings settings_from(const RcParams& params);
 

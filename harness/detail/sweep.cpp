@@ -45,32 +45,83 @@ std::any value_from(const Field& field, const std::string& text) {
   refuse("{} cannot be {}: {}", in_quotes(field.name), in_quotes(text), cause);
 }
 
+// A field's value, read when it is first needed. That is in a worker, since it runs a suite's
+// codec.
+class HeldValue {
+ public:
+  HeldValue(const RegisteredClaim& claim, std::size_t index, std::string given)
+      : id_(claim.spec.id), field_(claim.space.fields[index]), given_(std::move(given)) {}
+
+  const std::any& value() {
+    if (value_.has_value()) return value_;
+    std::any read = value_from(field_, given_);
+    text_ = text_of(field_, read);
+    if (field_.admits && field_.reads == 0 && !field_.admits({}, read))
+      refuse("{} is not about the arithmetic {}; in_any_of lists those that a claim takes", id_,
+             text_);
+    value_ = std::move(read);
+    return value_;
+  }
+
+  bool may_follow(Earlier earlier) {
+    const std::any& held = value();
+    if (field_.admits) return field_.admits(earlier, held);
+    const auto is_it = [&](const std::any& listed) { return text_of(field_, listed) == text_; };
+    return field_.reads == 0 || std::ranges::any_of(field_.list(earlier), is_it);
+  }
+
+ private:
+  std::string id_;
+  Field field_;
+  std::string given_;
+  std::any value_;
+  std::string text_;  // as a saved case has it
+};
+
 }  // namespace
 
 RegisteredClaim holding(const RegisteredClaim& claim, const std::string& field,
                         const std::string& value) {
   const std::size_t index = index_of(claim, field);
-  const Field& free = claim.space.fields[index];
-  const std::any fixed = value_from(free, value);
-  if (free.admits && free.reads == 0 && !free.admits({}, fixed))
-    refuse("{} is not about the arithmetic {}; in_any_of lists those that a claim takes",
-           claim.spec.id, text_of(free, fixed));
+  const auto fixed = std::make_shared<HeldValue>(claim, index, value);
   RegisteredClaim held = claim;
   held.spec.expected = Verdict::holds;
   held.spec.covers.clear();
-  Field& still = held.space.fields[index] = {free.name, free.codec};
-  still.list = [fixed](Earlier) { return Values{fixed}; };
-  still.draw = [fixed](Earlier, const rc::Random&, int) { return rc::shrinkable::just(fixed); };
+  Field& still = held.space.fields[index] = {field, claim.space.fields[index].codec};
+  still.list = [fixed](Earlier) { return Values{fixed->value()}; };
+  still.draw = [fixed](Earlier, const rc::Random&, int) {
+    return rc::shrinkable::just(fixed->value());
+  };
   // What the earlier values rule out is no case of the claim.
-  held.body = [=, body = claim.body, text = text_of(free, fixed)](Earlier values) {
-    const Earlier earlier = values.first(index);
-    const auto is_it = [&](const std::any& listed) { return text_of(free, listed) == text; };
-    if (free.admits ? !free.admits(earlier, fixed)
-                    : free.reads > 0 && std::ranges::none_of(free.list(earlier), is_it))
+  held.body = [fixed, index, body = claim.body](Earlier values) {
+    if (!fixed->may_follow(values.first(index)))
       RC_DISCARD("the earlier values rule out the one that is held");
     body(values);
   };
   return held;
+}
+
+void require_holdable(const RegisteredClaim& claim, const std::string& field,
+                      const std::vector<std::string>& values, const Settings& settings) {
+  const std::size_t index = index_of(claim, field);
+  const SharedArray<std::size_t> shared(1);
+  std::size_t& next = shared[0];
+  const auto read_the_rest = [&](const Worker& worker) {
+    try {
+      for (; next < values.size(); ++next) {
+        worker.beat();
+        HeldValue(claim, index, values[next]).value();
+      }
+    } catch (const std::invalid_argument& refusal) {
+      const Failure failure{FailureKind::exception, refusal.what()};
+      worker.send(message_text({.failed = FailedCase{0, failure}}));
+    }
+  };
+  for (; next < values.size(); ++next) {  // a new worker goes on after a value that ended one
+    const WorkerEnd end = run_workers(1, {settings.timeout}, read_the_rest).front();
+    if (!end.last_message.empty())
+      throw std::invalid_argument(parse_message(end.last_message).failed->failure.message);
+  }
 }
 
 std::vector<std::string> values_of(const RegisteredClaim& claim, const std::string& field,

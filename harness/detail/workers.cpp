@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <fstream>
 #include <iostream>
 #include <list>
 #include <span>
@@ -13,14 +14,16 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <gtest/gtest.h>
 #include <poll.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/prctl.h>
 #endif
+
+#include "harness/detail/gtest_host.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -46,23 +49,41 @@ void flush_output() {
   std::fflush(nullptr);
 }
 
-[[noreturn]] void be_worker(const Worker& worker, Vitals& vitals,
-                            const std::function<void(const Worker&)>& work) {
-#ifdef __linux__
-  prctl(PR_SET_PDEATHSIG, SIGKILL);  // a hung case must not outlive a killed parent
-#endif
-  // These often reach the whole group, and the parent handles them.
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, SIG_IGN);
-  GTEST_FLAG_SET(break_on_failure, false);
-  GTEST_FLAG_SET(throw_on_failure, false);
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  bool is_complete = false;
-  const Outcome outcome = observe([&] {
-    work(worker);
-    is_complete = true;
+// These signals often reach the whole group, and the parent handles them. But a process that a body
+// forks, as a death test does, must die of them as usual, and must not outlive the worker.
+void leave_signals_to_the_parent() {
+  static std::vector<int> usually_fatal;
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP})
+    if (std::signal(signal, SIG_IGN) != SIG_IGN) usually_fatal.push_back(signal);
+  pthread_atfork(nullptr, nullptr, [] {
+    end_with_the_parent();
+    for (const int signal : usually_fatal) std::signal(signal, SIG_DFL);
   });
-  const char* early = "RC_PRE and RC_SUCCEED belong in a body, not in a generator";
-  const std::string escaped = outcome.failure ? outcome.failure->message : is_complete ? "" : early;
+}
+
+// Why the work stopped before its end, if it did.
+std::string what_escapes(const std::function<void()>& work) {
+  std::string cause = "a global environment of GoogleTest failed or skipped its set-up";
+  run_inside_a_test([&] {
+    cause = "RC_PRE and RC_SUCCEED belong in a body, not in a generator";
+    const Outcome outcome = observe([&] {
+      work();
+      cause.clear();
+    });
+    if (outcome.failure) cause = outcome.failure->message;
+  });
+  return cause;
+}
+
+// No exception may leave this, not even for lack of memory: it would go on in the parent's code.
+[[noreturn]] void be_worker(const Worker& worker, Vitals& vitals,
+                            const std::function<void(const Worker&)>& work) noexcept {
+  end_with_the_parent();
+  leave_signals_to_the_parent();
+  // When memory runs out, Linux is to kill a worker and not the process that holds the results.
+  std::ofstream("/proc/self/oom_score_adj") << 1000;
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  const std::string escaped = what_escapes([&] { work(worker); });
   escaped.copy(vitals.escaped.data(), vitals.escaped.size() - 1);
   flush_output();
   vitals.finished = true;
@@ -167,6 +188,12 @@ std::shared_ptr<void> map_shared(std::size_t bytes) {
   void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) throw_system_error("cannot share memory with the workers");
   return {memory, [bytes](void* mapped) { munmap(mapped, bytes); }};
+}
+
+void end_with_the_parent() {
+#ifdef __linux__
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
 }
 
 void Worker::send(const std::string& message) const {

@@ -8,8 +8,9 @@
 
 #include "harness/detail/outcome.hpp"
 
-// Generators and bodies run only in child processes. RapidCheck is not thread-safe, and this way a
-// crash or a hang costs one claim, and the parent can still say which case it was.
+// A suite's own code runs only in child processes: bodies, generators, shrinkers, and whatever
+// reads, writes or shows a value. RapidCheck is not thread-safe, and this way a crash or a hang
+// costs one claim, and the parent can still say which case it was.
 
 namespace lemmacheck::detail {
 
@@ -27,6 +28,9 @@ class SharedArray {
  private:
   std::shared_ptr<void> memory_;
 };
+
+/// Call it in a child process, so that one which hangs does not outlive a parent that is killed.
+void end_with_the_parent();
 
 /// A child process's link to its parent.
 struct Worker {

@@ -57,6 +57,23 @@ int show(const Call& call, const Results& declared, bool is_whole, Produce produ
   return exit_status(results);
 }
 
+// Shows what one saved case does, and returns its status.
+int replay_one(const SavedCase& saved, const Settings& settings) {
+  const Spec& spec = saved.claim->spec;
+  const std::string name = on_one_line(saved.path.string());
+  if (!spec.skip.empty()) refuse("{}: {} cannot run: {}", name, spec.id, spec.skip);
+  const std::optional<Failure> failure = replay(saved, settings);
+  if (!failure) {
+    print(fmt::format("{}: {} passes\n", name, spec.id));
+    return 0;
+  }
+  if (failure->kind == FailureKind::gave_up)
+    refuse("{}: the case is outside the preconditions of {}: {}", name, spec.id, failure->message);
+  print(fmt::format("{}: {} fails\n{}", name, spec.id,
+                    describe_failure(with_values(saved, *failure, settings))));
+  return 1;
+}
+
 }  // namespace
 
 int exit_status(const Results& results) {
@@ -79,6 +96,7 @@ Results check_with_progress(const Call& call,
   if (call.is_seed_random && call.settings.shard)
     refuse("shards must share a seed: give --seed a number, not \"random\"");
   const Selection selection = select_claims(call.filter);
+  note_idle_options(call.given, selection.claims);
   if (call.is_seed_random) tell("seed " + std::to_string(call.settings.search.seed));
 
   const auto start = std::chrono::steady_clock::now();
@@ -126,21 +144,15 @@ int merge_command(const Call& call) {
 int replay_command(const Call& call) {
   std::vector<SavedCase> cases;
   std::ranges::transform(call.files, std::back_inserter(cases), read_case);
+  note_idle_params("replay draws no case");
   int status = 0;
   for (const SavedCase& saved : cases) {
-    const Spec& spec = saved.claim->spec;
-    const std::string name = on_one_line(saved.path.string());
-    if (!spec.skip.empty()) refuse("{}: {} cannot run: {}", name, spec.id, spec.skip);
-    const std::optional<FailedCase> failed = replay(saved, call.settings);
-    if (failed && failed->failure.kind == FailureKind::gave_up) {
-      tell(fmt::format("{}: the case is outside the preconditions of {}: {}", name, spec.id,
-                       failed->failure.message));
+    try {
+      status = std::max(status, replay_one(saved, call.settings));
+    } catch (const std::invalid_argument& refusal) {  // the other cases still run
+      tell(refusal.what());
       status = 2;
-      continue;
     }
-    print(fmt::format("{}: {} {}", name, spec.id,
-                      failed ? "fails\n" + describe_failure(*failed) : "passes\n"));
-    status = std::max(status, failed ? 1 : 0);
   }
   return status;
 }

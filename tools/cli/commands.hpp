@@ -4,6 +4,7 @@
 #include "harness/detail/search.hpp"
 #include "lib/construct/detail/cot_parts.hpp"
 #include "lib/construct/detail/latent_parts.hpp"
+#include "tools/cli/conflicts.hpp"
 
 namespace lemmacheck::detail {
 
@@ -68,6 +69,7 @@ struct Call {
   std::string field;
   std::optional<std::string> values;
   std::vector<std::string> held;
+  GivenOptions given;
 };
 
 // Each returns the exit status, and throws std::invalid_argument on a wrong call or bad input.

@@ -66,6 +66,7 @@ int explain_command(const Call& call) {
   const FindingSpec& finding = finding_named(call.name);
   Call of_finding = call;
   of_finding.filter.patterns = claims_of(finding);
+  if (claims_of(finding).empty()) note_idle_options(call.given, {});
   const Results results = claims_of(finding).empty() ? Results{} : check_with_progress(of_finding);
   const ClaimResult* example = counterexample_of(finding, results);
 

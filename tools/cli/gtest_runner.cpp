@@ -2,12 +2,15 @@
 #include <csignal>
 #include <fstream>
 #include <iostream>
+#include <sstream>
+#include <utility>
 
 #include <fnmatch.h>
 #include <gtest/gtest.h>
 
 #include "harness/detail/workers.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/early_exit.hpp"
 #include "tools/text/terminal.hpp"
 #include "tools/text/views.hpp"
 
@@ -22,12 +25,12 @@ class ClaimTest : public testing::Test {
 
   void TestBody() override {
     // CTest ends a test that takes too long with SIGKILL, so the log must name the case beforehand.
-    const auto note_slow_case = [&, noted = std::uint64_t{0}](const auto&,
-                                                              const Progress& now) mutable {
-      if (now.running_for < std::chrono::milliseconds(300) || now.running_case == noted) return;
-      noted = now.running_case;
-      tell(fmt::format("case {} is still running; to run it again: {}", noted,
-                       call_.suite.rerun(claim_.spec, call_.settings.search, noted)));
+    std::string noted;
+    const auto note_slow_case = [&](const RegisteredClaim&, const Progress& now) {
+      if (now.running_for < std::chrono::milliseconds(300)) return;
+      if (now.saved_case == nullptr && now.running_case == 0) return;
+      const std::string note = note_on_running_case(now);
+      if (std::exchange(noted, note) != note) tell(note);
     };
     const Results results =
         check_claims({{&claim_}}, call_.settings, call_.suite, {note_slow_case, {}, tell});
@@ -40,7 +43,7 @@ class ClaimTest : public testing::Test {
       if (interruption() == SIGINT && isatty(STDOUT_FILENO) == 0)
         std::ofstream("/dev/tty") << '\n' << text;
       print(text);
-      std::_Exit(exit_status(results));
+      end_tests(exit_status(results));
     }
     if (!results.all_expected()) GTEST_FAIL() << text;
     if (results.claims.front().verdict == Verdict::skipped) GTEST_SKIP() << text;
@@ -48,6 +51,15 @@ class ClaimTest : public testing::Test {
   }
 
  private:
+  std::string note_on_running_case(const Progress& now) const {
+    if (now.saved_case != nullptr) {
+      return "a saved case is still running; to run it again: " +
+             call_.suite.replay(now.saved_case->path);
+    }
+    return fmt::format("case {} is still running; to run it again: {}", now.running_case,
+                       call_.suite.rerun(claim_.spec, call_.settings.search, now.running_case));
+  }
+
   const RegisteredClaim& claim_;
   const Call& call_;
 };
@@ -67,7 +79,19 @@ void for_each_test(Visit visit) {
 [[noreturn]] void end_with(int status, const std::string& cause) {
   std::fflush(nullptr);
   tell(cause);
-  std::_Exit(status);
+  end_tests(status);
+}
+
+// GoogleTest passes over a pattern that matches nothing. Those after a '-' only leave tests out.
+void require_a_match_for_each_pattern(const std::string& filter) {
+  std::istringstream patterns(filter.substr(0, filter.find('-')));
+  for (std::string pattern; std::getline(patterns, pattern, ':');) {
+    bool has_match = pattern.empty();
+    for_each_test([&](const std::string& name, const testing::TestInfo&) {
+      has_match = has_match || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+    });
+    if (!has_match) end_with(2, "no test matches " + in_quotes(pattern) + nearest_id_hint(pattern));
+  }
 }
 
 // RapidCheck passes, without running it, every plain property that the string does not name.
@@ -94,13 +118,13 @@ void confine_reproduce(RcParams& params) {
 
 // Sees to it that a pass means that tests ran.
 struct Witness : testing::EmptyTestEventListener {
-  static inline pid_t testing_process = 0;  // while a test runs
   RcParams params = parse_rc_params(environment("RC_PARAMS"));
   bool has_seen_a_test = false;
 
   // The filter has been applied, and RapidCheck has yet to read RC_PARAMS.
   void OnTestProgramStart(const testing::UnitTest& unit) override {
     const std::string filter = GTEST_FLAG_GET(filter);
+    require_a_match_for_each_pattern(filter);
     if (unit.test_to_run_count() == 0 && environment("GTEST_TOTAL_SHARDS").empty())
       end_with(2, "no test matches " + in_quotes(filter) + nearest_id_hint(filter));
     if (params.contains("reproduce")) confine_reproduce(params);
@@ -108,13 +132,12 @@ struct Witness : testing::EmptyTestEventListener {
     std::string text;
     for (const auto& [key, value] : params) text += fmt::format("{}={} ", key, value);
     setenv("RC_PARAMS", text.c_str(), 1);
-    std::atexit([] {
-      if (testing_process == getpid()) end_with(1, "the test called exit before it was over");
-    });
   }
-  void OnTestStart(const testing::TestInfo& /*test*/) override { testing_process = getpid(); }
+  void OnTestStart(const testing::TestInfo& test) override {
+    note_running_test(fmt::format("{}.{}", test.test_suite_name(), test.name()));
+  }
   void OnTestEnd(const testing::TestInfo& /*test*/) override {
-    testing_process = 0;
+    note_running_test("");
     has_seen_a_test = true;
   }
   // GoogleTest reports from its handler, and cannot read what RC_FAIL throws.
@@ -132,7 +155,7 @@ std::string label_of(std::string ref) {
   return lower_case(ref.substr(0, 1)) + (ref.empty() ? "" : ref.substr(1));
 }
 
-// The script that includes this sets ${timeout}.
+// The script that includes this sets ${timeout} and ${with_long_claims}.
 std::string ctest_entry(const Suite& suite, const std::string& name,
                         const std::vector<std::string>& labels) {
   return fmt::format(
@@ -142,24 +165,21 @@ std::string ctest_entry(const Suite& suite, const std::string& name,
       name, suite.program.string(), fmt::join(labels, ";"), skipped_status);
 }
 
-}  // namespace
+// CTest chooses the tests, and each of them runs at least once.
+void leave_the_choice_to_ctest() {
+  const auto set_aside = [](const char* variable) {
+    if (!environment(variable).empty())
+      tell(fmt::format("{} has no effect under CTest, which chooses the tests", variable));
+    unsetenv(variable);
+  };
+  for (const char* variable : {"GTEST_FILTER", "GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX"})
+    set_aside(variable);
+  if (GTEST_FLAG_GET(repeat) >= 1) return;
+  set_aside("GTEST_REPEAT");
+  GTEST_FLAG_SET(repeat, 1);
+}
 
-int run_gtest(std::vector<char*> arguments, const Suite& suite, bool is_for_ctest) {
-  release_output();
-  testing::UnitTest& unit = *testing::UnitTest::GetInstance();
-  auto* witness = new Witness;
-  unit.listeners().Append(witness);  // which owns it
-  static const Call call{.suite = suite, .settings = settings_from(witness->params)};
-  int count = static_cast<int>(arguments.size());
-  arguments.push_back(nullptr);
-  testing::InitGoogleTest(&count, arguments.data());
-  if (count > 1) throw std::invalid_argument(in_quotes(arguments[1]) + " is not a GoogleTest flag");
-  if (is_for_ctest) {
-    for (const char* variable : {"GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX"}) unsetenv(variable);
-    GTEST_FLAG_SET(repeat, std::max(GTEST_FLAG_GET(repeat), 1));
-  }
-  if (GTEST_FLAG_GET(repeat) == 0) refuse("a repeat of 0 would run no test");
-
+void register_claims(const Call& call) {
   const std::string filter = ':' + GTEST_FLAG_GET(filter) + ':';
   for (const RegisteredClaim& claim : all_claims()) {
     const std::string& id = claim.spec.id;
@@ -167,13 +187,45 @@ int run_gtest(std::vector<char*> arguments, const Suite& suite, bool is_for_ctes
     const std::size_t dot = id.find('.');
     testing::RegisterTest(id.substr(0, dot).c_str(), id.substr(dot + 1).c_str(), nullptr, nullptr,
                           claim.file.c_str(), claim.line,
-                          [&claim]() -> testing::Test* { return new ClaimTest(claim, call); });
+                          [&]() -> testing::Test* { return new ClaimTest(claim, call); });
   }
-  const int status = RUN_ALL_TESTS();
-  if (status != 0 || !is_for_ctest) return status;
-  if (unit.skipped_test_count() > 0 || unit.ad_hoc_test_result().Skipped()) return skipped_status;
-  if (!witness->has_seen_a_test) refuse("the test did not run");
-  return 0;
+}
+
+// A death test of the style "threadsafe" starts the program again, with this flag.
+bool is_for_a_death_test(std::string_view argument) {
+  return argument.starts_with("--gtest_internal_run_death_test=");
+}
+
+}  // namespace
+
+int run_gtest(std::vector<char*> arguments, const Suite& suite, bool is_for_ctest) {
+  release_output();
+  const bool is_meant_to_die = std::ranges::any_of(arguments, is_for_a_death_test);
+  if (!is_meant_to_die && !is_for_ctest) refuse_clashing_gtest_flags(arguments);
+  testing::UnitTest& unit = *testing::UnitTest::GetInstance();
+  auto* witness = new Witness;
+  unit.listeners().Append(witness);  // which owns it
+  static const Call call{.suite = suite, .settings = settings_from(witness->params)};
+  std::string program = suite.program.string();
+  arguments.front() = program.data();  // a death test starts it again, and does not search the PATH
+  int count = static_cast<int>(arguments.size());
+  arguments.push_back(nullptr);
+  testing::InitGoogleTest(&count, arguments.data());
+  if (count > 1) throw std::invalid_argument(in_quotes(arguments[1]) + " is not a GoogleTest flag");
+  if (is_meant_to_die) return RUN_ALL_TESTS();
+  if (is_for_ctest) leave_the_choice_to_ctest();
+  if (GTEST_FLAG_GET(repeat) == 0) refuse("a repeat of 0 would run no test");
+  if (GTEST_FLAG_GET(random_seed) != 0 && !GTEST_FLAG_GET(shuffle))
+    refuse("--gtest_random_seed needs --gtest_shuffle; the seed of the cases is in RC_PARAMS");
+
+  register_claims(call);
+  return watching_for_early_exit([&] {
+    const int status = RUN_ALL_TESTS();
+    if (status != 0 || !is_for_ctest) return status;
+    if (unit.skipped_test_count() > 0 || unit.ad_hoc_test_result().Skipped()) return skipped_status;
+    if (!witness->has_seen_a_test) end_with(2, "the test did not run");
+    return 0;
+  });
 }
 
 std::string ctest_script(const Suite& suite) {
@@ -187,8 +239,7 @@ std::string ctest_script(const Suite& suite) {
       if (!equation_number(ref)) labels.push_back(label_of(ref));
     if (spec.is_long) labels.emplace_back("long");
     const std::string entry = ctest_entry(suite, spec.id, labels);
-    constexpr auto if_long = "if(CTEST_CONFIGURATION_TYPE MATCHES \"^[Ll][Oo][Nn][Gg]$\")\n";
-    script += spec.is_long ? if_long + entry + "endif()\n" : entry;
+    script += spec.is_long ? "if(with_long_claims)\n" + entry + "endif()\n" : entry;
   }
   testing::InitGoogleTest();  // expands parameterised tests
   for_each_test([&](const std::string& name, const testing::TestInfo&) {

@@ -22,7 +22,10 @@ struct Command {
   Call& call;
 
   CLI::Option* option(Text name, Text type, Text description, Take take) {
-    return app.add_option_function<std::string>(name, take, description)->type_name(type);
+    // CLI11 lets a repeat pass, so that `refuse_repeats` can name both values.
+    return app.add_option_function<std::string>(name, take, description)
+        ->type_name(type)
+        ->take_last();
   }
 
   // Takes the index of the value.
@@ -39,8 +42,10 @@ struct Command {
   }
 
   Command& views() {
-    app.add_flag("--all", call.all, "Show a row for every claim, in place of the overview");
-    return json();
+    json();
+    app.add_flag("--all", call.all, "Show a row for every claim, in place of the overview")
+        ->excludes("--json");
+    return *this;
   }
 
   template <class T>
@@ -58,8 +63,7 @@ struct Command {
   }
 
   Command& paper() {
-    app.add_option("--paper", call.filter.paper, "Only this paper, with all of its findings")
-        ->type_name("ID");
+    text("--paper", "ID", "Only this paper, with all of its findings", call.filter.paper);
     return *this;
   }
 
@@ -71,17 +75,17 @@ struct Command {
     return paper();
   }
 
-  // The settings start as RC_PARAMS has them.
   CLI::Option* timeout() {
     Settings& settings = call.settings;
-    app.preparse_callback(
-        [&](std::size_t) { settings = settings_from(parse_rc_params(environment("RC_PARAMS"))); });
     return option("--timeout", "TIME", "How long one case may take (default 60s)",
                   [&](Text text) { settings.timeout = parse_duration("--timeout", text); });
   }
 
+  // The settings start as RC_PARAMS has them.
   std::vector<CLI::Option*> search() {
     Settings& settings = call.settings;
+    app.preparse_callback(
+        [&](std::size_t) { settings = settings_from(parse_rc_params(environment("RC_PARAMS"))); });
     SearchSettings& search = settings.search;
     return {option("--seed", "N|random", "The seed (default 42)",
                    [&, &is_random = call.is_seed_random](Text text) {
@@ -140,6 +144,14 @@ struct Command {
   }
 };
 
+GivenOptions options_given_to(const CLI::App& command) {
+  GivenOptions given;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->nonpositional() && !option->empty()) given[option->get_name()] = option->results();
+  }
+  return given;
+}
+
 // Declares the commands, and runs the one that is called.
 struct CommandLine {
   Call call;
@@ -153,7 +165,15 @@ struct CommandLine {
     for (const char* example : examples)
       footer += fmt::format("\n  {} {} {}", app.get_name(), name, example);
     CLI::App& command = *app.add_subcommand(name, description)->footer(footer);
-    return {*command.final_callback([this, action] { status = action(call); }), call};
+    command.option_defaults()->disable_flag_override();  // as in --json=false
+    command.final_callback([this, action, &command] {
+      call.given = options_given_to(command);
+      refuse_repeats(call.given);
+      if (call.given.contains("--seed") || call.given.contains("--cases"))
+        refuse_overridden_params(call.given, parse_rc_params(environment("RC_PARAMS")));
+      status = action(call);
+    });
+    return {command, call};
   }
 
   void add_claim_commands() {
@@ -161,7 +181,7 @@ struct CommandLine {
         .filter()
         .json()
         .app.add_flag("--markdown", call.markdown, "Write the papers and their findings as a page")
-        ->excludes("--json");
+        ->excludes("--json", "--subject", "PATTERN");
 
     Command check =
         add("check", check_command, "Check claims, and show what stands and the findings",
@@ -174,10 +194,12 @@ struct CommandLine {
     check.app.add_flag("--stats", call.settings.search.stats,
                        "Show what kinds of cases were generated");
 
-    add("explain", explain_command, "Show one finding, with a counterexample and its repair",
-        {"xu-sato.gate"})
-        .required("FINDING", call.name, "Its id, as check shows it")
-        .search();
+    Command explain =
+        add("explain", explain_command, "Show one finding, with a counterexample and its repair",
+            {"xu-sato.gate"});
+    explain.required("FINDING", call.name, "Its id, as check shows it").search();
+    explain.app.remove_option(explain.app.get_option("--long"));  // it runs all of its claims
+
     Command sweep = add("sweep", sweep_command,
                         "Hold one of a claim's values at each of a series, and find where it fails",
                         {"gather.printed_head_refuted n --with arithmetic=F_16",
@@ -196,7 +218,9 @@ struct CommandLine {
       if (name == "--time" || name == "--long" || name == "--no-saved")
         sweep.app.remove_option(option);
     }
+  }
 
+  void add_result_commands() {
     add("replay", replay_command, "Run saved cases through their claims", {"build/failures/*.json"})
         .required("FILE", call.files, "Case files, or - for standard input")
         .timeout();
@@ -272,6 +296,7 @@ struct CommandLine {
         "Exit status: 0 as expected, 1 not as expected, 2 a wrong call or bad input, 3 prove "
         "cannot tell.");
     add_claim_commands();
+    add_result_commands();
     add_model_commands();
     app.add_subcommand("ctest-script")->group("")->callback([this] {
       print(ctest_script(call.suite));

@@ -44,6 +44,7 @@ void keep_only(const std::string& paper, std::vector<NamedResults>& runs) {
 int report_command(const Call& call) {
   require_a_place_for(call.output, call.files, "results file");
   std::vector<NamedResults> runs = read_runs(call.files);
+  if (!call.files.empty()) note_idle_params("RESULTS are shown and nothing runs");
   if (call.files.empty()) runs.push_back({"this run", check_with_progress(call)});
   if (call.filter.paper) keep_only(*call.filter.paper, runs);
   if (interruption() != 0) {

@@ -150,18 +150,22 @@ int sweep_command(const Call& call) {
   if (claim == nullptr)
     refuse("unknown claim {}{}", in_quotes(call.name), nearest_id_hint(call.name));
   if (!claim->spec.skip.empty()) refuse("{} cannot run: {}", claim->spec.id, claim->spec.skip);
+  refuse_clashing_holds(call.field, call.held);
+  note_idle_options(call.given, {&claim, 1});
   if (call.is_seed_random) tell("seed " + std::to_string(call.settings.search.seed));
   Sweep sweep{call, *claim};
   sweep.claim.spec.cases = std::min(claim->spec.cases, usual_cases);
   for (const std::string& fixed : call.held) {
     const std::size_t equals = fixed.find('=');
-    if (equals == std::string::npos) refuse("--with takes NAME=VALUE, not {}", in_quotes(fixed));
-    sweep.claim = holding(sweep.claim, fixed.substr(0, equals), fixed.substr(equals + 1));
+    const std::string name = fixed.substr(0, equals);
+    const std::string value = fixed.substr(equals + 1);
+    require_holdable(sweep.claim, name, {value}, call.settings);
+    sweep.claim = holding(sweep.claim, name, value);
   }
   sweep.values =
       call.values ? listed_values(*call.values) : values_of(sweep.claim, call.field, call.settings);
-  for (const std::string& value : sweep.values)
-    holding(sweep.claim, call.field, value);  // refuses before any run
+  if (sweep.values.empty()) refuse("{} has no value of {}", call.name, in_quotes(call.field));
+  require_holdable(sweep.claim, call.field, sweep.values, call.settings);
 
   const InterruptGuard guard;
   sweep.run_all(call.values ? most_values : most_usual_values);
