@@ -1,6 +1,7 @@
 # Claims that misbehave on purpose, for the tests of the harness.
 lemmacheck_add_suite(fixture SOURCES suite/fixture/claims.cpp suite/fixture/unearned.cpp
-                     suite/fixture/sweeps.cpp suite/fixture/deaths.cpp SEPARATE)
+                     suite/fixture/sweeps.cpp suite/fixture/deaths.cpp
+                     suite/fixture/proofs.cpp SEPARATE)
 set_target_properties(fixture PROPERTIES CXX_EXTENSIONS ON)  # as in most users' projects
 lemmacheck_add_suite(papers SOURCES suite/fixture/papers.cpp suite/fixture/labels.cpp SEPARATE)
 

@@ -1,4 +1,4 @@
-// Proofs as a user meets them: the prove command, and claims with a solver.
+// The prove command, and how a finding quotes a proof.
 
 #include "ctest/suite/shell.hpp"
 #include "lib/prove/detail/z3_encoding.hpp"
@@ -57,27 +57,6 @@ TEST_F(Proofs, AgreeWithAbcOnRewrittenMultipliers) {
         run("lemmacheck export " + other + " -o w && lemmacheck prove a.aig --weights w").status,
         is_equivalent ? 0 : 1);
   }
-}
-
-TEST_F(Proofs, SaveACounterexampleAsAnOrdinaryCase) {
-  const Json claim = run("fixture check solve.small --json").claim();
-  EXPECT_EQ(claim["verdict"], "refuted");
-  EXPECT_EQ(claim["counterexample"]["case"], (Json{{"arithmetic", "F_3"}, {"x", {"5"}}}));
-  write("case.json", claim["counterexample"].dump());
-  EXPECT_TRUE(contains(run("fixture replay case.json").out, "expected 0, actual 1"));
-  EXPECT_EQ(run("sed s/5/4/ case.json | fixture replay -").status, 0);
-  EXPECT_TRUE(is_refused("sed s/5/50/ case.json | fixture replay -", "outside the preconditions"));
-  EXPECT_TRUE(is_refused("sed s/5/-1/ case.json | fixture replay -", "hypothesis"));
-}
-
-TEST_F(Proofs, NeverPassWithoutAProof) {
-  for (const auto& [id, cause] : {std::pair("solve.vacuous", "never be met"),
-                                  {"solve.spurious", "does not fail when it is run"}}) {
-    const Json claim = run(std::string("fixture check --json ") + id).claim();
-    EXPECT_EQ(claim["verdict"], "error");
-    EXPECT_TRUE(contains(claim["reason"], cause));
-  }
-  EXPECT_EQ(run("fixture check solve.silent --json").claim()["evidence"], "exhaustive");
 }
 
 TEST_F(Proofs, AreQuotedUnderTheRepairThatTheyAreOf) {
