@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Plants each fault in a scratch copy of the tree, and runs the claim that should catch it.
+"""Plants each fault in a scratch copy of the tree, and runs the claim or the tests that should catch it.
 
-A fault is a patch beside this file, whose first line is "Claim: <id>". A patch that does not apply
-or compile is an error, and so is a claim that fails without it.
+A fault is a patch beside this file, whose first line is "Claim: <id>" or "Test: <GoogleTest filter>".
+A patch that does not apply or compile is an error, and so is a claim or a test that fails without it.
 """
 
 import argparse
@@ -30,6 +30,11 @@ def must(*command, cwd=SCRATCH):
 
 def claim_of(patch):
     return patch.read_text().splitlines()[0].removeprefix("Claim: ")
+
+
+def tests_of(patch: Path) -> str | None:
+    kind, _, pattern = patch.read_text().splitlines()[0].partition(": ")
+    return pattern if kind == "Test" else None
 
 
 def restore_scratch():
@@ -61,10 +66,37 @@ def check(claims, seed):
     return json.loads(ran.stdout)["claims"]
 
 
-def cases_to_catch(patch, seeds):
-    """For each seed on which the fault is caught, the number of the case that caught it."""
+def plant(patch: Path) -> None:
     restore_scratch()
     must("patch", "-p1", "--fuzz=0", "--no-backup-if-mismatch", "-i", patch)
+
+
+def do_tests_pass(pattern: str) -> bool:
+    build("tests")
+    ran = subprocess.run([SCRATCH / "build/ctest/tests", f"--gtest_filter={pattern}", "--gtest_fail_fast"],
+                         capture_output=True, text=True, check=False)
+    if ran.returncode > 1:
+        sys.exit(f"error: {ran.stderr}")
+    return ran.returncode == 0
+
+
+def survivors_of_tests(patches: list[Path]) -> int:
+    """These tests draw nothing at random, so one run settles each fault."""
+    restore_scratch()
+    if not do_tests_pass(":".join(sorted({str(tests_of(patch)) for patch in patches}))):
+        sys.exit("error: the tests fail even without a fault")
+    survivors = 0
+    for patch in patches:
+        plant(patch)
+        survives = do_tests_pass(str(tests_of(patch)))
+        survivors += survives
+        print(f"{patch.stem:34} {tests_of(patch):34} {'SURVIVES' if survives else 'caught'}", flush=True)
+    return survivors
+
+
+def cases_to_catch(patch, seeds):
+    """For each seed on which the fault is caught, the number of the case that caught it."""
+    plant(patch)
     build()
     results = [check([claim_of(patch)], seed)[0] for seed in range(1, seeds + 1)]
     return [result["cases"] for result in results if result["verdict"] != "holds"]
@@ -97,6 +129,13 @@ def main():
 
     restore_scratch()
     must("cmake", "-B", "build", "-DLEMMACHECK_UNITY=OFF")
+    for_tests = [patch for patch in patches if tests_of(patch)]
+    patches = [patch for patch in patches if not tests_of(patch)]
+    missed_by_tests = survivors_of_tests(for_tests) if for_tests else 0
+    if not patches:
+        return 1 if missed_by_tests else 0
+
+    restore_scratch()
     build()
     for result in check(sorted({claim_of(patch) for patch in patches}), 1):
         if result["verdict"] != "holds":
@@ -116,6 +155,7 @@ def main():
           f"the median fault took {statistics.median(medians):g} cases")
     if rows:
         print("", *rows, sep="\n")
+    survivors += missed_by_tests
     return 1 if survivors or statistics.median(medians) > 10 or any("MISSED" in row for row in rows) else 0
 
 
