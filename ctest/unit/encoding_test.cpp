@@ -189,7 +189,7 @@ TEST_F(Encoding, Activations) {
 
 TEST_F(Encoding, TheDecodedSymbolIsTheFirstOfTheLargest) {
   Transformer model = of_width(3);
-  model.output = Matrix::identity(3);
+  model.word_embedding = model.output = Matrix::identity(3);
   for (const Meeting& meeting : {meetings.front(), meetings.back()}) {
     for (const Word& logits : all_words(3, 3)) {
       const auto logit = [&](std::size_t i) { return Rational(logits[i]) - 1; };

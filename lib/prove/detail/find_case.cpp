@@ -78,8 +78,8 @@ std::optional<TermId> lesson_on(SolverTerms& terms, TermId id, const TermValues&
   return terms.either(terms.make(SolverTerm::negation, {is_here}), truth_here);
 }
 
-Search learn_and_ask(Theory& theory, Query query) {
-  const std::vector<TermId> wanted = query.statements;
+// The query has the wanted statements, and may have more to guide Z3.
+Search learn_and_ask(Theory& theory, Query query, const std::vector<TermId>& wanted) {
   for (int round = 0; round <= most_lessons; ++round) {
     Search search = ask_z3(theory.z3, theory.terms, query);
     if (search.result != Search::found) return search;
@@ -101,9 +101,9 @@ Search learn_and_ask(Theory& theory, Query query) {
 }
 
 // In the rationals, an irrational value is no case.
-Search ask_exactly(Theory& theory, const Query& query) {
+Search ask_exactly(Theory& theory, const Query& query, const std::vector<TermId>& wanted) {
   try {
-    Search search = learn_and_ask(theory, query);
+    Search search = learn_and_ask(theory, query, wanted);
     if (query.numbers.is_real() || std::ranges::all_of(search.assignment.values, &Real::fraction))
       return search;
     return {.reason = "the only values that the solver found are no fractions"};
@@ -155,10 +155,11 @@ Search find_case_in(const NumberSystem& numbers, Theory& theory, TermId statemen
   query.numbers = numbers;
   query.is_every_precision = false;
   if (numbers.is_fixed()) query.grid = Rational::power_of_two(-numbers.precision());
-  Search search = ask_exactly(theory, query);
+  Search search = ask_exactly(theory, query, query.statements);
   if (search.result != Search::unknown) return search;
   for (const Query& narrower : narrowed(theory.terms, query)) {
-    if (Search part = ask_exactly(theory, narrower); part.result == Search::found) return part;
+    Search part = ask_exactly(theory, narrower, query.statements);
+    if (part.result == Search::found) return part;
   }
   return search;
 }

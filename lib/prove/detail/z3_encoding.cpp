@@ -26,7 +26,11 @@ Real real_of(const z3::expr& value) {
   std::vector<Rational> polynomial;
   for (const z3::expr& coefficient : value.algebraic_poly())
     polynomial.push_back(fraction_of(coefficient));
-  return Real::root_of(polynomial, value.algebraic_i() - 1);
+  // Z3 does not always know which root it is, but no other lies between its bounds.
+  const Rational below = fraction_of(value.algebraic_lower(1));
+  std::size_t index = 0;
+  while (Real::root_of(polynomial, index) <= below) ++index;
+  return Real::root_of(polynomial, index);
 }
 
 class Encoding {
