@@ -14,8 +14,7 @@ TEST_F(Earned, ProvedNeedsASolver) {
   EXPECT_EQ((Json{claim["verdict"], claim["evidence"], claim["cases"]}),
             (Json{"holds", "exhaustive", 4}));
   const std::string row = run("COLUMNS=300 fixture check earn.label").out;
-  EXPECT_TRUE(contains(
-      row, "Domain: its 4 listed cases. Note: it is declared proved, but a solver settled 0"));
+  EXPECT_TRUE(contains(row, "Runs no model. Note: it is declared proved, but a solver settled 0"));
 }
 
 TEST_F(Earned, ProvedIsAwardedToASolversClaims) {

@@ -237,7 +237,7 @@ const Finding negative_z{
      .repair = "Keep the last two rows of (31). Their difference is z either way.",
      .shown_by = {"gate.line_32_last_rows_refuted"},
      .repaired_by = {"gate.line_31", "gate.line_32_product_exact"},
-     .printed = "The last two blocks of the hidden vector are (z, 0).",
+     .printed = "The hidden vector ends in (z, 0).",
      .why = "(12) bounds a wrong coordinate of z, where e(f(x)) has e = 0, from above only."}};
 
 const Finding notation{
