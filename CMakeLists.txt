@@ -16,7 +16,6 @@ find_package(rapidcheck REQUIRED CONFIG)
 
 include(cmake/AddLibrary.cmake)
 include(cmake/AddSuite.cmake)
-include(cmake/ForwardingHeaders.cmake)
 add_subdirectory(lib)
 add_subdirectory(generators)
 add_subdirectory(formats)

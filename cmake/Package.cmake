@@ -21,7 +21,7 @@ install(DIRECTORY ctest/cases/ DESTINATION ${cases_folder})
 install(TARGETS lemmacheck_lib lemmacheck_generators lemmacheck_formats lemmacheck_harness
                 lemmacheck_cli
         EXPORT lemmacheck INCLUDES DESTINATION ${header_folder})
-install(DIRECTORY lib generators formats harness ${PROJECT_BINARY_DIR}/forwarding/
+install(DIRECTORY lib generators formats harness
         DESTINATION ${header_folder} FILES_MATCHING PATTERN *.hpp REGEX "/harness/include$" EXCLUDE)
 install(FILES harness/include/lemmacheck.hpp DESTINATION ${header_folder})
 install(FILES tools/cli/suite_main.hpp DESTINATION ${header_folder}/tools/cli)

@@ -122,7 +122,7 @@ Function function_for(std::string gate, std::size_t arity, std::size_t line) {
 }
 
 // Names are case-sensitive, but a use may differ in case from the one definition that it can mean.
-class Names {
+class SignalNames {
  public:
   void define(const Statement& statement) {
     definitions_.push_back(&statement);
@@ -189,7 +189,7 @@ void add_implicit_constants(Netlist& netlist) {
 Graph parse_bench(std::string_view text) {
   Netlist netlist = parse_statements(text);
   add_implicit_constants(netlist);
-  Names names;
+  SignalNames names;
   for (const Statement& input : netlist.inputs) names.define(input);
   for (const Statement& gate : netlist.gates) names.define(gate);
 

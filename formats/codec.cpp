@@ -2,20 +2,18 @@
 
 #include <algorithm>
 #include <climits>
-#include <map>
 
 #include <nlohmann/json.hpp>
 
 #include "formats/circuits.hpp"
 #include "formats/text.hpp"
-#include "lib/detail/refuse.hpp"
+#include "lib/number/detail/spelling.hpp"
 
 namespace lemmacheck {
 
 using detail::at_place;
 
 constexpr std::size_t max_digits = 10'000;
-constexpr std::size_t max_degree = 128;
 
 void detail::at_place(const JsonReader& in, const std::function<void()>& step) {
   try {
@@ -96,66 +94,20 @@ void read_json(const JsonReader& in, Rational& value) {
   at_place(in, [&] { value = Rational::parse(in.text()); });
 }
 
-namespace {
-
-// A word of a formula that takes no operand: "-7/4", "pi" or "root_of(-2,0,1;1)".
-Real real_constant(const std::string& word) {
-  constexpr std::string_view opening = "root_of(";
-  if (word == "pi") return Real::pi();
-  if (!word.starts_with(opening)) return Rational::parse(word);
-  const std::size_t semicolon = word.find(';');
-  if (semicolon == std::string::npos || !word.ends_with(')'))
-    detail::refuse(R"-(expected a root such as "root_of(-2,0,1;1)")-");
-  std::vector<Rational> coefficients;
-  std::istringstream list(word.substr(opening.size(), semicolon - opening.size()) + ',');
-  for (std::string each; std::getline(list, each, ',');)
-    coefficients.push_back(Rational::parse(each));
-  if (coefficients.size() > max_degree + 1)
-    detail::refuse("a polynomial is past the limit of degree {}", max_degree);
-  const auto index =
-      Rational::parse(word.substr(semicolon + 1, word.size() - semicolon - 2)).to_integer();
-  if (!index || *index < 0) detail::refuse("the index of a root is a whole number from 0");
-  return Real::root_of(coefficients, static_cast<std::size_t>(*index));
+void write_json(Json& out, const Real& value) {
+  if (!value.is_known())
+    detail::refuse("{} depends on an unknown, so it cannot be saved: build it in the body", value.to_string());
+  out = value.formula();
 }
 
-}  // namespace
-
-void write_json(Json& out, const Real& value) { out = value.formula(); }
 void read_json(const JsonReader& in, Real& value) {
   if (in.json().is_number_integer()) {
     value = in.integer(INT64_MIN, INT64_MAX);
     return;
   }
-  using X = const Real&;
-  static const std::map<std::string, Real (*)(X)> unary{
-      {"sqrt", [](X x) { return sqrt(x); }}, {"exp", [](X x) { return exp(x); }},
-      {"log", [](X x) { return log(x); }},   {"sin", [](X x) { return sin(x); }},
-      {"cos", [](X x) { return cos(x); }},   {"erf", [](X x) { return erf(x); }},
-      {"relu", [](X x) { return relu(x); }}};
-  static const std::map<std::string, std::function<Real(X, X)>> binary{
-      {"+", std::plus()}, {"-", std::minus()}, {"*", std::multiplies()}, {"/", std::divides()}};
   if (in.text().size() > max_digits)
     in.fail(fmt::format("a formula is past the limit of {} characters", max_digits));
-  RealVector stack;
-  const auto pop = [&] {
-    if (stack.empty()) in.fail(R"(expected a formula such as "1 2 sqrt +")");
-    Real top = stack.back();
-    stack.pop_back();
-    return top;
-  };
-  std::istringstream words(in.text());
-  for (std::string word; words >> word;) {
-    at_place(in, [&] {
-      if (binary.contains(word)) {
-        const Real y = pop();
-        stack.push_back(binary.at(word)(pop(), y));
-      } else {
-        stack.push_back(unary.contains(word) ? unary.at(word)(pop()) : real_constant(word));
-      }
-    });
-  }
-  value = pop();
-  if (!stack.empty()) in.fail("the formula lacks an operator");
+  at_place(in, [&] { value = detail::parse_postfix(in.text()); });
 }
 
 void write_json(Json& out, const NumberSystem& value) { out = value.name(); }

@@ -22,15 +22,13 @@ void write_json(Json& out, int value);
 void write_json(Json& out, std::size_t value);
 void write_json(Json& out, const std::string& value);
 void write_json(Json& out, const Rational& value);
+/// Throws std::invalid_argument if it depends on an unknown.
 void write_json(Json& out, const Real& value);
 void write_json(Json& out, const NumberSystem& value);
 void write_json(Json& out, const Operation& value);
 void write_json(Json& out, const Graph& value);
 void write_json(Json& out, const Matrix& value);
 void write_json(Json& out, const FeedForward& value);
-void write_json(Json& out, const Head& value);
-void write_json(Json& out, const Layer& value);
-/// Throws std::invalid_argument if the model holds a function.
 void write_json(Json& out, const Transformer& value);
 
 void read_json(const JsonReader& in, bool& value);
@@ -44,8 +42,6 @@ void read_json(const JsonReader& in, Operation& value);
 void read_json(const JsonReader& in, Graph& value);
 void read_json(const JsonReader& in, Matrix& value);
 void read_json(const JsonReader& in, FeedForward& value);
-void read_json(const JsonReader& in, Head& value);
-void read_json(const JsonReader& in, Layer& value);
 void read_json(const JsonReader& in, Transformer& value);
 
 /// out[key], added if it is missing. It spares a codec the JSON library's large header.
@@ -164,6 +160,15 @@ void read_json(const JsonReader& in, T& value) {
   if constexpr (requires { validate(value); }) detail::at_place(in, [&] { validate(value); });
 }
 
+namespace detail {
+
+/// Leaves the value as it is if the key is missing.
+template <class T>
+void read_if_there(const JsonReader& in, std::string_view key, T& value) {
+  if (const std::optional<JsonReader> member = in.find(key)) read_json(*member, value);
+}
+
+}  // namespace detail
 }  // namespace lemmacheck
 
 // So that a write_json in a user's namespace does not hide these, they are found through Json.

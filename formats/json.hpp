@@ -27,6 +27,7 @@ class JsonReader {
 
   const Json& json() const { return *value_; }
 
+  bool is_object() const;
   JsonReader operator[](std::string_view key) const;
   std::optional<JsonReader> find(std::string_view key) const;
   std::vector<std::pair<std::string, JsonReader>> members() const;

@@ -48,6 +48,8 @@ bool is_whole_real(const Json& value) {
 
 }  // namespace
 
+bool JsonReader::is_object() const { return value_->is_object(); }
+
 JsonReader JsonReader::operator[](std::string_view key) const {
   std::optional<JsonReader> member = find(key);
   if (!member) fail(fmt::format("\"{}\" is missing", key));

@@ -1,47 +1,20 @@
 #include "formats/text.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
-#include <cstring>
-
-#include <boost/locale/utf.hpp>
 
 namespace lemmacheck::detail {
 namespace {
 
 constexpr std::string_view no_break_space = "\xC2\xA0";
 
-// Half a surrogate pair becomes U+FFFD.
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  namespace utf = boost::locale::utf;
-  if (bytes.size() % 2 != 0) throw InputError(0, "the UTF-16 text is cut short");
-  std::u16string units(bytes.size() / 2, 0);
-  std::memcpy(units.data(), bytes.data(), bytes.size());
-  if (big_endian != (std::endian::native == std::endian::big))
-    for (char16_t& unit : units) unit = std::rotl<std::uint16_t>(unit, 8);
-  std::string text;
-  for (auto unit = units.begin(); unit != units.end(); ++unit) {
-    auto next = unit;
-    const utf::code_point code = utf::utf_traits<char16_t>::decode(next, units.end());
-    if (utf::is_valid_codepoint(code)) unit = next - 1;
-    utf::utf_traits<char>::encode(utf::is_valid_codepoint(code) ? code : 0xFFFD,
-                                  std::back_inserter(text));
-  }
-  return text;
-}
-
 bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 }  // namespace
 
 std::string normalised_text(std::string bytes) {
-  // Every format starts with an ASCII character, so a zero beside it means UTF-16 without a mark.
-  if (bytes.size() >= 2) {
-    const bool big_endian = bytes.starts_with("\xFE\xFF") || (bytes[0] == 0 && bytes[1] != 0);
-    const bool little_endian = bytes.starts_with("\xFF\xFE") || (bytes[0] != 0 && bytes[1] == 0);
-    if (big_endian || little_endian) bytes = from_utf16(bytes, big_endian);
-  }
+  if (bytes.find('\0') != std::string::npos)
+    throw InputError(0, "it has zero bytes, as UTF-16 and binary files do; save it as UTF-8 text");
   while (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   if (bytes.ends_with('\x1A')) bytes.pop_back();  // the end-of-file mark of DOS
   if (bytes.find('\r') == std::string::npos) return bytes;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -9,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "lib/detail/names.hpp"
 #include "lib/detail/refuse.hpp"
 
 namespace lemmacheck::detail {
@@ -41,8 +41,8 @@ auto naming_file(const std::string& name, Read read) {
   }
 }
 
-/// Text as people save it, as UTF-8 with LF line ends: without a byte order mark, from UTF-16 if
-/// need be, and with CRLF and CR replaced.
+/// UTF-8 text as people save it, without a byte order mark and with LF for every line end. Throws
+/// InputError on a zero byte, which no text in UTF-8 has.
 std::string normalised_text(std::string bytes);
 
 /// Without spaces, tabs, line ends and no-break spaces at either end.
@@ -55,13 +55,6 @@ std::string natural_order_key(std::string_view text);
 
 /// A whole number in decimal digits and nothing else.
 std::optional<std::uint64_t> parse_natural(std::string_view text);
-
-/// The name of an enumerator. Empty past the last one.
-template <class Enum, std::size_t Count>
-std::string_view name_in(const std::array<const char*, Count>& names, Enum value) {
-  const auto index = static_cast<std::size_t>(value);
-  return index < Count ? names.at(index) : "";
-}
 
 /// The lines of a text that hold more than blanks and a comment from `#` or `//` onwards.
 class Lines {
@@ -101,5 +94,16 @@ std::size_t columns_of(std::string_view text);
 /// A word is broken only if it is longer than a line. Past `most_lines`, it ends in "…".
 std::string wrapped(std::string_view text, std::size_t indent, std::size_t width,
                     std::size_t most_lines = SIZE_MAX);
+
+/// The enumerator that a reader's text names. Otherwise the reader fails.
+template <class Enum, std::size_t Count>
+Enum read_name(const auto& in, const Names<Enum, Count>& names) {
+  std::vector<std::string_view> known;
+  for (const auto& [value, name] : names) {
+    if (name == in.text()) return value;
+    known.push_back(name);
+  }
+  refuse_at(in, "unknown value {}; expected one of {}", in_quotes(in.text()), fmt::join(known, ", "));
+}
 
 }  // namespace lemmacheck::detail

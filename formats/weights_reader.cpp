@@ -3,6 +3,7 @@
 #include <set>
 
 #include "formats/files.hpp"
+#include "formats/load_safetensors.hpp"
 #include "formats/text.hpp"
 #include "formats/weights.hpp"
 #include "formats/weights_config.hpp"
@@ -268,7 +269,7 @@ class WeightsReader {
 
   // A missing vector is as TransformerLens makes it: ones for a gain, and zeros for a bias. An
   // empty one stands for that in the model.
-  void fill(const TensorPlace& place, Vector& vector) {
+  void fill(const TensorPlace& place, RealVector& vector) {
     if (!has_place_for(place) || !tensors_.contains(name_at(place))) return;
     const auto value = values_at(place, {place.rows});
     Vector read;
@@ -360,3 +361,13 @@ Weights read_weights(const std::string& path, const std::optional<std::string>& 
 }
 
 }  // namespace lemmacheck::detail
+
+namespace lemmacheck {
+
+Transformer load_safetensors(const std::string& path, const std::optional<std::string>& config_path) {
+  detail::Weights weights = detail::read_weights(path, config_path);
+  if (weights.leaves_scale_open) detail::refuse_open_scale(path);
+  return std::move(weights.model);
+}
+
+}  // namespace lemmacheck

@@ -31,7 +31,7 @@ std::vector<TensorSource> tensors_of(const Transformer& model, const Stored& sto
       all.push_back({stored_name(place), shape, [=](std::size_t i, std::vector<double>& row) {
                        if (i % rows == 0) *laid_out = parts->at(i / rows)();
                        for (const Term& term : laid_out->row(i % rows))
-                         row.at(term.index) = stored(term.weight);
+                         row.at(term.index) = stored(Rational(term.weight));
                      }});
     }
     parts->push_back(part);
@@ -39,8 +39,8 @@ std::vector<TensorSource> tensors_of(const Transformer& model, const Stored& sto
   for_each_tensor(model, [&]<class Tensor>(const TensorPlace& place, const Tensor& tensor) {
     if constexpr (std::is_same_v<Tensor, Matrix>) {
       if (place.name == "WE")
-        return add(place, {tensor.rows(), tensor.columns()}, [&] { return tensor; });
-      add(place, {tensor.columns(), tensor.rows()}, [&] { return transposed(tensor); });
+        return add(place, {place.rows, place.columns}, [&] { return tensor; });
+      add(place, {place.columns, place.rows}, [&] { return transposed(tensor); });
     } else if (every_bias || place.name == "b") {
       add(place, {place.rows}, [&] { return Matrix::of({tensor}); });
     }

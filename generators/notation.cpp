@@ -1,7 +1,6 @@
 #include "generators/notation.hpp"
 
 #include <algorithm>
-#include <array>
 #include <ostream>
 #include <string>
 
@@ -76,41 +75,6 @@ std::ostream& operator<<(std::ostream& out, const Distortion& distortion) {
   if (distortion.junk != 0)
     out << "; where u is not one-hot, units of weight " << distortion.junk << " fire";
   return out;
-}
-
-std::ostream& operator<<(std::ostream& out, const Matrix& matrix) {
-  out << '[';
-  for (std::size_t i = 0; i < matrix.rows(); ++i) {
-    for (std::size_t j = 0; j < matrix.columns(); ++j) {
-      out << (j > 0 ? " " : i > 0 ? "; " : "") << matrix.at(i, j);
-    }
-  }
-  return out << ']';
-}
-
-std::ostream& operator<<(std::ostream& out, const FeedForward& network) {
-  out << "W1 = " << network.w1 << ", b = " << to_string(network.bias) << ", W2 = " << network.w2;
-  if (!network.output_bias.empty()) out << ", b2 = " << to_string(network.output_bias);
-  return out << std::array{"", ", GELU", ", step"}.at(static_cast<std::size_t>(network.activation));
-}
-
-std::ostream& operator<<(std::ostream& out, const Transformer& model) {
-  const PositionalTable& table = model.positional;
-  out << "WE = " << model.word_embedding;
-  for (Position i = 1; i <= table.positions(); ++i) {
-    Vector row = zeros(model.width());
-    for (Coordinate c = table.columns().begin; c < table.columns().end(); ++c)
-      row.at(c) = table.at(i, c);
-    out << "\nPE(" << i << ") = " << to_string(row);
-  }
-  for (std::size_t l = 0; l < model.layers.size(); ++l) {
-    for (const Head& head : model.layers[l].heads) {
-      out << "\nlayer " << l + 1 << ": Q = " << head.query << ", K = " << head.key
-          << ", V = " << head.value << ", O = " << head.output;
-    }
-    out << "\nlayer " << l + 1 << ": " << model.layers[l].feed_forward;
-  }
-  return out << "\nOUT = " << model.output;
 }
 
 }  // namespace lemmacheck

@@ -1,7 +1,6 @@
 lemmacheck_add_library(harness detail_harness *.cpp)
 target_include_directories(lemmacheck_harness PUBLIC
-                           $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-                           $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/forwarding>)
+                           $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(lemmacheck_harness PUBLIC lemmacheck_generators lemmacheck_formats GTest::gtest
                                          PRIVATE fmt::fmt)
 lemmacheck_compile_quickly(lemmacheck_harness -Og)

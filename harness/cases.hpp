@@ -59,20 +59,35 @@ class Cases {
     return Cases<T..., Solver>(detail::with_solver(spaces_, solver));
   }
 
-  /// Adds a vector of the solver's unknowns. `size` is a number, or a function from the first few
-  /// earlier values to one. A counterexample has their values.
-  template <class Size = int>
-  Cases<T..., SymbolicVector> with_unknowns(const std::string& name, Size size = 1) const {
+  /// Adds one of the solver's unknowns. A counterexample has its value.
+  Cases<T..., Real> with_unknown(const std::string& name) const {
     static_assert((std::is_same_v<T, Solver> || ...), "unknowns need proved_in before them");
+    return Cases<T..., Real>(detail::with_unknown(spaces_, name));
+  }
+
+  /// Adds a vector of them. `size` is a number, or a function from the first few earlier values to
+  /// one.
+  template <class Size = int>
+  Cases<T..., RealVector> with_unknowns(const std::string& name, Size size = 1) const {
     const detail::Dependent<Size, T...> resolve{size};
-    return Cases<T..., SymbolicVector>(detail::with_unknowns(
-        spaces_, name,
-        [resolve](detail::Earlier earlier) { return static_cast<std::size_t>(resolve(earlier)); }));
+    return unknowns_of_sizes(name, [resolve](detail::Earlier earlier) {
+      const auto count = static_cast<std::size_t>(resolve(earlier));
+      return gen::Range{count, count};
+    });
+  }
+  /// The same for each size in a range, with a proof for each.
+  Cases<T..., RealVector> with_unknowns(const std::string& name, gen::Range sizes) const {
+    return unknowns_of_sizes(name, [sizes](detail::Earlier) { return sizes; });
   }
 
   const std::vector<detail::CaseSpace>& spaces() const { return spaces_; }
 
  private:
+  Cases<T..., RealVector> unknowns_of_sizes(const std::string& name, const auto& sizes) const {
+    static_assert((std::is_same_v<T, Solver> || ...), "unknowns need proved_in before them");
+    return Cases<T..., RealVector>(detail::with_unknowns(spaces_, name, sizes));
+  }
+
   template <class Least>
   Cases<T..., NumberSystem> in(const std::vector<std::string>& arithmetics, Least least,
                                int most) const {

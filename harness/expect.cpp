@@ -4,6 +4,7 @@
 
 #include "harness/detail/proof.hpp"
 #include "lib/detail/refuse.hpp"
+#include "lib/model/detail/passes.hpp"
 
 namespace lemmacheck {
 namespace {
@@ -17,33 +18,28 @@ std::string where_text(const Where& where, std::optional<std::size_t> coordinate
   return text;
 }
 
-void expect_close(const Where& where, std::optional<std::size_t> coordinate, const Real& actual,
-                  const Real& expected, const Rational& tolerance) {
-  if (tolerance < 0) detail::refuse("a tolerance is below 0");
-  const Real gap = actual - expected;
-  if (gap <= tolerance && gap >= -tolerance) return;
-  const bool needs_gap = tolerance != 0 || actual.to_string() == expected.to_string();
-  throw Mismatch(where, coordinate,
-                 expected.to_string() + (tolerance == 0 ? "" : " ± " + tolerance.to_string()),
-                 actual.to_string(),
-                 needs_gap ? fmt::format("\nthe difference is ≈{:.6g}", gap.to_double()) : "");
+Formula is_near(const Real& actual, const Real& expected, const Real& tolerance) {
+  if (tolerance.is_known() && tolerance < 0) detail::refuse("a tolerance is below 0");
+  if (detail::is_plainly(tolerance, 0)) return actual == expected;
+  return are_within({actual - expected}, -tolerance, tolerance);
 }
 
-template <class Values>
-void expect_same_length(const Where& where, const Values& actual, const Values& expected) {
+// Irrationals are shown to 12 digits, so two that differ may look alike.
+Mismatch mismatch_of(const Where& where, std::optional<std::size_t> coordinate, const Real& actual,
+                     const Real& expected, const Real& tolerance, std::string context = "") {
+  const bool is_exact = detail::is_plainly(tolerance, 0);
+  std::string wanted = expected.to_string();
+  if (!is_exact) wanted += " ± " + tolerance.to_string();
+  if (!is_exact || actual.to_string() == wanted)
+    context = fmt::format("\nthe difference is ≈{:.6g}", (actual - expected).to_double());
+  return {where, coordinate, wanted, actual.to_string(), context};
+}
+
+void expect_same_length(const Where& where, const RealVector& actual, const RealVector& expected) {
   if (actual.size() != expected.size()) {
     throw Mismatch(where, std::nullopt, fmt::format("length {}", expected.size()),
                    fmt::format("length {}", actual.size()));
   }
-}
-
-RealVector constants_of(const SymbolicVector& x) {
-  RealVector values;
-  for (const Symbolic& value : x) {
-    if (value.constant() == nullptr) detail::refuse("an unknown is from another Solver");
-    values.push_back(*value.constant());
-  }
-  return values;
 }
 
 }  // namespace
@@ -57,85 +53,76 @@ Mismatch::Mismatch(Where where, std::optional<std::size_t> coordinate, std::stri
       expected_(std::move(expected)),
       actual_(std::move(actual)) {}
 
-void expect_equal(const Where& where, const Layout& layout, const Vector& actual,
-                  const Vector& expected) {
+void expect_true(const Where& where, const Formula& conclusion) {
+  if (!detail::is_shown(conclusion)) throw Mismatch(where, std::nullopt, "true", "false");
+}
+
+void expect_equal(const Where& where, const Real& actual, const Real& expected) {
+  expect_near(where, actual, expected, 0);
+}
+
+void expect_equal(const Where& where, const RealVector& actual, const RealVector& expected) {
+  expect_near(where, actual, expected, 0);
+}
+
+void expect_equal(const Where& where, const Layout& layout, const RealVector& actual,
+                  const RealVector& expected) {
   expect_same_length(where, actual, expected);
   if (actual.size() != layout.width())
-    detail::refuse("vectors of length {} do not fit a layout of width {}", actual.size(),
-                   layout.width());
-  if (actual == expected) return;
-  for (const auto& [name, block] : layout.blocks()) {
-    expect_equal({where.step, where.position, where.layer, name}, slice(actual, block),
-                 slice(expected, block));
-  }
+    detail::refuse("vectors of length {} do not fit a layout of width {}", actual.size(), layout.width());
+  if (detail::pass_observer != nullptr) detail::pass_observer->on_layout(layout);
+  if (detail::is_shown(actual == expected)) return;
+  for (const auto& [name, block] : layout.blocks())
+    expect_equal({where.step, where.position, where.layer, name}, slice(actual, block), slice(expected, block));
 }
 
-void expect_equal(const Where& where, const Vector& actual, const Vector& expected) {
+void expect_near(const Where& where, const Real& actual, const Real& expected, const Real& tolerance) {
+  if (!detail::is_shown(is_near(actual, expected, tolerance)))
+    throw mismatch_of(where, std::nullopt, actual, expected, tolerance);
+}
+
+void expect_near(const Where& where, const RealVector& actual, const RealVector& expected,
+                 const Real& tolerance) {
   constexpr std::size_t longest_shown = 24;
   expect_same_length(where, actual, expected);
-  const auto [wrong, right] = std::ranges::mismatch(actual, expected);
-  if (wrong == actual.end()) return;
-  const bool show_all = actual.size() > 1 && actual.size() <= longest_shown;
-  throw Mismatch(where, wrong - actual.begin() + 1, right->to_string(), wrong->to_string(),
-                 show_all ? fmt::format("\nin full: expected {}, actual {}", to_string(expected),
-                                        to_string(actual))
-                          : "");
+  Formula are_all_near = true;
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    const Formula is_this_near = is_near(actual[i], expected[i], tolerance);
+    if (is_this_near.is_known() && !is_this_near) {
+      std::string in_full;
+      if (actual.size() > 1 && actual.size() <= longest_shown)
+        in_full = fmt::format("\nin full: expected {}, actual {}", to_string(expected), to_string(actual));
+      throw mismatch_of(where, i + 1, actual[i], expected[i], tolerance, in_full);
+    }
+    are_all_near = are_all_near && is_this_near;
+  }
+  expect_true(where, are_all_near);
 }
 
-void expect_equal(const Where& where, const Word& actual, const Word& expected) {
-  expect_equal(where, Vector(actual.begin(), actual.end()),
-               Vector(expected.begin(), expected.end()));
-}
-
-void expect_equal(const Where& where, const Rational& actual, const Rational& expected) {
-  if (actual != expected)
-    throw Mismatch(where, std::nullopt, expected.to_string(), actual.to_string());
-}
-
-void expect_near(const Where& where, const Real& actual, const Real& expected,
-                 const Rational& tolerance) {
-  expect_close(where, {}, actual, expected, tolerance);
-}
-
-void detail::expect_all_near(const Where& where, const RealVector& actual,
-                             const RealVector& expected, const Rational& tolerance) {
-  expect_same_length(where, actual, expected);
-  for (std::size_t i = 0; i < actual.size(); ++i)
-    expect_close(where, i + 1, actual[i], expected[i], tolerance);
-}
-
-void expect_at_most(const Where& where, const Rational& actual, const Rational& bound) {
-  if (actual > bound)
+void expect_at_most(const Where& where, const Real& actual, const Real& bound) {
+  if (!detail::is_shown(actual <= bound))
     throw Mismatch(where, std::nullopt, "at most " + bound.to_string(), actual.to_string());
 }
 
-void expect_at_least(const Where& where, const Rational& actual, const Rational& bound) {
-  if (actual < bound)
+void expect_at_least(const Where& where, const Real& actual, const Real& bound) {
+  if (!detail::is_shown(actual >= bound))
     throw Mismatch(where, std::nullopt, "at least " + bound.to_string(), actual.to_string());
 }
 
-// Only a run on plain numbers fails an assertion. Any other answer ends the body, and the harness
-// then looks for such a run.
 void expect_true(const Solver& solver, const Where& where, const Formula& conclusion) {
-  const Answer answer = solver.prove(conclusion);
-  if (answer.verdict == Answer::proved) return;
-  if (solver.is_concrete()) throw Mismatch(where, std::nullopt, "true", "false");
-  throw detail::NotProved(
-      answer.verdict == Answer::unknown
-          ? "not settled: " + answer.reason
-          : "the solver found a counterexample, which only a claim with proved_in can run");
+  if (conclusion.is_known()) expect_true(where, conclusion);
+  detail::require_proof(solver.prove(conclusion));
 }
 
-void expect_equal(const Solver& solver, const Where& where, const SymbolicVector& actual,
-                  const SymbolicVector& expected) {
-  if (solver.is_concrete()) expect_equal(where, constants_of(actual), constants_of(expected));
+void expect_equal(const Solver& solver, const Where& where, const RealVector& actual,
+                  const RealVector& expected) {
+  if (actual.is_known() && expected.is_known()) expect_equal(where, actual, expected);
   expect_true(solver, where, are_equal(actual, expected));
 }
 
 void expect_equal(const Solver& solver, const Where& where, const Layout& layout,
-                  const SymbolicVector& actual, const SymbolicVector& expected) {
-  if (solver.is_concrete())
-    expect_equal(where, layout, constants_of(actual), constants_of(expected));
+                  const RealVector& actual, const RealVector& expected) {
+  if (actual.is_known() && expected.is_known()) expect_equal(where, layout, actual, expected);
   expect_true(solver, where, are_equal(actual, expected));
 }
 

@@ -13,7 +13,8 @@
 #include "lib/prove/solver.hpp"
 
 // Assertions that say where a construction goes wrong. They work in a claim's body and in a plain
-// RapidCheck property.
+// RapidCheck property. On unknowns, each is an obligation of the proof. One that cannot be decided
+// throws Undecided, which is an error and no verdict.
 
 namespace lemmacheck {
 
@@ -44,64 +45,26 @@ class Mismatch : public std::runtime_error {
   std::string actual_;
 };
 
-/// Compares whole vectors, block by block, and reports the first coordinate that differs.
-void expect_equal(const Where& where, const Layout& layout, const Vector& actual,
-                  const Vector& expected);
-void expect_equal(const Where& where, const Vector& actual, const Vector& expected);
-void expect_equal(const Where& where, const Word& actual, const Word& expected);
-void expect_equal(const Where& where, const Rational& actual, const Rational& expected);
-void expect_at_most(const Where& where, const Rational& actual, const Rational& bound);
-void expect_at_least(const Where& where, const Rational& actual, const Rational& bound);
-
-namespace detail {
-void expect_all_near(const Where& where, const RealVector& actual, const RealVector& expected,
-                     const Rational& tolerance);
-}
-
+void expect_true(const Where& where, const Formula& conclusion);
+void expect_equal(const Where& where, const Real& actual, const Real& expected);
+/// These report the first coordinate that differs. With a layout, they name its block.
+void expect_equal(const Where& where, const RealVector& actual, const RealVector& expected);
+void expect_equal(const Where& where, const Layout& layout, const RealVector& actual,
+                  const RealVector& expected);
 /// |actual − expected| ≤ tolerance, at every coordinate.
-void expect_near(const Where& where, const Real& actual, const Real& expected,
-                 const Rational& tolerance);
-template <class Actual, class Expected = Real>
-void expect_near(const Where& where, const std::vector<Actual>& actual,
-                 const std::vector<Expected>& expected, const Rational& tolerance) {
-  detail::expect_all_near(where, {actual.begin(), actual.end()}, {expected.begin(), expected.end()},
-                          tolerance);
-}
+void expect_near(const Where& where, const Real& actual, const Real& expected, const Real& tolerance);
+void expect_near(const Where& where, const RealVector& actual, const RealVector& expected,
+                 const Real& tolerance);
+void expect_at_most(const Where& where, const Real& actual, const Real& bound);
+void expect_at_least(const Where& where, const Real& actual, const Real& bound);
 
-// The same assertions on reals. If one cannot be decided it throws Undecided, which is an error and
-// no verdict. They are templates so that a plain 1 stays a Rational.
-void expect_equal(const Where& where, const std::same_as<Real> auto& actual, const Real& expected) {
-  expect_near(where, actual, expected, 0);
-}
-template <class Expected = Real>
-void expect_equal(const Where& where, const std::same_as<RealVector> auto& actual,
-                  const std::vector<Expected>& expected) {
-  expect_near(where, actual, expected, 0);
-}
-template <class Expected = Real>
-void expect_equal(const Where& where, const Layout& layout,
-                  const std::same_as<RealVector> auto& actual,
-                  const std::vector<Expected>& expected) {
-  if (actual.size() != layout.width() || expected.size() != layout.width())
-    throw std::invalid_argument("the vectors do not fit the layout");
-  for (const auto& [name, block] : layout.blocks())
-    expect_equal({where.step, where.position, where.layer, name}, slice(actual, block),
-                 slice(expected, block));
-}
-void expect_at_most(const Where& where, const std::same_as<Real> auto& actual, const Real& bound) {
-  if (actual > bound) throw Mismatch(where, {}, "at most " + bound.to_string(), actual.to_string());
-}
-void expect_at_least(const Where& where, const std::same_as<Real> auto& actual, const Real& bound) {
-  if (actual < bound)
-    throw Mismatch(where, {}, "at least " + bound.to_string(), actual.to_string());
-}
-
-// The same for all values of a solver's unknowns that meet its hypotheses.
+/// These name the solver, and so ask it even if the conclusion has no unknown. Outside a claim, that
+/// also shows that its hypotheses can be met, and that all which was computed has a value.
 void expect_true(const Solver& solver, const Where& where, const Formula& conclusion);
-void expect_equal(const Solver& solver, const Where& where, const SymbolicVector& actual,
-                  const SymbolicVector& expected);
+void expect_equal(const Solver& solver, const Where& where, const RealVector& actual,
+                  const RealVector& expected);
 void expect_equal(const Solver& solver, const Where& where, const Layout& layout,
-                  const SymbolicVector& actual, const SymbolicVector& expected);
+                  const RealVector& actual, const RealVector& expected);
 
 /// Returns run(). If something in it has no value, that is a failure of `step` instead of an
 /// unexpected exception: in the block "softmax" for 0/0 there, and otherwise in "undefined".

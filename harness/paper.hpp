@@ -8,6 +8,12 @@
 namespace lemmacheck {
 
 struct PaperSpec {
+  /// A lemma that the overview of a run opens with, and the claims that check it.
+  struct KeyResult {
+    std::string name;
+    std::vector<std::string> claims;
+  };
+
   /// In lower-case letters, digits, "-" and "_": "xu-sato".
   std::string id;
   std::string title;
@@ -21,6 +27,7 @@ struct PaperSpec {
   std::string not_covered;
   /// Whatever else a reader of the findings should know, one paragraph each.
   std::vector<std::string> notes;
+  std::vector<KeyResult> key_results;
 };
 
 /// From the gravest down.

@@ -1,4 +1,4 @@
-lemmacheck_add_library(cli detail_cli text/*.cpp report/*.cpp cli/*.cpp)
+lemmacheck_add_library(cli detail_cli text/*.cpp trace/*.cpp report/*.cpp cli/*.cpp)
 target_compile_definitions(lemmacheck_cli PRIVATE LEMMACHECK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lemmacheck_cli PUBLIC lemmacheck_harness
                                      PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> fmt::fmt)

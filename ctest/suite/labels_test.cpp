@@ -20,7 +20,9 @@ TEST_F(Labels, NoticeEachKindOfMapInEachEngine) {
     const Json claims = papers("check --json '" + engine + ".*'").json()["claims"];
     EXPECT_EQ(claims.size(), 7U);
     for (const Json& claim : claims) {
-      const bool is_weights = claim["id"] == engine + ".weights";
+      // A formula of the position or the length alone never sees the input.
+      const std::string kind = claim["id"].get<std::string>().substr(engine.size() + 1);
+      const bool is_weights = kind == "weights" || kind == "positions" || kind == "scale";
       EXPECT_EQ(claim["verdict"], "holds") << claim;
       EXPECT_EQ(claim["execution"], is_weights ? "runs as weights" : "runs with a map") << claim;
     }

@@ -27,7 +27,7 @@ TEST_F(Papers, FitOneScreenWithTheGravestFindingsOfEach) {
     EXPECT_TRUE(contains(ran.out, "check --paper " + id));
     EXPECT_FALSE(contains(ran.out, id + ".f8"));
   }
-  EXPECT_TRUE(contains(ran.out, "5 held, 40 refuted in findings, 5 refuted and no fault."));
+  EXPECT_TRUE(contains(ran.out, "5 held, 40 refuted in findings, 5 wrong on purpose."));
 }
 
 TEST_F(Papers, AreSelectedByIdAndSubject) {

@@ -21,6 +21,7 @@ Shell::Shell() {
   fs::create_symlink(LEMMACHECK_PROGRAM, folder_ / ".bin/lemmacheck");
   fs::create_symlink(FIXTURE_PROGRAM, folder_ / ".bin/fixture");
   fs::create_symlink(PAPERS_PROGRAM, folder_ / ".bin/papers");
+  fs::create_symlink(TRACES_PROGRAM, folder_ / ".bin/traces");
 }
 
 Shell::~Shell() {

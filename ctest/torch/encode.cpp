@@ -13,7 +13,7 @@ int main() {
     const Json json = Json::parse(line);
     const JsonReader in(json);
     Json rows = Json::array();
-    for (const RealTrace& trace :
+    for (const Trace& trace :
          encode(detail::load<Transformer>(in["model"]), in["tokens"].naturals(),
                 detail::load<NumberSystem>(in["arithmetic"]))) {
       Json& row = rows.emplace_back(Json::array());

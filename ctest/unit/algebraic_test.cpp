@@ -1,11 +1,10 @@
-// Roots of polynomials, and what a solver can see of a real's formula.
+// Roots of polynomials and of fractions.
 
 #include <gtest/gtest.h>
 
 #include "ctest/unit/errors.hpp"
 #include "ctest/unit/reals.hpp"
 #include "formats/codec.hpp"
-#include "lib/number/detail/structure.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -60,21 +59,37 @@ TEST_F(Roots, ArePrintedSavedAndReadBack) {
   EXPECT_TRUE(refuses([&] { return read_formula(long_list + ";0)"); }, "limit of degree 128"));
 }
 
-TEST_F(Roots, ShowTheirStructure) {
-  using detail::RealStep, detail::structure_of;
-  EXPECT_EQ(structure_of(Real(1, 2)).step, RealStep::fraction);
-  const detail::Structure quotient = structure_of(3 / root(2));
-  EXPECT_EQ(quotient.step, RealStep::divide);
-  ASSERT_EQ(quotient.operands, (RealVector{3, root(2)}));
-  EXPECT_EQ(structure_of(quotient.operands[1]).operands, RealVector{2});
-  EXPECT_EQ(structure_of(quotient.operands[1]).identity, structure_of(root(2)).identity);
-  EXPECT_NE(structure_of(quotient.operands[1]).identity, structure_of(root(3)).identity);
+TEST_F(Roots, ThatAreCloserThanAFirstEnclosureAreToldApart) {
+  const Vector close{1 - Rational::power_of_two(-599), -2, 1};  // 1 ± √2·2^-300
+  EXPECT_TRUE(Real::root_of(close, 0) < 1 && 1 < Real::root_of(close, 1));
+}
 
-  // The roots 1 ± √2·2^-300 are closer than a first enclosure is wide.
-  const Vector close{1 - Rational::power_of_two(-599), -2, 1};
-  const Real upper = Real::root_of(close, 1);
-  const auto [low, high] = structure_of(upper).root.isolation;
-  EXPECT_TRUE(Real::root_of(close, 0) < low && low < upper && upper < high);
+TEST_F(Roots, OfFractionsHaveOneFormulaEach) {
+  const Real two = sqrt(Real(2));
+  EXPECT_EQ(sqrt(Real(9, 8)).formula(), "3/4 2 sqrt *");
+  EXPECT_EQ((3 / sqrt(Real(8))).formula(), "3/4 2 sqrt *");
+  EXPECT_EQ((sqrt(Real(6)) * sqrt(Real(10))).formula(), "2 15 sqrt *");
+  EXPECT_EQ((two + sqrt(Real(18)) - 3 * two).formula(), "2 sqrt");
+  EXPECT_EQ((two * sqrt(Real(50))).formula(), "10");
+  EXPECT_EQ((two + sqrt(Real(3))).formula(), "2 sqrt 3 sqrt +");
+}
+
+// Doubles are the reference, and the last two radicands are too large to be factored.
+TEST_F(Roots, OfFractionsKeepTheirValues) {
+  const std::vector<std::pair<int, int>> fractions{{1, 1},   {2, 1},       {12, 1},      {5, 18},
+                                                   {45, 8},  {1021, 1019}, {1048583, 1}, {3, 2097152}};
+  for (const auto& [a, b] : fractions) {
+    for (const auto& [c, d] : fractions) {
+      const Real x = -3 * sqrt(Real(a, b));
+      const Real y = sqrt(Real(c, d)) / 7;
+      const double u = -3 * std::sqrt(1.0 * a / b);
+      const double v = std::sqrt(1.0 * c / d) / 7;
+      EXPECT_NEAR((x + y).to_double() / (u + v), 1, 1e-12);
+      EXPECT_NEAR((x - y).to_double() / (u - v), 1, 1e-12);
+      EXPECT_NEAR((x * y).to_double() / (u * v), 1, 1e-12);
+      EXPECT_NEAR((x / y).to_double() / (u / v), 1, 1e-12);
+    }
+  }
 }
 
 TEST(RootsOfPolynomials, NeedFlint) {

@@ -15,7 +15,7 @@ class Architecture : public testing::Test {
  protected:
   Architecture() {
     model.word_embedding = Matrix::of({{0, 0, 0}, {1, 0, 0}});
-    model.position_function = [](Position i, std::size_t) { return RealVector{0, i, 0}; };
+    model.position_function = [](const Real& i, const Real&) { return RealVector{0, i, 0}; };
     model.layers = {{{{Matrix(), model.layout.read(symbol), model.layout.read(index),
                        model.layout.write(result)}}}};
     head().query_bias = {1};
@@ -25,7 +25,7 @@ class Architecture : public testing::Test {
   Layer& layer() { return model.layers[0]; }
   RealVector results(const NumberSystem& numbers = exact, const Word& word = {1, 0, 1, 0}) const {
     RealVector all;
-    for (const RealTrace& trace : encode(model, word, numbers))
+    for (const Trace& trace : encode(model, word, numbers))
       all.push_back(trace.hidden()[result[0]]);
     return all;
   }
@@ -56,7 +56,7 @@ TEST_F(Architecture, AMaskThatHidesEverythingGivesZero) {
 
 TEST_F(Architecture, TheScaleMayDependOnTheLength) {
   if (!detail::without_flint().empty()) GTEST_SKIP();
-  head().scale = [](std::size_t n) { return log(Real(n)); };
+  head().scale = [](const Real& n) { return log(n); };
   EXPECT_EQ(results(NumberSystem::real())[0], Real(4 * 1 + 2 + 4 * 3 + 4, 10));
   head().rule = Rule::softmax;
   EXPECT_TRUE(refuses([&] { results(); }, "position 1, layer 1: ≈1.38629436112 is no fraction"));
@@ -116,7 +116,7 @@ TEST_F(Architecture, LosersNeedNotBeToldApart) {
 
 TEST_F(Architecture, ADecoderRunsEverythingAgainIfThePastMayChange) {
   model.output = Matrix::of({{0, 0, 1}, {0, 1, 0}});
-  model.position_function = [](Position i, std::size_t n) { return RealVector{0, {i, n}, 0}; };
+  model.position_function = [](const Real& i, const Real& n) { return RealVector{0, i / n, 0}; };
   head().mask = Mask::causal;
   Decoder decoder(model, exact);
   for (const Symbol token : Word{1, 0, 0}) decoder.feed(token);
@@ -127,8 +127,10 @@ TEST_F(Architecture, ADecoderRunsEverythingAgainIfThePastMayChange) {
 
 TEST_F(Architecture, ShapesAreCheckedAndWeightsCounted) {
   layer().before_attention = Norm{.gain = {1, 2}, .projections = {Matrix::ones(2, 3)}};
+  head().key = result;
   EXPECT_TRUE(
       refuses([&] { validate(model); }, "K of layer 1, head 1 is 1 × 3, but must be 1 × 2"));
+  head().key = symbol;
   EXPECT_EQ(count_parameters(model).attention, 3U + 1 + 2 + 6);
   layer().before_attention.reset();
   head().key_bias = {1, 1};
@@ -149,6 +151,37 @@ TEST(Gadgets, KeepActivationsAndOutputBiases) {
         return step + FeedForward{Matrix::of({{1}}), {0}, Matrix::of({{1}})};
       },
       "another activation"));
+}
+
+TEST_F(Architecture, ANormMaySendZeroToZero) {
+  EXPECT_EQ(normalise({.kind = Norm::euclidean, .keeps_zero = true}, {0, 0}, exact), (RealVector{0, 0}));
+  EXPECT_EQ(normalise({.kind = Norm::layer, .keeps_zero = true}, {5, 5}, exact), (RealVector{0, 0}));
+  EXPECT_EQ(normalise({.kind = Norm::euclidean, .keeps_zero = true}, {3, -4}, exact),
+            (RealVector{Real(3, 5), Real(-4, 5)}));
+  EXPECT_THROW(normalise({.kind = Norm::euclidean}, {0, 0}, exact), std::domain_error);
+}
+
+// x + 1 runs once, 2x in each loop, and x + 100 once more.
+TEST_F(Architecture, LayersMayRunOnceBeforeAndAfterTheLoop) {
+  Layout h;
+  const Block x = h.add("x", 1);
+  const auto adding = [&](const Form& form) { return Layer{.feed_forward = network(h, {{x, form}})}; };
+  Transformer looping{.layout = h,
+                      .word_embedding = x,
+                      .layers = {adding(1), adding(relu(x)), adding(100)},
+                      .output = x,
+                      .layers_before_loop = 1,
+                      .layers_after_loop = 1};
+  for (const Engine engine : {Engine::reference, Engine::fast}) {
+    for (const NumberSystem& numbers : {exact, NumberSystem::fixed(8)}) {
+      RealVector passes;
+      const auto note = [&](std::size_t, const RealVector& hidden) { passes.push_back(hidden[0]); };
+      looped(looping, {0}, 3, numbers, {.engine = engine, .on_pass = note});
+      EXPECT_EQ(passes, (RealVector{4, 8, 116}));
+    }
+  }
+  looping.layers_after_loop = 3;
+  EXPECT_TRUE(refuses([&] { validate(looping); }, "before and after the loop"));
 }
 
 }  // namespace

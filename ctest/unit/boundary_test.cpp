@@ -71,7 +71,7 @@ struct OneHead {
 
   NumberSystem numbers;
   Transformer model;
-  std::vector<RealTrace> traces;
+  std::vector<Trace> traces;
 };
 
 void check_hard_rule(Rule rule, Mask mask, const std::vector<int>& scores,

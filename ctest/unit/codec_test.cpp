@@ -33,8 +33,6 @@ RC_GTEST_PROP(Codec, ReadsBackRealsFloatsAndArchitectures, ()) {
   const Head& head = read.layers[0].heads.back();
   RC_ASSERT(head.rule == Rule::leftmost_hard && head.mask == Mask::anticausal);
   RC_ASSERT(head.temperature * head.temperature == 2 && read.before_output->epsilon * 9 == 1);
-  model.layers[0].map = [](const RealVector& x) { return x; };
-  RC_ASSERT_THROWS_AS(through_a_file(model), std::invalid_argument);
 }
 
 TEST(Codec, ReadsIntegersThatWereWrittenWithAPoint) {

@@ -10,8 +10,8 @@
 #include <lemmacheck.hpp>
 #include <rapidcheck/gtest.h>
 
-#include "lib/model/detail/key_index.hpp"
-#include "lib/number/detail/machine_fixed_point.hpp"
+#include "lib/fast/key_index.hpp"
+#include "lib/fast/machine_fixed_point.hpp"
 
 namespace {
 std::size_t allocations = 0;
@@ -111,7 +111,7 @@ void add_features(const std::vector<Trace>& traces, const NumberSystem& numbers,
     std::size_t surviving = 0;
     for (const Trace& trace : traces) {
       const Vector& key = trace.layers[0].heads[h].key;
-      const Rational score = inner_product(traces.back().layers[0].heads[h].query, key, numbers);
+      const Rational score(inner_product(traces.back().layers[0].heads[h].query, key, numbers));
       const bool is_new_key = keys.insert(key).second;
       if (!is_new_key) found.insert("equal keys");
       if (!scores.insert(score).second && is_new_key) found.insert("a tie between different keys");

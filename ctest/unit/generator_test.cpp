@@ -111,9 +111,9 @@ TEST(Approximators, AreAsAwkwardAsTheDefinitionAllows) {
   std::set<Rational> wrong;
   std::set<Rational> off_one_hot;
   for (const FeedForward& network : sample(gen::approximator(f, f4), 200)) {
-    right.insert(evaluate(network, {1, 0}, f4)[1]);
-    wrong.insert(evaluate(network, {1, 0}, f4)[0]);
-    off_one_hot.insert(evaluate(network, {1, 1}, f4)[0]);
+    right.emplace(evaluate(network, {1, 0}, f4)[1]);
+    wrong.emplace(evaluate(network, {1, 0}, f4)[0]);
+    off_one_hot.emplace(evaluate(network, {1, 1}, f4)[0]);
   }
   EXPECT_EQ((Vector{*right.begin(), *right.rbegin()}), (Vector{{11, 16}, {255, 16}}));
   EXPECT_EQ((Vector{*wrong.begin(), *wrong.rbegin()}), (Vector{{-255, 16}, {5, 16}}));

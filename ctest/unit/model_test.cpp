@@ -29,7 +29,7 @@ TEST(Matrix, KeepsOnlyNonzeroTermsInOrder) {
       [] {
         block_matrix({{Matrix(1, 1), Matrix(2, 1)}});
       },
-      "block (1, 2) is 2 × 1"));
+      "block (1, 1) is 1 × 1, but its place is 2 × 1"));
 }
 
 TEST(FeedForward, AddsTheBiasLastAndTheResidualAfterTheFold) {
@@ -59,7 +59,7 @@ Transformer scored(const Vector& keys, const Vector& values) {
 Vector results(const Transformer& model, const NumberSystem& numbers) {
   Vector all;
   for (const Trace& trace : trace_sequence(model, Word(model.positional.positions(), 0), numbers)) {
-    all.push_back(trace.layers[0].after_attention.back());
+    all.emplace_back(trace.layers[0].after_attention.back());
   }
   return all;
 }
@@ -108,7 +108,7 @@ TEST(Looped, AttendsToLaterPositionsAndEmbedsOnlyOnce) {
   const Transformer model = scored({0, 5}, {9, 1});
   Vector totals;
   const auto note = [&](std::size_t, Position, const Trace& trace) {
-    totals.push_back(trace.logits[1]);
+    totals.emplace_back(trace.logits[1]);
   };
   EXPECT_EQ(looped(model, {0, 0}, 2, exact, {.on_trace = note}), (Word{1, 1}));
   EXPECT_EQ(totals, (Vector{1, 1, 2, 2}));
@@ -159,7 +159,7 @@ TEST(Matrix, IsTheSameInWhateverOrderItsRowsWereWritten) {
   EXPECT_NE(up, down);
   down.add(0, 0, -1);
   EXPECT_EQ(up, down);
-  EXPECT_EQ((Vector{up.at(9, 1), up.at(10, 1), down.at(29, 1), down.at(39, 1)}),
+  EXPECT_EQ((RealVector{up.at(9, 1), up.at(10, 1), down.at(29, 1), down.at(39, 1)}),
             (Vector{0, 10, 29, 0}));
   EXPECT_THROW(up.row(40), std::out_of_range);
 }

@@ -52,11 +52,17 @@ const std::string binary_aiger = std::string("aig 3 2 0 2 1\n6\n4\n\x01\x03i0 a\
 TEST(Readers, GiveTheSameGraphHoweverTheFileWasSaved) {
   for (const std::string& text : {bench, json, bristol, old_bristol, aiger}) {
     for (const std::string& saved :
-         {text, "\xEF\xBB\xBF" + text, as_utf16(text, true), as_utf16(text, false),
-          as_utf16(text, false).substr(2), replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"),
+         {text, "\xEF\xBB\xBF" + text, replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"),
           replaced(text, "\n", " \n\n\t"), replaced(text, " ", "\t")}) {
       EXPECT_EQ(truth_table(saved), "00 01 10 01") << saved;
     }
+  }
+}
+
+TEST(Readers, AskForUtf8InPlaceOfUtf16) {
+  for (const std::string& text : {bench, json, bristol, aiger}) {
+    for (const std::string& saved : {as_utf16(text, true), as_utf16(text, false), as_utf16(text, false).substr(2)})
+      EXPECT_TRUE(is_refused(saved, "save it as UTF-8"));
   }
 }
 

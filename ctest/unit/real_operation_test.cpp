@@ -134,9 +134,9 @@ TEST_F(RealOperations, ArePrintedAtAnySize) {
 }
 
 TEST_F(RealOperations, WriteTheirFormulaAtAnyLength) {
-  const Real x = erf(cos(sin(log(exp(root(2)))))) / (Real::pi() - Real(1, 3)) * 2 + 1;
+  const Real x = erf(cos(sin(log(exp(sqrt(Real(2))))))) / (Real::pi() - Real(1, 3)) * 2 + 1;
   EXPECT_EQ(x.formula(), "2 sqrt exp log sin cos erf pi 1/3 - / 2 * 1 +");
-  EXPECT_EQ(relu(root(8) - 2 * root(2)).formula(), "8 sqrt 2 2 sqrt * - relu");
+  EXPECT_EQ(relu(log(Real(4)) - 2 * log(Real(2))).formula(), "4 log 2 2 log * - relu");
   Real sum = Real::pi();
   for (int i = 0; i < 50'000; ++i) sum = sum + 1;
   EXPECT_EQ(sum.formula().size(), 2U + 4 * 50'000);

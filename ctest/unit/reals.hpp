@@ -14,6 +14,10 @@ class NeedsFlint : public testing::Test {
   }
 };
 
-inline Real root(int n) { return sqrt(Real(n)); }
+/// √n, under a root that is too large to be simplified. So only Calcium can prove its ties.
+inline Real root(int n) {
+  const Rational large = Rational::power_of_two(20);
+  return sqrt(Real(n * large * large)) / large;
+}
 
 }  // namespace lemmacheck::test

@@ -16,8 +16,8 @@ testing::AssertionResult is_unknown(const Answer& answer, const std::string& cau
 
 TEST_F(Solving, ProvesWhatIsTrueAndFindsTheOnePointThatIsNot) {
   const Solver solver;
-  const SymbolicVector x = solver.unknowns(1);
-  const Symbolic y = apply_layer(at_most_one(), x, solver)[0];
+  const RealVector x = solver.unknowns(1);
+  const Real y = apply_layer(at_most_one(), x, solver)[0];
   EXPECT_FALSE(solver.counterexample(y <= 1));
   solver.assume(x[0] <= 1 || x[0] == Rational(7, 3));
   const Counterexample found = solver.counterexample(y == x[0]).value();
@@ -27,8 +27,8 @@ TEST_F(Solving, ProvesWhatIsTrueAndFindsTheOnePointThatIsNot) {
 
 TEST_F(Solving, NeverTakesUnknownOrContradictionForAProof) {
   const Solver solver = Solver::every_precision(2);
-  const SymbolicVector x = solver.unknowns(1);
-  const Symbolic y = apply_layer(at_most_one(), x, solver)[0];
+  const RealVector x = solver.unknowns(1);
+  const Real y = apply_layer(at_most_one(), x, solver)[0];
   EXPECT_TRUE(is_unknown(solver.prove(y <= 1, /*effort=*/1), "Z3 answered unknown"));
   solver.assume(3 * x[0] == 1);  // a real number, but in no F_s
   EXPECT_TRUE(is_unknown(solver.prove(y <= 1), "in no F_s"));
@@ -40,7 +40,7 @@ TEST_F(Solving, NeverTakesUnknownOrContradictionForAProof) {
 TEST_F(Solving, ProvesNothingFromHypothesesThatOnlyItsEncodingMeets) {
   const auto given = [](const NumberSystem& numbers, const auto& hypothesis) {
     const Solver solver(numbers);
-    const Symbolic x = solver.unknowns(1)[0];
+    const Real x = solver.unknowns(1)[0];
     solver.assume(hypothesis(solver, x));
     return solver.prove(x < 100);
   };
@@ -58,38 +58,56 @@ TEST_F(Solving, ProvesNothingFromHypothesesThatOnlyItsEncodingMeets) {
   EXPECT_TRUE(is(Answer::unknown, given(NumberSystem::exact(), is_e_exactly)));
 }
 
-TEST_F(Solving, RefusesAWeightThatDependsOnSAndDoesNotSaturate) {
+TEST_F(Solving, AWeightMayMentionSAndNothingIsGuessedFromItsSize) {
   const Solver solver = Solver::every_precision(2);
-  const auto times_power = [&](int exponent) {
-    const FeedForward network{
-        Matrix::of({{Rational::power_of_two(exponent)}}), {0}, Matrix::of({{1}})};
-    return evaluate(network, {1}, solver)[0];
+  const auto held = [&](const Real& weight) { return multiply(Matrix::of({{weight}}), {1}, solver)[0]; };
+  EXPECT_TRUE(is(Answer::proved, solver.prove(held(solver.largest()) == solver.largest())));
+  EXPECT_TRUE(is(Answer::proved, solver.prove(held(2 / solver.step()) == solver.largest())));
+  EXPECT_TRUE(is(Answer::proved, solver.prove(held(solver.step()) > 0)));
+
+  // These are B and 2^-s at one precision alone.
+  const NumberSystem widest = NumberSystem::fixed(FixedPoint::max_precision);
+  EXPECT_NE(solver.prove(held(widest.largest()) == solver.largest()).verdict, Answer::proved);
+  EXPECT_TRUE(is(Answer::refuted, solver.prove(held(widest.step()) == solver.step())));
+}
+
+TEST_F(Solving, FollowsMapsAndUnknownTokens) {
+  Layout h;
+  const Block token = h.add("token", 3);
+  const Block code = h.add("code", 1);
+  const auto map = [=](RealVector x) {
+    x[code[0]] = choose(x[token[2]] == 1, 7, x[token[1]]);
+    return x;
   };
-  EXPECT_TRUE(refuses([&] { times_power(FixedPoint::max_precision - 1); }, "depend on s"));
-  EXPECT_TRUE(refuses([&] { times_power(-FixedPoint::max_precision); }, "depend on s"));
-  EXPECT_FALSE(solver.counterexample(times_power(FixedPoint::max_precision) == solver.largest()));
+  const Transformer model{.layout = h, .word_embedding = token, .layers = {{.map = map, .feed_forward_residual = false}}};
+  const Solver solver;
+  const RealVector word = solver.unknowns(1);
+  solver.assume(are_symbols(word, 3));
+  const Real y = encode(model, word, solver)[0][code][0];
+  EXPECT_TRUE(is(Answer::proved, solver.prove(y == word[0] || (word[0] == 2 && y == 7))));
+  EXPECT_EQ(solver.counterexample(y == word[0]).value().of(word), Vector{2});
 }
 
 TEST_F(Solving, FindsTheLeastPrecisionThatFails) {
   const Solver solver = Solver::every_precision(1);
-  const SymbolicVector x = solver.unknowns(1);
+  const RealVector x = solver.unknowns(1);
   const Counterexample found = solver.counterexample(x[0] < 5).value();
   EXPECT_EQ(found.numbers, NumberSystem::fixed(3));
-  EXPECT_TRUE(found.numbers.contains(found.of(x)[0]));
+  EXPECT_TRUE(found.numbers.contains(Rational(found.of(x)[0])));
   EXPECT_TRUE(is(Answer::refuted, solver.prove(x[0] < Rational::power_of_two(100))));
 }
 
 // Loosely, x could be 1/4 at s = 1. That precision is settled on its grid, and the rest at once.
 TEST_F(Solving, SettlesTheLeastPrecisionsOneByOne) {
   const Solver solver = Solver::every_precision(1);
-  const Symbolic x = solver.unknowns(1)[0];
+  const Real x = solver.unknowns(1)[0];
   EXPECT_TRUE(is(Answer::proved, solver.prove(4 * x != 1 || solver.largest() > 2)));
   EXPECT_TRUE(is(Answer::refuted, solver.prove(4 * x != 1 || solver.largest() > 4)));
 }
 
 TEST_F(Solving, RoundsAProductOfFractionsAndSaturatesASum) {
   const Solver solver = Solver::every_precision(2);
-  const SymbolicVector x = solver.unknowns(1);
+  const RealVector x = solver.unknowns(1);
   const auto there_and_back = [&](const Rational& w) {
     return evaluate({Matrix::of({{w}}), {0}, Matrix::of({{1 / w}})}, x, solver)[0];
   };
@@ -104,9 +122,9 @@ TEST_F(Solving, RoundsAProductOfFractionsAndSaturatesASum) {
 TEST_F(Solving, TakesAFactorForASignOnlyIfItMustBeOne) {
   for (const Rational& other : Vector{2, -2, {1, 2}}) {
     const Solver solver(NumberSystem::fixed(3));
-    const SymbolicVector x = solver.unknowns(2);
+    const RealVector x = solver.unknowns(2);
     solver.assume(x[1] == 1 + Rational(1, 8) && (x[0] == 1 || x[0] == -1 || x[0] == other));
-    const Symbolic product = solver.round(x[0] * x[1]);
+    const Real product = solver.round(x[0] * x[1]);
     const Counterexample found = solver.counterexample(product == x[1] || product == -x[1]).value();
     EXPECT_EQ(found.at(x[0]), other);
   }
@@ -114,7 +132,7 @@ TEST_F(Solving, TakesAFactorForASignOnlyIfItMustBeOne) {
 
 TEST_F(Solving, MustShowThatADivisorIsNotZero) {
   const Solver solver(NumberSystem::real());
-  const SymbolicVector x = solver.unknowns(1);
+  const RealVector x = solver.unknowns(1);
   const Answer answer = solver.prove(x[0] / x[0] == 1);
   EXPECT_EQ(answer.counterexample.value().of(x), Vector{0});
   EXPECT_EQ(answer.reason, "a divisor is 0");
@@ -123,7 +141,7 @@ TEST_F(Solving, MustShowThatADivisorIsNotZero) {
 TEST_F(Solving, AHypothesisExcusesOnlyWhatIsComputedAfterIt) {
   for (const bool is_late : {false, true}) {
     const Solver solver(NumberSystem::real());
-    const Symbolic x = solver.unknowns(1)[0];
+    const Real x = solver.unknowns(1)[0];
     if (!is_late) solver.assume(x > 0);
     const Formula conclusion = x / x == 1 && sqrt(x) * sqrt(x) == x;
     solver.assume(x > 0);
@@ -134,27 +152,27 @@ TEST_F(Solving, AHypothesisExcusesOnlyWhatIsComputedAfterIt) {
 TEST_F(Solving, ARootInTheRationalsMustBeAFraction) {
   const auto root_given = [](const auto& hypothesis) {
     const Solver solver;
-    const Symbolic x = solver.unknowns(1)[0];
+    const Real x = solver.unknowns(1)[0];
     solver.assume(hypothesis(x));
     return solver.prove(sqrt(x) >= 0);
   };
   const Answer any = root_given([](auto& x) { return x >= 0; });
   EXPECT_TRUE(is(Answer::refuted, any));
-  EXPECT_EQ(any.reason, "a root is no fraction");
+  EXPECT_EQ(any.reason, "a number is no fraction");
   EXPECT_TRUE(is(Answer::proved, root_given([](auto& x) { return x == 4 || 9 * x == 1; })));
   EXPECT_TRUE(is(Answer::refuted, root_given([](auto& x) { return x == 4 || x == 5 || x == 9; })));
 }
 
 TEST_F(Solving, AnIrrationalFactorLeavesTheRationals) {
   const Solver solver;
-  const Symbolic x = solver.unknowns(1)[0];
+  const Real x = solver.unknowns(1)[0];
   solver.round(x * sqrt(Real(2)));
   EXPECT_EQ(solver.prove(true).reason, "a number is no fraction");
 }
 
 TEST_F(Solving, OneIrrationalIsOneUnknown) {
   const Solver solver(NumberSystem::real());
-  const Symbolic x = solver.unknowns(1)[0];
+  const Real x = solver.unknowns(1)[0];
   const Real root = sqrt(Real(2)), pi = Real::pi();
   EXPECT_TRUE(is(Answer::proved, solver.prove(x * pi + pi == (x + 1) * pi)));
   EXPECT_TRUE(is(Answer::proved, solver.prove(x * root * root == 2 * x)));
@@ -171,16 +189,16 @@ TEST_F(Solving, OneIrrationalIsOneUnknown) {
 TEST_F(Solving, ACounterexampleMayBeAlgebraic) {
   for (const int sign : {-1, 1}) {
     const Solver solver(NumberSystem::real());
-    const SymbolicVector x = solver.unknowns(1);
+    const RealVector x = solver.unknowns(1);
     const Counterexample found = solver.counterexample(x[0] * x[0] != 2 || sign * x[0] < 0).value();
     EXPECT_EQ(found.at(x[0]), sign * sqrt(Real(2)));
-    EXPECT_THROW(found.of(x), std::domain_error);
+    EXPECT_EQ(found.of(x)[0].to_rational(), std::nullopt);
   }
 }
 
 TEST_F(Solving, FindsFractionsOnACircle) {
   const Solver solver;
-  const SymbolicVector v = solver.unknowns(2);
+  const RealVector v = solver.unknowns(2);
   solver.assume(v[0] * v[0] + v[1] * v[1] == 1);
   EXPECT_TRUE(is(Answer::proved, solver.prove(2 * (v[0] + v[1]) < 3)));
   const Vector point = solver.counterexample(v[0] + v[1] <= 1).value().of(v);
@@ -189,25 +207,22 @@ TEST_F(Solving, FindsFractionsOnACircle) {
 
 TEST_F(Solving, TakesManyUnknowns) {
   const Solver solver = Solver::every_precision(2);
-  const SymbolicVector x = solver.unknowns(20'000);
+  const RealVector x = solver.unknowns(20'000);
   EXPECT_TRUE(is(Answer::proved, solver.prove(x.back() <= solver.largest())));
-  Symbolic sum;
-  for (const Symbolic& each : x) sum = sum + each;  // which is freed without recursion
+  Real sum;
+  for (const Real& each : x) sum = sum + each;  // which is freed without recursion
 }
 
 TEST_F(Solving, RefusesWhatItCannotFollow) {
   const Solver solver;
-  const SymbolicVector x = solver.unknowns(1);
-  FeedForward layer = at_most_one();
-  layer.activation = Activation::gelu;
-  EXPECT_TRUE(refuses([&] { apply_layer(layer, x, solver); }, "GELU"));
+  const RealVector x = solver.unknowns(1);
   const Solver other;
   EXPECT_TRUE(refuses([&] { return x[0] + other.unknowns(1)[0]; }, "one Solver"));
   EXPECT_TRUE(refuses([&] { return choose(x[0] > 0, 1, other.unknowns(1)[0]); }, "one Solver"));
   EXPECT_TRUE(refuses([&] { other.assume(x[0] > 0); }, "one Solver"));
   EXPECT_TRUE(refuses([&] { return (x[0] < 0).is(true); }, "choose"));
   EXPECT_TRUE(refuses([] { return Solver(NumberSystem::float16()); }, "no float"));
-  EXPECT_TRUE(refuses([] { return Solver::every_precision(2).numbers(); }, "no one s"));
+  EXPECT_TRUE(refuses([] { return Solver::every_precision(2).numbers().precision(); }, "no one s"));
 }
 
 }  // namespace

@@ -79,10 +79,10 @@ const Claim gate_proof{
     theorem.printed("li.gate_every_precision", {}, "F(a, b, c) is right for every s ≥ 2.",
                     {.domain = "s, a, b and c symbolic"}),
     proved_in(Solver::every_precision(2)).with_unknowns("(a, b, c)", 3),
-    [](const Solver& solver, const SymbolicVector& x) {
+    [](const Solver& solver, const RealVector& x) {
       const Stream h{0};
       solver.assume(are_bits(x));
-      const Symbolic result = choose(x[2] == 0, 1 - x[0], x[0] * x[1]);
+      const Real result = choose(x[2] == 0, 1 - x[0], x[0] * x[1]);
       expect_equal(solver, {"gate"}, h.layout,
                    apply_layer(gate_layer(h), {0, x[0], x[1], 0, x[2], 1}, solver),
                    {0, x[0], x[1], result, x[2], 1});

@@ -28,12 +28,19 @@ Defect unknown_paper(const Catalogue& catalogue, std::string_view id) {
          (catalogue.papers.empty() ? "; none is declared" : nearest(id, ids_of(catalogue.papers)));
 }
 
-Defect flaw_in(const PaperSpec& paper, const Catalogue& catalogue) {
+Defect flaw_in(const PaperSpec& paper, const Catalogue& catalogue, const std::vector<Spec>& claims,
+ Listed listed) {
   if (!is_name(paper.id)) return "its id must be in lower-case letters, digits, - and _";
   if (std::ranges::count(catalogue.papers, paper.id, &PaperSpec::id) > 1)
     return "two papers have this id";
   if (paper.title.empty() || paper.source.empty() || paper.conclusion.empty())
     return "it needs a title, a source and a conclusion";
+  for (const PaperSpec::KeyResult& key_result : paper.key_results) {
+    for (const std::string& id : key_result.claims) {
+      if (listed == Listed::all && std::ranges::count(claims, id, &Spec::id) == 0)
+        return "unknown claim " + in_quotes(id) + nearest(id, ids_of(claims));
+    }
+  }
   return {};
 }
 
@@ -144,7 +151,7 @@ void validate(const Catalogue& catalogue, const std::vector<Spec>& claims, Liste
     if (defect) refuse("{} {}: {}", kind, in_quotes(id), *defect);
   };
   for (const PaperSpec& paper : catalogue.papers)
-    check("paper", paper.id, flaw_in(paper, catalogue));
+    check("paper", paper.id, flaw_in(paper, catalogue, claims, listed));
   for (const FindingSpec& finding : catalogue.findings)
     check("finding", finding.id, flaw_in(finding, catalogue, claims, listed));
   for (const Spec& claim : claims) check("claim", claim.id, flaw_in(claim, catalogue));
@@ -171,20 +178,6 @@ std::string short_references(const std::vector<std::string>& refs) {
     if (last > *first) text += fmt::format("-({})", last);
   }
   return text;
-}
-
-std::string_view name_of(Severity severity) {
-  return name_in(std::array{"statement", "unproved", "proof", "local", "typo"}, severity);
-}
-
-std::string_view meaning_of(Severity severity) {
-  return name_in(
-      std::array{"a lemma or theorem is false as stated",
-                 "the proof gives less than is stated, and whether the statement is true is open",
-                 "the statement stands, but its construction needs other weights or "
-                 "another idea",
-                 "a sentence or one changed constant mends it", "notation only"},
-      severity);
 }
 
 }  // namespace lemmacheck::detail

@@ -46,8 +46,4 @@ bool comes_before(const Spec& a, const Spec& b);
 /// "Lemma B.8 (26)-(29) (31)".
 std::string short_references(const std::vector<std::string>& refs);
 
-std::string_view name_of(Severity severity);
-/// "a lemma or theorem is false as stated".
-std::string_view meaning_of(Severity severity);
-
 }  // namespace lemmacheck::detail

@@ -39,8 +39,7 @@ struct Field {
   std::function<bool(Earlier, const std::any&)> admits;
   /// Set on F_s only: the next precision, if the claim has one.
   std::function<std::optional<rc::Shrinkable<std::any>>(Earlier, const std::any&)> raised;
-  /// Set on a solver and its unknowns: whether this value stands for many. A saved case leaves it
-  /// out.
+  /// Set on a solver and its unknowns, which a saved case may leave out: whether it does so.
   bool (*is_open)(const std::any&) = nullptr;
 };
 
@@ -105,12 +104,24 @@ template <class Result, class... Parameters>
 std::tuple<std::remove_cvref_t<Parameters>...> parameters_of(
     const std::function<Result(Parameters...)>&);
 
-/// Whether a function that names its parameters' types names T…, so that no value is converted.
+/// A value is converted only where nothing is lost, so that one body can take numbers or unknowns.
+template <class Parameter, class Value>
+constexpr bool is_taken_as = std::is_same_v<Parameter, Value> ||
+                             (std::is_convertible_v<Value, Parameter> &&
+                              (std::is_same_v<Parameter, NumberSystem> || std::is_same_v<Parameter, Real> ||
+                               std::is_same_v<Parameter, RealVector>));
+
+template <class... T, class... Parameters>
+constexpr bool are_taken_as(const std::tuple<Parameters...>*) {
+  return (is_taken_as<Parameters, T> && ...);
+}
+
+/// Whether a function that names its parameters' types can take the values T….
 template <class Function, class... T>
 constexpr bool takes_exactly() {
   if constexpr (requires(const Function& f) { std::function(f); }) {
-    return std::is_same_v<decltype(parameters_of(std::function(std::declval<const Function&>()))),
-                          std::tuple<T...>>;
+    using Parameters = decltype(parameters_of(std::function(std::declval<const Function&>())));
+    return are_taken_as<T...>(static_cast<const Parameters*>(nullptr));
   }
   return true;
 }
@@ -121,7 +132,7 @@ decltype(auto) call_on(const Function& function, [[maybe_unused]] Earlier values
                        std::index_sequence<I...>) {
   static_assert(takes_exactly<Function, std::tuple_element_t<I, std::tuple<T...>>...>(),
                 "the parameters must have exactly the types of the values, in the order in which "
-                "they are drawn");
+                "they are drawn, or else be a NumberSystem, a Real or a RealVector");
   return function(std::any_cast<const std::tuple_element_t<I, std::tuple<T...>>&>(values[I])...);
 }
 

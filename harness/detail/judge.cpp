@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "formats/text.hpp"
-#include "harness/detail/results.hpp"
+#include "harness/detail/names.hpp"
 
 namespace lemmacheck::detail {
 namespace {

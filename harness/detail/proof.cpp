@@ -3,70 +3,41 @@
 #include <algorithm>
 
 #include <rapidcheck/GenerationFailure.h>
-#include <rapidcheck/shrinkable/Create.h>
 
 #include "harness/detail/outcome.hpp"
+#include "lib/model/detail/passes.hpp"
 #include "lib/prove/detail/earn.hpp"
 #include "lib/prove/detail/theory.hpp"
 
 namespace lemmacheck::detail {
 namespace {
 
-const Solver& solver_in(Earlier values) {
-  const auto is_solver = [](const std::any& value) { return value.type() == typeid(Solver); };
-  return std::any_cast<const Solver&>(*std::ranges::find_if(values, is_solver));
-}
-
-const Solver& as_solver(const std::any& value) { return std::any_cast<const Solver&>(value); }
-
-// For every precision, the least.
-const NumberSystem& numbers_of(const Solver& solver) { return solver.theory().numbers; }
-
 // The same arithmetic, with no unknowns and no hypotheses.
 Solver renewed(const Solver& solver) {
-  const NumberSystem& numbers = numbers_of(solver);
-  return solver.is_every_precision() ? Solver::every_precision(numbers.precision())
-                                     : Solver(numbers);
+  const Theory& theory = solver.theory();
+  if (theory.is_every_precision()) return Solver::every_precision(theory.numbers.precision());
+  return Solver(theory.numbers);
 }
 
-RealVector as_numbers(const std::any& value) {
-  RealVector numbers;
-  for (const Symbolic& x : std::any_cast<const SymbolicVector&>(value)) {
-    if (x.constant() != nullptr) numbers.push_back(*x.constant());
-  }
-  return numbers;
-}
-
-bool has_unknowns(const std::any& value) {
-  return as_numbers(value).size() < std::any_cast<const SymbolicVector&>(value).size();
-}
-
-std::vector<CaseSpace> with_one_value(std::vector<CaseSpace> spaces, Field field,
-                                      const std::function<std::any(Earlier)>& value) {
-  field.codec.classify = [](Classes&, const std::any&) {};
-  field.list = [=](Earlier earlier) { return Values{value(earlier)}; };
-  field.draw = [=](Earlier earlier, const rc::Random&, int) {
-    return rc::shrinkable::just(value(earlier));
-  };
-  for (CaseSpace& space : spaces) {
-    field.reads = space.fields.size();
-    space.fields.push_back(field);
-  }
-  return spaces;
-}
-
-// The case with this solver, and with its unknowns in place of the case's own.
+// The case with this solver, and with its unknowns in place of the placeholders.
 Values moved_to(const Solver& solver, Earlier values) {
   Values moved(values.begin(), values.end());
   for (std::any& value : moved) {
-    if (value.type() == typeid(Solver)) value = solver;
-    if (value.type() == typeid(SymbolicVector) && has_unknowns(value))
-      value = solver.unknowns(std::any_cast<const SymbolicVector&>(value).size());
+    const auto* number = std::any_cast<Real>(&value);
+    const auto* vector = std::any_cast<RealVector>(&value);
+    if (value.type() == typeid(Solver)) {
+      value = solver;
+    } else if (number != nullptr && !number->is_known()) {
+      value = solver.unknowns(1).front();
+    } else if (vector != nullptr && !vector->is_known()) {
+      value = solver.unknowns(vector->size());
+    }
   }
   return moved;
 }
 
 void run_or_discard(const Body& body, const Values& values) {
+  if (pass_observer != nullptr) pass_observer->on_restart();
   try {
     body(values);
   } catch (const UnmetHypothesis& error) {
@@ -94,59 +65,30 @@ Outcome observe_chosen_case(const Body& body, const Values& values) {
 
 }  // namespace
 
-std::vector<CaseSpace> with_solver(std::vector<CaseSpace> spaces, const Solver& solver) {
-  const NumberSystem& numbers = numbers_of(solver);
-  const bool is_every = solver.is_every_precision();
-  for (CaseSpace& space : spaces) {
-    space.arithmetic = numbers.is_fixed() ? "fixed" : numbers.name();
-    space.skip = without_z3().empty() && numbers.is_real() ? without_flint() : without_z3();
-    space.has_solver = true;
-  }
-  Field field{"arithmetic"};
-  field.codec.show = [](const std::any& value) {
-    return numbers_of(as_solver(value)).name() +
-           (as_solver(value).is_every_precision() ? " and above" : "");
-  };
-  field.codec.write = [](Json& out, const std::any& value) {
-    write_json(out, numbers_of(as_solver(value)));
-  };
-  field.codec.read = [](const JsonReader& in) {
-    std::any read;
-    at_place(in, [&] { read = Solver(load<NumberSystem>(in)); });
-    return read;
-  };
-  field.admits = [=](Earlier, const std::any& value) {
-    const NumberSystem& given = numbers_of(as_solver(value));
-    return given == numbers ||
-           (is_every && given.is_fixed() && given.precision() > numbers.precision());
-  };
-  field.is_open = [](const std::any& value) { return as_solver(value).is_every_precision(); };
-  return with_one_value(std::move(spaces), field, [=](Earlier) { return renewed(solver); });
+void require_proof(const Answer& answer) {
+  if (answer.verdict == Answer::unknown) throw NotProved("not settled: " + answer.reason);
+  if (answer.verdict == Answer::refuted)
+    throw NotProved("the solver found a counterexample, which only a claim with proved_in can run");
 }
 
-std::vector<CaseSpace> with_unknowns(std::vector<CaseSpace> spaces, const std::string& name,
-                                     const std::function<std::size_t(Earlier)>& size) {
-  Field field{name};
-  field.codec.show = [](const std::any& value) {
-    return has_unknowns(value) ? "any" : notation(as_numbers(value));
-  };
-  field.codec.write = [](Json& out, const std::any& value) { write_json(out, as_numbers(value)); };
-  field.codec.read = [](const JsonReader& in) {
-    const auto x = load<RealVector>(in);
-    return std::any(SymbolicVector(x.begin(), x.end()));
-  };
-  field.admits = [=](Earlier earlier, const std::any& value) {
-    const RealVector x = as_numbers(value);
-    const NumberSystem& numbers = numbers_of(solver_in(earlier));
-    const auto is_element = [&](const Real& z) {
-      return numbers.is_real() || (z.fraction() != nullptr && numbers.contains(*z.fraction()));
-    };
-    return x.size() == size(earlier) && std::ranges::all_of(x, is_element);
-  };
-  field.is_open = has_unknowns;
-  return with_one_value(std::move(spaces), field, [=](Earlier earlier) {
-    return solver_in(earlier).unknowns(size(earlier));
-  });
+bool is_shown(const Formula& conclusion) {
+  if (conclusion.is_known()) {
+    ++obligations.stated;
+    return conclusion;
+  }
+  require_proof(theory_of(conclusion).prove(conclusion, Solver::usual_effort));
+  return true;
+}
+
+bool is_met(const Formula& hypothesis) {
+  if (hypothesis.is_known()) return hypothesis;
+  theory_of(hypothesis).assume(hypothesis);
+  return true;
+}
+
+const Solver& solver_in(Earlier values) {
+  const auto is_solver = [](const std::any& value) { return value.type() == typeid(Solver); };
+  return std::any_cast<const Solver&>(*std::ranges::find_if(values, is_solver));
 }
 
 Body earning(Body body) {

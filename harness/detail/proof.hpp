@@ -1,5 +1,6 @@
 #pragma once
 
+#include "generators/range.hpp"
 #include "harness/detail/field.hpp"
 #include "lib/prove/solver.hpp"
 
@@ -15,9 +16,20 @@ class NotProved : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Throws NotProved unless the answer is a proof. Only a run on plain numbers fails an assertion, so
+/// this ends the body, and the harness then looks for such a run.
+void require_proof(const Answer& answer);
+/// The truth of a conclusion about numbers. One about unknowns is proved, or throws NotProved.
+bool is_shown(const Formula& conclusion);
+/// The truth of a hypothesis about numbers. One about unknowns is assumed from here on.
+bool is_met(const Formula& hypothesis);
+
+const Solver& solver_in(Earlier values);
 std::vector<CaseSpace> with_solver(std::vector<CaseSpace> spaces, const Solver& solver);
+/// Each adds a field: one Real, or a RealVector of each of the sizes.
+std::vector<CaseSpace> with_unknown(std::vector<CaseSpace> spaces, const std::string& name);
 std::vector<CaseSpace> with_unknowns(std::vector<CaseSpace> spaces, const std::string& name,
-                                     const std::function<std::size_t(Earlier)>& size);
+                                     const std::function<gen::Range(Earlier)>& sizes);
 
 /// The body of a proof, which passes only if the proof is earned. It fails as the body does on a
 /// plain case, and otherwise throws NotProved.

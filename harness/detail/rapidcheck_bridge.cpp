@@ -120,8 +120,15 @@ rc::Shrinkable<CaseDescription> bounded(rc::Shrinkable<CaseDescription> tree,
 void end_case(CaseResult::Type type, const char* file, int line, const char* code,
               const std::string& values) {
   const std::string message = rc::detail::makeExpressionMessage(file, line, code, values);
-  type == CaseResult::Type::Failure ? throw ThrownResult(type, message)
-                                    : throw CaseResult(type, message);
+  if (type == CaseResult::Type::Failure) throw ThrownResult(type, message);
+  throw CaseResult(type, message);
+}
+
+bool lets_the_case_go_on(const Formula& condition, bool wanted, CaseResult::Type otherwise) {
+  const Formula statement = wanted ? condition : !condition;
+  if (otherwise == CaseResult::Type::Failure) return is_shown(statement);
+  if (otherwise == CaseResult::Type::Discard) return is_met(statement);
+  return statement;
 }
 
 void rethrow_if_undecided() {

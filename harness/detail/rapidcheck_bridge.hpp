@@ -8,6 +8,8 @@
 
 #include <rapidcheck.h>
 
+#include "harness/detail/proof.hpp"
+
 // The one place that uses RapidCheck's internals. This half mends its macros.
 
 namespace lemmacheck::detail {
@@ -32,10 +34,17 @@ consteval bool has_logical_operator(std::string_view code) {
 /// Throws the exception that is being handled again, if it is Undecided.
 void rethrow_if_undecided();
 
+/// On unknowns, RC_ASSERT states an obligation and RC_PRE a hypothesis.
+bool lets_the_case_go_on(const Formula& condition, bool wanted, rc::detail::CaseResult::Type otherwise);
+
 template <class Condition>
 void expect_that(const Condition& condition, bool wanted, rc::detail::CaseResult::Type otherwise,
                  const char* file, int line, const char* code) {
-  if (static_cast<bool>(condition.value()) == wanted) return;
+  if constexpr (std::is_same_v<std::remove_cvref_t<decltype(condition.value())>, Formula>) {
+    if (lets_the_case_go_on(condition.value(), wanted, otherwise)) return;
+  } else {
+    if (static_cast<bool>(condition.value()) == wanted) return;
+  }
   std::ostringstream values;
   condition.show(values);
   end_case(otherwise, file, line, code, values.str());

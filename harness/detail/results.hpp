@@ -56,7 +56,7 @@ constexpr std::size_t max_recent_discards = 4096;
 enum class Execution {
   no_model,  ///< formulas alone
   weights,   ///< models that hold nothing but weights
-  map,       ///< a model with a C++ function in it
+  map,       ///< a model with a map in place of Q, K, V or a network
 };
 
 struct ClaimResult {
@@ -133,21 +133,14 @@ Results merge(const std::vector<NamedResults>& shards);
 
 // The lemmacheck-results/1 format. It holds no time and no path, so equal runs give equal bytes.
 
-std::string results_text(Results results);
+std::string results_text(const Results& results);
 /// The same without any outcome.
-std::string listing_text(Results results);
+std::string listing_text(const Results& results);
 /// These throw std::invalid_argument with the line and the cause.
 Results parse_results(std::string bytes);
 Results read_results(const std::filesystem::path& path);
 /// What a search found, on one line, as a worker sends it to its parent.
-std::string message_text(ClaimResult found);
+std::string message_text(const ClaimResult& found);
 ClaimResult parse_message(std::string_view text);
-
-std::string_view name_of(Subject subject);
-std::string_view name_of(Verdict verdict);
-std::string_view name_of(Evidence evidence);
-std::string_view name_of(Execution execution);
-std::string_view name_of(FailureKind kind);
-std::string_view name_of(Status status);
 
 }  // namespace lemmacheck::detail

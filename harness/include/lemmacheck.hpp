@@ -8,6 +8,7 @@
 
 #include <rapidcheck.h>
 
+#include "formats/load_safetensors.hpp"
 #include "generators/approximators.hpp"
 #include "generators/classes.hpp"
 #include "generators/digraphs.hpp"
@@ -35,6 +36,7 @@
 #include "lib/graph/rewrite.hpp"
 #include "lib/model/decoder.hpp"
 #include "lib/model/encoder.hpp"
+#include "lib/model/form.hpp"
 #include "lib/model/tensors.hpp"
 #include "lib/number/exp_bounds.hpp"
 #include "lib/prove/every_input.hpp"

@@ -5,6 +5,7 @@
 #include "lib/construct/selector.hpp"
 #include "lib/construct/side_by_side.hpp"
 #include "lib/detail/refuse.hpp"
+#include "lib/model/form.hpp"
 
 namespace lemmacheck {
 
@@ -13,7 +14,7 @@ FeedForward gate(const Layout& layout, const Block& z, Coordinate t, const Block
 }
 
 FeedForward gate(const Layout& layout, const Block& z, const Block& t, const Block& target) {
-  FeedForward layer = FeedForward::empty(layout.width());
+  FeedForward layer = network(layout, {});
   if (z.size == 0) return layer;
   const std::size_t size = z.size / std::max<std::size_t>(t.size, 1);
   detail::require_size("the gate's z", z.size, size * t.size);
@@ -31,7 +32,7 @@ FeedForward gate_in_place(const Layout& layout, const Block& z, Coordinate t) {
 
 FeedForward detail::ramp_gate_in_place(const Layout& layout, const Block& z, Coordinate t,
                                        const Ramp& ramp) {
-  FeedForward layer = FeedForward::empty(layout.width());
+  FeedForward layer = network(layout, {});
   for (std::size_t i = 0; i < z.size; ++i) {
     const Terms reads{{z[i], ramp.a}, {t, ramp.m}};
     layer.add_unit(reads, -ramp.m - ramp.b, {{z[i], 1}});

@@ -4,18 +4,16 @@
 
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/raw_table.hpp"
+#include "lib/model/form.hpp"
 
 namespace lemmacheck {
 namespace {
 
-// The rows of (code ⌢ constant): row 2i reads bit i, and row 2i + 1 sums the unit block.
-Matrix interleaved(const Layout& layout, const Block& code, const Block& unit, int constant) {
-  Matrix rows(2 * code.size, layout.width());
-  for (std::size_t i = 0; i < code.size; ++i) {
-    rows.add(2 * i, code[i], 1);
-    for (std::size_t j = 0; j < unit.size; ++j) rows.add(2 * i + 1, unit[j], constant);
-  }
-  return rows;
+// code ⌢ (c, …, c).
+Form interleaved(const Block& code, const Form& constant) {
+  std::vector<Form> parts;
+  for (std::size_t i = 0; i < code.size; ++i) parts.insert(parts.end(), {code.part(i), constant});
+  return stacked(parts);
 }
 
 }  // namespace
@@ -26,18 +24,15 @@ void write_code(PositionalTable& table, Position position, const Block& block, s
   detail::RawTable::set_signs(table, position, block, index);
 }
 
-Head retrieval_head(const Layout& layout, const Retrieval& blocks, int s) {
+Head retrieval_head(const Layout& layout, const Retrieval& blocks, const Real& s) {
   detail::require_size("the wanted position", blocks.wanted.size, blocks.position.size);
   detail::require_size("the target block", blocks.target.size, blocks.source.size);
-  const Rational scale = Rational::power_of_two(s + 1);
-  const Matrix identity = Matrix::identity(blocks.source.size);
-  Head head{.query = interleaved(layout, blocks.wanted, blocks.unit, 1),           // (39)
-            .key = scale * interleaved(layout, blocks.position, blocks.unit, -1),  // (40)
-            .value = Matrix(blocks.source.size, layout.width()),
-            .output = Matrix(layout.width(), blocks.source.size)};
-  head.value.add(0, blocks.source.begin, identity);   // (41)
-  head.output.add(blocks.target.begin, 0, identity);  // (43)
-  return head;
+  const Form one = sum(blocks.unit);
+  const Real scale = 2 / detail::apply(detail::Step::least, s);  // 2^(s+1)
+  return {.query = interleaved(blocks.wanted, one),            // (39)
+          .key = scale * interleaved(blocks.position, -one),  // (40)
+          .value = layout.read(blocks.source),                // (41)
+          .output = layout.write(blocks.target)};             // (43)
 }
 
 }  // namespace lemmacheck

@@ -29,7 +29,8 @@ struct Retrieval {
   Block target;    ///< where it is added
 };
 
-/// Codes of k bits tell 2^k positions apart at any precision, so k and s are independent.
-Head retrieval_head(const Layout& layout, const Retrieval& blocks, int s);
+/// Codes of k bits tell 2^k positions apart at any precision, so k and s are independent. In a
+/// proof for every precision, s is `numbers.bits()`.
+Head retrieval_head(const Layout& layout, const Retrieval& blocks, const Real& s);
 
 }  // namespace lemmacheck

@@ -21,7 +21,7 @@ FeedForward on_diagonal(std::vector<FeedForward> networks) {
     if (network.units() > 0 && network.activation != whole.activation)
       throw std::invalid_argument("networks side by side must share their activation");
     if (!network.output_bias.empty()) whole.output_bias.resize(whole.outputs());
-    for (const Rational& bias : network.output_bias) whole.output_bias.push_back(bias);
+    for (const Real& bias : network.output_bias) whole.output_bias.push_back(bias);
     append_on_diagonal(whole.w1, std::move(network.w1));
     append_on_diagonal(whole.w2, std::move(network.w2));
     whole.bias.insert(whole.bias.end(), network.bias.begin(), network.bias.end());
@@ -33,14 +33,14 @@ FeedForward on_diagonal(std::vector<FeedForward> networks) {
 FeedForward placed(const Layout& layout, FeedForward network, const Block& from, const Block& to) {
   detail::require_size("the block that the network reads", from.size, network.inputs());
   detail::require_size("the block that the network writes", to.size, network.outputs());
-  FeedForward layer{Matrix(network.units(), layout.width()), network.bias,
-                    Matrix(layout.width(), network.units())};
+  FeedForward layer{Matrix::open(network.units(), layout.width()), network.bias,
+                    transposed(Matrix::open(network.units(), layout.width()))};
   layer.w1.add(0, from.begin, std::move(network.w1));
   layer.w2.add(to.begin, 0, std::move(network.w2));
   layer.activation = network.activation;
   if (!network.output_bias.empty())
     layer.output_bias =
-        concatenate({zeros(to.begin), network.output_bias, zeros(layout.width() - to.end())});
+        joined({zeros(to.begin), network.output_bias, zeros(layout.width() - to.end())});
   return layer;
 }
 

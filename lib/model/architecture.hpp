@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 
 #include "lib/model/matrix.hpp"
@@ -26,9 +25,6 @@ enum class Mask {
   strictly_anticausal,  ///< j > i
 };
 
-/// Any function of one position's vector. Its exact result is rounded once.
-using VectorMap = std::function<RealVector(const RealVector&)>;
-
 /// The sinusoidal PE (cos i·ω_1, sin i·ω_1, cos i·ω_2, …).
 RealVector sinusoid(const Real& i, const RealVector& frequencies);
 
@@ -39,15 +35,22 @@ struct Norm {
     euclidean,  ///< x / √(sum of squares + ε)
   };
   Kind kind = layer;
-  Rational epsilon;
+  Real epsilon;
   /// Optional. Each coordinate of the result is multiplied by its gain, and then gets its bias.
-  Vector gain;
-  Vector bias;
+  RealVector gain;
+  RealVector bias;
   /// If there are any, each P·x is normalised alone, and the results stand one after another.
   std::vector<Matrix> projections;
+  /// Whether a vector of length 0 gives 0. Otherwise that is 0/0, unless there is an ε.
+  bool keeps_zero = false;
 };
 
-/// Throws std::domain_error on a vector of norm 0 with ε = 0.
+/// Throws std::domain_error on 0/0.
 RealVector normalise(const Norm& norm, const RealVector& x, const NumberSystem& numbers);
+
+namespace detail {
+/// The size of what the norm gives, if there is one, for a vector of that size.
+std::size_t size_after(const std::optional<Norm>& norm, std::size_t size);
+}  // namespace detail
 
 }  // namespace lemmacheck

@@ -1,22 +1,24 @@
 #include "lib/model/decoder.hpp"
 
-#include "lib/model/detail/pass.hpp"
+#include "lib/model/detail/engine.hpp"
 
 namespace lemmacheck {
 
 struct Decoder::State {
   const Transformer& model;
-  std::unique_ptr<detail::Pass> pass;
+  std::unique_ptr<detail::LoadedModel> engine;
   Position position = 0;
   bool interrupted = false;  // an exception left the caches part-way through a position
 
   Symbol step(std::optional<Symbol> token, Trace* trace) {
     if (interrupted) throw std::logic_error("the decoder cannot go on after an error");
     if (!token && position == 0) throw std::invalid_argument("latent thought needs a prompt");
-    detail::require_fit(model, {token ? &*token : nullptr, token ? 1U : 0U}, position + 1);
+    std::span<const Symbol> tokens;
+    if (token) tokens = {&*token, 1};
+    detail::require_fit(model, tokens, position + 1);
     ++position;
     interrupted = true;
-    const Symbol decoded = pass->feed(token, trace);
+    const Symbol decoded = engine->feed(token, trace);
     interrupted = false;
     return decoded;
   }
@@ -39,15 +41,15 @@ Trace Decoder::feed_traced(Symbol token) {
 
 Symbol Decoder::think() { return state_->step({}, nullptr); }
 
-Vector Decoder::logits() const { return state_->pass->logits(); }
+RealVector Decoder::logits() const { return state_->engine->logits(); }
 
-Vector Decoder::hidden() const {
+RealVector Decoder::hidden() const {
   if (state_->position == 0) throw std::logic_error("the decoder has not been fed");
-  return state_->pass->hidden();
+  return state_->engine->hidden();
 }
 
-const RealTrace& Decoder::latest() const {
-  const RealTrace* trace = state_->pass->latest();
+const Trace& Decoder::latest() const {
+  const Trace* trace = state_->engine->latest();
   if (trace == nullptr)
     throw std::logic_error("only Engine::reference keeps a trace, once it is fed");
   return *trace;

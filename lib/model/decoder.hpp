@@ -30,13 +30,13 @@ class Decoder {
   /// The same, with every vector on the way.
   Trace feed_traced(Symbol token);
   /// OUT·x at the latest position.
-  Vector logits() const;
-  /// The vector after the last layer there, in fractions. It needs a position.
-  Vector hidden() const;
+  RealVector logits() const;
+  /// The vector after the last layer there. It needs a position.
+  RealVector hidden() const;
   /// Feeds the latest hidden vector in place of a token, as Coconut does.
   Symbol think();
-  /// Every vector at the latest position, in any arithmetic. It needs the reference engine.
-  const RealTrace& latest() const;
+  /// Every vector at the latest position. It needs the reference engine.
+  const Trace& latest() const;
 
  private:
   struct State;

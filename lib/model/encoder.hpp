@@ -5,18 +5,17 @@
 
 namespace lemmacheck {
 
-/// The reference pass on a whole sequence, with every vector at every position. A head without a
-/// mask sees all positions. Throws Undefined or Undecided, which name the position and the layer.
-std::vector<RealTrace> encode(const Transformer& model, const Word& tokens,
-                              const NumberSystem& numbers);
-
+/// The reference pass on a whole sequence, with every vector at every position. The tokens are a
+/// Word, or unknowns. A head without a mask sees all positions. Throws Undefined or Undecided, which
+/// name the position and the layer.
+std::vector<Trace> encode(const Transformer& model, const RealVector& tokens,
+                          const NumberSystem& numbers);
 /// The same, with these vectors in place of the tokens' WE.
-std::vector<RealTrace> encode_vectors(const Transformer& model,
-                                      const std::vector<RealVector>& words,
-                                      const NumberSystem& numbers);
+std::vector<Trace> encode_vectors(const Transformer& model, const std::vector<RealVector>& words,
+                                  const NumberSystem& numbers);
 
 /// The weight that a head gave to each position, at `position` of those traces. All count from 1.
-RealVector attention_weights(const Transformer& model, const std::vector<RealTrace>& traces,
+RealVector attention_weights(const Transformer& model, const std::vector<Trace>& traces,
                              std::size_t layer, std::size_t head, Position position,
                              const NumberSystem& numbers);
 

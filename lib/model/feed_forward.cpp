@@ -4,7 +4,7 @@
 
 namespace lemmacheck {
 
-void FeedForward::add_unit(Terms reads, const Rational& unit_bias, const Terms& writes) {
+void FeedForward::add_unit(Terms reads, const Real& unit_bias, const Terms& writes) {
   const std::size_t unit = units();
   w1.grow(1, 0);
   w2.grow(0, 1);
@@ -14,16 +14,23 @@ void FeedForward::add_unit(Terms reads, const Rational& unit_bias, const Terms& 
 }
 
 FeedForward& FeedForward::operator+=(FeedForward other) {
-  detail::require_size("the input of the added network", other.inputs(), inputs());
-  detail::require_size("the output of the added network", other.outputs(), outputs());
+  const std::size_t reads = std::max(inputs(), other.inputs());
+  const std::size_t writes = std::max(outputs(), other.outputs());
+  if (!w1.fits(units(), reads) || !other.w1.fits(other.units(), reads))
+    detail::require_size("the input of the added network", other.inputs(), inputs());
+  if (!w2.fits(writes, w2.columns()) || !other.w2.fits(writes, other.w2.columns()))
+    detail::require_size("the output of the added network", other.outputs(), outputs());
   if (units() == 0) activation = other.activation;
   if (other.units() > 0 && other.activation != activation)
     throw std::invalid_argument("the added network has another activation");
-  if (!other.output_bias.empty())
-    output_bias = output_bias.empty() ? other.output_bias : output_bias + other.output_bias;
+  if (!output_bias.empty() || !other.output_bias.empty()) {
+    output_bias.resize(writes);
+    other.output_bias.resize(writes);
+    output_bias = output_bias + other.output_bias;
+  }
   const std::size_t first_unit = units();
-  w1.grow(other.units(), 0);
-  w2.grow(0, other.units());
+  w1.grow(other.units(), reads - inputs());
+  w2.grow(writes - outputs(), other.units());
   w1.add(first_unit, 0, std::move(other.w1));
   w2.add(0, first_unit, std::move(other.w2));
   bias.insert(bias.end(), other.bias.begin(), other.bias.end());

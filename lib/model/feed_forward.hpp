@@ -16,10 +16,10 @@ enum class Activation {
 
 /// FF(x) = W2·activation(W1·x + b) + b2. The defaults are Definition A.1.
 struct FeedForward {
-  Matrix w1;             ///< units × inputs
-  Vector bias;           ///< units
-  Matrix w2;             ///< outputs × units
-  Vector output_bias{};  ///< outputs, or empty for none
+  Matrix w1;                 ///< units × inputs
+  RealVector bias;           ///< units
+  OutputMatrix w2;           ///< outputs × units
+  RealVector output_bias{};  ///< outputs, or empty for none
   Activation activation = Activation::relu;
 
   /// A network with no hidden units, and so FF(x) = 0.
@@ -33,7 +33,7 @@ struct FeedForward {
   std::size_t outputs() const { return w2.rows(); }
 
   /// Appends the unit ReLU(reads·x + unit_bias), which `writes` sends to the outputs.
-  void add_unit(Terms reads, const Rational& unit_bias, const Terms& writes);
+  void add_unit(Terms reads, const Real& unit_bias, const Terms& writes);
 
   /// Appends the units of `other`, so that the two outputs add. Order matters in F_s.
   FeedForward& operator+=(FeedForward other);
@@ -50,10 +50,10 @@ inline FeedForward operator+(FeedForward first, FeedForward second) {
 void validate(const FeedForward& network);
 
 /// activation(W1·x + b). Here and below, x and the weights are first rounded into `numbers`.
-Vector hidden_units(const FeedForward& network, const Vector& x, const NumberSystem& numbers);
+RealVector hidden_units(const FeedForward& network, const RealVector& x, const NumberSystem& numbers);
 /// FF(x).
-Vector evaluate(const FeedForward& network, const Vector& x, const NumberSystem& numbers);
+RealVector evaluate(const FeedForward& network, const RealVector& x, const NumberSystem& numbers);
 /// (id + FF)(x).
-Vector apply_layer(const FeedForward& layer, const Vector& x, const NumberSystem& numbers);
+RealVector apply_layer(const FeedForward& layer, const RealVector& x, const NumberSystem& numbers);
 
 }  // namespace lemmacheck

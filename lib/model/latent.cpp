@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lib/model/detail/pass.hpp"
+#include "lib/model/detail/engine.hpp"
 
 namespace lemmacheck {
 
@@ -12,15 +12,16 @@ Word looped(const Transformer& model, const Word& prompt, std::size_t loops,
   detail::require_fit(model, prompt, prompt.size());
   if (loops == 0) {
     validate(model);
-    Transformer embeddings = model;
-    embeddings.layers.clear();
-    return looped(embeddings, prompt, 1, numbers, {options.engine});
+    Transformer rest = model;
+    rest.layers.erase(rest.layers.begin() + static_cast<std::ptrdiff_t>(model.layers_before_loop),
+                      rest.layers.end() - static_cast<std::ptrdiff_t>(model.layers_after_loop));
+    return looped(rest, prompt, 1, numbers, {options.engine});
   }
   const auto engine = detail::load(model, numbers, options.engine, Mask::none);
   Word decoded;
   for (std::size_t pass = 1; pass <= loops; ++pass) {
     std::vector<Trace> traces;
-    decoded = engine->loop(prompt, options.on_trace ? &traces : nullptr);
+    decoded = engine->loop(prompt, pass == loops, options.on_trace ? &traces : nullptr);
     for (std::size_t i = 0; i < traces.size(); ++i) options.on_trace(pass, i + 1, traces[i]);
     if (options.on_pass) options.on_pass(pass, engine->hidden());
   }

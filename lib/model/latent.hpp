@@ -19,11 +19,12 @@ struct LatentDecodeOptions {
   /// If set, receives every vector of each position in each pass. Coconut's prompt is in pass 1.
   std::function<void(std::size_t pass, Position, const Trace&)> on_trace;
   /// If set, receives the last position's hidden vector after each pass.
-  std::function<void(std::size_t pass, const Vector&)> on_pass;
+  std::function<void(std::size_t pass, const RealVector&)> on_pass;
 };
 
-/// The looped model, Definition A.4 and (8), with PE added once at the start: all layers `loops`
-/// times, with full attention. Returns the symbol decoded at each position.
+/// The looped model, Definition A.4 and (8), with PE added once at the start: the layers `loops`
+/// times, with full attention. Those before the loop run in the first pass only, and those after it
+/// in the last. Returns the symbol decoded at each position.
 Word looped(const Transformer& model, const Word& prompt, std::size_t loops,
             const NumberSystem& numbers, const LatentDecodeOptions& options = {});
 

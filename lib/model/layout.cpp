@@ -28,15 +28,27 @@ Block Block::through(const Block& last) const {
   return {begin, last.end() - begin};
 }
 
+Block::operator Matrix() const {
+  Matrix matrix = Matrix::open(size, end());
+  for (std::size_t i = 0; i < size; ++i) matrix.add(i, begin + i, 1);
+  return matrix;
+}
+
+const std::vector<Layout::NamedBlock>& Layout::blocks() const {
+  static const std::vector<NamedBlock> none;
+  return blocks_ ? *blocks_ : none;
+}
+
 Block Layout::add(std::string name, std::size_t size) {
   const Block block{width_, size};
-  blocks_.push_back({std::move(name), block});
+  if (blocks_.use_count() != 1) blocks_ = std::make_shared<std::vector<NamedBlock>>(blocks());
+  blocks_->push_back({std::move(name), block});
   width_ += size;
   return block;
 }
 
 Matrix Layout::forms(const std::vector<Terms>& rows) const {
-  Matrix matrix(rows.size(), width());
+  Matrix matrix = Matrix::open(rows.size(), width_);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     for (const auto& [column, weight] : rows[i]) matrix.add(i, column, weight);
   }
@@ -44,8 +56,8 @@ Matrix Layout::forms(const std::vector<Terms>& rows) const {
 }
 
 Matrix Layout::read(const Block& block) const {
-  Matrix matrix(block.size, width_);
-  matrix.add(0, block.begin, Matrix::identity(block.size));
+  Matrix matrix = Matrix::open(block.size, width_);
+  matrix.add(0, 0, block);
   return matrix;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -20,17 +21,20 @@ struct Block {
   Coordinate operator[](std::size_t i) const;
   Coordinate end() const { return begin + size; }
   /// Part i, from 0, when the block is cut into parts of the given size.
-  Block part(std::size_t i, std::size_t part_size) const;
+  Block part(std::size_t i, std::size_t part_size = 1) const;
   /// This block, `last`, and everything between them.
   Block through(const Block& last) const;
+
+  /// The matrix that reads it: row i picks its coordinate i.
+  operator Matrix() const;  // NOLINT(google-explicit-constructor)
 
   friend bool operator==(const Block&, const Block&) = default;
 };
 
 /// The coordinates of x that the block covers.
-template <class Number = Rational>
-std::vector<Number> slice(const std::vector<Number>& x, const Block& block) {
-  std::vector<Number> part;
+template <class Values = Vector>
+Values slice(const Values& x, const Block& block) {
+  Values part;
   for (Coordinate i = block.begin; i < block.end(); ++i) part.push_back(x.at(i));
   return part;
 }
@@ -48,7 +52,7 @@ class Layout {
   /// Appends `name[1]` to `name[count]`, and returns the block that spans them.
   Block add_array(const std::string& name, std::size_t count, std::size_t size_of_each);
 
-  /// The matrix that reads a block: row i picks its coordinate i. Add every block first.
+  /// The matrix that reads a block, with a column for each coordinate so far.
   Matrix read(const Block& block) const;
   /// Its transpose, which writes there.
   Matrix write(const Block& block) const { return transposed(read(block)); }
@@ -57,10 +61,10 @@ class Layout {
   Matrix forms(const std::vector<Terms>& rows) const;
 
   std::size_t width() const { return width_; }
-  const std::vector<NamedBlock>& blocks() const { return blocks_; }
+  const std::vector<NamedBlock>& blocks() const;
 
  private:
-  std::vector<NamedBlock> blocks_;
+  std::shared_ptr<std::vector<NamedBlock>> blocks_;  // copies share it, since each trace has one
   std::size_t width_ = 0;
 };
 

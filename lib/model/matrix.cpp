@@ -3,8 +3,17 @@
 #include <algorithm>
 
 #include "lib/detail/refuse.hpp"
+#include "lib/number/detail/node.hpp"
 
 namespace lemmacheck {
+
+using detail::is_plainly;
+
+Matrix Matrix::open(std::size_t rows, std::size_t columns) {
+  Matrix matrix(rows, columns);
+  matrix.has_open_width_ = true;
+  return matrix;
+}
 
 Matrix Matrix::identity(std::size_t size) {
   Matrix matrix(size, size);
@@ -20,7 +29,7 @@ Matrix Matrix::ones(std::size_t rows, std::size_t columns) {
   return matrix;
 }
 
-Matrix Matrix::of(const std::vector<Vector>& rows) {
+Matrix Matrix::from_rows(const std::vector<RealVector>& rows) {
   Matrix matrix(rows.size(), rows.empty() ? 0 : rows.front().size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (rows[i].size() != matrix.columns()) {
@@ -32,7 +41,17 @@ Matrix Matrix::of(const std::vector<Vector>& rows) {
   return matrix;
 }
 
-Rational Matrix::at(std::size_t row, std::size_t column) const {
+bool Matrix::fits(std::size_t rows, std::size_t columns) const {
+  if ((rows != rows_ && !has_open_height_) || (columns != columns_ && !has_open_width_)) return false;
+  if (rows >= rows_ && columns >= columns_) return true;
+  for (std::size_t i = 0; i < stored_.size(); ++i) {
+    const Terms& terms = stored_[i];
+    if (!terms.empty() && (first_ + i >= rows || terms.back().index >= columns)) return false;
+  }
+  return true;
+}
+
+Real Matrix::at(std::size_t row, std::size_t column) const {
   const Terms& terms = this->row(row);
   const auto term = std::ranges::lower_bound(terms, column, {}, &Term::index);
   return term != terms.end() && term->index == column ? term->weight : 0;
@@ -54,12 +73,14 @@ bool operator==(const Matrix& a, const Matrix& b) {
 
 const Terms& Matrix::empty_row(std::size_t index) const {
   static const Terms none;
-  if (index >= rows_)
+  if (index >= rows_ && !has_open_height_)
     throw std::out_of_range(fmt::format("a matrix of {} rows has no row {}", rows_, index));
   return none;
 }
 
 Terms& Matrix::stored_row(std::size_t row, std::size_t last_column) {
+  if (has_open_height_) rows_ = std::max(rows_, row + 1);
+  if (has_open_width_) columns_ = std::max(columns_, last_column + 1);
   if (row >= rows_ || last_column >= columns_)
     throw std::out_of_range(
         fmt::format("a {} × {} matrix has no entry ({}, {})", rows_, columns_, row, last_column));
@@ -75,7 +96,7 @@ Terms& Matrix::stored_row(std::size_t row, std::size_t last_column) {
 
 // The terms are in any order, and start at `column`.
 void Matrix::add_to_row(std::size_t row, std::size_t column, Terms terms) {
-  std::erase_if(terms, [](const Term& term) { return term.weight.sign() == 0; });
+  std::erase_if(terms, [](const Term& term) { return is_plainly(term.weight, 0); });
   if (terms.empty()) return;
   for (Term& term : terms) term.index += column;
   Terms& target = stored_row(row, terms.back().index);
@@ -87,16 +108,16 @@ void Matrix::add_to_row(std::size_t row, std::size_t column, Terms terms) {
   for (const Term& term : terms) add(row, term.index, term.weight);
 }
 
-void Matrix::add(std::size_t row, std::size_t column, const Rational& weight) {
+void Matrix::add(std::size_t row, std::size_t column, const Real& weight) {
   Terms& terms = stored_row(row, column);
   if (terms.empty() || terms.back().index < column) {  // rows are mostly built from left to right
-    if (weight.sign() != 0) terms.push_back({column, weight});
+    if (!is_plainly(weight, 0)) terms.push_back({column, weight});
     return;
   }
   auto term = std::ranges::lower_bound(terms, column, {}, &Term::index);
   if (term == terms.end() || term->index != column) term = terms.insert(term, {column, 0});
   term->weight += weight;
-  if (term->weight == 0) terms.erase(term);
+  if (is_plainly(term->weight, 0)) terms.erase(term);
 }
 
 void Matrix::add(std::size_t row, std::size_t column, Matrix part) {
@@ -109,43 +130,53 @@ void Matrix::grow(std::size_t more_rows, std::size_t more_columns) {
   columns_ += more_columns;
 }
 
-Matrix operator*(const Rational& factor, const Matrix& matrix) {
-  Matrix product(matrix.rows(), matrix.columns());
-  for (std::size_t i = 0; i < matrix.rows(); ++i) {
-    for (const Term& term : matrix.row(i)) product.add(i, term.index, factor * term.weight);
+Matrix Matrix::scaled(const Real& factor) {
+  if (is_plainly(factor, 0)) stored_.clear();
+  for (Terms& terms : stored_) {
+    for (Term& term : terms) term.weight *= factor;
   }
-  return product;
+  return std::move(*this);
 }
 
 Matrix transposed(const Matrix& matrix) {
   Matrix result(matrix.columns(), matrix.rows());
+  result.has_open_height_ = matrix.has_open_width_;
+  result.has_open_width_ = matrix.has_open_height_;
   for (std::size_t i = 0; i < matrix.rows(); ++i)
     for (const Term& term : matrix.row(i)) result.add(term.index, i, term.weight);
   return result;
 }
 
 Matrix block_matrix(const std::vector<std::vector<Matrix>>& blocks) {
-  Matrix whole;
-  if (blocks.empty() || blocks.front().empty()) return whole;
-  for (const Matrix& block : blocks.front()) whole.grow(0, block.columns());
-  for (std::size_t i = 0; i < blocks.size(); ++i) {
-    if (blocks[i].size() != blocks.front().size()) {
+  if (blocks.empty() || blocks.front().empty()) return {};
+  std::vector<std::size_t> heights(blocks.size());
+  std::vector<std::size_t> widths(blocks.front().size());
+  for (std::size_t i = 0; i < heights.size(); ++i) {
+    if (blocks[i].size() != widths.size()) {
       detail::refuse("block row {} has {} blocks, but block row 1 has {}", i + 1, blocks[i].size(),
-                     blocks.front().size());
+                     widths.size());
     }
+    for (std::size_t j = 0; j < widths.size(); ++j) {
+      heights[i] = std::max(heights[i], blocks[i][j].rows());
+      widths[j] = std::max(widths[j], blocks[i][j].columns());
+    }
+  }
+
+  const auto ends_open = [](const std::vector<Matrix>& row) {
+    return row.back().fits(row.back().rows(), SIZE_MAX);
+  };
+  Matrix whole = std::ranges::all_of(blocks, ends_open) ? Matrix::open(0, 0) : Matrix();
+  for (const std::size_t width : widths) whole.grow(0, width);
+  for (std::size_t i = 0; i < heights.size(); ++i) {
     const std::size_t top = whole.rows();
-    const std::size_t height = blocks[i].front().rows();
-    whole.grow(height, 0);
-    std::size_t left = 0;
-    for (std::size_t j = 0; j < blocks[i].size(); ++j) {
+    whole.grow(heights[i], 0);
+    for (std::size_t j = 0, left = 0; j < widths.size(); left += widths[j++]) {
       const Matrix& block = blocks[i][j];
-      const std::size_t width = blocks.front()[j].columns();
-      if (block.rows() != height || block.columns() != width) {
+      if (!block.fits(heights[i], widths[j])) {
         detail::refuse("block ({}, {}) is {} × {}, but its place is {} × {}", i + 1, j + 1,
-                       block.rows(), block.columns(), height, width);
+                       block.rows(), block.columns(), heights[i], widths[j]);
       }
       whole.add(top, left, block);
-      left += width;
     }
   }
   return whole;

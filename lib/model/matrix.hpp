@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <vector>
 
-#include "lib/number/rational.hpp"
 #include "lib/number/vector.hpp"
 
 namespace lemmacheck {
@@ -11,8 +10,7 @@ namespace lemmacheck {
 /// One term of a sparse linear form: weight × x[index].
 struct Term {
   std::size_t index = 0;
-  Rational weight;
-
+  Real weight;
   friend bool operator==(const Term&, const Term&) = default;
 };
 using Terms = std::vector<Term>;
@@ -24,50 +22,77 @@ class Matrix {
   Matrix() = default;
   /// The zero matrix.
   Matrix(std::size_t rows, std::size_t columns) : rows_(rows), columns_(columns) {}
-
+  /// The same with an open width: zero columns follow, as many as its place needs. A matrix that
+  /// reads blocks is open, so that more blocks may be added later.
+  static Matrix open(std::size_t rows, std::size_t columns);
   static Matrix identity(std::size_t size);
   static Matrix ones(std::size_t rows, std::size_t columns);
   /// From dense rows of equal length: `Matrix::of({{1, -1}, {0, 2}})`.
-  static Matrix of(const std::vector<Vector>& rows);
+  template <class Row = RealVector>
+  static Matrix of(const std::vector<Row>& rows) {
+    return from_rows({rows.begin(), rows.end()});
+  }
 
   std::size_t rows() const { return rows_; }
   std::size_t columns() const { return columns_; }
+  /// Whether it has this shape, or takes it where it is open.
+  bool fits(std::size_t rows, std::size_t columns) const;
   const Terms& row(std::size_t index) const {
     return index - first_ < stored_.size() ? stored_[index - first_] : empty_row(index);
   }
-  Rational at(std::size_t row, std::size_t column) const;
+  Real at(std::size_t row, std::size_t column) const;
   std::size_t nonzeros() const;
 
   /// Adds to one entry. Throws std::out_of_range outside the matrix.
-  void add(std::size_t row, std::size_t column, const Rational& weight);
+  void add(std::size_t row, std::size_t column, const Real& weight);
   /// Adds `part`, with its top left corner at the given entry.
   void add(std::size_t row, std::size_t column, Matrix part);
   /// Appends zero rows and zero columns.
   void grow(std::size_t more_rows, std::size_t more_columns);
 
   friend bool operator==(const Matrix& a, const Matrix& b);
+  friend Matrix operator*(const Real& factor, Matrix matrix) { return matrix.scaled(factor); }
+  friend Matrix operator-(const Matrix& matrix) { return -1 * matrix; }
+  friend Matrix transposed(const Matrix& matrix);
 
  private:
   friend struct FeedForward;
+  static Matrix from_rows(const std::vector<RealVector>& rows);
+  Matrix scaled(const Real& factor);
   const Terms& empty_row(std::size_t index) const;
   Terms& stored_row(std::size_t row, std::size_t last_column);
   void add_to_row(std::size_t row, std::size_t column, Terms terms);
 
-  std::size_t rows_ = 0, columns_ = 0;
-  // Rows before and after these are zero, as most of a head's O are.
+  std::size_t rows_ = 0;
+  std::size_t columns_ = 0;
+  bool has_open_height_ = false;
+  bool has_open_width_ = false;
+  // The rows before and after these are zero, as most of a head's O are.
   std::size_t first_ = 0;
   std::vector<Terms> stored_;
 };
 
-Matrix operator*(const Rational& factor, const Matrix& matrix);
-inline Matrix operator-(const Matrix& matrix) { return -1 * matrix; }
 Matrix transposed(const Matrix& matrix);
+
+/// A matrix that writes to the residual stream, as O and W2 do. Blocks stand for the transpose of
+/// the matrix that reads them.
+struct OutputMatrix : Matrix {
+  using Matrix::Matrix;
+  // NOLINTBEGIN(google-explicit-constructor)
+  OutputMatrix(Matrix matrix) : Matrix(std::move(matrix)) {}
+  template <class Blocks>
+    requires requires(const Blocks& blocks) { blocks.operator Matrix(); }
+  OutputMatrix(const Blocks& blocks) : Matrix(transposed(blocks)) {}
+  // NOLINTEND(google-explicit-constructor)
+};
 
 /// A matrix written in blocks, as on paper: `block_matrix({{I, -B * I}})`.
 /// Throws std::invalid_argument if the blocks do not line up.
 Matrix block_matrix(const std::vector<std::vector<Matrix>>& blocks);
 
-/// The product (11), with the weights rounded into `numbers`.
-Vector multiply(const Matrix& matrix, const Vector& x, const NumberSystem& numbers);
+/// The product (11), with x and the weights rounded into `numbers`.
+RealVector multiply(const Matrix& matrix, const RealVector& x, const NumberSystem& numbers);
+/// ⟨x, y⟩ of (11): round each product, then fold from the left.
+Real inner_product(const RealVector& x, const RealVector& y, const NumberSystem& numbers);
 
 }  // namespace lemmacheck

@@ -1,21 +1,32 @@
 // Parts of the reference pass on their own, as a lemma about one gadget needs them.
 
-#include "lib/model/detail/reference.hpp"
-#include "lib/model/detail/rounding.hpp"
+#include "lib/detail/refuse.hpp"
+#include "lib/model/detail/passes.hpp"
+#include "lib/model/detail/sublayers.hpp"
 
 namespace lemmacheck {
+namespace {
 
-using detail::OnNumbers;
+using detail::pass_observer;
+using detail::Rounding;
 
-Vector detail::fractions(const RealVector& x) {
-  static const NumberSystem exact;
-  Vector result;
-  result.reserve(x.size());
-  for (const Real& value : x)
-    result.push_back(value.fraction() != nullptr ? *value.fraction()
-                                                 : *exact.nearest(value).fraction());
-  return result;
+// Returns x in the arithmetic.
+RealVector start_network(const FeedForward& network, const RealVector& x, const Rounding& a) {
+  validate(network);
+  if (!network.w1.fits(network.units(), x.size()))
+    detail::require_size("the input of the network", x.size(), network.inputs());
+  ++detail::passes_run.count;
+  return a.round(x);
 }
+
+void report_network(const FeedForward& network, const RealVector& x, const Rounding& a,
+                    const char* result_name, const RealVector& result) {
+  if (pass_observer == nullptr) return;
+  const RealVector units = detail::activations(a, network, x);
+  pass_observer->on_part("a network", a.numbers, {{"x", x}, {"hidden units", units}, {result_name, result}});
+}
+
+}  // namespace
 
 RealVector sinusoid(const Real& i, const RealVector& frequencies) {
   RealVector p;
@@ -24,33 +35,63 @@ RealVector sinusoid(const Real& i, const RealVector& frequencies) {
 }
 
 RealVector normalise(const Norm& norm, const RealVector& x, const NumberSystem& numbers) {
-  const OnNumbers a{{numbers}};
-  return detail::reference::normalised(a, norm, a.round(x));
+  const Rounding a{numbers};
+  RealVector y = detail::normalised(a, norm, a.round(x));
+  if (pass_observer != nullptr) pass_observer->on_part("a norm", numbers, {{"x", x}, {"norm(x)", y}});
+  return y;
 }
 
-Vector multiply(const Matrix& matrix, const Vector& x, const NumberSystem& numbers) {
-  detail::require_size("the vector", x.size(), matrix.columns());
+Real inner_product(const RealVector& x, const RealVector& y, const NumberSystem& numbers) {
+  detail::require_size("the second vector", y.size(), x.size());
+  const Rounding a{numbers};
+  RealVector products;
+  RealVector sums;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    products.push_back(a.round(x[i] * y[i]));
+    sums.push_back(i == 0 ? products[i] : a.add(sums.back(), products[i]));
+  }
+  if (pass_observer != nullptr) {
+    pass_observer->on_part("an inner product", numbers,
+                           {{"x", x}, {"y", y}, {"products", products}, {"running sum", sums}});
+  }
+  return sums.empty() ? 0 : sums.back();
+}
+
+RealVector multiply(const Matrix& matrix, const RealVector& x, const NumberSystem& numbers) {
+  if (!matrix.fits(matrix.rows(), x.size()))
+    detail::require_size("the vector", x.size(), matrix.columns());
   ++detail::passes_run.count;
-  const OnNumbers a{{numbers}};
-  return detail::fractions(a.times(matrix, a.constants(x)));
+  const Rounding a{numbers};
+  RealVector y = a.times(matrix, a.round(x));
+  if (pass_observer != nullptr) pass_observer->on_part("a matrix", numbers, {{"x", x}, {"W·x", y}});
+  return y;
 }
 
-Vector hidden_units(const FeedForward& network, const Vector& x, const NumberSystem& numbers) {
-  detail::require_input(network, x.size());
-  const OnNumbers a{{numbers}};
-  return detail::fractions(detail::reference::hidden_units(a, network, a.constants(x)));
+RealVector hidden_units(const FeedForward& network, const RealVector& x, const NumberSystem& numbers) {
+  const Rounding a{numbers};
+  const RealVector input = start_network(network, x, a);
+  RealVector units = detail::activations(a, network, input);
+  if (pass_observer != nullptr)
+    pass_observer->on_part("a network", numbers, {{"x", input}, {"hidden units", units}});
+  return units;
 }
 
-Vector evaluate(const FeedForward& network, const Vector& x, const NumberSystem& numbers) {
-  detail::require_input(network, x.size());
-  const OnNumbers a{{numbers}};
-  return detail::fractions(
-      detail::reference::feed_forward(a, network, a.constants(x), network.outputs()));
+RealVector evaluate(const FeedForward& network, const RealVector& x, const NumberSystem& numbers) {
+  const Rounding a{numbers};
+  const RealVector input = start_network(network, x, a);
+  RealVector y = detail::feed_forward(a, network, input, network.outputs());
+  report_network(network, input, a, "FF(x)", y);
+  return y;
 }
 
-Vector apply_layer(const FeedForward& layer, const Vector& x, const NumberSystem& numbers) {
-  detail::require_size("the output of a residual layer", layer.outputs(), x.size());
-  return rounded(rounded(x, numbers) + evaluate(layer, x, numbers), numbers);
+RealVector apply_layer(const FeedForward& layer, const RealVector& x, const NumberSystem& numbers) {
+  if (!layer.w2.fits(x.size(), layer.w2.columns()))
+    detail::require_size("the output of a residual layer", layer.outputs(), x.size());
+  const Rounding a{numbers};
+  const RealVector input = start_network(layer, x, a);
+  RealVector y = a.add(detail::feed_forward(a, layer, input, x.size()), input);
+  report_network(layer, input, a, "x + FF(x)", y);
+  return y;
 }
 
 }  // namespace lemmacheck

@@ -1,17 +1,18 @@
 #include "lib/model/transformer.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "lib/detail/refuse.hpp"
 #include "lib/model/tensors.hpp"
+#include "lib/number/detail/node.hpp"
 
 namespace lemmacheck {
 namespace {
 
 std::size_t nonzeros(const Matrix& matrix) { return matrix.nonzeros(); }
-std::size_t nonzeros(const Vector& x) {
-  return x.size() - static_cast<std::size_t>(std::ranges::count(x, 0));
+std::size_t nonzeros(const RealVector& x) {
+  const auto is_zero = [](const Real& weight) { return detail::is_plainly(weight, 0); };
+  return x.size() - static_cast<std::size_t>(std::ranges::count_if(x, is_zero));
 }
 
 std::string title_of(const TensorPlace& place) {
@@ -22,23 +23,37 @@ std::string title_of(const TensorPlace& place) {
 
 void require_shape(const TensorPlace& place, const Matrix& matrix) {
   const bool is_left_out = matrix == Matrix() && place.rows * place.columns == 0;
-  if (!is_left_out && (matrix.rows() != place.rows || matrix.columns() != place.columns))
+  if (!is_left_out && !matrix.fits(place.rows, place.columns))
     detail::refuse("{} is {} × {}, but must be {} × {}", title_of(place), matrix.rows(),
                    matrix.columns(), place.rows, place.columns);
 }
 
-void require_shape(const TensorPlace& place, const Vector& x) {
+void require_shape(const TensorPlace& place, const RealVector& x) {
   if (!x.empty() && x.size() != place.rows)
     detail::refuse("{} has size {}, but must have size {}", title_of(place), x.size(), place.rows);
 }
 
 }  // namespace
 
+std::size_t detail::size_after(const std::optional<Norm>& norm, std::size_t size) {
+  if (!norm || norm->projections.empty()) return size;
+  std::size_t total = 0;
+  for (const Matrix& projection : norm->projections) total += projection.rows();
+  return total;
+}
+
 void validate(const Transformer& model) {
   if (model.symbols() == 0 && model.output.rows() > 0)
     detail::refuse("the word embedding has no symbols");
   if (model.positional.columns().end() > model.width())
     detail::refuse("the positional table is wider than the layout");
+  for (const auto& [block, function] : model.positions) {
+    if (block.end() > model.width()) detail::refuse("a block of the positions is outside the layout");
+    if (!function) detail::refuse("a block of the positions has no function");
+  }
+  const std::size_t layers = model.layers.size();
+  if (model.layers_before_loop > layers || model.layers_after_loop > layers - model.layers_before_loop)
+    detail::refuse("more layers run before and after the loop than the model's {}", layers);
   for_each_tensor(
       model, [](const TensorPlace& place, const auto& tensor) { require_shape(place, tensor); });
 }
@@ -50,9 +65,10 @@ std::size_t count_parameters(const FeedForward& network) {
 
 ParameterCount count_parameters(const Transformer& model) {
   ParameterCount count{.positional = model.positional.nonzeros()};
-  const std::array parts{&count.embeddings, &count.attention, &count.feed_forward};
   for_each_tensor(model, [&](const TensorPlace& place, const auto& tensor) {
-    *parts.at(place.part) += nonzeros(tensor);
+    if (place.part == TensorPlace::embeddings) count.embeddings += nonzeros(tensor);
+    if (place.part == TensorPlace::attention) count.attention += nonzeros(tensor);
+    if (place.part == TensorPlace::feed_forward) count.feed_forward += nonzeros(tensor);
   });
   return count;
 }

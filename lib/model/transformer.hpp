@@ -7,26 +7,27 @@
 #include "lib/model/architecture.hpp"
 #include "lib/model/feed_forward.hpp"
 #include "lib/model/layout.hpp"
-#include "lib/model/matrix.hpp"
+#include "lib/model/map.hpp"
 #include "lib/model/positional_table.hpp"
 
 namespace lemmacheck {
 
-/// One attention head. The defaults are Definition A.1, and an empty matrix or bias is none.
+/// One attention head. The defaults are Definition A.1, and an empty matrix or bias is none. Here
+/// and below, a Block or a Form can stand for a matrix.
 struct Head {
   Matrix query;   ///< head size × width
   Matrix key;     ///< head size × width
   Matrix value;   ///< value size × width
-  Matrix output;  ///< width × value size: this head's columns of O
+  OutputMatrix output;  ///< width × value size: this head's columns of O
   /// Unless set, hardmax (`average_hard`) in the rationals and the softmax elsewhere.
   std::optional<Rule> rule{};
   /// Unless set, causal in chain of thought and Coconut, and none elsewhere.
   std::optional<Mask> mask{};
-  Vector query_bias{}, key_bias{}, value_bias{};
+  RealVector query_bias{}, key_bias{}, value_bias{};
   /// Each takes the place of its matrix.
   VectorMap query_map{}, key_map{}, value_map{};
-  /// A score is ⟨q, k⟩·scale(length) / temperature.
-  std::function<Real(std::size_t length)> scale{};
+  /// A score is ⟨q, k⟩·scale(n) / temperature.
+  detail::LengthMap scale{};
   Real temperature = 1;
   /// At position i, coordinates 2k and 2k + 1 of q and k turn by the angle i·rotary[k].
   RealVector rotary{};
@@ -41,23 +42,34 @@ struct Layer {
   VectorMap map{};
   /// Without it, x ← FF(x).
   bool feed_forward_residual = true;
-  Vector attention_bias{};
+  RealVector attention_bias{};
   std::optional<Norm> before_attention{}, after_attention{};
   std::optional<Norm> before_feed_forward{}, after_feed_forward{};
 };
 
 /// Weights, their architecture, names for their coordinates, and nothing else.
 struct Transformer {
+  /// A function of the position i and the length n, and the block to which it is added.
+  struct PositionBlock {
+    Block block;
+    detail::PositionMap function;
+  };
+
   Layout layout;
   Matrix word_embedding;  ///< symbols × width: row x is WE(x)
   /// With no positions, it adds nothing and sets no limit on the length.
   PositionalTable positional;
   std::vector<Layer> layers;
   Matrix output;  ///< a row of width entries for each logit
-  /// PE(position, length), added after the table's.
-  std::function<RealVector(Position, std::size_t length)> position_function{};
+  /// PE(i, n) over the whole width, added after the table's.
+  detail::PositionMap position_function{};
   std::optional<Norm> before_output{};
-  Vector output_bias{};
+  RealVector output_bias{};
+  /// PE(i, n) block by block, added last.
+  std::vector<PositionBlock> positions{};
+  /// In a looped model, so many of the first layers and of the last run only once.
+  std::size_t layers_before_loop = 0;
+  std::size_t layers_after_loop = 0;
 
   std::size_t width() const { return layout.width(); }
   std::size_t symbols() const { return word_embedding.rows(); }

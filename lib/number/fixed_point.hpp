@@ -1,6 +1,5 @@
 #pragma once
 
-#include "lib/number/detail/arithmetic.hpp"
 #include "lib/number/rational.hpp"
 
 namespace lemmacheck {
@@ -9,7 +8,6 @@ namespace lemmacheck {
 /// Every operation rounds its exact result once (Definition B.2).
 class FixedPoint {
  public:
-  using Value = Rational;
 
   static constexpr int max_precision = 256;
 
@@ -23,14 +21,11 @@ class FixedPoint {
   /// [x]: the nearest element. A tie goes to the smaller magnitude, and overflow saturates at ±B.
   Rational round(const Rational& x) const;
 
-  Rational encode(const Rational& x) const { return round(x); }
-  static Rational decode(const Rational& x) { return x; }
   Rational add(const Rational& x, const Rational& y) const { return round(x + y); }
   Rational multiply(const Rational& x, const Rational& y) const { return round(x * y); }
   /// Throws std::domain_error if y is 0.
   Rational divide(const Rational& x, const Rational& y) const { return round(x / y); }
   Rational exp(const Rational& x) const;
-  static Rational relu(const Rational& x) { return lemmacheck::relu(x); }
 
  private:
   int precision_;
@@ -38,6 +33,5 @@ class FixedPoint {
   Rational lowest_;
 };
 
-static_assert(detail::SoftmaxArithmetic<FixedPoint>);
 
 }  // namespace lemmacheck

@@ -5,11 +5,25 @@
 #include <cmath>
 
 #include "lib/detail/refuse.hpp"
+#include "lib/number/detail/node.hpp"
 
 namespace lemmacheck {
 
 constexpr std::array<std::string_view, 7> arithmetic_names{
     "exact", "F_s", "real", "float64", "float32", "float16", "bfloat16"};
+
+NumberSystem NumberSystem::fixed(int s) {
+  NumberSystem numbers(Kind::fixed);
+  numbers.fixed_.emplace(s);
+  numbers.bits_ = s;
+  return numbers;
+}
+
+NumberSystem NumberSystem::and_above(const Real& s) const {
+  NumberSystem numbers = *this;
+  numbers.bits_ = s;
+  return numbers;
+}
 
 NumberSystem NumberSystem::named(std::string_view name) {
   int s = 0;
@@ -24,14 +38,31 @@ NumberSystem NumberSystem::named(std::string_view name) {
 }
 
 std::string NumberSystem::name() const {
-  return is_fixed() ? fmt::format("F_{}", precision())
-                    : std::string(arithmetic_names.at(static_cast<std::size_t>(kind_)));
+  if (!fixed_) return std::string(arithmetic_names.at(static_cast<std::size_t>(kind_)));
+  return fmt::format("F_{}{}", fixed_->precision(), bits_.is_known() ? "" : " and above");
 }
 
-const FixedPoint& NumberSystem::fixed_point() const {
-  if (!fixed_)
+void NumberSystem::refuse_precision() const {
+  if (!is_fixed())
     throw std::logic_error(name() + " arithmetic has no precision s and no largest element");
-  return *fixed_;
+  detail::refuse(
+      "a proof for every precision has no one s: use bits(), largest(), step() and nearest(x), "
+      "which give reals, or list the precisions");
+}
+
+const Real& NumberSystem::bits() const {
+  if (!is_fixed()) refuse_precision();
+  return bits_;
+}
+
+Real NumberSystem::largest() const {
+  if (!bits().is_known()) return detail::apply(detail::Step::largest, bits_);
+  return fixed_point().largest();
+}
+
+Real NumberSystem::step() const {
+  if (!bits().is_known()) return detail::apply(detail::Step::least, bits_);
+  return Rational::power_of_two(-precision());
 }
 
 FloatFormat NumberSystem::float_format() const {
@@ -53,12 +84,17 @@ Rational NumberSystem::round_float(const Rational& x) const {
 }
 
 Real NumberSystem::nearest(const Real& x) const {
-  if (x.fraction() != nullptr) return round(*x.fraction());
+  if (x.fraction() != nullptr && bits_.fraction() != nullptr) return round(*x.fraction());
   if (is_real()) return x;
-  if (is_exact()) {
-    if (const auto fraction = x.to_rational()) return *fraction;
-    throw std::domain_error(x.to_string() + " is no fraction, so exact arithmetic cannot hold it");
-  }
+  if (x.is_known() && bits_.is_known()) return nearest_irrational(x);
+  if (is_float()) detail::refuse("an unknown cannot be rounded to a float, such as {}", name());
+  // An element of the least F_s is an element of all.
+  if (fixed_ && x.fraction() != nullptr && fixed_->round(*x.fraction()) == x) return x;
+  return detail::apply(detail::Step::rounded, x, bits_);
+}
+
+Real NumberSystem::nearest_irrational(const Real& x) const {
+  if (is_exact()) return Rational(x);
   // A number far beyond every F_s and every float may have too many digits for `bounds`.
   if (std::isinf(x.to_double())) {
     const Rational far = Rational::power_of_two(1025);
@@ -81,6 +117,10 @@ Real NumberSystem::nearest(const Real& x) const {
   const std::strong_ordering order = x <=> tie;
   if (std::is_eq(order)) return round(tie);
   return round(std::is_lt(order) ? below : above);
+}
+
+bool operator==(const NumberSystem& a, const NumberSystem& b) {
+  return a.kind_ == b.kind_ && detail::is_same_formula(a.bits_, b.bits_);
 }
 
 std::ostream& operator<<(std::ostream& out, const NumberSystem& numbers) {

@@ -3,7 +3,6 @@
 #include <iosfwd>
 #include <optional>
 
-#include "lib/number/detail/arithmetic.hpp"
 #include "lib/number/fixed_point.hpp"
 #include "lib/number/real.hpp"
 
@@ -20,13 +19,13 @@ struct FloatFormat {
   }
 };
 
-/// An arithmetic chosen at run time: the rationals, F_s, the reals or an IEEE float.
+/// An arithmetic chosen at run time: the rationals, F_s, the reals or an IEEE float. In a proof for
+/// every precision, the s of F_s is an unknown.
 class NumberSystem {
  public:
-  using Value = Rational;
 
   static NumberSystem exact() { return {}; }
-  static NumberSystem fixed(int s) { return NumberSystem(Kind::fixed, FixedPoint(s)); }
+  static NumberSystem fixed(int s);
   static NumberSystem real() { return NumberSystem(Kind::real); }
   static NumberSystem float64() { return NumberSystem(Kind::float64); }
   static NumberSystem float32() { return NumberSystem(Kind::float32); }
@@ -43,15 +42,23 @@ class NumberSystem {
   bool is_fixed() const { return kind_ == Kind::fixed; }
   bool is_real() const { return kind_ == Kind::real; }
   bool is_float() const { return kind_ >= Kind::float64; }
-  /// F_s itself, and its s. Both throw std::logic_error for any other arithmetic.
-  const FixedPoint& fixed_point() const;
+  /// s, B and 2^-s, for weights that mention them. They throw std::logic_error outside F_s.
+  const Real& bits() const;
+  Real largest() const;
+  Real step() const;
+  /// F_s itself, and its s. These throw too if s is unknown.
+  const FixedPoint& fixed_point() const {
+    if (!fixed_ || bits_.fraction() == nullptr) refuse_precision();
+    return *fixed_;
+  }
   int precision() const { return fixed_point().precision(); }
   /// Throws std::logic_error unless it is a float.
   FloatFormat float_format() const;
 
   /// A float has no infinity here: overflow throws std::domain_error.
   Rational round(const Rational& x) const {
-    return fixed_ ? fixed_->round(x) : is_float() ? round_float(x) : x;
+    if (is_fixed()) return fixed_point().round(x);
+    return is_float() ? round_float(x) : x;
   }
   /// The same for any real. In the rationals, one that is proved to be no fraction throws
   /// std::domain_error. If the result cannot be told, it throws Undecided.
@@ -60,26 +67,27 @@ class NumberSystem {
     return (!is_float() || abs(x) <= float_format().largest()) && round(x) == x;
   }
 
-  Rational encode(const Rational& x) const { return round(x); }
   Rational add(const Rational& x, const Rational& y) const { return round(x + y); }
   Rational multiply(const Rational& x, const Rational& y) const { return round(x * y); }
-  static Rational relu(const Rational& x) { return lemmacheck::relu(x); }
 
-  friend bool operator==(const NumberSystem& a, const NumberSystem& b) {
-    return a.kind_ == b.kind_ && (!a.is_fixed() || a.precision() == b.precision());
-  }
+  friend bool operator==(const NumberSystem& a, const NumberSystem& b);
+
+ protected:
+  /// This F_s and all above it, with that unknown as their s.
+  NumberSystem and_above(const Real& s) const;
 
  private:
   enum class Kind { exact, fixed, real, float64, float32, float16, bfloat16 };
-  explicit NumberSystem(Kind kind, std::optional<FixedPoint> fixed = {})
-      : kind_(kind), fixed_(std::move(fixed)) {}
+  explicit NumberSystem(Kind kind) : kind_(kind) {}
+  [[noreturn]] void refuse_precision() const;
+  Real nearest_irrational(const Real& x) const;
   Rational round_float(const Rational& x) const;
 
   Kind kind_ = Kind::exact;
-  std::optional<FixedPoint> fixed_;
+  std::optional<FixedPoint> fixed_;  // the least, if s is unknown
+  Real bits_;                        // 0 outside F_s
 };
 
-static_assert(detail::Arithmetic<NumberSystem>);
 
 std::ostream& operator<<(std::ostream& out, const NumberSystem& numbers);
 

@@ -82,6 +82,7 @@ class Rational {
 
  private:
   friend class FixedPoint;
+  friend class Real;
   struct Big;
   struct Held;
 

@@ -1,108 +1,60 @@
 #include "lib/number/real.hpp"
 
-#include <algorithm>
-#include <numeric>
-
-#include "lib/detail/refuse.hpp"
-#include "lib/number/detail/structure.hpp"
+#include "lib/number/detail/node.hpp"
+#include "lib/number/detail/spelling.hpp"
 
 namespace lemmacheck {
-namespace {
 
-// The word of a formula that stands for its last operation.
-std::string last_word(const Real& x, const detail::Structure& structure) {
-  using enum detail::RealStep;
-  switch (structure.step) {
-    case fraction:
-      return x.to_string();
-    case pi:
-      return "pi";
-    case add:
-      return "+";
-    case subtract:
-      return "-";
-    case multiply:
-      return "*";
-    case divide:
-      return "/";
-    case relu:
-      return "relu";
-    case sqrt:
-      return "sqrt";
-    case exp:
-      return "exp";
-    case log:
-      return "log";
-    case sin:
-      return "sin";
-    case cos:
-      return "cos";
-    case erf:
-      return "erf";
-    case root_of:
-      break;
-  }
-  std::vector<std::string> coefficients;
-  for (const Rational& each : structure.root.polynomial) coefficients.push_back(each.to_string());
-  return fmt::format("root_of({};{})", fmt::join(coefficients, ","), structure.root.index);
-}
+using detail::RealNode;
 
-}  // namespace
-
-// Keeps to fractions wherever that is free, and refuses what is undefined.
-Real Real::apply(Step step, const Real& x, const Real& y) {
-  const auto is = [](const Real& z, int n) { return !z.node_ && z.fraction_ == n; };
-  const bool are_fractions = !x.node_ && !y.node_;
-  switch (step) {
-    case Step::add:
-      if (are_fractions) return x.fraction_ + y.fraction_;
-      if (is(x, 0)) return y;
-      return is(y, 0) ? x : irrational(step, x, y);
-    case Step::subtract:
-      if (x.node_ == y.node_) return x.fraction_ - y.fraction_;
-      return is(y, 0) ? x : irrational(step, x, y);
-    case Step::multiply:
-      if (are_fractions || is(x, 0) || is(y, 0)) return x.fraction_ * y.fraction_;
-      if (is(x, 1)) return y;
-      return is(y, 1) ? x : irrational(step, x, y);
-    case Step::divide:
-      if (y == 0) throw std::domain_error("division of " + x.to_string() + " by zero");
-      if (x.node_ == y.node_) return are_fractions ? x.fraction_ / y.fraction_ : 1;
-      return is(x, 0) || is(y, 1) ? x : irrational(step, x, y);
-    case Step::relu:
-      return are_fractions ? lemmacheck::relu(x.fraction_) : irrational(step, x, y);
-    case Step::sqrt:
-      if (x < 0) throw std::domain_error("the square root of " + x.to_string());
-      return x == 0 ? 0 : irrational(step, x, y);
-    case Step::log:
-      if (x <= 0) throw std::domain_error("the logarithm of " + x.to_string());
-      return is(x, 1) ? 0 : irrational(step, x, y);
-    default:
-      if (step == Step::pi || !is(x, 0)) return irrational(step, x, y);
-      return step == Step::exp || step == Step::cos ? 1 : 0;
+Formula::Formula(const Real& indicator) {
+  if (indicator.is_known()) {
+    truth_ = indicator.sign() != 0;
+  } else {
+    node_ = detail::Shared<RealNode>(RealNode::of(indicator));
   }
 }
 
-// The words are found from the last to the first, so that a long sum needs no recursion.
-std::string Real::formula() const {
-  std::vector<std::string> words;
-  for (RealVector waiting{*this}; !waiting.empty();) {
-    const detail::Structure structure = detail::structure_of(waiting.back());
-    words.push_back(last_word(waiting.back(), structure));
-    waiting.pop_back();
-    waiting.insert(waiting.end(), structure.operands.begin(), structure.operands.end());
-  }
-  return fmt::format("{}", fmt::join(words.rbegin(), words.rend(), " "));
+Formula Formula::joined(detail::Step step, const Formula& other) const {
+  return Formula(detail::apply(step, *this, other));
 }
 
-Real dot(const RealVector& x, const RealVector& y) {
-  detail::require_size("the second vector", y.size(), x.size());
-  return std::inner_product(x.begin(), x.end(), y.begin(), Real());
+bool Formula::refuse_to_guess() {
+  throw std::invalid_argument(
+      "C++ cannot branch on an unknown, since a statement about it is neither true nor false yet. "
+      "Use choose(condition, then, otherwise); before && or ||, put the statement first");
 }
 
-std::size_t index_of_largest(const RealVector& x) {
-  return static_cast<std::size_t>(std::ranges::max_element(x) - x.begin());
+std::ostream& operator<<(std::ostream& out, const Formula& p) {
+  if (!p.is_known()) return out << Real(p);
+  return out << (p.truth_ ? "true" : "false");
 }
+
+Real::Real(RealNode* node) {
+  value_.denominator_ = -1;
+  value_.big_ = decltype(value_.big_)(node);
+}
+
+RealNode* Real::node() const {
+  return fraction() != nullptr ? nullptr : static_cast<RealNode*>(value_.big_.get());
+}
+
+Real Real::indicator(const Formula& p) { return p.node_ ? Real(&*p.node_) : Real(p.truth_); }
+
+bool Real::is_constant_formula() const { return node()->is_known; }
+
+Rational Real::proved_fraction() const {
+  if (std::optional<Rational> fraction = to_rational()) return *fraction;
+  throw std::domain_error(to_string() + " is no fraction, so exact arithmetic cannot hold it");
+}
+
+std::string Real::to_string() const {
+  constexpr std::size_t longest_formula = 200;
+  if (fraction() != nullptr) return value_.to_string();
+  return is_known() ? detail::digits_of(*this) : detail::infix(*this, {}, longest_formula);
+}
+
+std::string Real::formula() const { return detail::postfix(*this); }
 
 Rational nearest_whole(const Real& x) {
   const Rational half(1, 2);
@@ -111,21 +63,5 @@ Rational nearest_whole(const Real& x) {
   const Rational tie = above - half;
   return around.low >= tie || x >= tie ? above : above - 1;
 }
-
-#ifndef LEMMACHECK_HAS_FLINT
-std::string detail::without_flint() { return "this build has no FLINT"; }
-Real Real::irrational(Step /*step*/, const Real& /*x*/, const Real& /*y*/) {
-  throw std::runtime_error("a number that may be no fraction needs FLINT, which this build lacks");
-}
-Real Real::root_of(const std::vector<Rational>& /*coefficients*/, std::size_t /*index*/) {
-  return irrational(Step::root_of, 0, 0);
-}
-std::optional<Rational> Real::to_rational() const { return fraction_; }
-Interval Real::bounds(int /*bits*/) const { return {fraction_, fraction_}; }
-int Real::sign() const { return fraction_.sign(); }
-double Real::to_double() const { return fraction_.to_double(); }
-std::string Real::to_string() const { return fraction_.to_string(); }
-detail::Structure detail::structure_of(const Real& /*x*/) { return {}; }
-#endif
 
 }  // namespace lemmacheck

@@ -15,104 +15,207 @@ class Undecided : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+class Real;
+class Formula;
+
 namespace detail {
-/// The last operation of a real's formula.
-enum class RealStep {
+
+/// The last operation of a formula, on the operands x, y and z.
+enum class Step {
+  // These have no operands.
   fraction,
   pi,
   root_of,
+  unknown,
+  // Exact arithmetic.
   add,
   subtract,
   multiply,
   divide,
   relu,
+  floor,
   sqrt,
   exp,
   log,
   sin,
   cos,
-  erf
+  erf,
+  choice,  ///< y if the statement x is true, and otherwise z
+  // F_s.
+  largest,      ///< B, at s = x
+  least,        ///< 2^-s, at s = x
+  rounded,      ///< [x], at s = y. If y is 0 it is x, which must be a fraction
+  rounded_exp,  ///< [exp x], at s = y
+  // Statements, whose value is 1 or 0.
+  at_most,
+  equal,
+  is_fraction,
+  both,
+  negation,
 };
+
 struct RealNode;
+/// Every operation on reals. Outside its domain it throws std::domain_error.
+Real apply(Step step, const Real& x, const Real& y, const Real& z);
+Real apply(Step step, const Real& x, const Real& y);
+Real apply(Step step, const Real& x);
+
+/// Empty if this build has FLINT, and otherwise the reason to skip a claim.
+std::string without_flint();
+
 }  // namespace detail
 
-/// An exact real number: a fraction, or a formula in fractions.
+/// A statement about reals. If it depends on no unknown, it is simply true or false.
+class Formula {
+ public:
+  // NOLINTBEGIN(google-explicit-constructor)
+  Formula(std::same_as<bool> auto truth) : truth_(truth) {}
+  /// Throws std::invalid_argument if it depends on an unknown: branch on that with `choose`.
+  operator bool() const { return node_ ? refuse_to_guess() : truth_; }
+  // NOLINTEND(google-explicit-constructor)
+  /// The statement that a real which is 1 or 0 is 1.
+  explicit Formula(const Real& indicator);
+
+  bool is_known() const { return !node_; }
+  bool is(bool truth) const { return static_cast<bool>(*this) == truth; }
+
+  Formula operator!() const {
+    if (is_known()) return !truth_;
+    return joined(detail::Step::negation, false);
+  }
+  /// These evaluate both sides. With a bool on the left they are C++'s own, and short-circuit.
+  Formula operator&&(const std::convertible_to<Formula> auto& other) const {
+    if (is_known()) return truth_ ? Formula(other) : *this;
+    return joined(detail::Step::both, other);
+  }
+  Formula operator||(const std::convertible_to<Formula> auto& other) const {
+    return !(!*this && !Formula(other));
+  }
+
+  friend std::ostream& operator<<(std::ostream& out, const Formula& p);
+
+ private:
+  friend class Real;
+  Formula joined(detail::Step step, const Formula& other) const;
+  [[noreturn]] static bool refuse_to_guess();
+
+  bool truth_ = false;
+  detail::Shared<detail::RealNode> node_;
+};
+
+/// An exact real number: a fraction, or a formula in fractions and unknowns. Whatever depends on no
+/// unknown is computed at once, so the same code checks one case and states a theorem.
 ///
 /// A comparison is right, or throws Undecided. Arb's balls separate unequal numbers, and Calcium
-/// proves ties. Without FLINT, whatever leaves the fractions throws std::runtime_error.
+/// proves ties. Without FLINT, an irrational number throws std::runtime_error.
 /// Reals that are no fractions share their formulas, so only one thread may use them.
 class Real {
+  using Step = detail::Step;
+
  public:
   Real() = default;
-  Real(Rational x) : fraction_(std::move(x)) {}  // NOLINT(google-explicit-constructor)
-  Real(std::integral auto n) : fraction_(n) {}   // NOLINT(google-explicit-constructor)
-  Real(std::integral auto top, std::integral auto bottom) : fraction_(top, bottom) {}
-  static Real pi() { return apply(Step::pi, 0); }
+  // NOLINTBEGIN(google-explicit-constructor)
+  Real(Rational x) : value_(std::move(x)) {}
+  Real(std::integral auto n) : value_(n) {}
+  /// 1[p]: it is 1 where p is true, and 0 elsewhere.
+  Real(const std::same_as<Formula> auto& p) : Real(indicator(p)) {}
+  // NOLINTEND(google-explicit-constructor)
+  Real(std::integral auto top, std::integral auto bottom) : value_(top, bottom) {}
+  static Real pi() { return detail::apply(Step::pi, 0); }
   /// A real root of the polynomial Σ coefficients[k]·x^k. The index counts its distinct real roots
   /// upwards from 0. Throws std::domain_error if there is no such root, or if the polynomial is 0.
   static Real root_of(const std::vector<Rational>& coefficients, std::size_t index);
 
+  /// Whether it depends on no unknown.
+  bool is_known() const { return fraction() != nullptr || is_constant_formula(); }
   /// Its value if it is held as a fraction, and otherwise null.
-  const Rational* fraction() const { return node_ ? nullptr : &fraction_; }
+  const Rational* fraction() const { return value_.denominator_ >= 0 ? &value_ : nullptr; }
+
+  // These throw std::invalid_argument if it depends on an unknown.
+
   /// Its value if it is proved to be a fraction, as √2·√2 is, and nothing if it is proved to be
   /// none. Otherwise it throws Undecided.
   std::optional<Rational> to_rational() const;
+  /// The same, but it throws std::domain_error if it is no fraction.
+  explicit operator Rational() const { return fraction() != nullptr ? value_ : proved_fraction(); }
   /// An interval around it, at most 2^-bits wide.
   Interval bounds(int bits) const;
-  int sign() const;
+  int sign() const { return fraction() != nullptr ? value_.sign() : sign_of_formula(); }
   /// The double nearest to a number that shares its first 96 bits. Beyond their range, ±infinity.
   double to_double() const;
-  /// "7/4", "≈1.41421356237", or "≈1.25992104989 (a root of x^3 - 2)". It is never undecided.
+
+  /// "7/4", "≈1.41421356237", "≈1.25992104989 (a root of x^3 - 2)", or "2·x + 1".
   std::string to_string() const;
   /// Exactly, with each operator after its operands: "1 2 sqrt +". A root of a polynomial is one
   /// word, which has its coefficients and its index: "root_of(-2,0,0,1;0)".
   std::string formula() const;
 
-  // Outside its domain, each throws std::domain_error. These are found only through a Real, so that
-  // they hide nothing of <cmath>.
-  friend Real operator+(const Real& x, const Real& y) { return apply(Step::add, x, y); }
-  friend Real operator-(const Real& x, const Real& y) { return apply(Step::subtract, x, y); }
-  friend Real operator*(const Real& x, const Real& y) { return apply(Step::multiply, x, y); }
-  friend Real operator/(const Real& x, const Real& y) { return apply(Step::divide, x, y); }
-  friend Real operator-(const Real& x) { return 0 - x; }
-  friend Real sqrt(const Real& x) { return apply(Step::sqrt, x); }
-  friend Real exp(const Real& x) { return apply(Step::exp, x); }
-  friend Real log(const Real& x) { return apply(Step::log, x); }
-  friend Real sin(const Real& x) { return apply(Step::sin, x); }
-  friend Real cos(const Real& x) { return apply(Step::cos, x); }
-  friend Real erf(const Real& x) { return apply(Step::erf, x); }
-  friend Real relu(const Real& x) { return apply(Step::relu, x); }
-  friend Real abs(const Real& x) { return 2 * relu(x) - x; }
-  friend std::strong_ordering operator<=>(const Real& x, const Real& y) {
-    return x.node_ || y.node_ ? (x - y).sign() <=> 0 : x.fraction_ <=> y.fraction_;
+  // Outside its domain, each throws std::domain_error, and a proof must show that no unknown is
+  // there. These are found only through a Real, so that they hide nothing of <cmath>.
+  friend Real operator+(const Real& x, const Real& y) {
+    return are_fractions(x, y) ? x.value_ + y.value_ : detail::apply(Step::add, x, y);
   }
-  friend bool operator==(const Real& x, const Real& y) { return std::is_eq(x <=> y); }
+  friend Real operator-(const Real& x, const Real& y) {
+    return are_fractions(x, y) ? x.value_ - y.value_ : detail::apply(Step::subtract, x, y);
+  }
+  friend Real operator*(const Real& x, const Real& y) {
+    return are_fractions(x, y) ? x.value_ * y.value_ : detail::apply(Step::multiply, x, y);
+  }
+  friend Real operator/(const Real& x, const Real& y) { return detail::apply(Step::divide, x, y); }
+  friend Real operator-(const Real& x) { return 0 - x; }
+  Real& operator+=(const Real& y) { return *this = *this + y; }
+  Real& operator-=(const Real& y) { return *this = *this - y; }
+  Real& operator*=(const Real& y) { return *this = *this * y; }
+  friend Real sqrt(const Real& x) { return detail::apply(Step::sqrt, x); }
+  friend Real exp(const Real& x) { return detail::apply(Step::exp, x); }
+  friend Real log(const Real& x) { return detail::apply(Step::log, x); }
+  friend Real sin(const Real& x) { return detail::apply(Step::sin, x); }
+  friend Real cos(const Real& x) { return detail::apply(Step::cos, x); }
+  friend Real erf(const Real& x) { return detail::apply(Step::erf, x); }
+  friend Real floor(const Real& x) { return detail::apply(Step::floor, x); }
+  friend Real relu(const Real& x) { return detail::apply(Step::relu, x); }
+  friend Real abs(const Real& x) { return 2 * relu(x) - x; }
+
+  friend Formula operator==(const Real& x, const Real& y) {
+    if (are_fractions(x, y)) return x.value_ == y.value_;
+    return Formula(detail::apply(Step::equal, x, y));
+  }
+  friend Formula operator<=(const Real& x, const Real& y) {
+    if (are_fractions(x, y)) return x.value_ <= y.value_;
+    return Formula(detail::apply(Step::at_most, x, y));
+  }
+  friend Formula operator>=(const Real& x, const Real& y) { return y <= x; }
+  friend Formula operator!=(const Real& x, const Real& y) { return !(x == y); }
+  friend Formula operator<(const Real& x, const Real& y) { return !(y <= x); }
+  friend Formula operator>(const Real& x, const Real& y) { return !(x <= y); }
+  friend std::strong_ordering operator<=>(const Real& x, const Real& y) {
+    return are_fractions(x, y) ? x.value_ <=> y.value_ : (x - y).sign() <=> 0;
+  }
   friend std::ostream& operator<<(std::ostream& out, const Real& x) { return out << x.to_string(); }
 
  private:
   friend struct detail::RealNode;
-  using Step = detail::RealStep;
-  static Real apply(Step step, const Real& x, const Real& y = {});
-  static Real irrational(Step step, const Real& x, const Real& y);
+  explicit Real(detail::RealNode* node);
+  detail::RealNode* node() const;
+  static bool are_fractions(const Real& x, const Real& y) {
+    return x.fraction() != nullptr && y.fraction() != nullptr;
+  }
+  static Real indicator(const Formula& p);
+  bool is_constant_formula() const;
+  Rational proved_fraction() const;
+  int sign_of_formula() const;
 
-  Rational fraction_;  // 0 while node_ is set
-  detail::Shared<detail::RealNode> node_;
+  // A formula takes the place of a large fraction's terms, and the denominator is then −1. So a
+  // matrix of reals is as small as one of fractions.
+  Rational value_;
 };
 
-using RealVector = std::vector<Real>;
+/// `then` where the condition is true, and `otherwise` elsewhere.
+inline Real choose(const Formula& condition, const Real& then, const Real& otherwise) {
+  return detail::apply(detail::Step::choice, condition, then, otherwise);
+}
 
-inline RealVector reals(const std::vector<Rational>& x) { return {x.begin(), x.end()}; }
-
-/// ⟨x, y⟩, exactly. Throws std::invalid_argument if the sizes differ.
-Real dot(const RealVector& x, const RealVector& y);
-/// The index of the largest coordinate, the first on a tie.
-std::size_t index_of_largest(const RealVector& x);
-/// The nearest whole number. A tie goes up.
+/// The nearest whole number. A tie goes up. Of an unknown, that is `floor(x + Real(1, 2))`.
 Rational nearest_whole(const Real& x);
-
-namespace detail {
-/// Empty if this build has FLINT, and otherwise the reason to skip a claim.
-std::string without_flint();
-}  // namespace detail
 
 }  // namespace lemmacheck

@@ -1,10 +1,43 @@
 #include "lib/number/vector.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "lib/detail/refuse.hpp"
 
 namespace lemmacheck {
+namespace {
+
+// As a balanced tree, since Z3 recurses along a long chain.
+Formula all_of(std::vector<Formula> parts) {
+  for (std::size_t gap = 1; gap < parts.size(); gap *= 2) {
+    for (std::size_t i = 0; i + gap < parts.size(); i += 2 * gap)
+      parts[i] = parts[i] && parts[i + gap];
+  }
+  return parts.empty() ? Formula(true) : parts.front();
+}
+
+}  // namespace
+
+RealVector::operator Vector() const {
+  Vector fractions;
+  fractions.reserve(size());
+  for (const Real& x : *this) fractions.emplace_back(x);
+  return fractions;
+}
+
+bool RealVector::is_known() const { return std::ranges::all_of(*this, &Real::is_known); }
+
+Formula operator==(const RealVector& x, const RealVector& y) {
+  if (x.size() != y.size()) return false;
+  std::vector<Formula> open;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    Formula is_equal = x[i] == y[i];
+    if (is_equal.is_known() && !is_equal) return false;
+    if (!is_equal.is_known()) open.push_back(std::move(is_equal));
+  }
+  return all_of(std::move(open));
+}
 
 Vector one_hot(Symbol symbol, std::size_t alphabet) {
   if (symbol >= alphabet)
@@ -42,6 +75,12 @@ Vector concatenate(const std::vector<Vector>& parts) {
   return whole;
 }
 
+RealVector joined(const std::vector<RealVector>& parts) {
+  RealVector whole;
+  for (const RealVector& part : parts) whole.insert(whole.end(), part.begin(), part.end());
+  return whole;
+}
+
 Vector operator+(const Vector& x, const Vector& y) {
   detail::require_size("the second vector", y.size(), x.size());
   Vector sum = x;
@@ -55,22 +94,56 @@ Vector operator*(const Rational& factor, const Vector& x) {
   return product;
 }
 
+RealVector detail::added(RealVector x, const RealVector& y) {
+  require_size("the second vector", y.size(), x.size());
+  for (std::size_t i = 0; i < y.size(); ++i) x[i] += y[i];
+  return x;
+}
+
+RealVector detail::scaled(const Real& factor, RealVector x) {
+  for (Real& value : x) value = factor * value;
+  return x;
+}
+
+Real dot(const RealVector& x, const RealVector& y) {
+  detail::require_size("the second vector", y.size(), x.size());
+  return std::inner_product(x.begin(), x.end(), y.begin(), Real());
+}
+
+std::size_t index_of_largest(const RealVector& x) {
+  return static_cast<std::size_t>(std::ranges::max_element(x) - x.begin());
+}
+
 Vector rounded(const Vector& x, const NumberSystem& numbers) {
   Vector result = x;
   for (Rational& value : result) value = numbers.round(value);
   return result;
 }
 
-Rational inner_product(const Vector& x, const Vector& y, const NumberSystem& numbers) {
-  detail::require_size("the second vector", y.size(), x.size());
-  Rational sum;
-  for (std::size_t i = 0; i < x.size(); ++i) sum = numbers.add(sum, numbers.multiply(x[i], y[i]));
-  return sum;
+Formula are_equal(const RealVector& x, const RealVector& y) {
+  detail::require_size("the vector", x.size(), y.size());
+  return x == y;
 }
 
-std::string to_string(const Vector& x) {
+Formula are_within(const RealVector& x, const Real& low, const Real& high) {
+  std::vector<Formula> each;
+  for (const Real& value : x) each.push_back(low <= value && value <= high);
+  return all_of(std::move(each));
+}
+
+Formula are_symbols(const RealVector& x, std::size_t alphabet) {
+  std::vector<Formula> each;
+  for (const Real& value : x) {
+    Formula is_symbol = false;
+    for (Symbol symbol = 0; symbol < alphabet; ++symbol) is_symbol = is_symbol || value == symbol;
+    each.push_back(is_symbol);
+  }
+  return all_of(std::move(each));
+}
+
+std::string to_string(const RealVector& x) {
   std::string text;
-  for (const Rational& value : x) text += (text.empty() ? "" : ", ") + value.to_string();
+  for (const Real& value : x) text += (text.empty() ? "" : ", ") + value.to_string();
   return '(' + text + ')';
 }
 

@@ -5,12 +5,31 @@
 #include <vector>
 
 #include "lib/number/number_system.hpp"
-#include "lib/number/rational.hpp"
 #include "lib/number/symbol.hpp"
 
 namespace lemmacheck {
 
+/// Fractions, as generators draw them and cases store them.
 using Vector = std::vector<Rational>;
+
+/// What models take and give. A Vector or a Word converts to one.
+class RealVector : public std::vector<Real> {
+ public:
+  using std::vector<Real>::vector;
+  // NOLINTBEGIN(google-explicit-constructor)
+  template <std::convertible_to<Real> Number>
+  RealVector(const std::vector<Number>& x) : std::vector<Real>(x.begin(), x.end()) {}
+  /// Throws std::domain_error if a coordinate is no fraction.
+  operator Vector() const;
+  // NOLINTEND(google-explicit-constructor)
+
+  /// Whether no coordinate depends on an unknown.
+  bool is_known() const;
+  friend Formula operator==(const RealVector& x, const RealVector& y);
+  friend Formula operator!=(const RealVector& x, const RealVector& y) { return !(x == y); }
+};
+
+inline RealVector reals(const Vector& x) { return x; }
 
 /// (value, …, value). Unlike `Vector{n, 1}`, it cannot be misread as a list of two.
 inline Vector filled(std::size_t size, const Rational& value) {
@@ -32,17 +51,44 @@ Vector interleave(const Vector& x, const Rational& c);
 
 /// The parts, one after another.
 Vector concatenate(const std::vector<Vector>& parts);
+RealVector joined(const std::vector<RealVector>& parts);
 
-/// Exact. `+` throws std::invalid_argument if the lengths differ.
+// These are exact. Each that takes two vectors throws std::invalid_argument if their sizes differ.
+
 Vector operator+(const Vector& x, const Vector& y);
 Vector operator*(const Rational& factor, const Vector& x);
+namespace detail {
+RealVector added(RealVector x, const RealVector& y);
+RealVector scaled(const Real& factor, RealVector x);
+}  // namespace detail
+/// The same if a side holds reals.
+template <std::convertible_to<RealVector> Left, std::convertible_to<RealVector> Right>
+  requires std::same_as<Left, RealVector> || std::same_as<Right, RealVector>
+RealVector operator+(const Left& x, const Right& y) {
+  return detail::added(x, y);
+}
+template <std::convertible_to<Real> Left, std::convertible_to<RealVector> Right>
+  requires std::same_as<Left, Real> || std::same_as<Right, RealVector>
+RealVector operator*(const Left& factor, const Right& x) {
+  return detail::scaled(factor, x);
+}
+Real dot(const RealVector& x, const RealVector& y);
+/// The index of the largest coordinate, the first on a tie.
+std::size_t index_of_largest(const RealVector& x);
 
 /// [x], coordinate by coordinate.
 Vector rounded(const Vector& x, const NumberSystem& numbers);
-/// ⟨x, y⟩ of (11): round each product, then fold from the left.
-Rational inner_product(const Vector& x, const Vector& y, const NumberSystem& numbers);
+
+// Statements about each coordinate.
+
+/// As x == y, but it throws std::invalid_argument if the sizes differ.
+Formula are_equal(const RealVector& x, const RealVector& y);
+Formula are_within(const RealVector& x, const Real& low, const Real& high);
+/// Whether each is one of 0, …, alphabet − 1.
+Formula are_symbols(const RealVector& x, std::size_t alphabet);
+inline Formula are_bits(const RealVector& x) { return are_symbols(x, 2); }
 
 /// "(1, -7/4)".
-std::string to_string(const Vector& x);
+std::string to_string(const RealVector& x);
 
 }  // namespace lemmacheck

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <random>
 
-#include "lib/model/detail/pass.hpp"
+#include "lib/model/detail/engine.hpp"
 #include "lib/prove/detail/circuit.hpp"
 #include "lib/prove/detail/position_rule.hpp"
 

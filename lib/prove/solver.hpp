@@ -1,20 +1,22 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
-#include "lib/model/trace.hpp"
-#include "lib/model/transformer.hpp"
-#include "lib/prove/symbolic.hpp"
+#include "lib/number/vector.hpp"
 
 namespace lemmacheck {
-
 namespace detail {
+
+struct Theory;
+
 /// A case without unknowns does not meet a hypothesis.
 class UnmetHypothesis : public std::runtime_error {
  public:
   UnmetHypothesis() : std::runtime_error("a hypothesis given to assume") {}
 };
+
 }  // namespace detail
 
 /// Values that meet the hypotheses and break the conclusion, as exact arithmetic has confirmed.
@@ -24,9 +26,8 @@ struct Counterexample {
   RealVector values;
 
   /// The value here of anything that was computed from the unknowns.
-  Real at(const Symbolic& x) const;
-  /// The same as fractions. Throws std::domain_error if one is irrational.
-  Vector of(const SymbolicVector& x) const;
+  Real at(const Real& x) const;
+  RealVector of(const RealVector& x) const;
 };
 
 /// What a Solver says of a conclusion.
@@ -38,55 +39,37 @@ struct [[nodiscard]] Answer {
   std::string reason{};
 };
 
-/// An arithmetic with unknowns in it, and the hypotheses on them. Copies share both.
-class Solver {
+/// An arithmetic with unknowns in it, and the hypotheses on them. Copies share both. Whatever runs
+/// in a NumberSystem runs in a Solver.
+class Solver : public NumberSystem {
  public:
   /// The rationals, the reals or one F_s. Throws std::invalid_argument on a float.
   explicit Solver(const NumberSystem& numbers = {});
-  /// F_s for every s ≥ least at once. A weight may depend on s only if it saturates, as B and
-  /// 2^(s+1) do. Give it as it is at FixedPoint::max_precision: any of that size stands for ±B.
+  /// F_s for every s ≥ least at once. Its `bits()`, `largest()` and `step()` depend on the unknown s.
   static Solver every_precision(int least = 2);
 
-  /// Throws std::invalid_argument for every precision, which is no one arithmetic.
-  const NumberSystem& numbers() const;
-  bool is_every_precision() const;
-  /// Whether nothing is unknown, so that there is nothing to solve.
-  bool is_concrete() const;
-  /// B. Throws std::logic_error outside F_s.
-  Symbolic largest() const;
-  /// [x]. In the rationals, x must be a fraction.
-  Symbolic round(const Symbolic& x) const;
+  const NumberSystem& numbers() const { return *this; }
+  /// [x].
+  Real round(const Real& x) const { return nearest(x); }
 
   /// Each is any element of the arithmetic.
-  SymbolicVector unknowns(std::size_t count) const;
+  RealVector unknowns(std::size_t count) const;
   /// Say this before you run any weights: it also shows which products need no rounding.
   void assume(const Formula& hypothesis) const;
 
   /// Whether, wherever the hypotheses are met, the conclusion is true and all that was computed has
   /// a value. It is proved only if some values are found that do meet them. Each question to Z3
   /// gets `effort` of its resource units, which count work and not time.
-  Answer prove(const Formula& conclusion, unsigned effort = 100'000'000) const;
+  Answer prove(const Formula& conclusion, unsigned effort = usual_effort) const;
   /// The counterexample of that answer, or nothing if it is proved. Throws std::runtime_error if it
   /// is unknown.
   [[nodiscard]] std::optional<Counterexample> counterexample(const Formula& conclusion) const;
 
+  static constexpr unsigned usual_effort = 100'000'000;
   detail::Theory& theory() const { return *theory_; }
 
  private:
   std::shared_ptr<detail::Theory> theory_;
 };
-
-// The reference pass on unknowns. A map or a GELU takes only values that depend on none. If the
-// solver is concrete, these are the very passes that run on numbers.
-
-using SymbolicTrace = BasicTrace<SymbolicVector, Symbolic>;
-
-Symbolic inner_product(const SymbolicVector& x, const SymbolicVector& y, const Solver& solver);
-SymbolicVector normalise(const Norm& norm, const SymbolicVector& x, const Solver& solver);
-SymbolicVector evaluate(const FeedForward& network, const SymbolicVector& x, const Solver& solver);
-SymbolicVector apply_layer(const FeedForward& layer, const SymbolicVector& x, const Solver& solver);
-std::vector<SymbolicTrace> encode_vectors(const Transformer& model,
-                                          const std::vector<SymbolicVector>& words,
-                                          const Solver& solver);
 
 }  // namespace lemmacheck

@@ -74,7 +74,7 @@ States embed(const Transformer& model, const Word& tokens, const NumberSystem& n
   for (const Symbol token : tokens) {
     Vector word = zeros(model.width());
     for (const Term& term : model.word_embedding.row(token))
-      word[term.index] = numbers.round(term.weight);
+      word[term.index] = numbers.round(Rational(term.weight));
     states.push_back(plus_position(model, word, states.size() + 1, numbers));
   }
   return states;

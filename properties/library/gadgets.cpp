@@ -62,15 +62,9 @@ const Claim one_too_many{
 
 void check_gadget(const NumberSystem& numbers, const Rational& b, const Vector& mask,
                   const Vector& x) {
-  RC_PRE(all_within(x, numbers, 0, b) && is_mask(mask) && !mask.empty() &&
-         x.size() % mask.size() == 0);
-  std::vector<Vector> spread;
-  for (const Rational& keep : mask) spread.push_back(filled(x.size() / mask.size(), keep));
+  RC_PRE(all_within(x, numbers, 0, b) && !mask.empty() && x.size() % mask.size() == 0);
   const SelectorStream stream{x.size(), mask.size()};
-  expect_equal({"Eq. 13"}, stream.layout,
-               apply_layer(under_test(selector(stream.layout, stream.x, stream.mask, b)),
-                           concatenate({x, mask}), numbers),
-               concatenate({hadamard(x, concatenate(spread)), mask}));
+  check_selection(numbers, under_test(selector(stream.layout, stream.x, stream.mask, b)), b, x, mask);
 }
 
 const Claim any_mask{

@@ -1,6 +1,7 @@
 // Who checks the provers: each against plain arithmetic, or against running every input.
 
 #include "lib/prove/detail/z3_encoding.hpp"
+#include "lib/prove/detail/theory.hpp"
 #include "properties/xu_sato/cases.hpp"
 
 namespace lemmacheck::xu_sato {
@@ -12,8 +13,9 @@ Spec with_z3(Spec spec) {
 }
 
 // Every precision and every input, narrowed by hypotheses to this one case.
-SymbolicVector pinned(const Solver& solver, const NumberSystem& numbers, const Vector& x) {
-  const SymbolicVector unknowns = solver.unknowns(x.size());
+RealVector pinned(const Solver& solver, const NumberSystem& numbers, const Vector& x) {
+  solver.theory().splits_into_cases = false;  // or pinned values would never reach Z3's encoding
+  const RealVector unknowns = solver.unknowns(x.size());
   if (numbers.is_fixed()) solver.assume(solver.largest() == largest(numbers.precision()));
   solver.assume(are_equal(unknowns, {x.begin(), x.end()}));
   return unknowns;
@@ -44,8 +46,8 @@ const Claim encoding{
                               {w[2], w[3]},
                               Matrix::of({{w[4], w[5]}})};
       const Solver solver = Solver::every_precision(1);
-      const Symbolic y = apply_layer(layer, pinned(solver, numbers, x), solver)[0];
-      const Rational real = apply_layer(layer, x, numbers)[0];
+      const Real y = apply_layer(layer, pinned(solver, numbers, x), solver)[0];
+      const Real real = apply_layer(layer, x, numbers)[0];
       expect_answer(solver.prove(y != real), Answer::refuted);
       expect_answer(solver.prove(y == real), Answer::proved);
     }};
@@ -69,8 +71,8 @@ const Claim attention_encoding{
                               .layers = {{.heads = {{layout.read(q), layout.read(k), layout.read(v),
                                                      layout.write(q), rule}}}}};
       const Solver solver(numbers);
-      const SymbolicVector u = pinned(solver, numbers, x);
-      const Symbolic y =
+      const RealVector u = pinned(solver, numbers, x);
+      const Real y =
           encode_vectors(model, {{u[0], u[1], u[3]}, {0, u[2], u[4]}}, solver)[0].hidden()[0];
       try {
         const Real real =
@@ -131,23 +133,26 @@ const Claim right_weights{
 // Each edit is four numbers: a tensor, a row, a column and a change.
 void edit(Transformer& model, const Word& edits) {
   std::vector<Matrix*> matrices;
-  std::vector<Vector*> vectors;
+  std::vector<RealVector*> vectors;
   for_each_tensor(model, [&]<class Tensor>(const TensorPlace& place, Tensor& tensor) {
     if (place.rows * place.columns == 0) return;
-    if constexpr (std::is_same_v<Tensor, Matrix>)
+    if constexpr (std::derived_from<Tensor, Matrix>) {
       matrices.push_back(&tensor);
-    else if (place.head == 0)
-      vectors.push_back(&(tensor.empty() ? tensor = zeros(place.rows) : tensor));
+    } else if (place.head == 0) {
+      tensor.resize(place.rows);
+      vectors.push_back(&tensor);
+    }
   });
   PositionalTable& table = model.positional;
   for (std::size_t e = 0; e + 4 <= edits.size(); e += 4) {
     const auto [tensor, row, column, change] =
         std::array{edits[e], edits[e + 1], edits[e + 2], edits[e + 3]};
-    const auto changed = [n = change](const Rational& x) {
+    const auto changed = [n = change](const Real& weight) {
+      const Rational x(weight);
       return Vector{0, -x, x + 1, x - 1, x + Rational(1, 4), x / 2, 2 * x, 1000}[n % 8];
     };
     if (tensor % 8 == 0) {
-      Vector& v = *vectors[tensor / 8 % vectors.size()];
+      RealVector& v = *vectors[tensor / 8 % vectors.size()];
       v[row % v.size()] = changed(v[row % v.size()]);
     } else if (tensor % 8 <= 2 && table.positions() > 0) {
       const Coordinate c = table.columns()[column % table.columns().size];

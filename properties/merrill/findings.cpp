@@ -14,11 +14,12 @@ const Paper paper{
          "Lemma 3's only-if is false, which is harmless if σ_j is the blank off the input.",
      .not_covered = "The upper bounds, Proposition 1 and log precision: we run in the reals.",
      .notes = {
-         "Theorem 1's first layer runs as weights. In its second, C++ maps stand for Q, K and V, "
-         "which the paper gives by cases on d_j, and for the network of δ.",
-         "In Theorem 2 the heads run as weights, and no feed-forward weight runs. C++ maps stand "
-         "for the heads that compute f(i), and for the networks that choose h_i, compare φ̄ with "
-         "φ_i and apply δ. The last looks δ up in the machine's table.",
+         "Both models run as weights, the tie-breaker f(i) and the transition tables included. "
+         "The paper prints the heads and the ReLUs that select φ_i. The other networks it only "
+         "describes, so their weights are ours. Theorem 1 takes 3 layers, and Theorem 2 takes 5.",
+         "Each sublayer reads its input through multi-pre-norm. We use the RMS form that Appendix C "
+         "allows, and a norm sends 0 to 0, as Theorem 1's key 0 needs. A network then tests φ̄ = "
+         "φ_i on the norm of their difference. The paper does not say how it tests that.",
          "We depart from the proof of Theorem 2 in three places. It selects between the moves +1 "
          "and −1, and we also handle δ_0's move of 0. Outputs have tokens of their own, which "
          "hold a halting state and the move +1, so no head looks left for a halting state. $ "
@@ -48,8 +49,8 @@ const Finding on_only_if{
          {"The coordinates of every hash sum to 0, so with the repair φ̄ = φ_i leaves no weight "
           "on $ or on a step, and the printed argument applies. The query ⟨φ_i, −2⟩ would "
           "not do: on the empty input there is no input to win.",
-          "The lemma's head runs as printed. C++ maps supply its h_i, which the lemma takes "
-          "as given."},
+          "The lemma's head runs as printed. The layers before it supply its h_i, which the lemma "
+          "takes as given."},
      .other_repairs = {OtherRepair{
          "Keep the head, drop the only-if, and say that σ_j is the blank at $ and at each step. "
          "Theorem 2 then reads the blank either way.",

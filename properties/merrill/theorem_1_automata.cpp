@@ -5,61 +5,112 @@
 namespace lemmacheck::merrill {
 namespace {
 
-// The tokens are the answers 0 and 1, $, Σ and Q. Maps stand for the second layer's Q, K and V, and
-// for δ's network. The paper has no test for the end of the input, which is our repair.
-Transformer automaton_model(const Automaton& a, bool tests_for_the_end = true) {
-  const std::size_t first_state = 3 + a.symbols(), tokens = first_state + a.next.size();
-  Layout l;
-  const Block hash = l.add("φ", 4), token = l.add("token", tokens), d = l.add("(d, 1 − d, 1)", 3);
-  const Block counts = l.add("(1/i, 1/(i − n))", 2), found = l.add("found", 4 + tokens);
-  Matrix words = l.read(token);
-  for (Symbol x = 0; x < tokens; ++x)
-    words.add(x, d.begin, Matrix::of({x < first_state ? Vector{0, 1, 1} : Vector{1, 0, 1}}));
+// The tokens are the answers 0 and 1, then $, Σ and Q.
+constexpr Symbol dollar = 2;
+Symbol input_token(Symbol x) { return dollar + 1 + x; }
+Symbol state_token(const Automaton& a, Symbol q) { return input_token(a.symbols()) + q; }
 
-  // φ_i = ReLU(−d + φ^I) + ReLU(d − 1 + φ^D).
-  const Matrix is_start = l.forms({{{token[2], 1}}}), flags = l.read({d.begin, 2});
-  Layer select{{}, FeedForward::empty(10, l.width())};
-  for (std::size_t c = 0; const Terms& key : {Terms(), Terms{{d[0], 1}, {token[2], 1}}})
-    select.heads.push_back(saturated({}, {1}, l.forms({key}), is_start, l.write({counts[c++], 1})));
-  const Matrix of_input = to_hash(l, counts[0], d[2]), of_step = to_hash(l, counts[1], d[2]);
-  select.before_feed_forward = {.kind = Norm::euclidean, .projections = {of_input, of_step, flags}};
-  for (std::size_t c = 0; c < 4; ++c) {
-    select.feed_forward.add_unit({{c, 1}, {8, -1}}, 0, {{hash[c], 1}});
-    select.feed_forward.add_unit({{4 + c, 1}, {8, 1}}, -1, {{hash[c], 1}});
+// The paper has no test for the end of the input. That is our repair.
+enum class EndTest { without, with };
+
+struct AutomatonModel {
+  const Automaton& a;
+  Layout h;
+  Block token = h.add("token", state_token(a, a.next.size()));
+  Block is_dollar = token.part(dollar);
+  Block symbol{token[input_token(0)], a.symbols()};
+  Block state{token[state_token(a, 0)], a.next.size()};
+  Form one = sum(token);
+  Form d = sum(state);
+
+  Block inverse = h.add("1/i", 1);
+  Block inverse_of_step = h.add("1/(i − n)", 1);
+  Block hash = h.add("φ_i", 4);
+  Block key = h.add("φ_i unless d_i", 4);
+  Block fetched_hash = h.add("fetched φ", 4);
+  Block fetched_symbol = h.add("fetched σ", a.symbols());
+  Block differs = h.add("φ differs", 1);
+  Block next = h.add("next", token.size);
+
+  // Two heads count, and the network selects φ^I or φ^D.
+  Layer select_hash() const {
+    PreNorm for_heads;
+    const Block is_start = for_heads.of(is_dollar);
+    const Block is_counted = for_heads.of(is_dollar + d);
+    const Head count_all = saturated({.value = is_start, .output = inverse});
+    const Head count_steps =
+        saturated({.key = is_counted, .value = is_start, .output = inverse_of_step, .query_bias = {1}});
+
+    PreNorm for_network;
+    const Block phi_i = for_network.of(hash_of(inverse, one));
+    const Block phi_d = for_network.of(hash_of(inverse_of_step, one));
+    const Block d_i = for_network.of(d);
+    const Form of_input = relu(-d_i + phi_i);
+    const Form of_step = relu(d_i - 1 + phi_d);
+
+    return {.heads = {count_all, count_steps},
+            .feed_forward = network(h, {{hash, of_input + of_step}, {key, of_input}}),
+            .before_attention = for_heads.norm(),
+            .before_feed_forward = for_network.norm()};
   }
 
-  Matrix centred = l.read(hash);
-  centred.add(0, hash.begin, Rational(-1, 4) * Matrix::ones(4, 4));
-  const Norm norm{.kind = Norm::euclidean, .projections = {centred, l.read(token), flags}};
-  Layer step{.heads = {saturated({}, {}, {}, {}, l.write(found))}, .before_attention = norm};
-  const auto of_inputs = [](Block part) {
-    return
-        [=](const RealVector& x) { return x.back() == 1 ? slice(x, part) : RealVector(part.size); };
-  };
-  step.heads[0].query_map = [=](const RealVector& x) { return slice(x, hash); };
-  step.heads[0].key_map = of_inputs(hash);
-  step.heads[0].value_map = of_inputs(hash.through(token));
-  step.feed_forward_residual = false;
-  step.map = [=](const RealVector& x) {  // past the input no hash matches, and the answer is due
-    const Symbol q = index_of_largest(slice(x, {token[first_state], a.next.size()}));
-    const Symbol read = index_of_largest(slice(x, {found[4 + 3], a.symbols()}));
-    const bool matches =
-        slice(x, {found.begin, 4}) == slice(normalise(norm, x, NumberSystem::real()), hash);
-    Symbol next = first_state + a.next[q][read];
-    if (tests_for_the_end && !matches) next = a.accepts[q];
-    if (x[d[0]] == 0) next = first_state;
-    return reals(one_hot(token[next], x.size()));
-  };
-  return {l, words, {}, {select, step}, l.read(token)};
-}
+  // The ReLUs keep only the first half of a hash, and the whole one follows from that.
+  static Form whole(const Block& selected) { return hash_of(selected.part(0), selected.part(1)); }
+  static Form centred(const Block& x) { return x - sum(x) / 4; }
+
+  // The head fetches σ_(i−n) with its hash, and the network compares that with φ_i.
+  Layer fetch_symbol() const {
+    PreNorm for_head;
+    const Block query = for_head.of(centred(hash));
+    const Block own_key = for_head.of(centred(key));
+    const Block own_hash = for_head.of(whole(key));
+    const Block sigma = for_head.of(symbol);
+    const Head head = saturated({.query = query,
+                                 .key = own_key,
+                                 .value = stacked({own_hash, sigma}),
+                                 .output = fetched_hash.through(fetched_symbol)});
+
+    PreNorm for_network;
+    const Block gap = for_network.of(fetched_hash - whole(hash));
+    return {.heads = {head},
+            .feed_forward = network(h, {{differs, size_of(gap)}}),
+            .before_attention = for_head.norm(),
+            .before_feed_forward = for_network.norm()};
+  }
+
+  // δ, with a unit for each pair of a state and a symbol.
+  Layer apply_delta(EndTest end_test) const {
+    PreNorm pre;
+    const Block q = pre.of(state);
+    const Block sigma = pre.of(fetched_symbol);
+    const Form is_past_the_end = end_test == EndTest::with ? Form(pre.of(differs)) : Form(0);
+
+    std::vector<std::pair<Block, Form>> votes{{next.part(state_token(a, 0)), 1 - sum(relu(q))}};
+    for (Symbol from = 0; from < a.next.size(); ++from) {
+      for (Symbol x = 0; x < a.symbols(); ++x) {
+        votes.emplace_back(next.part(state_token(a, a.next[from][x])),
+                           relu(q.part(from) + sigma.part(x) - 1 - 2 * is_past_the_end));
+      }
+      votes.emplace_back(next.part(a.accepts[from]), relu(2 * q.part(from) + is_past_the_end - 2));
+    }
+    return {.feed_forward = network(h, votes), .before_feed_forward = pre.norm()};
+  }
+
+  Transformer with(std::vector<Layer> layers) const {
+    return {.layout = h, .word_embedding = token, .layers = std::move(layers), .output = next};
+  }
+  Transformer model(EndTest end_test) const {
+    return with({select_hash(), fetch_symbol(), apply_delta(end_test)});
+  }
+};
 
 const Topic theorem_1{"merrill", {"Theorem 1"}};
 
 // $ and the input, and then what the model is to emit: q_0 to q_n, and the answer.
 Word tokens_of(const Automaton& a) {
-  Word tokens{2};
-  for (const Symbol x : a.input) tokens.push_back(3 + x);
-  for (const Symbol q : states_of(a)) tokens.push_back(3 + a.symbols() + q);
+  Word tokens{dollar};
+  for (const Symbol x : a.input) tokens.push_back(input_token(x));
+  for (const Symbol q : states_of(a)) tokens.push_back(state_token(a, q));
   tokens.push_back(a.accepts[states_of(a).back()]);
   return tokens;
 }
@@ -81,10 +132,11 @@ const Claim runs_automata{
                                    {"A symbols: 1", 8}}}),
     in_reals().with("A", gen::automaton()), [](const NumberSystem& numbers, const Automaton& a) {
       const Word tokens = tokens_of(a);
-      const Block prompt{0, a.input.size() + 1}, rest{prompt.size, tokens.size() - prompt.size};
-      const Word emitted =
-          chain_of_thought(automaton_model(a), slice(tokens, prompt), rest.size, numbers);
-      expect_equal({"Theorem 1"}, emitted, slice(tokens, rest));
+      const Block prompt{0, a.input.size() + 1};
+      const Block rest{prompt.size, tokens.size() - prompt.size};
+      const Transformer model = AutomatonModel{a}.model(EndTest::with);
+      expect_equal({"Theorem 1"}, chain_of_thought(model, slice(tokens, prompt), rest.size, numbers),
+                   slice(tokens, rest));
     }};
 
 const Claim stops_by_itself{
@@ -95,24 +147,24 @@ const Claim stops_by_itself{
       Word tokens = tokens_of(a);
       const Symbol answer = tokens.back();
       tokens.pop_back();
-      const RealTrace last = encode(automaton_model(a, false), tokens, numbers).back();
-      if (last.decoded == answer) return;
-      const RealVector& fetched = last.layers[1].heads[0].attended;
-      const Symbol symbol = index_of_largest(slice(fetched, {4 + 3, a.symbols()}));
-      throw Mismatch({"Theorem 1"}, {}, "the answer " + std::to_string(answer),
-                     "the state q" + std::to_string(last.decoded - 3 - a.symbols()),
+      const AutomatonModel m{a};
+      const Trace last = encode(m.model(EndTest::without), tokens, numbers).back();
+      const Symbol emitted = last.decoded;
+      if (emitted == answer) return;
+      throw Mismatch({"Theorem 1", tokens.size()}, {}, "the answer " + std::to_string(answer),
+                     "the state q" + std::to_string(emitted - state_token(a, 0)),
                      "\nat step i = 2n + 1 = " + std::to_string(tokens.size() - 1) +
-                         ", where the head fetches the input symbol " + std::to_string(symbol));
+                         ", where the head fetches the input symbol " +
+                         std::to_string(index_of_largest(last[m.fetched_symbol])));
     }};
 
 const Claim selects_whole_hash{
     theorem_1.printed("automaton.selector_refuted", "At x_1, the ReLUs give φ_1 = φ^I = φ(1, 1).",
                       {.fails_at = {"Theorem 1, φ_1"}, .control = "automaton.decodes"}),
     fair_automata(), [](const NumberSystem& numbers, const Automaton& a) {
-      Transformer model = automaton_model(a);
-      model.layers.pop_back();  // the first layer is all weights
-      const RealTrace trace = encode(model, {2, 3 + a.input.at(0)}, numbers).back();
-      expect_equal({"Theorem 1, φ_1"}, slice(trace.hidden(), {0, 4}), phi(Real(1)));
+      const AutomatonModel m{a};
+      const Word tokens{dollar, input_token(a.input.at(0))};
+      expect_equal({"Theorem 1, φ_1", 2}, encode(m.with({m.select_hash()}), tokens, numbers).back()[m.hash], phi(1));
     }};
 
 }  // namespace

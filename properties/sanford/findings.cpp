@@ -19,7 +19,7 @@ const Paper paper{
      .notes = {"Lemma A.2 holds on sampled cases as we read it: with the scores scaled by our "
                "constant c = ln(2N·max|v|·2^p)/ξ, the softmax is within 2^-p of hardmax. Lemma D.1 "
                "holds for τ(i) ≤ i, which is how it is used.",
-               "The paper lets Q, K and V be any functions of a position. Our Q and K are C++ maps "
+               "The paper lets Q, K and V be any functions of a position. Our Q and K are maps "
                "of the printed formulas, and another map rounds what each head fetched and files "
                "it. We give the start token the key 0 in Lemma D.1. In Theorem 4.2, position 1 has "
                "no X_(i−1), so we give it a key that never wins."}}};
@@ -59,7 +59,7 @@ const Finding on_angles{
      .repair = "Use the angles 2π(2N·μ + i)/(2N·|Σ|), and the start key cos(2π(N − 1/2)/(2N·|Σ|)).",
      .shown_by = {"occurrence.printed_angles_refuted", "hop.printed_angles_refuted"},
      .repaired_by = {"occurrence.doubled_angles", "occurrence.unrelated_maps",
-                     "occurrence.every_length"},
+                     "occurrence.head_all_maps", "occurrence.every_length"},
      .printed =
          "With the angles 2π(N·μ + i)/(N·|Σ|), a key of another symbol scores at most cos(2π/N).",
      .why = "If μ1(X_i′) = μ2(X_i) + 1 modulo |Σ|, the score is cos(2π(N − (i − i′))/(N·|Σ|)), "

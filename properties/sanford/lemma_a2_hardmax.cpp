@@ -10,19 +10,14 @@ const Topic lemma_a2{"sanford", {"Lemma A.2"}};
 // What a softmax head with Q = c gives on these scores and values.
 Real attend(const Real& c, const Vector& scores, const Vector& values) {
   Layout layout;
-  const Block key = layout.add("key", 1), value = layout.add("value", 1);
-  const Head head{.key = layout.read(key),
-                  .value = layout.read(value),
-                  .output = layout.write(value),
-                  .query_bias = {1},
-                  .temperature = 1 / c};
-  std::vector<RealVector> words;
-  for (std::size_t j = 0; j < scores.size(); ++j) words.push_back({scores[j], values.at(j)});
-  return encode_vectors({.layout = layout, .layers = {{.heads = {head}}}}, words,
-                        NumberSystem::real())[0]
-      .layers[0]
-      .heads[0]
-      .attended[0];
+  const Block key = layout.add("key", 1);
+  const Block value = layout.add("value", 1);
+  const Head head{.key = key, .value = value, .output = value, .query_bias = {c}};
+  std::vector<RealVector> inputs;
+  for (std::size_t j = 0; j < scores.size(); ++j) inputs.push_back({scores[j], values.at(j)});
+  const Transformer model{.layout = layout, .layers = {{.heads = {head}}}};
+  const Trace first = encode_vectors(model, inputs, NumberSystem::real()).front();
+  return first.layers[0].heads[0].attended[0];
 }
 
 const Claim acts_as_hardmax{
@@ -34,16 +29,20 @@ const Claim acts_as_hardmax{
         .with("p", gen::integer(1, 30))
         .with("levels", gen::word(4, {1, 8})),
     [](const NumberSystem&, std::size_t inverse, int p, const Word& levels) {
-      Vector scores, values;
-      Rational sum;
-      for (const Symbol level : levels) {
-        scores.emplace_back(level, inverse);
-        values.emplace_back(level == std::ranges::max(levels) ? Rational(values.size()) : -8);
-        sum += relu(values.back());
+      // Each best key has its own index as its value, and every other key is as far off as can be.
+      constexpr int most = 8;
+      const Symbol best = std::ranges::max(levels);
+      Vector scores;
+      Vector values;
+      Rational sum_of_best;
+      for (std::size_t j = 0; j < levels.size(); ++j) {
+        scores.emplace_back(levels[j], inverse);
+        values.push_back(levels[j] == best ? Rational(j) : -most);
+        if (levels[j] == best) sum_of_best += j;
       }
-      expect_near(
-          {"Lemma A.2"}, attend(scale_for({1, inverse}, levels.size(), 8, p), scores, values),
-          sum / std::ranges::count(levels, std::ranges::max(levels)), Rational::power_of_two(-p));
+      const Real c = scale_for({1, inverse}, levels.size(), most, p);
+      expect_near({"Lemma A.2"}, attend(c, scores, values), sum_of_best / std::ranges::count(levels, best),
+                  Rational::power_of_two(-p));
     }};
 
 // The worst case has one best key with the value 1, and all others at the margin with −1.
@@ -58,7 +57,8 @@ const Claim least_scale{
         .with("1/ξ", std::vector{1, 10, 1000})
         .with("p", std::vector{1, 8, 24}),
     [](const NumberSystem&, std::size_t n, int inverse, int p) {
-      Vector scores = zeros(n), values = filled(n, -1);
+      Vector scores = zeros(n);
+      Vector values = filled(n, -1);
       scores[0] = {1, inverse};
       values[0] = 1;
       int too_low = 0;

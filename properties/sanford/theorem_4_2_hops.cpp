@@ -1,5 +1,7 @@
 // Theorem 4.2. ⌊log2 k⌋ + 2 layers of one head compute hop_k, by doubling a pointer.
 
+#include <bit>
+
 #include "properties/sanford/construction.hpp"
 
 namespace lemmacheck::sanford {
@@ -28,41 +30,57 @@ void expect_hop(const Real& answer, const Word& x, std::size_t k, std::size_t i)
   const auto name = [](const Real& held) { return held == 0 ? "⊥" : (held - 1).to_string(); };
   Vector path;
   for (std::size_t j = 1; j <= k; ++j) path.emplace_back(find(x, j, i));
-  throw Mismatch({"Theorem 4.2", i}, {}, "hop_k(X)_i = " + name(hop(x, k, i)), name(answer),
-                 "\nfind^1(i) to find^k(i) are " + to_string(path));
+  throw Mismatch(at("Theorem 4.2", i), {}, "hop_k(X)_i = " + name(hop(x, k, i)), name(answer),
+                 index_text(i) + "\nfind^1(i) to find^k(i) are " + to_string(path));
 }
 
-// The first layers set the pointer to find^1, and carry hop_0 or hop_1. Then each layer looks at
-// the pointer: it doubles that, and takes over the symbol there if its bit of `rest` is set.
-struct Plan {
-  std::size_t first_hops, rest, lookups;
-  int stretch = repaired_stretch;
-  bool is_strict = false;  // one layer under a strict mask finds X_i itself, in place of two
+// Layer 1 gives each position the symbol before it. Position 1 has none, and gets ⊥.
+Layer fetch_previous(std::size_t n) {
+  const auto before = [](const RealVector& x) { return 1 + relu(x[h.index[0]] - 2); };
+  const auto file = [](RealVector& x, const Real& symbol, const Real&) {
+    x[h.previous[0]] = choose(x[h.index[0]] > 1, symbol, 0);
+  };
+  return layer_of(look_up(n, before, h.symbol, h.symbol), file);
+}
 
-  std::vector<Layer> layers(const Sequence& x) const {
-    const std::size_t n = x.word.size();
-    const auto before = [](const RealVector& v) { return std::max<Real>(v[index] - 1, 1); };
-    // Where there is nothing to look up, a position looks at itself and ignores the result.
-    const auto ahead = [](const RealVector& v) { return v[v[pointer] == 0 ? index : pointer]; };
-    Head match = last_occurrence(n, x.alphabet, is_strict ? symbol : previous, stretch, n);
-    if (is_strict) match.mask = Mask::strictly_causal;
+// Looks at the pointer, and so doubles it. With `hops`, it also takes over the symbol there.
+Layer follow_pointer(std::size_t n, bool hops) {
+  // Where there is nothing to look up, a position looks at itself and ignores the result.
+  const auto target = [](const RealVector& x) {
+    return choose(x[h.pointer[0]] == 0, x[h.index[0]], x[h.pointer[0]]);
+  };
+  const auto file = [=](RealVector& x, const Real& further, const Real& there) {
+    const Formula is_lost = x[h.pointer[0]] == 0;
+    x[h.pointer[0]] = choose(is_lost, 0, further);
+    if (hops) x[h.carried[0]] = choose(is_lost, 0, there);
+  };
+  return layer_of(look_up(n, target, h.pointer, h.carried), file);
+}
+
+// One way to reach hop_k. The first layers set the pointer to find^1, and carry hop_0 or hop_1. Then
+// look-up t adds 2^t hops if bit t of `later_hops` is set.
+struct Plan {
+  std::size_t first_hops;
+  std::size_t later_hops;
+  std::size_t lookups;
+  Angles (*angles)(const Real& n) = repaired_angles;
+  // Under the mask i′ < i, one layer finds the last earlier X_i, and none need fetch X_(i−1).
+  bool is_strict = false;
+
+  Layer find_first(std::size_t n, std::size_t symbols) const {
+    Head head = last_occurrence(n, symbols, is_strict ? h.symbol : h.previous, angles(n));
+    if (is_strict) head.mask = Mask::strictly_causal;
+    return layer_of(head, [*this](RealVector& x, const Real& found, const Real& there) {
+      x[h.pointer[0]] = is_strict ? choose(found == 0, 0, found + 1) : found;
+      x[h.carried[0]] = first_hops == 1 ? there : x[h.symbol[0]];
+    });
+  }
+
+  std::vector<Layer> layers(std::size_t n, std::size_t symbols) const {
     std::vector<Layer> all;
-    if (!is_strict)
-      all.push_back(layer_of(
-          look_up(n, before, symbol, symbol),
-          [](RealVector& v, auto& left, auto&) { v[previous] = v[index] > 1 ? left : 0; }));
-    all.push_back(layer_of(match, [*this](RealVector& v, const Real& j, const Real& there) {
-      v[pointer] = is_strict && j > 0 ? j + 1 : j;
-      v[carried] = first_hops == 1 ? there : v[symbol];
-    }));
-    for (std::size_t t = 0; t < lookups; ++t) {
-      all.push_back(
-          layer_of(look_up(n, ahead, pointer, carried),
-                   [bit = rest >> t & 1U](RealVector& v, const Real& further, const Real& there) {
-                     if (bit == 1) v[carried] = v[pointer] == 0 ? 0 : there;
-                     if (v[pointer] != 0) v[pointer] = further;
-                   }));
-    }
+    if (!is_strict) all.push_back(fetch_previous(n));
+    all.push_back(find_first(n, symbols));
+    for (std::size_t t = 0; t < lookups; ++t) all.push_back(follow_pointer(n, (later_hops >> t) % 2 == 1));
     return all;
   }
 };
@@ -70,28 +88,37 @@ struct Plan {
 std::size_t bits_of(std::size_t k) { return static_cast<std::size_t>(std::bit_width(k)); }
 
 // The base case takes k_0, and layer ℓ + 1 joins find^(2^(ℓ−2)) if k_(ℓ−1) = 1.
-Plan as_printed(std::size_t k) { return {k % 2, k / 2, bits_of(k) - 1}; }
-Plan overlapping(std::size_t /*k*/) { return {1, 0, 0, printed_stretch}; }
-Plan cut_short(std::size_t k) { return {1, k - 1, bits_of(k) - 1}; }
-Plan one_more_layer(std::size_t k) { return {1, k - 1, bits_of(k - 1)}; }
-Plan strict_mask(std::size_t k) { return {0, k, bits_of(k), repaired_stretch, true}; }
+Plan printed_plan(std::size_t k) {
+  return {.first_hops = k % 2, .later_hops = k / 2, .lookups = bits_of(k) - 1};
+}
+Plan overlapping(std::size_t /*k*/) {
+  return {.first_hops = 1, .later_hops = 0, .lookups = 0, .angles = printed_angles};
+}
+Plan cut_short(std::size_t k) { return {.first_hops = 1, .later_hops = k - 1, .lookups = bits_of(k) - 1}; }
+Plan one_more_layer(std::size_t k) { return {.first_hops = 1, .later_hops = k - 1, .lookups = bits_of(k - 1)}; }
+Plan strict_mask(std::size_t k) {
+  return {.first_hops = 0, .later_hops = k, .lookups = bits_of(k), .is_strict = true};
+}
+
+// After t look-ups, the pointer is find^(2^t), and the bits below t have been followed.
+void expect_invariant(const Plan& plan, const Trace& trace, const Word& x, std::size_t i) {
+  for (std::size_t t = 0; t <= plan.lookups; ++t) {
+    const std::size_t layer = trace.layers.size() - plan.lookups + t;
+    const std::size_t power = std::size_t{1} << t;
+    expect_equal(at("invariant", i, layer), slice(trace.after(layer), h.pointer.through(h.carried)),
+                 {find(x, power, i), hop(x, plan.first_hops + plan.later_hops % power, i)});
+  }
+}
 
 // The answer, and with `depth` each layer's state and the number of layers too.
-auto check(const std::function<Plan(std::size_t)>& plan_for,
-           std::size_t (*depth)(std::size_t k) = nullptr) {
+auto check(Plan (*plan_for)(std::size_t k), std::size_t (*depth)(std::size_t k) = nullptr) {
   return [=](const NumberSystem& numbers, std::size_t n, std::size_t k, const Sequence& x) {
     RC_PRE(k >= 1 && x.word.size() == n && x.alphabet <= n);
     const Plan plan = plan_for(k);
-    const auto traces = run_on(plan.layers(x), x.word, numbers);
+    const std::vector<Trace> traces = run_on(plan.layers(n, x.alphabet), x.word, numbers);
     for (std::size_t i = 1; i <= n; ++i) {
-      for (std::size_t t = 0, l = plan.is_strict ? 1 : 2; depth != nullptr && t <= plan.lookups;
-           ++t, ++l) {
-        const RealVector& state = traces[i].layers[l - 1].after_feed_forward;
-        expect_equal(
-            {"invariant", i, l}, RealVector{state[pointer], state[carried]},
-            {find(x.word, 1U << t, i), hop(x.word, plan.first_hops + plan.rest % (1U << t), i)});
-      }
-      expect_hop(traces[i].hidden()[carried], x.word, k, i);
+      if (depth != nullptr) expect_invariant(plan, traces[i], x.word, i);
+      expect_hop(traces[i][h.carried][0], x.word, k, i);
     }
     if (depth != nullptr) expect_equal({"depth"}, traces[0].layers.size(), depth(k));
   };
@@ -115,8 +142,10 @@ auto fair_tasks(const Cases<NumberSystem>& numbers, gen::Range hops, std::size_t
 // X_i is X_(i−2) unless die i shows 3.
 Sequence with_short_hops(const Word& dice) {
   Sequence x{3, {0, 1}};
-  for (std::size_t i = 2; i < dice.size(); ++i)
-    x.word.push_back(dice[i] == 3 ? 3 - x.word[i - 1] - x.word[i - 2] : x.word[i - 2]);
+  for (std::size_t i = 2; i < dice.size(); ++i) {
+    const Symbol third = 3 - x.word[i - 1] - x.word[i - 2];
+    x.word.push_back(dice[i] == 3 ? third : x.word[i - 2]);
+  }
   return x;
 }
 
@@ -156,7 +185,7 @@ const Claim printed_heads{theorem_4_2.reading("hop.printed_angles_refuted",
 
 const Claim printed_recurrence{theorem_4_2.reading("hop.printed_recurrence_refuted",
                                                    "The printed recurrence gives hop_k.", wrong),
-                               fair_tasks(in_reals(), {1, 8}), check(as_printed)};
+                               fair_tasks(in_reals(), {1, 8}), check(printed_plan)};
 
 const Claim shifted_bits{
     theorem_4_2.reading(

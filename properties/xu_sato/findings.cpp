@@ -31,7 +31,11 @@ const Paper paper{
          "at s = 2, and so gives Theorem 3.10, if size counts edges (latent.boolean_circuits).",
          "Definition B.1 cannot hold the constants of Lemma B.5. So we read F_s as Li et al.'s "
          "multiples of 2^-s, which saturate at B_s = 2^s − 2^-s. Only xu-sato.uniform-head and "
-         "xu-sato.padding rest on that."}}};
+         "xu-sato.padding rest on that."},
+     .key_results = {
+         {"The feed-forward selector, Lemma B.6", {"selector.printed_weights", "selector.every_precision"}},
+         {"Attention retrieval, Lemma B.5", {"retrieval.scores", "retrieval.head_every_precision"}},
+         {"The induction step of Theorem 3.5", {"cot.induction_step", "cot.all_small_graphs"}}}}};
 
 const Finding thoughts{
     {.id = "xu-sato.thoughts",

@@ -1,4 +1,4 @@
-// Lemma B.5 in F_s for every s at once, and for codes of every length, by Z3.
+// The head of Lemma B.5 on any codes: sampled, and proved in F_s for every s at once.
 
 #include "properties/xu_sato/notation.hpp"
 
@@ -6,19 +6,24 @@ namespace lemmacheck::xu_sato {
 namespace {
 
 // The retrieval head alone, on codes of that many bits.
-Transformer retriever(std::size_t bits) {
+struct Retriever {
+  std::size_t bits;
   Layout layout;
-  const Block wanted = layout.add("wanted", bits), position = layout.add("position", bits);
-  const Block unit = layout.add("unit", 1), source = layout.add("source", 1),
-              target = layout.add("target", 1);
-  const Head head =
-      retrieval_head(layout, {wanted, position, unit, source, target}, FixedPoint::max_precision);
-  return {.layout = layout, .layers = {{.heads = {head}}}};
-}
+  Retrieval blocks{.wanted = layout.add("wanted", bits),
+                   .position = layout.add("position", bits),
+                   .unit = layout.add("unit", 1),
+                   .source = layout.add("source", 1),
+                   .target = layout.add("target", 1)};
 
-Formula are_signs(const SymbolicVector& x) {
+  Head head(const NumberSystem& numbers) const { return retrieval_head(layout, blocks, numbers.bits()); }
+  static RealVector state(const RealVector& wanted, const RealVector& own, const Real& value) {
+    return joined({wanted, own, {1, value, 0}});
+  }
+};
+
+Formula are_signs(const RealVector& x) {
   Formula all = true;
-  for (const Symbolic& value : x) all = all && (value == 1 || value == -1);
+  for (const Real& value : x) all = all && (value == 1 || value == -1);
   return all;
 }
 
@@ -30,16 +35,49 @@ const Claim one_more_bit{
         {.domain = "s, the fold so far and both bits symbolic. The empty fold is 0 and each bit "
                    "has the same two rows, so induction gives the score of codes of every length"}),
     proved_in(Solver::every_precision(1)).with_unknowns("fold").with_unknowns("bits", 2),
-    [](const Solver& solver, const SymbolicVector& fold, const SymbolicVector& bits) {
-      solver.assume(are_signs(bits) && (fold[0] == 0 || fold[0] == -solver.largest()));
-      Transformer model = retriever(1);
-      model.layers[0].heads[0].mask = Mask::strictly_causal;  // only q and k are wanted
-      const auto head =
-          encode_vectors(model, {joined({bits, {1, 0, 0}})}, solver)[0].layers[0].heads[0];
-      const Symbolic next =
-          inner_product(joined({fold, head.query}), joined({{1}, head.key}), solver);
-      expect_equal(solver, {"Lemma B.5"}, {next},
-                   {choose(fold[0] == 0 && bits[0] == bits[1], 0, -solver.largest())});
+    [](const NumberSystem& numbers, const RealVector& fold, const RealVector& bits) {
+      const Real b = numbers.largest();
+      RC_PRE(are_signs(bits) && (fold[0] == 0 || fold[0] == -b));
+      const Head head = Retriever{1}.head(numbers);
+      const RealVector state = Retriever::state({bits[0]}, {bits[1]}, 0);
+      const RealVector q = multiply(head.query, state, numbers);
+      const RealVector k = multiply(head.key, state, numbers);
+      expect_equal({"Lemma B.5"}, inner_product(joined({fold, q}), joined({{1}, k}), numbers),
+                   choose(fold[0] == 0 && bits[0] == bits[1], 0, -b));
+    }};
+
+// Each position has a code of k bits and a value, and all ask for the code of the last one.
+void check_retrieval(std::size_t k, const NumberSystem& numbers, const RealVector& codes,
+                     const RealVector& values) {
+  const std::size_t n = values.size();
+  RC_PRE(n > 0 && codes.size() == n * k);
+  RC_PRE(are_signs(codes));
+  const RealVector wanted = slice(codes, {(n - 1) * k, k});
+  std::vector<RealVector> states;
+  for (std::size_t j = 0; j < n; ++j) {
+    const RealVector own = slice(codes, {j * k, k});
+    if (j + 1 < n) RC_PRE(own != wanted);
+    states.push_back(Retriever::state(wanted, own, values[j]));
+  }
+
+  const Retriever retriever{k};
+  const Transformer model{.layout = retriever.layout, .layers = {{.heads = {retriever.head(numbers)}}}};
+  const std::vector<Trace> traces = encode_vectors(model, states, numbers);
+  for (Position i = 1; i <= n; ++i)
+    expect_equal({"Eq. 42", i}, traces[i - 1][retriever.blocks.target], {values.back()});
+}
+
+const Claim any_codes{
+    lemma_b5.printed("retrieval.head_any_codes", {39, 40, 42},
+                     "The head fetches exactly the value at the position whose code it asks for.",
+                     {.cases = 300}),
+    for_all("k", gen::natural(1, 12))
+        .in_fixed_point(1)
+        .with("values", [](auto&, const NumberSystem& numbers) { return gen::vector(numbers, {1, 8}); })
+        .with("bits", [](std::size_t k, auto&, const Vector& values) { return gen::word(2, k * values.size()); }),
+    [](std::size_t k, const NumberSystem& numbers, const Vector& values, const Word& bits) {
+      RC_PRE(rounded(values, numbers) == values);
+      check_retrieval(k, numbers, 2 * Vector(bits.begin(), bits.end()) + filled(bits.size(), -1), values);
     }};
 
 const Claim whole_head{
@@ -53,17 +91,7 @@ const Claim whole_head{
         .proved_in(Solver::every_precision(1))
         .with_unknowns("codes", [](std::size_t k) { return 2 * k; })
         .with_unknowns("values", 2),
-    [](std::size_t k, const Solver& solver, const SymbolicVector& codes,
-       const SymbolicVector& values) {
-      const SymbolicVector first = slice(codes, {0, k}), second = slice(codes, {k, k});
-      solver.assume(are_signs(codes) && !are_equal(first, second));
-      const auto traces = encode_vectors(
-          retriever(k),
-          {joined({second, first, {1, values[0], 0}}), joined({second, second, {1, values[1], 0}})},
-          solver);
-      expect_equal(solver, {"Eq. 42"}, {traces[0].hidden().back(), traces[1].hidden().back()},
-                   {values[1], values[1]});
-    }};
+    check_retrieval};
 
 }  // namespace
 }  // namespace lemmacheck::xu_sato

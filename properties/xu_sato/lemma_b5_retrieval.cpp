@@ -17,7 +17,7 @@ std::size_t last_index(int s) { return s >= 64 ? SIZE_MAX : (std::size_t{1} << s
 bool is_index(int s, std::size_t i) { return 1 <= i && i <= last_index(s); }
 
 // 2^(s+1) is not in F_s. Definition A.1 has its keys there, so it is rounded first.
-Rational score(const Vector& q, const Vector& k, const NumberSystem& numbers) {
+Real score(const RealVector& q, const RealVector& k, const NumberSystem& numbers) {
   return inner_product(q, rounded(k, numbers), numbers);
 }
 
@@ -28,7 +28,7 @@ auto check_scores(decltype(score)* product) {
     RC_TAG(i == j                       ? "codes: equal"
            : std::has_single_bit(i ^ j) ? "codes: one bit apart"
                                         : "codes: further apart");
-    const Rational actual = product(query(s, i), key(s, j), numbers);
+    const Rational actual(product(query(s, i), key(s, j), numbers));
     expect_equal({.step = "Lemma B.5", .block = "score"}, actual, i == j ? 0 : -largest(s));
     expect_equal({.step = "Lemma B.5", .block = "exp"}, numbers.fixed_point().exp(actual),
                  i == j ? 1 : 0);
@@ -81,11 +81,11 @@ const Claim only_sums_rounded{
     lemma_b5.reading("retrieval.only_sums_rounded_refuted", {40},
                      "The scores are 0 and −B if 2^(s+1) and the products are kept exact.",
                      {.fails_at = {"Lemma B.5", "score"}, .control = "retrieval.products_rounded"}),
-    index_pairs(), check_scores([](const Vector& q, const Vector& k, const NumberSystem& numbers) {
+    index_pairs(), check_scores([](const RealVector& q, const RealVector& k, const NumberSystem& numbers) {
       const Vector terms = hadamard(q, k);
       Rational sum = terms.front();
       for (std::size_t i = 1; i < terms.size(); ++i) sum = numbers.round(sum + terms[i]);
-      return sum;
+      return Real(sum);
     })};
 
 const Claim hamming{

@@ -4,9 +4,20 @@
 
 namespace lemmacheck::xu_sato {
 
-FeedForward printed_selector(std::size_t m, const Rational& b) {
+FeedForward printed_selector(std::size_t m, const Real& b) {
   return {block_matrix({{identity(m), -b * identity(m)}}), zeros(m),  // (14)
           block_matrix({{-identity(m)}, {zero(m, m)}})};              // (17)
+}
+
+void check_selection(const NumberSystem& numbers, const FeedForward& layer, const Real& most,
+                     const RealVector& x, const RealVector& mask) {
+  RC_PRE(!mask.empty() && x.size() % mask.size() == 0);
+  RC_PRE(are_within(x, 0, most) && are_bits(mask));
+  RealVector kept;
+  for (std::size_t i = 0; i < x.size(); ++i)
+    kept.push_back(choose(mask[i * mask.size() / x.size()] == 1, x[i], 0));
+  expect_equal({"Eq. 13"}, SelectorStream{x.size(), mask.size()}.layout,
+               apply_layer(layer, joined({x, mask}), numbers), joined({kept, mask}));
 }
 
 namespace {
@@ -22,9 +33,7 @@ auto check_printed_layer(int excess) {
   return [=](const NumberSystem& numbers, const Rational& b, const Vector& x, const Vector& e_i) {
     assume_positive(numbers, b + excess, x, e_i);
     RC_CLASSIFY(std::ranges::count(hadamard(x, e_i), b) > 0, "x has: B where it is kept");
-    expect_equal({"Eq. 13"}, SelectorStream{x.size(), x.size()}.layout,
-                 apply_layer(printed_selector(x.size(), b), concatenate({x, e_i}), numbers),
-                 concatenate({hadamard(x, e_i), e_i}));
+    check_selection(numbers, printed_selector(x.size(), b), b + excess, x, e_i);
   };
 }
 
@@ -109,16 +118,6 @@ const Claim all_pairs_long{
         {.domain = "m = 2, all positive x and both i, for s from 1 to 5", .is_long = true}),
     every_pair(5), check_printed_layer(0)};
 
-// For all 0 ≤ x ≤ b and all masks.
-void prove_selection(const Solver& solver, const FeedForward& layer, const Symbolic& b,
-                     const SymbolicVector& x, const SymbolicVector& mask) {
-  solver.assume(are_within(x, 0, b) && are_bits(mask));
-  SymbolicVector kept;
-  for (std::size_t i = 0; i < x.size(); ++i) kept.push_back(choose(mask[i] == 1, x[i], 0));
-  expect_equal(solver, {"Eq. 13"}, SelectorStream{x.size(), x.size()}.layout,
-               apply_layer(layer, joined({x, mask}), solver), joined({kept, mask}));
-}
-
 auto masked_vectors(const Solver& solver) {
   const auto size = [](const Solver&, std::size_t m) { return m; };
   return proved_in(solver)
@@ -134,9 +133,8 @@ const Claim selector_in_every_precision{
                      {.domain = "s, x and the mask symbolic; m from 1 to 6. Each coordinate has "
                                 "its own unit, so a larger m adds nothing"}),
     masked_vectors(Solver::every_precision(1)),
-    [](const Solver& solver, std::size_t m, const SymbolicVector& x, const SymbolicVector& mask) {
-      prove_selection(solver, printed_selector(m, largest(FixedPoint::max_precision)),
-                      solver.largest(), x, mask);
+    [](const NumberSystem& numbers, std::size_t m, const RealVector& x, const RealVector& mask) {
+      check_selection(numbers, printed_selector(m, numbers.largest()), numbers.largest(), x, mask);
     }};
 
 const Claim selector_proof{
@@ -145,11 +143,9 @@ const Claim selector_proof{
         "The gadget maps (x, mask) to (x ⊙ mask, mask) for all real 0 ≤ x ≤ B and all masks.",
         {.domain = "m from 1 to 6, with B_s for s = 1, 2, 8 and 64"}),
     masked_vectors(Solver()).with("s", std::vector{1, 2, 8, 64}),
-    [](const Solver& solver, std::size_t m, const SymbolicVector& x, const SymbolicVector& mask,
-       int s) {
+    [](const NumberSystem& numbers, std::size_t m, const RealVector& x, const RealVector& mask, int s) {
       const SelectorStream stream{m, m};
-      prove_selection(solver, selector(stream.layout, stream.x, stream.mask, largest(s)),
-                      largest(s), x, mask);
+      check_selection(numbers, selector(stream.layout, stream.x, stream.mask, largest(s)), largest(s), x, mask);
     }};
 
 }  // namespace

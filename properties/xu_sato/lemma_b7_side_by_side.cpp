@@ -9,13 +9,14 @@ namespace {
 using Networks = std::vector<FeedForward>;
 
 // ⨁ of one matrix from each network.
-Matrix direct_sum(const Networks& networks, Matrix FeedForward::*matrix) {
+template <class Weights>
+Matrix direct_sum(const Networks& networks, Weights FeedForward::*matrix) {
   std::vector<std::vector<Matrix>> blocks;
   for (const FeedForward& row : networks) {
     blocks.emplace_back();
     for (const FeedForward& column : networks) {
-      blocks.back().push_back(
-          &row == &column ? row.*matrix : zero((row.*matrix).rows(), (column.*matrix).columns()));
+      const Matrix& own = row.*matrix;
+      blocks.back().push_back(&row == &column ? own : zero(own.rows(), (column.*matrix).columns()));
     }
   }
   return block_matrix(blocks);

@@ -29,6 +29,23 @@ FeedForward printed_gate(std::size_t n, std::size_t l, const Rational& m) {  // 
 }
 // clang-format on
 
+void check_gate(const NumberSystem& numbers, const std::string& step, const FeedForward& layer,
+                const RealVector& z, const Real& t, const RealVector& e) {
+  RC_PRE(are_bits({t}));
+  expect_equal({step}, GateStream{z.size(), 0}.layout, apply_layer(layer, joined({z, {t}}), numbers),
+               joined({t * e, {t}}));
+}
+
+void check_layers(const NumberSystem& numbers, const FeedForward& first, const FeedForward& second,
+                  const RealVector& u, const RealVector& z, const Real& t, const RealVector& e) {
+  RC_PRE(are_bits({t}));
+  const Layout layout = GateStream{z.size(), u.size()}.layout;
+  const RealVector middle = apply_layer(first, joined({zeros(z.size()), u, {t}}), numbers);
+  expect_equal({.step = "Eq. 29", .layer = 1}, layout, middle, joined({z, u, {t}}));
+  expect_equal({.step = "Eq. 30", .layer = 2}, layout, apply_layer(second, middle, numbers),
+               joined({t * e, u, {t}}));
+}
+
 namespace {
 
 // One case, once its hypotheses have been checked.
@@ -42,20 +59,14 @@ struct Instance {
   Vector start() const { return concatenate({zeros(z.size()), u, t}); }
 };
 
-void check_layers(const Instance& c, const FeedForward& first, const FeedForward& second) {
-  const Vector middle = apply_layer(first, c.start(), c.numbers);
-  expect_equal({.step = "Eq. 29", .layer = 1}, c.layout(), middle, concatenate({c.z, c.u, c.t}));
-  expect_equal({.step = "Eq. 30", .layer = 2}, c.layout(), apply_layer(second, middle, c.numbers),
-               concatenate({c.t[0] * c.e, c.u, c.t}));
-}
-
 void check_printed(const Instance& c) {
-  check_layers(c, printed_first_layer(c.approximator), printed_gate(c.z.size(), c.u.size(), c.m));
+  check_layers(c.numbers, printed_first_layer(c.approximator), printed_gate(c.z.size(), c.u.size(), c.m),
+               c.u, c.z, c.t[0], c.e);
 }
 
 void check_repaired(const Instance& c) {
   const GatedFunction gated = under_test(gated_function(c.approximator));
-  check_layers(c, gated.first, gated.second);
+  check_layers(c.numbers, gated.first, gated.second, c.u, c.z, c.t[0], c.e);
 }
 
 auto functions(const std::vector<int>& switches, gen::OperationOptions options = {}) {

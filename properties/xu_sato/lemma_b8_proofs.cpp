@@ -6,30 +6,15 @@ namespace lemmacheck::xu_sato {
 namespace {
 
 // (12), for f(x) = `symbol`.
-Formula is_one_sided(const SymbolicVector& z, Symbol symbol, const Rational& delta) {
+Formula is_one_sided(const RealVector& z, Symbol symbol, const Rational& delta) {
   Formula all = true;
   for (Symbol c = 0; c < z.size(); ++c)
     all = all && (c == symbol ? z[c] >= 1 - delta : z[c] <= delta);
   return all;
 }
 
-Formula is_two_sided(const SymbolicVector& z, Symbol symbol, const Rational& delta) {
+Formula is_two_sided(const RealVector& z, Symbol symbol, const Rational& delta) {
   return is_one_sided(z, symbol, delta) && are_within(z, -delta, 1 + delta);
-}
-
-// t·e(symbol).
-SymbolicVector gated(const SymbolicVector& t, Symbol symbol, std::size_t n) {
-  SymbolicVector result(n);
-  result.at(symbol) = t.at(0);
-  return result;
-}
-
-// The layer maps (z, t) to (t·e(symbol), t).
-void expect_gate(const Solver& solver, const std::string& step, const FeedForward& layer,
-                 Symbol symbol, const SymbolicVector& z, const SymbolicVector& t) {
-  solver.assume(are_bits(t));
-  expect_equal(solver, {step}, GateStream{z.size(), 0}.layout,
-               apply_layer(layer, joined({z, t}), solver), joined({gated(t, symbol, z.size()), t}));
 }
 
 auto gate_inputs(const Solver& solver, std::size_t least_symbols = 1) {
@@ -40,11 +25,11 @@ auto gate_inputs(const Solver& solver, std::size_t least_symbols = 1) {
       .with_unknowns("t");
 }
 
-void check_repaired_gate(const Solver& solver, std::size_t n, Symbol symbol,
-                         const SymbolicVector& z, const SymbolicVector& t) {
+void check_repaired_gate(const NumberSystem& numbers, std::size_t n, Symbol symbol,
+                         const RealVector& z, const RealVector& t) {
   const GateStream stream{n, 0};
-  solver.assume(t[0] == 0 || is_one_sided(z, symbol, {1, 3}));
-  expect_gate(solver, "Eq. 24", gate_in_place(stream.layout, stream.z, stream.t[0]), symbol, z, t);
+  RC_PRE(t[0] == 0 || is_one_sided(z, symbol, {1, 3}));
+  check_gate(numbers, "Eq. 24", gate_in_place(stream.layout, stream.z, stream.t[0]), z, t[0], one_hot(symbol, n));
 }
 
 const Claim full_gate_proof{
@@ -77,10 +62,10 @@ const Claim printed_gate_in_every_precision{
          .control = "gate.every_precision",
          .domain = "s, z and t symbolic; |Σ| from 2 to 4"}),
     gate_inputs(Solver::every_precision(3), 2),  // from s = 3, nothing saturates
-    [](const Solver& solver, std::size_t n, Symbol symbol, const SymbolicVector& z,
-       const SymbolicVector& t) {
-      solver.assume(t[0] == 1 && is_two_sided(z, symbol, {1, 4}));
-      expect_gate(solver, "Eq. 30", printed_gate(n, 0, 2), symbol, z, t);
+    [](const NumberSystem& numbers, std::size_t n, Symbol symbol, const RealVector& z,
+       const RealVector& t) {
+      RC_PRE(t[0] == 1 && is_two_sided(z, symbol, {1, 4}));
+      check_gate(numbers, "Eq. 30", printed_gate(n, 0, 2), z, t[0], one_hot(symbol, n));
     }};
 
 const Claim biases_proof{
@@ -88,13 +73,11 @@ const Claim biases_proof{
                       "(30) with the new biases is right for all real z within two-sided δ = 1/4.",
                       {.domain = "|Σ| from 1 to 4, with every f(x), and M = 2, 9/4 and 1000"}),
     gate_inputs(Solver()).with("M", Vector{2, {9, 4}, 1000}),
-    [](const Solver& solver, std::size_t n, Symbol symbol, const SymbolicVector& z,
-       const SymbolicVector& t, const Rational& m) {
+    [](const NumberSystem& numbers, std::size_t n, Symbol symbol, const RealVector& z,
+       const RealVector& t, const Rational& m) {
       const GateStream stream{n, 0};
-      solver.assume(is_two_sided(z, symbol, {1, 4}));
-      expect_gate(solver, "Eq. 24",
-                  detail::ramp_gate_in_place(stream.layout, stream.z, stream.t[0], {m}), symbol, z,
-                  t);
+      RC_PRE(is_two_sided(z, symbol, {1, 4}));
+      check_gate(numbers, "Eq. 24", detail::ramp_gate_in_place(stream.layout, stream.z, stream.t[0], {m}), z, t[0], one_hot(symbol, n));
     }};
 
 const Claim printed_gate_model{
@@ -104,23 +87,20 @@ const Claim printed_gate_model{
                       .control = "gate.biases_all_reals",
                       .domain = "|Σ| = 2, f(x) = 0 and M = 1000"}),
     proved_in(Solver()).with("M", Vector{1000}).with_unknowns("(z, t)", 3),
-    [](const Solver& solver, const Rational& m, const SymbolicVector& state) {
-      const SymbolicVector z{state[0], state[1]};
-      solver.assume(state[2] == 1 && is_two_sided(z, 0, {1, 4}));
-      expect_gate(solver, "Eq. 30", printed_gate(2, 0, m), 0, z, {state[2]});
+    [](const NumberSystem& numbers, const Rational& m, const RealVector& state) {
+      const RealVector z{state[0], state[1]};
+      RC_PRE(state[2] == 1 && is_two_sided(z, 0, {1, 4}));
+      check_gate(numbers, "Eq. 30", printed_gate(2, 0, m), z, state[2], one_hot(0, 2));
     }};
 
 // z = ReLU(u) − ReLU(−u) = u, so this one network gives every output that any approximator could.
-void check_both_layers(const Solver& solver, std::size_t n, Symbol symbol, const SymbolicVector& u,
-                       const SymbolicVector& t) {
+void check_both_layers(const NumberSystem& numbers, std::size_t n, Symbol symbol, const RealVector& u,
+                       const RealVector& t) {
   const GatedFunction layers =
       gated_function({block_matrix({{identity(n)}, {-identity(n)}}), zeros(2 * n),
                       block_matrix({{identity(n), -identity(n)}})});
-  solver.assume(are_bits(t) && is_one_sided(u, symbol, {1, 3}));
-  const SymbolicVector middle =
-      apply_layer(layers.first, joined({SymbolicVector(n), u, t}), solver);
-  expect_equal(solver, {"Eq. 24"}, layers.layout, apply_layer(layers.second, middle, solver),
-               joined({gated(t, symbol, n), u, t}));
+  RC_PRE(is_one_sided(u, symbol, {1, 3}));
+  check_layers(numbers, layers.first, layers.second, u, u, t[0], one_hot(symbol, n));
 }
 
 const Claim composition_proof{

@@ -71,9 +71,7 @@ struct Setting {
     RC_PRE(all_within({m}, numbers, m_range(numbers).low, m_range(numbers).high));
     RC_CLASSIFY(abs(z - (e == 1 ? allowed.low : allowed.high)) < step(numbers),
                 "z: at the limit δ");
-    const GateStream stream{1, 0};
-    expect_equal({"Eq. 24"}, stream.layout,
-                 apply_layer(under_test(layer(stream, m)), {z, t}, numbers), Vector{t * e, t});
+    check_gate(numbers, "Eq. 24", under_test(layer({1, 0}, m)), {z}, t, {e});
   }
 };
 

@@ -74,7 +74,7 @@ inline Vector product(const Matrix& w, const Vector& x, const NumberSystem& numb
   for (std::size_t i = 0; i < w.rows(); ++i) {
     Rational sum;
     for (const auto& [column, weight] : w.row(i)) {
-      sum = numbers.round(sum + numbers.round(numbers.round(weight) * x.at(column)));
+      sum = numbers.round(sum + numbers.round(numbers.round(Rational(weight)) * x.at(column)));
     }
     result.push_back(sum);
   }
@@ -143,10 +143,23 @@ inline bool is_mask(const Vector& x) { return hadamard(x, x) == x; }
 // Printed weights that several files use. Each is typed out in the file of its lemma.
 
 /// (14) and (17), on (x, e_i) of m coordinates each.
-FeedForward printed_selector(std::size_t m, const Rational& b);
+FeedForward printed_selector(std::size_t m, const Real& b);
 /// (26) and (30), on (z, u, t) of sizes n, L and 1.
 FeedForward printed_first_layer(const FeedForward& f);
 FeedForward printed_gate(std::size_t n, std::size_t l, const Rational& m);
+
+// Bodies that sampled claims and proofs share. Each is in the file of its lemma.
+
+/// The layer maps (x, mask) to (x ⊙ mask, mask), for 0 ≤ x ≤ most. Each coordinate of the mask
+/// stands for an equal part of x.
+void check_selection(const NumberSystem& numbers, const FeedForward& layer, const Real& most,
+                     const RealVector& x, const RealVector& mask);
+/// The layer maps (z, t) to (t·e, t), for a bit t.
+void check_gate(const NumberSystem& numbers, const std::string& step, const FeedForward& layer,
+                const RealVector& z, const Real& t, const RealVector& e);
+/// The two layers map (0, u, t) to (z, u, t), and then to (t·e, u, t).
+void check_layers(const NumberSystem& numbers, const FeedForward& first, const FeedForward& second,
+                  const RealVector& u, const RealVector& z, const Real& t, const RealVector& e);
 
 struct SelectorStream {
   std::size_t x_size, mask_size;

@@ -29,7 +29,7 @@ Interval leak(int s, Position i, Position wanted) {
 
   const Vector query = multiply(head.query, state(i), exact);
   const auto score = [&](Position j) {
-    return inner_product(query, multiply(head.key, state(j), exact), exact);
+    return Rational(inner_product(query, multiply(head.key, state(j), exact), exact));
   };
   std::map<Rational, int> others;  // how many positions are each gap below the wanted one
   for (Position j = 1; j <= i; ++j) {
@@ -93,7 +93,7 @@ Rational lipschitz_bound(const FeedForward& network) {
     Rational largest_row;
     for (std::size_t i = 0; i < matrix.rows(); ++i) {
       Rational sum;
-      for (const Term& term : matrix.row(i)) sum += abs(term.weight);
+      for (const Term& term : matrix.row(i)) sum += abs(Rational(term.weight));
       largest_row = std::max(largest_row, sum);
     }
     return largest_row;

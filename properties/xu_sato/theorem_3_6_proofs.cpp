@@ -23,9 +23,9 @@ struct Compiled {
     model = detail::assemble_latent(plan);
   }
 
-  void expect_layer(const Solver& solver, const std::string& step, const FeedForward& layer,
-                    const SymbolicVector& state, const SymbolicVector& expected) const {
-    expect_equal(solver, {step}, plan.layout, apply_layer(layer, state, solver), expected);
+  void expect_layer(const NumberSystem& numbers, const std::string& step, const FeedForward& layer,
+                    const RealVector& state, const RealVector& expected) const {
+    expect_equal({step}, plan.layout, apply_layer(layer, state, numbers), expected);
   }
 };
 
@@ -47,14 +47,14 @@ const Claim masks_inputs{
         "looped.mask_every_precision", {66},
         "For every s ≥ 1, the layer of (66) keeps exactly the inputs that its mask names.",
         proved_on(one_graph)),
-    states(1), [](std::size_t m, const Solver& solver, const SymbolicVector& x) {
+    states(1), [](std::size_t m, const NumberSystem& numbers, const RealVector& x) {
       const Compiled c(m);
       const Block inputs = c.plan.input_values();
-      solver.assume(are_bits(slice(x, inputs)) && are_bits(slice(x, c.plan.keep)));
-      SymbolicVector y = x;
+      RC_PRE(are_bits(slice(x, inputs)) && are_bits(slice(x, c.plan.keep)));
+      RealVector y = x;
       for (std::size_t i = 0; i < inputs.size; ++i)
         y[inputs[i]] = choose(x[c.plan.keep[i / 2]] == 1, x[inputs[i]], 0);
-      c.expect_layer(solver, "Eq. 66", c.model.layers[0].feed_forward, x, y);
+      c.expect_layer(numbers, "Eq. 66", c.model.layers[0].feed_forward, x, y);
     }};
 
 const Claim head_gathers_enough{
@@ -69,16 +69,16 @@ const Claim head_gathers_enough{
     for_all("P", gen::every_natural(1, 6))
         .proved_in(Solver::every_precision(2))
         .with_unknowns("slot"),
-    [](std::size_t p, const Solver& solver, const SymbolicVector& slot) {
+    [](std::size_t p, const NumberSystem& numbers, const RealVector& slot) {
       const detail::LatentPlan plan =
           detail::plan_latent({.inputs = p, .outputs = {1}}, Latent::looped);
       const Transformer model{.layout = plan.layout,
                               .layers = {{.heads = {detail::gather_inputs(plan)}}}};
-      solver.assume(are_bits(slot));
-      std::vector<SymbolicVector> words(p, SymbolicVector(model.width()));
+      RC_PRE(are_bits(slot));
+      std::vector<RealVector> words(p, RealVector(model.width()));
       words.back()[plan.value(p)[0]] = slot[0];
-      const Symbolic gathered = encode_vectors(model, words, solver)[0].hidden()[plan.value(p)[0]];
-      expect_true(solver, {"Eq. 59"},
+      const Real gathered = encode_vectors(model, words, numbers)[0].hidden()[plan.value(p)[0]];
+      expect_true({"Eq. 59"},
                   (slot[0] == 0 && gathered == 0) || (slot[0] == 1 && gathered >= 1));
     }};
 
@@ -88,21 +88,21 @@ const Claim clamps_and_refills{
                          "that is 0 or at least 1 into 0 or 1, and copies "
                          "each node's value to the nodes that read it.",
                          proved_on(one_graph)),
-    states(1), [](std::size_t m, const Solver& solver, const SymbolicVector& x) {
+    states(1), [](std::size_t m, const NumberSystem& numbers, const RealVector& x) {
       const Compiled c(m);
-      solver.assume(are_bits(slice(x, c.plan.gate_values())) &&
+      RC_PRE(are_bits(slice(x, c.plan.gate_values())) &&
                     are_bits(slice(x, c.plan.arguments)));
-      SymbolicVector y = x;
+      RealVector y = x;
       for (Coordinate i = c.plan.values.begin; i < c.plan.input_values().end(); ++i) {
-        solver.assume(x[i] == 0 || x[i] >= 1);
+        RC_PRE(x[i] == 0 || x[i] >= 1);
         y[i] = choose(x[i] == 0, 0, 1);
       }
       for (Coordinate next = c.plan.arguments.begin; const Gate& gate : c.plan.graph.gates) {
         for (const Node node : gate.arguments) {
-          for (const Symbolic& value : slice(y, c.plan.value(node))) y[next++] = value;
+          for (const Real& value : slice(y, c.plan.value(node))) y[next++] = value;
         }
       }
-      c.expect_layer(solver, "Eq. 67", c.model.layers[1].feed_forward, x, y);
+      c.expect_layer(numbers, "Eq. 67", c.model.layers[1].feed_forward, x, y);
     }};
 
 const Claim flags{
@@ -111,28 +111,28 @@ const Claim flags{
                          "and otherwise stays.",
                          proved_on("fan-ins 1 to 6, which saturate the sum at s = 1 and 2")),
     states(1, {1, 2, 3, 4, 5, 6}),
-    [](std::size_t m, const Solver& solver, const SymbolicVector& x) {
+    [](std::size_t m, const NumberSystem& numbers, const RealVector& x) {
       const Compiled c(m);
-      const SymbolicVector waits = slice(x, c.plan.waiting);
-      solver.assume(are_bits(waits));
-      SymbolicVector y = x;
+      const RealVector waits = slice(x, c.plan.waiting);
+      RC_PRE(are_bits(waits));
+      RealVector y = x;
       for (std::size_t i = 0; i < m; ++i) y[c.plan.waiting[2 + i]] = 0;
       y[c.plan.waiting[2 + m]] =
-          choose(are_equal(slice(waits, {2, m}), SymbolicVector(m)), 0, waits.back());
-      c.expect_layer(solver, "Eq. 63", detail::update_flags(c.plan), x, y);
+          choose(are_equal(slice(waits, {2, m}), RealVector(m)), 0, waits.back());
+      c.expect_layer(numbers, "Eq. 63", detail::update_flags(c.plan), x, y);
     }};
 
-void check_settling(std::size_t m, const Solver& solver, const SymbolicVector& x) {
+void check_settling(std::size_t m, const NumberSystem& numbers, const RealVector& x) {
   const Compiled c(m);
-  SymbolicVector y = x;
+  RealVector y = x;
   for (Node node = 3; node <= c.plan.graph.size(); ++node) {
-    const Symbolic& waits = x[c.plan.waiting[node - 1]];
+    const Real& waits = x[c.plan.waiting[node - 1]];
     for (Coordinate i = c.plan.value(node).begin; i < c.plan.value(node).end(); ++i) {
-      solver.assume(waits == 1 || (waits == 0 && (3 * x[i] <= 1 || 3 * x[i] >= 2)));
+      RC_PRE(waits == 1 || (waits == 0 && (3 * x[i] <= 1 || 3 * x[i] >= 2)));
       y[i] = choose(waits == 0 && 3 * x[i] >= 2, 1, 0);
     }
   }
-  c.expect_layer(solver, "Eq. 63", c.model.layers[3].feed_forward, x, y);
+  c.expect_layer(numbers, "Eq. 63", c.model.layers[3].feed_forward, x, y);
 }
 
 const Claim settles{
@@ -158,12 +158,12 @@ const Claim shows{
                          proved_on("both models, on a graph of 2 outputs and 2 symbols. Outputs "
                                    "that are not selected add zeros")),
     states(2).with("is Coconut", std::vector{false, true}),
-    [](std::size_t m, const Solver& solver, const SymbolicVector& x, bool is_coconut) {
+    [](std::size_t m, const NumberSystem& numbers, const RealVector& x, bool is_coconut) {
       const Compiled c(m, is_coconut ? Latent::coconut : Latent::looped);
-      const SymbolicVector select = slice(x, c.plan.select);
-      solver.assume(are_bits(joined({select, slice(x, c.plan.values), slice(x, c.plan.output)})) &&
+      const RealVector select = slice(x, c.plan.select);
+      RC_PRE(are_bits(joined({select, slice(x, c.plan.values), slice(x, c.plan.output)})) &&
                     select[0] + select[1] <= 1);
-      SymbolicVector y = x;
+      RealVector y = x;
       for (std::size_t i = 0; i < 2; ++i) {
         const auto shown = [&](std::size_t j) {
           return choose(select[j] == 1, x[c.plan.value(c.plan.graph.outputs[j])[i]], 0);
@@ -171,7 +171,7 @@ const Claim shows{
         y[c.plan.output[i]] = shown(0) + shown(1);
         if (is_coconut) y[c.plan.select[i]] = 0;
       }
-      c.expect_layer(solver, "Eq. 71", c.model.layers[4].feed_forward, x, y);
+      c.expect_layer(numbers, "Eq. 71", c.model.layers[4].feed_forward, x, y);
     }};
 
 }  // namespace

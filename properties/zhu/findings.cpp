@@ -19,10 +19,9 @@ const Paper paper{
          "Lemmas 3 to 6 and Propositions B.1 to B.3 hold on sampled cases, Lemma 6 as we "
          "read it. We run the true softmax in the reals with U = I, and choose each η and τ "
          "that the paper calls large enough.",
-         "The second layer runs as weights. In the first, the paper prints Q, K, W_1 and W_2, "
-         "and we do not run those matrices. C++ maps give the q_i and k_i that the paper "
-         "derives from them, the MLP's result, and the positional encoding. The same goes "
-         "for the Q and K of Lemmas 3 and 6.",
+         "Both layers run as the printed matrices, and so do the Q and K of Lemmas 3 and 6. Only "
+         "the positional encoding is a formula, as in Definition 1. In Proposition B.4 we read "
+         "W_1 as diag(Uᵀ, Uᵀ), as its proof uses it.",
          "Theorem 1 asks for one θ for all graphs of up to n_max vertices. We run one θ on "
          "the graphs of 3 vertices (reach.one_model). Each other claim builds its θ for the "
          "n, m and T of its graph."}}};

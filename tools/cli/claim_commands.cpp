@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <iostream>
+#include <sstream>
 #include <utility>
 
 #include "harness/detail/workers.hpp"
@@ -57,37 +58,61 @@ int show(const Call& call, const Results& declared, bool is_whole, Produce produ
   return exit_status(results);
 }
 
+// With each line that is too long wrapped under its own indent.
+std::string fitted(const std::string& text, std::size_t width) {
+  std::istringstream lines(text);
+  std::string result;
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t indent = std::min(line.find_first_not_of(' '), width / 2);
+    result += columns_of(line) <= width ? line + '\n' : wrapped(line, indent, width);
+  }
+  return result;
+}
+
+void print_trace(const SavedCase& saved, const Where& failed_at, const Call& call) {
+  const auto render = [width = output_width()](const TraceView& view) { return trace_text(view, width); };
+  try {
+    print(traced(saved, failed_at, call.trace_choice, call.settings, render));
+  } catch (const std::runtime_error& error) {
+    tell(fmt::format("{}: no trace: {}", on_one_line(saved.path.string()), error.what()));
+  }
+}
+
 // Shows what one saved case does, and returns its status.
-int replay_one(const SavedCase& saved, const Settings& settings) {
+int replay_one(const SavedCase& saved, const Call& call) {
   const Spec& spec = saved.claim->spec;
   const std::string name = on_one_line(saved.path.string());
   if (!spec.skip.empty()) refuse("{}: {} cannot run: {}", name, spec.id, spec.skip);
-  const std::optional<Failure> failure = replay(saved, settings);
-  if (!failure) {
-    print(fmt::format("{}: {} passes\n", name, spec.id));
-    return 0;
-  }
-  if (failure->kind == FailureKind::gave_up)
+  const std::optional<Failure> failure = replay(saved, call.settings);
+  if (failure && failure->kind == FailureKind::gave_up)
     refuse("{}: the case is outside the preconditions of {}: {}", name, spec.id, failure->message);
-  print(fmt::format("{}: {} fails\n{}", name, spec.id,
-                    describe_failure(with_values(saved, *failure, settings))));
-  return 1;
+
+  std::string text = fmt::format("{}: {} {}\n", name, spec.id, failure ? "fails" : "passes");
+  if (failure) text += describe_failure(with_values(saved, *failure, call.settings));
+  print(call.trace ? fitted(text, output_width()) : text);
+  if (call.trace) print_trace(saved, failure ? failure->where : Where(), call);
+  return failure ? 1 : 0;
 }
 
 }  // namespace
 
 int exit_status(const Results& results) {
   if (interruption() != 0) return 128 + interruption();
-  return results.not_run > 0 ? 2 : results.all_expected() ? 0 : 1;
+  if (results.not_run > 0) return 2;
+  return results.all_expected() ? 0 : 1;
 }
 
 int list_command(const Call& call) {
   Filter filter = call.filter;
   filter.with_long = true;
   const Results declared = declarations(filter);
-  print(call.json       ? listing_text(declared)
-        : call.markdown ? findings_markdown(declared.catalogue, call.suite.program.filename())
-                        : VerdictTable(declared, output_width()).listing());
+  if (call.json) {
+    print(listing_text(declared));
+  } else if (call.markdown) {
+    print(findings_markdown(declared.catalogue, call.suite.program.filename()));
+  } else {
+    print(VerdictTable(declared, output_width()).listing());
+  }
   return 0;
 }
 
@@ -148,7 +173,7 @@ int replay_command(const Call& call) {
   int status = 0;
   for (const SavedCase& saved : cases) {
     try {
-      status = std::max(status, replay_one(saved, call.settings));
+      status = std::max(status, replay_one(saved, call));
     } catch (const std::invalid_argument& refusal) {  // the other cases still run
       tell(refusal.what());
       status = 2;

@@ -5,6 +5,7 @@
 #include "lib/construct/detail/cot_parts.hpp"
 #include "lib/construct/detail/latent_parts.hpp"
 #include "tools/cli/conflicts.hpp"
+#include "tools/trace/trace.hpp"
 
 namespace lemmacheck::detail {
 
@@ -62,6 +63,7 @@ struct Call {
   std::optional<std::string> input;
   std::optional<std::string> input_file;
   bool trace = false;
+  TraceChoice trace_choice;
   std::optional<std::string> arithmetic;
   std::optional<std::string> weights;
   std::optional<std::string> config;

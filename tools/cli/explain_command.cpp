@@ -91,8 +91,8 @@ int explain_command(const Call& call) {
     of_others += evidence(other.repaired_by, results);
   text += section("Evidence for the other repairs", of_others);
   if (example != nullptr && !example->failed->path.empty()) {
-    text += section("To see it again",
-                    "  replay   " + on_one_line(call.suite.replay(example->failed->path)) + '\n');
+    const std::string replay = on_one_line(call.suite.replay(example->failed->path));
+    text += section("To see it again", fmt::format("  replay   {0}\n  see why  {0} --trace\n", replay));
   }
   print(text + surprises_in(results, call.suite));
   return exit_status(results);

@@ -40,7 +40,7 @@ std::string vector_text(const RealVector& x) {
   return fmt::format("({})", fmt::join(parts, ", "));
 }
 
-std::string trace_text(Position position, const RealTrace& trace) {
+std::string trace_text(Position position, const Trace& trace) {
   std::string text = fmt::format("position {}\n", position);
   const auto add = [&](const std::string& stage, const RealVector& x) {
     text += fmt::format("  {:<18} {}\n", stage, vector_text(x));
@@ -84,7 +84,7 @@ int forward_command(const Call& call) {
   std::string traces;
   std::string lines =
       fmt::format("{:<9}{:<7}{:<9}logits in {}\n", "position", "input", "decoded", numbers.name());
-  for (const RealTrace& trace : encode(model, tokens, numbers)) {
+  for (const Trace& trace : encode(model, tokens, numbers)) {
     std::ranges::transform(trace.logits, std::back_inserter(logits.emplace_back()), exact_text);
     are_exact = are_exact && std::ranges::all_of(trace.logits, &Real::fraction);
     lines += fmt::format("{:<9}{:<7}{:<9}{}\n", logits.size(), tokens[decoded.size()],

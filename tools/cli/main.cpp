@@ -75,6 +75,19 @@ struct Command {
     return paper();
   }
 
+  Command& trace_of_a_case() {
+    app.add_flag("--trace", call.trace, "Show each pass that the case ran, from the place that failed");
+    const auto narrow = [&](Text name, Text description, std::size_t least, std::optional<std::size_t>& chosen) {
+      option(name, "N", description, [=, &chosen](Text n) {
+        chosen = parse_count(name, n, least, 1'000'000'000);
+      })->needs("--trace");
+    };
+    narrow("--layer", "Only this layer; 0 is the embedding", 0, call.trace_choice.layer);
+    narrow("--position", "Only this position, from 1", 1, call.trace_choice.position);
+    narrow("--pass", "Only this pass, from 1", 1, call.trace_choice.pass);
+    return *this;
+  }
+
   CLI::Option* timeout() {
     Settings& settings = call.settings;
     return option("--timeout", "TIME", "How long one case may take (default 60s)",
@@ -221,8 +234,10 @@ struct CommandLine {
   }
 
   void add_result_commands() {
-    add("replay", replay_command, "Run saved cases through their claims", {"build/failures/*.json"})
+    add("replay", replay_command, "Run saved cases through their claims",
+        {"build/failures/*.json", "ctest/cases/token-not-cleared.json --trace --layer 1"})
         .required("FILE", call.files, "Case files, or - for standard input")
+        .trace_of_a_case()
         .timeout();
     add("merge", merge_command, "Join the results of shards into those of one run",
         {"shard-*.json"})

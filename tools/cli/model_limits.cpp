@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "lib/detail/refuse.hpp"
-#include "lib/model/detail/pass.hpp"
+#include "lib/model/detail/engine.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace lemmacheck::detail {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "formats/text.hpp"
+#include "lib/detail/names.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/text/terminal.hpp"
 
@@ -82,10 +83,15 @@ ModelRun run_latent(const Graph& graph, const Word& input, const ModelOptions& o
 }  // namespace
 
 std::string_view name_of(ModelKind kind) {
-  return name_in(std::array{"cot", "looped", "coconut"}, kind);
+  constexpr Names<ModelKind, 3> names{
+      {{ModelKind::cot, "cot"}, {ModelKind::looped, "looped"}, {ModelKind::coconut, "coconut"}}};
+  return name_in(names, kind);
 }
+
 std::string iteration_of(ModelKind kind) {
-  return std::array{"step", "loop", "thought"}.at(static_cast<std::size_t>(kind));
+  constexpr Names<ModelKind, 3> names{
+      {{ModelKind::cot, "step"}, {ModelKind::looped, "loop"}, {ModelKind::coconut, "thought"}}};
+  return std::string(name_in(names, kind));
 }
 
 ModelRun run_chain(const CotProgram& program, const Word& input, const NumberSystem& numbers,

@@ -2,6 +2,7 @@
 
 #include "formats/circuits.hpp"
 #include "formats/text.hpp"
+#include "lib/detail/names.hpp"
 #include "lib/prove/every_input.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/text/terminal.hpp"
@@ -10,8 +11,9 @@ namespace lemmacheck::detail {
 namespace {
 
 std::string proof_json(const Proof& proof, int precision) {
-  Json document{{"format", "lemmacheck-proof/1"},
-                {"verdict", name_in(std::array{"proved", "refuted", "unknown"}, proof.verdict)}};
+  constexpr Names<Proof::Verdict, 3> verdicts{
+      {{Proof::proved, "proved"}, {Proof::refuted, "refuted"}, {Proof::unknown, "unknown"}}};
+  Json document{{"format", "lemmacheck-proof/1"}, {"verdict", name_in(verdicts, proof.verdict)}};
   if (proof.verdict == Proof::refuted)
     document.update(
         {{"input", proof.input}, {"output", proof.output}, {"expected", proof.expected}});
@@ -74,7 +76,8 @@ int prove_command(const Call& call) {
   line.clear();
   print(call.json ? proof_json(proof, program.precision)
                   : proof_text(proof, graph, program.precision));
-  return std::array{0, 1, 3}.at(proof.verdict);
+  if (proof.verdict == Proof::unknown) return 3;
+  return proof.verdict == Proof::proved ? 0 : 1;
 }
 
 }  // namespace lemmacheck::detail

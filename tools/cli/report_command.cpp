@@ -52,7 +52,7 @@ int report_command(const Call& call) {
     return 128 + interruption();
   }
 
-  const Report report = report_of(runs, call.suite.program.filename().string());
+  const Report report = report_of(runs, call.suite.program.filename().string(), call.settings);
   release_output();  // it may be /dev/stdout
   write_atomically(call.output, report.html);
   if (report.lacks_drawings)

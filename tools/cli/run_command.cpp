@@ -10,7 +10,7 @@
 #include "formats/files.hpp"
 #include "formats/text.hpp"
 #include "lib/graph/rewrite.hpp"
-#include "lib/model/detail/pass.hpp"
+#include "lib/model/detail/engine.hpp"
 #include "lib/prove/every_input.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/text/terminal.hpp"

@@ -49,7 +49,7 @@ std::string record_html(Page& page, const CaseRecord& record) {
   for (auto [name, text] : record.notation) {
     if (text.empty()) continue;
     const std::string drawing = drawing_of(page, JsonReader(file)["case"].find(name), text);
-    rows += fmt::format("<dt>{}</dt><dd><pre>{}{}</pre></dd>\n", escaped(name),
+    rows += fmt::format("<dt>{}</dt><dd><pre>{}{}</pre></dd>\n", typeset(name),
                         escaped(text.substr(0, longest)), text.size() > longest ? " …" : "");
     if (!drawing.empty()) drawings += "<div class=\"graph\">" + drawing + "</div>\n";
   }
@@ -73,10 +73,10 @@ std::string counterexample_html(Page& page, const Row& row, const std::string& h
                                  is_first ? fmt::format(" id=\"case-{}\"", row.number) : "",
                                  heading, escaped(origin(spec, failed, row.run->results.settings)));
   if (!failed.failure.message.empty())
-    html += "<pre class=\"failure\">" + escaped(failed.failure.message) + "</pre>\n";
+    html += "<pre class=\"failure\">" + typeset(failed.failure.message) + "</pre>\n";
   const std::string name = row.run->name + ": the counterexample of " + in_quotes(spec.id);
   if (failed.record) html += naming_file(name, [&] { return record_html(page, *failed.record); });
-  return html + "</article>\n";
+  return html + trace_html(failed, page.settings) + "</article>\n";
 }
 
 }  // namespace lemmacheck::detail

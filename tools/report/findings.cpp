@@ -6,12 +6,12 @@ namespace lemmacheck::detail {
 namespace {
 
 std::string labelled_html(const std::string& label, const std::string& text) {
-  return text.empty() ? "" : fmt::format("<p><b>{}.</b> {}</p>\n", label, escaped(text));
+  return text.empty() ? "" : fmt::format("<p><b>{}.</b> {}</p>\n", label, typeset(text));
 }
 
 std::string notes_html(const std::vector<std::string>& notes) {
   std::string items;
-  for (const std::string& note : notes) items += "<li>" + escaped(note) + "</li>\n";
+  for (const std::string& note : notes) items += "<li>" + typeset(note) + "</li>\n";
   return items.empty() ? "" : "<ul>" + items + "</ul>\n";
 }
 
@@ -40,8 +40,8 @@ std::string evidence_html(const Page& page, const FindingSpec& finding, const Na
     const Row* row = page.find(run, id);
     items += row == nullptr ? fmt::format("<li><code>{}</code>: not run</li>\n", escaped(id))
                             : fmt::format("<li>{} <span class=\"quiet\">{}: {}</span></li>\n",
-                                          escaped(row->result->spec.statement), link_html(*row),
-                                          escaped(evidence_text(*row->result)));
+                                          typeset(row->result->spec.statement), link_html(*row),
+                                          typeset(evidence_text(*row->result)));
   }
   if (items.empty()) return "";
   return "<details><summary>The claims that test it, and its repair</summary><ul>\n" + items +
@@ -61,14 +61,14 @@ std::string finding_html(Page& page, const FindingSpec& finding, const NamedResu
   std::string example;
   if (const ClaimResult* shown = counterexample_of(finding, run.results)) {
     const std::string heading =
-        "<p><b>Counterexample</b> to the claim: " + escaped(shown->spec.statement) +
+        "<p><b>Counterexample</b> to the claim: " + typeset(shown->spec.statement) +
         " <span class=\"quiet\">" + execution_text(*shown) + "</span>";
     example = counterexample_html(page, *page.find(run, shown->spec.id), heading + "</p>\n");
   }
   return fmt::format(
              "<section class=\"finding\" id=\"finding-{}\"><h3>{}</h3>\n"
              "<p>{} {} <span class=\"quiet\">· <code>{}</code> ·</span> {}</p>\n",
-             page.findings, escaped(finding.summary), severity_html(finding.severity),
+             page.findings, typeset(finding.summary), severity_html(finding.severity),
              escaped(short_references(finding.refs)), escaped(finding.id),
              status_html(status_of(finding, run.results))) +
          labelled_html("The printed step, in short", finding.printed) +
@@ -82,7 +82,7 @@ std::string paper_html(Page& page, const PaperSpec& paper,
   std::string html =
       fmt::format("<h2>{}</h2>\n<p class=\"quiet\">{}. {}</p>\n<p class=\"conclusion\">{}</p>\n",
                   escaped(paper.title), escaped(paper.source), escaped(paper.version),
-                  escaped(paper.conclusion));
+                  typeset(paper.conclusion));
   std::string doubt;
   for (const NamedResults& run : page.runs)
     doubt = std::max(doubt, doubt_about(paper, run.results));
@@ -97,7 +97,7 @@ std::string paper_html(Page& page, const PaperSpec& paper,
         "<tr><td>{}</td><td>{}</td><td class=\"claim\"><a href=\"#finding-{}\">{}</a>"
         "<span class=\"repair\">{}</span></td><td>{}</td></tr>\n",
         severity_html(finding.severity), escaped(short_references(finding.refs)), ++page.findings,
-        escaped(finding.summary), escaped(finding.repair),
+        typeset(finding.summary), typeset(finding.repair),
         status_html(status_of(finding, run.results)));
     sections += finding_html(page, finding, run);
     severities.insert(finding.severity);

@@ -21,7 +21,7 @@ std::string control_html(const Page& page, const Row& row) {
     return fmt::format("<p>Its control is <code>{}</code>, which is not in these results.</p>\n",
                        escaped(id));
   return fmt::format("<p>Its <a href=\"#claim-{}\">control</a> ({}): {}</p>\n", control->number,
-                     name_of(control->result->verdict), escaped(control->result->spec.statement));
+                     name_of(control->result->verdict), typeset(control->result->spec.statement));
 }
 
 std::string body_html(Page& page) {
@@ -32,7 +32,7 @@ std::string body_html(Page& page) {
     const Spec& spec = row.result->spec;
     const std::string heading =
         fmt::format("<h3>{} {}</h3>\n<p>{} {}</p>\n", escaped(short_references(spec.refs)),
-                    link_html(row), verdict_html(row), escaped(spec.statement));
+                    link_html(row), verdict_html(row), typeset(spec.statement));
     cases += counterexample_html(page, row, heading + control_html(page, row));
   }
 
@@ -63,7 +63,7 @@ std::string escaped(std::string_view text) {
   return safe;
 }
 
-Report report_of(const std::vector<NamedResults>& runs, const std::string& program) {
+Report report_of(const std::vector<NamedResults>& runs, const std::string& program, const Settings& settings) {
   constexpr auto frame = R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -73,7 +73,7 @@ Report report_of(const std::vector<NamedResults>& runs, const std::string& progr
 <h1>lemmacheck report</h1>
 {}</body></html>
 )";
-  Page page{runs, program, rows_of(runs)};
+  Page page{runs, program, settings, rows_of(runs)};
   return {fmt::format(frame, LEMMACHECK_VERSION, report_style, body_html(page)),
           std::ranges::any_of(page.drawn, [](const auto& each) { return each.second.empty(); })};
 }

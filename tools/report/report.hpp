@@ -15,14 +15,17 @@ struct Report {
   bool lacks_drawings = false;  ///< Graphviz's `dot` was needed, and did not work
 };
 
-/// `program` is the name that its commands call. Throws std::invalid_argument, naming the run, on a
+/// `program` is the name that its commands call. Each counterexample that this program can replay
+/// runs again under `settings`, for its trace. Throws std::invalid_argument, naming the run, on a
 /// broken counterexample.
-Report report_of(const std::vector<NamedResults>& runs, const std::string& program);
+Report report_of(const std::vector<NamedResults>& runs, const std::string& program, const Settings& settings);
 
 // Its parts.
 
 /// Text that stays text in HTML and SVG, between tags or in a quoted attribute.
 std::string escaped(std::string_view text);
+/// The same for prose between tags, with its subscripts and superscripts set.
+std::string typeset(std::string_view text);
 
 /// Anchors come from `number`, so no user's text is ever in an attribute.
 struct Row {
@@ -37,6 +40,7 @@ struct Row {
 struct Page {
   const std::vector<NamedResults>& runs;
   const std::string& program;
+  const Settings& settings;
   std::vector<Row> rows;        ///< the claims of all runs, in the papers' order
   std::set<std::size_t> shown;  ///< the rows whose counterexample it has
   std::size_t findings = 0;
@@ -57,6 +61,8 @@ std::string figures_html(const Page& page);
 std::string papers_html(Page& page);
 /// Where a row's case fails, its values, its graphs, and a command that holds the whole case.
 std::string counterexample_html(Page& page, const Row& row, const std::string& heading);
+/// Empty if the case runs no weights, or is not one that this program can replay.
+std::string trace_html(const FailedCase& failed, const Settings& settings);
 /// With each node's value if there is an input. Empty if the graph is too large to read.
 std::string draw(Page& page, const Graph& graph, const std::optional<Word>& input);
 std::string draw(Page& page, const Digraph& graph);

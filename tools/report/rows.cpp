@@ -10,14 +10,14 @@ std::string row_html(const Row& row) {
   const Spec& spec = result.spec;
   std::string remarks;
   if (!spec.domain.empty())
-    remarks += R"(<span class="quiet">Domain: )" + escaped(domain_of(result)) + ".</span>";
+    remarks += R"(<span class="quiet">Domain: )" + typeset(domain_of(result)) + ".</span>";
   if (result.execution) remarks += R"(<span class="quiet">)" + execution_text(result) + "</span>";
   if (!result.reason.empty())
     remarks += R"(<span class="quiet">Reason: )" + escaped(result.reason) + "</span>";
   return fmt::format(
              R"(<tr id="claim-{}"><td>{}</td><td class="claim">{}<code>{}</code>{}</td><td>{}</td><td>{}</td>)"
              R"(<td>{}</td><td>{} <span class="quiet">{}</span></td><td class="seed">{}</td></tr>)",
-             row.number, escaped(row.steps), escaped(spec.statement), escaped(spec.id), remarks,
+             row.number, escaped(row.steps), typeset(spec.statement), escaped(spec.id), remarks,
              name_of(spec.subject),
              spec.arithmetic == "fixed" ? "F<sub>s</sub>" : escaped(spec.arithmetic),
              verdict_html(row), name_of(result.evidence), counted(result.cases(), "case"),
@@ -54,14 +54,16 @@ const Row* Page::find(const NamedResults& run, const std::string& id) const {
 
 std::string verdict_html(const Row& row) {
   const Standing standing = standing_of(*row.result, row.run->results.catalogue);
-  const std::string_view style =
-      name_in(std::array{"holds", "fault", "", "", "", "unexpected"}, standing);
+  std::string_view style;
+  if (standing == Standing::held) style = "holds";
+  if (standing == Standing::fault) style = "fault";
+  if (standing == Standing::unexpected) style = "unexpected";
   const std::string_view name = name_of(row.result->verdict);
   const std::string html =
       row.result->failed
           ? fmt::format(R"(<a class="badge {}" href="#case-{}">{}</a>)", style, row.number, name)
           : fmt::format(R"(<span class="badge {}">{}</span>)", style, name);
-  if (standing == Standing::no_fault) return html + R"( <span class="quiet">no fault</span>)";
+  if (standing == Standing::on_purpose) return html + R"( <span class="quiet">on purpose</span>)";
   return html +
          (standing == Standing::unexpected ? R"( <span class="quiet">UNEXPECTED</span>)" : "");
 }
@@ -85,17 +87,17 @@ std::string table_html(const std::vector<Row>& rows) {
   return fmt::format(
       R"(<p class="quiet">A claim is about a step as <i>printed</i>, one <i>reading</i>
 of a gap in the text, the <i>repaired</i> step, or the <i>library</i> itself. A refuted claim is a
-fault only if a finding cites it. The others are marked <i>no fault</i>: a reading that fails where
-another works, a tight bound, or our own model with a part taken out. Where a claim holds,
+fault only if a finding cites it. The others are wrong <i>on purpose</i>: each is {}.
+Where a claim holds,
 <i>sampled</i> is evidence and not proof; <i>exhaustive</i> and <i>proved</i> cover the stated domain.
-A claim <i>runs as weights</i> if each model that it ran holds only weights, <i>with a map</i> if one holds
-a C++ function, and <i>no model</i> if it only evaluated formulas.</p>
+A claim <i>runs as weights</i> if each model that it ran holds only weights, <i>with a map</i> if a formula
+takes the place of a matrix or a network in one, and <i>no model</i> if it only evaluated formulas.</p>
 <nav>{}</nav>
 <table><thead><tr><th>Steps</th><th>Claim</th><th>Subject</th><th>In</th><th>Verdict</th>
 <th>Evidence</th><th>Seed</th></tr></thead><tbody>
 {}</tbody></table>
 )",
-      links, body);
+      why_on_purpose, links, body);
 }
 
 }  // namespace lemmacheck::detail

@@ -57,6 +57,17 @@ dl { display: grid; grid-template-columns: fit-content(40%) 1fr; gap: .25rem 1re
      flex: 1 1 20rem; align-items: baseline; }
 dd { margin: 0; }
 .graph { flex: 1 1 14rem; min-width: 0; }
+sub, sup { line-height: 0; }
+.trace h4 { margin: 1.2rem 0 0; }
+.trace p { margin: .7rem 0 .2rem; }
+.trace div { overflow-x: auto; }
+.trace table { display: table; width: auto; font: .8rem/1.3 ui-monospace, monospace; }
+.trace tbody { display: table-row-group; }
+.trace tr { display: table-row; }
+.trace th, .trace td, .trace td:empty { display: table-cell; width: auto; padding: .2rem .5rem;
+                                        border: 1px solid #d8dee4; overflow-wrap: normal; }
+.trace th { white-space: nowrap; }
+.trace .failed th { color: #fff; background: #cf222e; }
 figure { margin: 1rem 0 2rem; }
 svg { max-width: 100%; height: auto; }
 

@@ -69,12 +69,16 @@ std::string describe_result(const ClaimResult& result, const SearchSettings& set
     add(result.was_interrupted() ? "running" : "found", origin(spec, *failed, settings));
     text += describe_failure(*failed);
   }
-  if (is_surprise(result))
+  if (is_surprise(result)) {
     add("rerun", suite.rerun(spec, settings, failed ? failed->case_number : result.cases()));
-  else if (!failed || !spec.control.empty())
-    failed ? add("control", spec.control) : add("cases", std::to_string(result.cases()));
+  } else if (!failed) {
+    add("cases", std::to_string(result.cases()));
+  } else if (!spec.control.empty()) {
+    add("control", spec.control);
+  }
   if (!failed || failed->path.empty()) return text;
   add("replay", suite.replay(failed->path));
+  add("see why", suite.replay(failed->path) + " --trace");
   if (failed->case_number != 0) return text;
   add("forget", "rm " + shell_path(failed->path));
   add("ignore", suite.start() + " check --no-saved " + shell_word(spec.id));
@@ -98,7 +102,7 @@ std::string domain_of(const ClaimResult& result) {
   return is_unearned ? "its " + counted(result.cases(), "listed case") : result.spec.domain;
 }
 
-std::string evidence_text(const ClaimResult& result) {
+std::string verdict_text(const ClaimResult& result) {
   const Spec& spec = result.spec;
   std::string text(name_of(result.verdict));
   if (!spec.arithmetic.empty())
@@ -109,8 +113,12 @@ std::string evidence_text(const ClaimResult& result) {
     text += " on " + counted(result.cases(), "sampled case");
   else
     text += fmt::format(", {} for {}", name_of(result.evidence), domain_of(result));
-  if (result.execution) text += fmt::format("; {}", name_of(*result.execution));
   return text;
+}
+
+std::string evidence_text(const ClaimResult& result) {
+  if (!result.execution) return verdict_text(result);
+  return fmt::format("{}; {}", verdict_text(result), name_of(*result.execution));
 }
 
 std::string execution_text(const ClaimResult& result) {
@@ -132,9 +140,13 @@ std::vector<std::string> proof_labels(const std::vector<std::string>& repaired_b
 }
 
 std::string_view name_of(Standing standing) {
-  return name_in(std::array{"held", "refuted in findings", "refuted and no fault", "skipped",
-                            "inconclusive", "UNEXPECTED"},
-                 standing);
+  constexpr Names<Standing, 6> names{{{Standing::held, "held"},
+                                      {Standing::fault, "refuted in findings"},
+                                      {Standing::on_purpose, "wrong on purpose"},
+                                      {Standing::skipped, "skipped"},
+                                      {Standing::inconclusive, "inconclusive"},
+                                      {Standing::unexpected, "UNEXPECTED"}}};
+  return name_in(names, standing);
 }
 
 Standing standing_of(const ClaimResult& result, const Catalogue& catalogue) {
@@ -144,7 +156,7 @@ Standing standing_of(const ClaimResult& result, const Catalogue& catalogue) {
   if (result.verdict != Verdict::refuted) return Standing::inconclusive;
   const bool is_fault =
       result.spec.subject == Subject::printed || catalogue.shown_by(result.spec.id) != nullptr;
-  return is_fault ? Standing::fault : Standing::no_fault;
+  return is_fault ? Standing::fault : Standing::on_purpose;
 }
 
 const ClaimResult* counterexample_of(const FindingSpec& finding, const Results& results) {
@@ -168,7 +180,7 @@ std::string summary(const Results& results, std::size_t width) {
   const bool has_papers = !results.catalogue.papers.empty();
   for (const ClaimResult& result : results.claims) {
     const Standing standing = standing_of(result, results.catalogue);
-    ++counts[standing == Standing::fault && !has_papers ? Standing::no_fault : standing];
+    ++counts[standing == Standing::fault && !has_papers ? Standing::on_purpose : standing];
     cases += result.cases();
   }
   std::vector<std::string> parts;
@@ -176,7 +188,7 @@ std::string summary(const Results& results, std::size_t width) {
     std::string label(name_of(standing));
     if (standing == Standing::inconclusive && results.shard)
       label += " until the shards are merged";
-    if (standing == Standing::no_fault && !has_papers) label = "refuted as expected";
+    if (standing == Standing::on_purpose && !has_papers) label = "refuted as expected";
     parts.push_back(fmt::format("{} {}", count, label));
   }
 

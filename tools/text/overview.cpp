@@ -58,19 +58,44 @@ struct Screen {
     return lines + '\n';
   }
 
-  std::string totals() const {
-    std::map<Standing, std::array<std::size_t, 3>> counts;
-    for (const ClaimResult& result : results.claims) {
-      ++counts[standing_of(result, results.catalogue)].at(
-          static_cast<std::size_t>(result.evidence));
+  // The lemmas that the suite is about, with a line for each of their claims.
+  std::string key_results() const {
+    std::string lines;
+    for (const PaperSpec& paper : results.catalogue.papers) {
+      for (const auto& [name, ids] : paper.key_results) {
+        std::string verdicts;
+        for (const std::string& id : ids) {
+          const ClaimResult* result = results.find(id);
+          if (result != nullptr) verdicts += text(key_verdict(*result), 4, 2);
+        }
+        if (!verdicts.empty()) lines += text(fmt::format("{} ({})", name, paper.id), 0, 1) + verdicts;
+      }
     }
+    return lines.empty() ? "" : lines + '\n';
+  }
+
+  std::string key_verdict(const ClaimResult& result) const {
+    const Subject subject = result.spec.subject;
+    std::string line = fmt::format("{}{}: {}", subject == Subject::printed ? "as " : "",
+                                   name_of(subject), verdict_text(result));
+    const FindingSpec* finding = results.catalogue.shown_by(result.spec.id);
+    if (finding != nullptr && result.verdict == Verdict::refuted) line += ", see " + finding->id;
+    return line;
+  }
+
+  std::string totals() const {
+    std::map<Standing, std::map<Evidence, std::size_t>> counts;
+    for (const ClaimResult& result : results.claims)
+      ++counts[standing_of(result, results.catalogue)][result.evidence];
     constexpr auto row = "{:<20} {:>8} {:>11} {:>7}\n";
     std::string lines = fmt::format(row, "claims", "sampled", "exhaustive", "proved");
-    for (const auto& [standing, count] : counts)
-      lines += fmt::format(row, name_of(standing), count[0], count[1], count[2]);
-    constexpr auto key =
-        "Sampling is evidence, not proof. No fault: a rival reading, a tight bound, or a repair "
-        "taken out.";
+    for (auto& [standing, count] : counts) {
+      lines += fmt::format(row, name_of(standing), count[Evidence::sampled],
+                           count[Evidence::exhaustive], count[Evidence::proved]);
+    }
+    std::string key = "Sampling is evidence, not proof.";
+    if (counts.contains(Standing::on_purpose))
+      key += fmt::format(" Wrong on purpose: {}.", why_on_purpose);
     const auto& papers = results.catalogue.papers;
     const std::string only = is_brief || papers.empty() ? "" : " --paper " + papers.front().id;
     return lines + text(key, 0, 2) +
@@ -88,7 +113,7 @@ std::string overview(const Results& results, bool one_screen, std::size_t width,
   const std::string footer = screen.totals() + summary(results, width);
   std::vector<std::size_t> shown(papers.size(), SIZE_MAX);
   const auto whole = [&] {
-    std::string text;
+    std::string text = screen.key_results();
     for (std::size_t p = 0; p < papers.size(); ++p) text += screen.paper_text(papers[p], shown[p]);
     return text + footer;
   };

@@ -35,7 +35,7 @@ std::string VerdictTable::row(const ClaimResult& result) const {
   if (result.execution) remark += ' ' + execution_text(result);
   if (const FindingSpec* finding = declared_.catalogue.shown_by(spec.id))
     remark += " Finding: " + finding->id + '.';
-  if (standing == Standing::no_fault) remark += " No fault.";
+  if (standing == Standing::on_purpose) remark += " Wrong on purpose.";
   if (standing == Standing::skipped) remark += " Skipped: " + result.reason + '.';
   if (standing == Standing::held && !result.reason.empty())
     remark += " Note: " + result.reason + '.';
@@ -48,10 +48,10 @@ std::string VerdictTable::row(const ClaimResult& result) const {
                   was_saved ? "saved" : std::to_string(result.cases()), name_of(result.evidence));
   std::string text = lines(spec, name_of(spec.subject), outcome, remark);
   const std::size_t start = text.find(trimmed(outcome));
-  if (standing == Standing::no_fault || start == std::string::npos) return text;
-  const Colour colour = standing == Standing::unexpected ? Colour::red
-                        : standing == Standing::held     ? Colour::green
-                                                         : Colour::yellow;
+  if (standing == Standing::on_purpose || start == std::string::npos) return text;
+  Colour colour = Colour::yellow;
+  if (standing == Standing::unexpected) colour = Colour::red;
+  if (standing == Standing::held) colour = Colour::green;
   return text.replace(start, verdict.size(), coloured(colour, verdict));
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/text.hpp"
-#include "harness/detail/results.hpp"
+#include "harness/detail/names.hpp"
 #include "harness/detail/suite.hpp"
 
 // Results as text for a person. What users wrote comes out printable.
@@ -9,16 +9,21 @@
 namespace lemmacheck::detail {
 
 /// A verdict as tables, totals and pages count and colour it. A refuted claim that no finding
-/// cites is `no_fault` of a paper.
-enum class Standing { held, fault, no_fault, skipped, inconclusive, unexpected };
+/// cites is a variant that is wrong on purpose.
+enum class Standing { held, fault, on_purpose, skipped, inconclusive, unexpected };
 Standing standing_of(const ClaimResult& result, const Catalogue& catalogue);
 std::string_view name_of(Standing standing);
+inline constexpr std::string_view why_on_purpose =
+    "a variant that must fail, to show that a hypothesis, a bound or a repair is needed, or to rule "
+    "out another reading of the text";
 
 // These are phrases for other views, which make them printable.
 
 /// "case 3 of seed 42, shrunk in 5 steps".
 std::string origin(const Spec& spec, const FailedCase& failed, const SearchSettings& settings);
-/// "holds in F_s on 1000 sampled cases; runs as weights".
+/// "holds in F_s on 1000 sampled cases".
+std::string verdict_text(const ClaimResult& result);
+/// The same, and then "; runs as weights".
 std::string evidence_text(const ClaimResult& result);
 /// What an enumeration covered. A proof that was not earned covers only its listed cases.
 std::string domain_of(const ClaimResult& result);
@@ -46,7 +51,7 @@ std::string stats_table(const ClaimResult& result);
 const ClaimResult* counterexample_of(const FindingSpec& finding, const Results& results);
 /// A warning to go with a paper's declared conclusion, if the run speaks against it.
 std::string doubt_about(const PaperSpec& paper, const Results& results);
-/// What stands of each paper, its findings from the gravest down, and the totals by evidence.
+/// The key results, what stands of each paper, its findings from the gravest down, and the totals by evidence.
 /// With `one_screen`, findings are left out until it has at most 60 lines.
 std::string overview(const Results& results, bool one_screen, std::size_t width,
                      const std::string& program);

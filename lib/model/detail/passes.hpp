@@ -2,16 +2,36 @@
 
 #include <cstdint>
 
+#include "lib/model/detail/forward.hpp"
+
+// What others can learn of the passes that this thread runs. No result depends on it.
+
 namespace lemmacheck::detail {
 
-/// The passes that this thread has started, from which the harness awards "runs as weights". A
-/// pass is of a transformer, a network or a matrix, by any engine or by a solver.
+/// The harness awards "runs as weights" from these. A pass is of a transformer, a network or a
+/// matrix, by any engine.
 struct Passes {
   std::uint64_t count = 0;
-  /// Those of a model that holds a C++ function: a map, a head's scale or a position function.
-  std::uint64_t with_a_map = 0;
+  std::uint64_t with_a_map = 0;  ///< of a model that has one in place of Q, K, V or a network
 };
-
 inline thread_local Passes passes_run;
+
+/// Sees every pass, for `replay --trace`. While there is one, only the reference engine runs.
+class PassObserver {
+ public:
+  using NamedVectors = std::vector<std::pair<std::string, RealVector>>;
+  virtual ~PassObserver() = default;
+
+  /// After each call of `forward`. If that threw, the traces go as far as it came.
+  virtual void on_pass(const Transformer& model, const NumberSystem& numbers, const Extent& extent,
+                       const std::vector<Trace>& traces) = 0;
+  /// After a part of a model has run on its own.
+  virtual void on_part(const char* part, const NumberSystem& numbers, NamedVectors vectors) = 0;
+  /// An assertion names the coordinates of its vectors.
+  virtual void on_layout(const Layout& layout) = 0;
+  /// A proof runs its body once more, from the start.
+  virtual void on_restart() = 0;
+};
+inline thread_local PassObserver* pass_observer = nullptr;
 
 }  // namespace lemmacheck::detail

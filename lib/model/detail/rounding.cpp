@@ -1,51 +1,67 @@
 #include "lib/model/detail/rounding.hpp"
 
-#include <algorithm>
+#include "lib/detail/refuse.hpp"
 
 namespace lemmacheck::detail {
 
-Real Rounding::activate(Activation activation, const Real& z) const {
-  if (activation == Activation::relu) return relu(z);
-  if (activation == Activation::step) return z >= 0 ? 1 : 0;
-  return round(z * (1 + erf(z / sqrt(Real(2)))) / 2);
+// Most operands are 0 or 1, and then there is nothing to round.
+
+Real Rounding::add(const Real& x, const Real& y) const {
+  if (is_plainly(x, 0)) return y;
+  if (is_plainly(y, 0)) return x;
+  return round(x + y);
 }
 
-RealVector Rounding::exponentials(RealVector scores) const {
-  if (numbers.is_fixed()) {  // F_s subtracts nothing, as in (1)
-    for (Real& x : scores) x = numbers.fixed_point().exp(*x.fraction());
-    return scores;
+Real Rounding::multiply(const Real& x, const Real& y) const {
+  if (is_plainly(x, 1)) return y;
+  if (is_plainly(y, 1)) return x;
+  return round(x * y);
+}
+
+Real Rounding::divide(const Real& x, const Real& y) const {
+  return is_plainly(y, 1) ? x : round(x / y);
+}
+
+void Rounding::add_product(Real& sum, const Real& x, const Real& y) const {
+  if (!is_plainly(x, 0) && !is_plainly(y, 0)) sum = add(sum, multiply(x, y));
+}
+
+RealVector Rounding::round(RealVector x) const {
+  for (Real& value : x) {
+    if (!is_plainly(value, 0)) value = numbers.nearest(value);
   }
-  // In the reals any shift will do, so none is compared.
-  const Real shift = numbers.is_real() ? scores.front() : std::ranges::max(scores);
-  // Far below 0 it is 0 in a float, even where the difference itself would overflow.
-  for (Real& x : scores)
-    x = numbers.is_float() && x - shift < -1000 ? 0 : round(exp(round(x - shift)));
-  return scores;
+  return x;
 }
 
-// It starts from the one that looks best, so that a tie between losers is never looked into.
-RealVector Rounding::best(const RealVector& scores) {
-  auto lead =
-      std::ranges::all_of(scores, &Real::fraction)
-          ? scores.begin()
-          : std::ranges::max_element(scores, {}, [](const Real& z) { return z.bounds(48).low; });
-  std::vector<std::size_t> leaders;
-  for (std::size_t j = 0; j < scores.size(); ++j) {
-    const std::strong_ordering order = scores[j] <=> *lead;
-    if (std::is_gt(order)) {
-      lead = scores.begin() + static_cast<std::ptrdiff_t>(j);
-      leaders.clear();
+RealVector Rounding::add(RealVector x, const RealVector& y) const {
+  if (!y.empty()) require_size("a vector that is added", y.size(), x.size());
+  for (std::size_t i = 0; i < y.size(); ++i) {
+    if (!is_plainly(y[i], 0)) x[i] = add(x[i], y[i]);
+  }
+  return x;
+}
+
+Real Rounding::sum(const RealVector& x) const {
+  Real total;
+  for (const Real& value : x) total = add(total, value);
+  return total;
+}
+
+Real Rounding::dot(const RealVector& x, const RealVector& y) const {
+  require_size("a key", y.size(), x.size());
+  Real total;
+  for (std::size_t i = 0; i < x.size(); ++i) add_product(total, x[i], y[i]);
+  return total;
+}
+
+RealVector Rounding::add_products(RealVector sums, const Matrix& w, const RealVector& x) const {
+  if (w.rows() > 0 && !w.fits(w.rows(), x.size())) require_size("the vector", x.size(), w.columns());
+  for (std::size_t i = 0; i < w.rows(); ++i) {
+    for (const auto& [j, weight] : w.row(i)) {
+      if (!is_plainly(x[j], 0)) add_product(sums.at(i), round(weight), x[j]);
     }
-    if (std::is_gteq(order)) leaders.push_back(j);
   }
-  RealVector marks(scores.size());
-  for (const std::size_t j : leaders) marks[j] = 1;
-  return marks;
-}
-
-Symbol Rounding::argmax(const RealVector& logits) {
-  const RealVector marks = best(logits);
-  return static_cast<Symbol>(std::ranges::find(marks, 1) - marks.begin());
+  return sums;
 }
 
 }  // namespace lemmacheck::detail

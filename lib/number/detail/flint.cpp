@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "lib/number/detail/flint_node.hpp"
 
 namespace lemmacheck {
 namespace {
 
-using detail::RealNode;
+using detail::KnownNode;
 using detail::flint::Ball;
 using detail::flint::calcium;
 using detail::flint::Fraction;
@@ -54,17 +54,9 @@ std::vector<Rational> minimal_polynomial(const qqbar_struct* x) {
   return coefficients;
 }
 
-// The ends of a finite ball, exactly.
-Interval ends_of(const arb_struct* ball) {
-  Fraction low, high, exponent;
-  arb_get_interval_fmpz_2exp(&low.value.num, &high.value.num, &exponent.value.num, ball);
-  const Rational unit = Rational::power_of_two(static_cast<int>(fmpz_get_si(&exponent.value.num)));
-  return {low.get() * unit, high.get() * unit};
-}
-
 // A ball whose middle has 96 right bits, or a ball around 0 that is narrower than any double.
 // Null if there is none within `most_bits`.
-const arb_struct* sharp_ball(RealNode& node) {
+const arb_struct* sharp_ball(KnownNode& node) {
   for (slong bits = 160; bits <= most_bits; bits *= 4) {
     const arb_struct* ball = node.enclosed(bits);
     const bool is_negligible = arb_is_finite(ball) != 0 && arb_contains_zero(ball) != 0 &&
@@ -104,44 +96,57 @@ Real Real::root_of(const std::vector<Rational>& coefficients, std::size_t index)
                     real.roots.size()));
 
   const qqbar_struct* value = real.roots[index];
-  detail::AlgebraicRoot root{minimal_polynomial(value), 0, {}};
-  if (root.polynomial.size() == 2) return -root.polynomial[0] / root.polynomial[1];
-  // The other roots of its minimal polynomial are roots of the given one too.
+  const Vector minimal = minimal_polynomial(value);
+  if (minimal.size() == 2) return -minimal[0] / minimal[1];
+  // Its name has the minimal polynomial, so that one root has one name. The other roots of that
+  // are roots of the given polynomial too.
+  std::size_t lower_roots = 0;
   for (std::size_t i = 0; i < index; ++i) {
-    if (fmpz_poly_equal(QQBAR_POLY(real.roots[i]), QQBAR_POLY(value)) != 0) ++root.index;
+    if (fmpz_poly_equal(QQBAR_POLY(real.roots[i]), QQBAR_POLY(value)) != 0) ++lower_roots;
   }
-  root.isolation = ends_of(acb_realref(QQBAR_ENCLOSURE(value)));
-  return RealNode::make(root, value);
+  std::vector<std::string> terms;
+  for (const Rational& coefficient : minimal) terms.push_back(coefficient.to_string());
+  auto root = std::make_unique<KnownNode>();
+  root->step = Step::root_of;
+  root->name = fmt::format("root_of({};{})", fmt::join(terms, ","), lower_roots);
+  root->root = std::make_unique<detail::flint::Algebraic>();
+  qqbar_set(*root->root, value);
+  return KnownNode::shared(std::move(root));
 }
 
-Real Real::irrational(Step step, const Real& x, const Real& y) {
-  if (step == Step::relu && arb_contains_zero(x.node_->enclosed(64)) == 0) return x > 0 ? x : 0;
-  if (step == Step::sqrt && !x.node_) {
-    Fraction root(x.fraction_);
+Vector detail::minimal_polynomial_of(const Real& root) {
+  return minimal_polynomial(*KnownNode::of(root)->root);
+}
+
+Real detail::irrational(Step step, const Real& x, const Real& y) {
+  if (step == Step::relu && arb_contains_zero(KnownNode::of(x)->enclosed(64)) == 0)
+    return x > 0 ? x : 0;
+  if (step == Step::sqrt && x.fraction() != nullptr) {
+    Fraction root(*x.fraction());
     for (fmpz* term : {&root.value.num, &root.value.den}) fmpz_sqrt(term, term);
-    if (Rational r = root.get(); r * r == x.fraction_) return r;
+    if (Rational r = root.get(); r * r == *x.fraction()) return r;
   }
-  return RealNode::make(step, x, y);
+  return KnownNode::make(step, x, y);
 }
 
-int Real::sign() const {
-  if (!node_) return fraction_.sign();
+int Real::sign_of_formula() const {
+  KnownNode& formula = *KnownNode::of(*this);
   const auto is_zero = [](ca_struct* x) { return ca_check_is_zero(x, calcium()) == T_TRUE; };
   for (slong bits = 64; bits <= most_bits; bits *= 4) {
-    arb_struct* ball = node_->enclosed(bits);
+    arb_struct* ball = formula.enclosed(bits);
     if (const int sign = arb_sgn_nonzero(ball)) return sign;
-    if (bits == 256 && node_->is_shown(is_zero)) arb_zero(ball);
+    if (bits == 256 && formula.is_shown(is_zero)) arb_zero(ball);
     if (arb_is_zero(ball) != 0) return 0;
   }
   throw Undecided("undecided: two reals agree to 16384 bits, and cannot be proved equal");
 }
 
 Interval Real::bounds(int bits) const {
-  if (!node_) return {fraction_, fraction_};
+  if (fraction() != nullptr) return {value_, value_};
   const slong least = std::max(bits, 0) + 64;
   for (slong precision = least; precision <= least + most_bits; precision *= 2) {
     Ball scaled;
-    arb_mul_2exp_si(scaled, node_->enclosed(precision), bits + 2);
+    arb_mul_2exp_si(scaled, KnownNode::of(*this)->enclosed(precision), bits + 2);
     if (arb_is_finite(scaled) == 0 || mag_cmp_2exp_si(&scaled.value.rad, 0) > 0 ||
         arf_cmpabs_2exp_si(&scaled.value.mid, bits + most_bits) > 0)
       continue;
@@ -155,24 +160,24 @@ Interval Real::bounds(int bits) const {
 }
 
 double Real::to_double() const {
-  if (!node_) return fraction_.to_double();
-  const arb_struct* ball = sharp_ball(*node_);
+  if (fraction() != nullptr) return value_.to_double();
+  const arb_struct* ball = sharp_ball(*KnownNode::of(*this));
   if (ball == nullptr) throw Undecided(fmt::format("undecided: a real is {}", unwritable));
   return arb_contains_zero(ball) != 0 ? 0 : arf_get_d(arb_midref(ball), ARF_RND_NEAR);
 }
 
-std::string Real::to_string() const {
+std::string detail::digits_of(const Real& x) {
   constexpr int digits = 12;
-  if (!node_) return fraction_.to_string();
-  const arb_struct* ball = sharp_ball(*node_);
+  const arb_struct* ball = sharp_ball(*KnownNode::of(x));
   if (ball == nullptr) return fmt::format("a real that is {}", unwritable);
   std::string text = "≈";
-  if (const double value = to_double(); std::isnormal(value) || arb_contains_zero(ball) != 0) {
+  if (const double value = x.to_double(); std::isnormal(value) || arb_contains_zero(ball) != 0) {
     text += fmt::format("{:.{}g}", value, digits);
   } else {
     text += detail::flint::Text(arb_get_str(ball, digits, ARB_STR_NO_RADIUS), flint_free).get();
   }
-  if (node_->root) text += fmt::format(" (a root of {})", polynomial_text(node_->root->polynomial));
+  if (step_of(x) == Step::root_of)
+    text += fmt::format(" (a root of {})", polynomial_text(minimal_polynomial_of(x)));
   return text;
 }
 

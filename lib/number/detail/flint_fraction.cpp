@@ -2,13 +2,15 @@
 
 #ifdef LEMMACHECK_HAS_FLINT
 
+#include <map>
+
 #include "lib/number/detail/flint_node.hpp"
 
 namespace lemmacheck {
 namespace {
 
-using detail::RealNode;
-using detail::RealStep;
+using detail::KnownNode;
+using detail::Step;
 using detail::flint::calcium;
 using detail::flint::Fraction;
 
@@ -23,31 +25,31 @@ struct Twin {
 };
 
 // Nothing if the formula is not of that kind.
-std::optional<Twin> twin_of(RealNode& node, const Twin& x, const Twin& y) {
+std::optional<Twin> twin_of(KnownNode& node, const Twin& x, const Twin& y) {
   static const char exponentials = 0;
-  const Real itself = RealNode::held(node);
+  const Real itself = KnownNode::held(&node);
   switch (node.step) {
-    case RealStep::add:
-    case RealStep::subtract:
-    case RealStep::multiply:
-    case RealStep::divide:
+    case Step::add:
+    case Step::subtract:
+    case Step::multiply:
+    case Step::divide:
       if (x.family != nullptr && y.family != nullptr && x.family != y.family) return {};
-      return Twin{RealNode::make(node.step, x.value, y.value),
+      return Twin{KnownNode::make(node.step, x.value, y.value),
                   x.family != nullptr ? x.family : y.family};
-    case RealStep::sin:
-    case RealStep::cos:
-      if (node.x.fraction() == nullptr && RealNode::of(node.x)->is_angle) return Twin{itself};
+    case Step::sin:
+    case Step::cos:
+      if (node.x.fraction() == nullptr && KnownNode::of(node.x)->is_angle) return Twin{itself};
       [[fallthrough]];
-    case RealStep::exp:
+    case Step::exp:
       if (x.family != nullptr) return {};
-      return Twin{RealNode::make(node.step, node.x / 2, 0), &exponentials};
-    case RealStep::pi:
-    case RealStep::log:  // log 1 is algebraic, but it is 0, which halving leaves alone
+      return Twin{KnownNode::make(node.step, node.x / 2, 0), &exponentials};
+    case Step::pi:
+    case Step::log:  // log 1 is algebraic, but it is 0, which halving leaves alone
       if (x.family != nullptr) return {};
       return Twin{itself / 2, &node};
-    case RealStep::root_of:
-    case RealStep::sqrt:
-    case RealStep::relu:
+    case Step::root_of:
+    case Step::sqrt:
+    case Step::relu:
       if (x.family != nullptr) return {};
       return Twin{itself};
     default:
@@ -55,24 +57,24 @@ std::optional<Twin> twin_of(RealNode& node, const Twin& x, const Twin& y) {
   }
 }
 
-bool is_shown_transcendental(RealNode* formula) {
+bool is_shown_transcendental(KnownNode* formula) {
   constexpr slong bits = 256;
-  while (formula->step == RealStep::sqrt && formula->x.fraction() == nullptr)
-    formula = RealNode::of(formula->x);
-  std::map<RealNode*, std::optional<Twin>> twins;
+  while (formula->step == Step::sqrt && formula->x.fraction() == nullptr)
+    formula = KnownNode::of(formula->x);
+  std::map<KnownNode*, std::optional<Twin>> twins;
   const auto known = [&](const Real& z) {
-    return z.fraction() != nullptr ? Twin{z} : twins.at(RealNode::of(z));
+    return z.fraction() != nullptr ? Twin{z} : twins.at(KnownNode::of(z));
   };
-  formula->complete([&](RealNode& node) { return twins.contains(&node); },
-                    [&](RealNode& node) {
+  formula->complete([&](KnownNode& node) { return twins.contains(&node); },
+                    [&](KnownNode& node) {
                       const std::optional<Twin> x = known(node.x);
                       const std::optional<Twin> y = known(node.y);
                       twins[&node] = x && y ? twin_of(node, *x, *y) : std::nullopt;
                     });
   const std::optional<Twin>& twin = twins.at(formula);
   if (!twin) return false;
-  const Real gap = RealNode::make(RealStep::subtract, RealNode::held(*formula), twin->value);
-  return arb_sgn_nonzero(RealNode::of(gap)->enclosed(bits)) != 0;
+  const Real gap = KnownNode::make(Step::subtract, KnownNode::held(formula), twin->value);
+  return arb_sgn_nonzero(KnownNode::of(gap)->enclosed(bits)) != 0;
 }
 
 bool is_algebraic_irrational(ca_struct* x) {
@@ -93,12 +95,13 @@ std::optional<Rational> likely_fraction(const Real& x) {
 }  // namespace
 
 std::optional<Rational> Real::to_rational() const {
-  if (!node_) return fraction_;
-  if (is_shown_transcendental(&*node_)) return {};
-  if (Fraction value; node_->is_quick() && ca_get_fmpq(value, node_->expressed(), calcium()) != 0)
+  KnownNode* formula = KnownNode::of(*this);
+  if (formula == nullptr) return value_;
+  if (is_shown_transcendental(formula)) return {};
+  if (Fraction value; formula->is_quick() && ca_get_fmpq(value, formula->expressed(), calcium()) != 0)
     return value.get();
   if (auto likely = likely_fraction(*this); likely && *this == *likely) return likely;
-  if (node_->is_shown(is_algebraic_irrational)) return {};
+  if (formula->is_shown(is_algebraic_irrational)) return {};
   throw Undecided("undecided: whether " + to_string() + " is a fraction");
 }
 

@@ -28,6 +28,7 @@ class Shared {
   }
 
   explicit operator bool() const { return counted_ != nullptr; }
+  Counted* get() const { return counted_; }
   T* operator->() const { return static_cast<T*>(counted_); }
   T& operator*() const { return *operator->(); }
   friend bool operator==(const Shared&, const Shared&) = default;

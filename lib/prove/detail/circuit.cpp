@@ -9,7 +9,7 @@
 namespace lemmacheck::detail {
 namespace {
 
-Symbol symbol_of(const Rational& x) { return static_cast<Symbol>(x.to_integer().value()); }
+Symbol symbol_of(const Real& x) { return Decoded(x); }
 
 // A symbol in binary, the lowest bit first.
 using Bits = std::vector<Literal>;
@@ -73,13 +73,15 @@ Wire Circuit::add(Diagram function, std::span<const Wire> wires) {
 // `evaluate`.
 Diagram Circuit::diagram_of(const Function& function, std::size_t arity) {
   const std::size_t symbols = diagrams_.symbols();
-  const auto value = [&](const Word& x) { return Rational(evaluate(function, x, symbols)); };
+  const auto value = [&](const Word& x) { return Real(evaluate(function, x, symbols)); };
   Word x(arity);
   if (fixed_arity(function)) {
     const std::function<Diagram(std::size_t)> table = [&](std::size_t open) {
       if (open == 0) return diagrams_.leaf(value(x));
       return diagrams_.branch(open + 1,
-                              [&](Symbol symbol) { return x[open - 1] = symbol, table(open - 1); });
+                              [&](Symbol symbol) {
+ x[open - 1] = symbol;
+ return table(open - 1); });
     };
     return table(arity);
   }
@@ -87,13 +89,13 @@ Diagram Circuit::diagram_of(const Function& function, std::size_t arity) {
   const auto* family = std::get_if<Family>(&function.rule);
   const bool is_fold = family != nullptr && (*family == Family::sum || *family == Family::product ||
                                              *family == Family::s3_product);
-  Diagrams::Operator step{[&](const Rational& so_far, const Rational& next) {
+  Diagrams::Operator step{[&](const Real& so_far, const Real& next) {
     return is_fold ? value({symbol_of(so_far), symbol_of(next)}) : so_far + next.sign();
   }};
   Diagram fold = diagrams_.leaf(is_fold ? value({}) : 0);
   for (std::size_t i = 0; i < arity; ++i)
     fold = diagrams_.apply(step, fold, diagrams_.token(i + 2));
-  Diagrams::Operator of_count{[&](const Rational& count, const Rational&) {
+  Diagrams::Operator of_count{[&](const Real& count, const Real&) {
     for (std::size_t i = 0; i < arity; ++i) x[i] = i < count ? 1 : 0;
     return value(x);
   }};

@@ -5,9 +5,11 @@
 namespace lemmacheck::detail {
 
 void Diagrams::spend(std::size_t bytes) {
-  if ((bytes_ + bytes) >> 20U != bytes_ >> 20U) watch_.tick();
+  constexpr std::size_t mebibyte = std::size_t{1} << 20U;
+  const bool starts_a_mebibyte = (bytes_ + bytes) / mebibyte != bytes_ / mebibyte;
+  if (starts_a_mebibyte) watch_.tick();
   bytes_ += bytes;
-  if (bytes_ > std::size_t{640} << 20U)
+  if (bytes_ > 640 * mebibyte)
     throw GivenUp(
         "one position depends on its tokens in too many ways: the decision diagrams pass their "
         "limit of 640 MiB");
@@ -23,7 +25,7 @@ Diagram Diagrams::intern(Record record) {
   return entry->second;
 }
 
-Diagram Diagrams::leaf(const Rational& value) {
+Diagram Diagrams::leaf(const Real& value) {
   const auto [entry, is_new] = leaves_.try_emplace(value);
   if (is_new) {
     values_.push_back(value);
@@ -33,10 +35,11 @@ Diagram Diagrams::leaf(const Rational& value) {
   return entry->second;
 }
 
-Diagram Diagrams::branch(std::size_t variable, const std::function<Diagram(Symbol)>& of) {
+Diagram Diagrams::branch(std::size_t variable, const std::function<Diagram(Symbol)>& child) {
   Record record(symbols_ + 1, static_cast<char32_t>(variable));
-  for (Symbol x = 0; x < symbols_; ++x) record[x + 1] = of(x).id;
-  if (record.find_first_not_of(record[1], 1) == Record::npos) return {record[1]};
+  for (Symbol x = 0; x < symbols_; ++x) record[x + 1] = child(x).id;
+  const bool are_all_alike = record.find_first_not_of(record[1], 1) == Record::npos;
+  if (are_all_alike) return {record[1]};
   return intern(std::move(record));
 }
 

@@ -3,24 +3,30 @@
 #include <map>
 #include <unordered_map>
 
+#include "lib/number/detail/node.hpp"
 #include "lib/prove/detail/watch.hpp"
 
 namespace lemmacheck::detail {
 
-/// A function from a few tokens to a number. Equal functions have equal ids, and 0 is the constant
-/// 0.
+/// A function from a few tokens to a number. Equal functions have equal ids, and the id 0 is the
+/// constant 0.
 struct Diagram {
   char32_t id = 0;
   friend auto operator<=>(const Diagram&, const Diagram&) = default;
 };
 
-/// Reduced decision diagrams. A variable, counted from 1, is one token, and later ones are nearer
-/// the root, so a fold over many arguments shares its nodes. Throws GivenUp past 640 MiB.
+/// A store of reduced decision diagrams. A diagram is a leaf with a number, or else it tests one
+/// variable and has a child for each symbol.
+///
+/// A variable is one token, and they count from 1. Later variables are tested nearer the root. So a
+/// fold from the left, such as a sum of many arguments, puts each new test above the diagram so far
+/// and can share its nodes. Throws GivenUp once the store passes 640 MiB.
 class Diagrams {
  public:
-  /// An operation on numbers, and its results on diagrams so far.
+  /// An operation on numbers, and the results that it has given on diagrams so far.
   struct Operator {
-    std::function<Rational(const Rational&, const Rational&)> on_leaves;
+    std::function<Real(const Real&, const Real&)> on_leaves;
+    /// Whether the result is the other operand if one is 0, as in a sum.
     bool zero_is_neutral = false;
     std::unordered_map<std::uint64_t, Diagram> results{};
   };
@@ -28,24 +34,29 @@ class Diagrams {
   Diagrams(std::size_t symbols, const Watch& watch) : symbols_(symbols), watch_(watch) { leaf(0); }
 
   std::size_t symbols() const { return symbols_; }
-  Diagram leaf(const Rational& value);
-  /// of(x) where the variable is x. Those may depend only on earlier variables.
-  Diagram branch(std::size_t variable, const std::function<Diagram(Symbol)>& of);
+
+  Diagram leaf(const Real& value);
+  /// The diagram that is child(x) where the variable is x. The children may depend only on earlier
+  /// variables.
+  Diagram branch(std::size_t variable, const std::function<Diagram(Symbol)>& child);
   /// The variable's own value.
   Diagram token(std::size_t variable);
-  /// The operation at every assignment. A unary one ignores y.
+  /// The operation at every assignment of the variables. One with a single operand ignores y.
   Diagram apply(Operator& operation, Diagram x, Diagram y = {});
 
-  /// The last variable that it depends on, or 0 for a constant.
+  /// The variable that is tested at the root, or 0 for a leaf.
   std::size_t top(Diagram x) const { return nodes_[x.id]->front(); }
-  const Rational& value(Diagram constant) const { return values_[(*nodes_[constant.id])[1]]; }
-  /// With a variable fixed, which is not before top(x).
+  const Real& value(Diagram leaf) const { return values_[(*nodes_[leaf.id])[1]]; }
+  /// What x becomes once the variable is this symbol. The variable must not come before top(x).
   Diagram where(Diagram x, std::size_t variable, Symbol symbol) const {
     return top(x) == variable ? Diagram{(*nodes_[x.id])[symbol + 1]} : x;
   }
 
  private:
-  using Record = std::u32string;  // the variable and its children, or 0 and the index of a value
+  // A node is its variable and the ids of its children. A leaf is 0 and the index of its value. It
+  // is a string only because the standard library can hash those.
+  using Record = std::u32string;
+
   Diagram intern(Record record);
   void spend(std::size_t bytes);
 
@@ -54,8 +65,8 @@ class Diagrams {
   std::size_t bytes_ = 0;
   std::unordered_map<Record, Diagram> ids_;
   std::vector<const Record*> nodes_;
-  std::map<Rational, Diagram> leaves_;
-  Vector values_;
+  std::map<Real, Diagram, ByFormula> leaves_;
+  RealVector values_;
 };
 
 }  // namespace lemmacheck::detail

@@ -18,7 +18,7 @@ std::optional<std::string> flaw_of(const Theory& theory) {
            (is_refuted ? "a counterexample" : "unknown") + ": assert with expect_true";
   }
   if (obligations.asked + obligations.stated == 0) {
-    return "the proof has no obligation: state one with expect_true or expect_equal on the solver, "
+    return "the proof has no obligation: state one with expect_true or expect_equal, "
            "or leave the case out with RC_PRE";
   }
   return {};
@@ -61,11 +61,11 @@ Answer earn(const Solver& solver, const ProofBody& body) {
   Theory& theory = solver.theory();
   const AuditedRun run(solver, body);
   if (run.flaw) return unsettled(*run.flaw);
-  if (solver.is_concrete() && run.has_failed())
+  if (theory.is_concrete() && run.has_failed())
     return {Answer::refuted, Counterexample{theory.numbers, {}}};
   if (run.ending == Run::left_out || (run.ending == Run::broke && !theory.unproved))
     return unsettled(run.message);
-  if (solver.is_concrete()) return {Answer::proved};
+  if (theory.is_concrete()) return {Answer::proved};
 
   // What was computed after the last obligation must have a value too.
   const bool is_solved = run.ending == Run::passed && solver.prove(true).verdict == Answer::proved;
@@ -75,8 +75,7 @@ Answer earn(const Solver& solver, const ProofBody& body) {
     if (AuditedRun(plain_solver(proposed), body).has_failed()) return {Answer::refuted, proposed};
   }
   bool has_passed_a_case = false;
-  for (const Assignment& assignment : plain_cases(theory)) {
-    const Counterexample values{assignment.numbers, assignment.values};
+  for (const Counterexample& values : plain_cases(theory)) {
     const AuditedRun plain(plain_solver(values), body);
     if (plain.has_failed()) return {Answer::refuted, values};
     if (plain.flaw) return unsettled("on plain numbers, " + *plain.flaw);

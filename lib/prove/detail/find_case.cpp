@@ -1,12 +1,10 @@
-// Z3 knows some terms only loosely, so its values may be no real case. They are computed exactly,
-// and if they do not bear it out, Z3 is told the truth about those terms and asked again.
+// Z3 knows some formulas only loosely, so its values may be no real case. They are computed exactly,
+// and if they do not bear it out, Z3 is told the truth about those and asked again.
 
 #include "lib/prove/detail/find_case.hpp"
 
 #include <algorithm>
 #include <set>
-
-#include "lib/number/detail/structure.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -15,85 +13,41 @@ constexpr int most_lessons = 24;
 // So many of the least precisions are settled one by one. Past them, s doubles.
 constexpr int precisions_in_a_row = 8;
 
-Query query_for(const Theory& theory, TermId statement, unsigned effort) {
-  Query query{theory.hypotheses, theory.numbers, theory.is_every_precision, {}, effort};
-  query.statements.push_back(statement);
-  return query;
+// A true statement about a loosely known formula, which Z3's values may have broken.
+std::optional<Formula> lesson_on(const Real& y, Substitution& here) {
+  const Step step = step_of(y);
+  const bool rises = step == Step::exp || step == Step::rounded_exp || step == Step::log || step == Step::erf;
+  const bool is_loose = rises || step == Step::sin || step == Step::cos || step == Step::is_fraction;
+  if (y.is_known() || !is_loose) return {};
+  const Real& x = RealNode::of(y)->x;
+  const std::optional<Real> x0 = here.known_value(x);
+  const std::optional<Real> y0 = here.known_value(y);
+  if (!x0 || !y0) return {};
+  if (!rises) return x != *x0 || y == *y0;
+  return (x > *x0 || y <= *y0) && (x < *x0 || y >= *y0);
 }
 
-// The equation that makes an algebraic constant what it is, such as y·y = 2 for y = √2.
-std::optional<TermId> equation_of(SolverTerms& terms, TermId y) {
-  const Structure structure = structure_of(terms[y].value);
-  std::vector<TermId> of;
-  for (const Real& operand : structure.operands) of.push_back(terms.constant(operand));
-  const auto plus = [&](TermId a, TermId b) { return terms.make(SolverTerm::sum, {a, b}); };
-  const auto times = [&](TermId a, TermId b) { return terms.make(SolverTerm::product, {a, b}); };
-  const auto equal = [&](TermId a, TermId b) { return terms.make(SolverTerm::equal, {a, b}); };
-  switch (structure.step) {
-    case RealStep::add:
-      return equal(y, plus(of[0], of[1]));
-    case RealStep::subtract:
-      return equal(plus(y, of[1]), of[0]);
-    case RealStep::multiply:
-      return equal(y, times(of[0], of[1]));
-    case RealStep::divide:
-      return equal(times(y, of[1]), of[0]);
-    case RealStep::sqrt:
-      return equal(times(y, y), of[0]);
-    case RealStep::root_of: {
-      const std::vector<Rational>& coefficients = structure.root.polynomial;
-      TermId value = terms.constant(0);
-      for (std::size_t k = coefficients.size(); k-- > 0;)
-        value = plus(times(value, y), terms.constant(coefficients[k]));
-      return equal(value, terms.constant(0));
-    }
-    default:
-      return {};
-  }
-}
-
-// exp rises, so its value at x0 bounds it on both sides of x0.
-TermId bounds_of_exponential(SolverTerms& terms, TermId y, const Real& x0, const Real& y0) {
-  const TermId x = terms[y].operands[0];
-  const auto at_most = [&](TermId a, TermId b) { return terms.make(SolverTerm::at_most, {a, b}); };
-  const auto implies = [&](TermId p, TermId q) {
-    return terms.either(terms.make(SolverTerm::negation, {p}), q);
-  };
-  const TermId point = terms.constant(x0);
-  const TermId value = terms.constant(y0);
-  return terms.make(SolverTerm::both, {implies(at_most(x, point), at_most(y, value)),
-                                       implies(at_most(point, x), at_most(value, y))});
-}
-
-// A true statement about a loosely known term, which Z3's values may have broken.
-std::optional<TermId> lesson_on(SolverTerms& terms, TermId id, const TermValues& values) {
-  const SolverTerm& term = terms[id];
-  if (term.is_irrational()) return equation_of(terms, id);
-  if (term.kind != SolverTerm::exponential && term.kind != SolverTerm::is_fraction) return {};
-  const Real& operand = values.at(term.operands[0]);
-  if (term.kind == SolverTerm::exponential)
-    return bounds_of_exponential(terms, id, operand, values.at(id));
-  const TermId is_here = terms.make(SolverTerm::equal, {term.operands[0], terms.constant(operand)});
-  const TermId truth_here = values.at(id) == 1 ? id : terms.make(SolverTerm::negation, {id});
-  return terms.either(terms.make(SolverTerm::negation, {is_here}), truth_here);
+bool has_statement(const Query& query, const Formula& statement) {
+  return std::ranges::any_of(query.statements, [&](const Formula& other) { return is_same_formula(other, statement); });
 }
 
 // The query has the wanted statements, and may have more to guide Z3.
-Search learn_and_ask(Theory& theory, Query query, const std::vector<TermId>& wanted) {
+Search learn_and_ask(Theory& theory, Query query, const std::vector<Formula>& wanted) {
+  const RealVector parts = parts_of(query.statements);
   for (int round = 0; round <= most_lessons; ++round) {
-    Search search = ask_z3(theory.z3, theory.terms, query);
+    Search search = ask_z3(theory.z3, query);
     if (search.result != Search::found) return search;
-    const std::vector<TermId> parts = theory.terms.parts_of(query.statements);
-    const TermValues values = evaluate(theory.terms, parts, search.assignment);
-    if (std::ranges::all_of(wanted, [&](TermId id) { return values.at(id) == 1; })) return search;
+    Substitution here = substitution_at(search.values, parts);
+    if (std::ranges::all_of(wanted, [&](const Formula& p) { return here.meets(p); })) return search;
 
-    const std::size_t known = query.statements.size();
-    for (const TermId id : parts) {
-      const std::optional<TermId> lesson = lesson_on(theory.terms, id, values);
-      if (lesson && std::ranges::count(query.statements, *lesson) == 0)
-        query.statements.push_back(*lesson);
+    bool has_learnt = !std::exchange(query.has_equations, true);
+    for (const Real& part : parts) {
+      const std::optional<Formula> lesson = lesson_on(part, here);
+      if (!lesson || has_statement(query, *lesson)) continue;
+      query.statements.push_back(*lesson);
+      has_learnt = true;
     }
-    if (query.statements.size() == known) break;
+    if (!has_learnt) break;
   }
   return {.reason =
               "the solver knows an exponential or an irrational too loosely: none of its values "
@@ -101,10 +55,10 @@ Search learn_and_ask(Theory& theory, Query query, const std::vector<TermId>& wan
 }
 
 // In the rationals, an irrational value is no case.
-Search ask_exactly(Theory& theory, const Query& query, const std::vector<TermId>& wanted) {
+Search ask_exactly(Theory& theory, const Query& query, const std::vector<Formula>& wanted) {
   try {
     Search search = learn_and_ask(theory, query, wanted);
-    if (query.numbers.is_real() || std::ranges::all_of(search.assignment.values, &Real::fraction))
+    if (query.numbers.is_real() || std::ranges::all_of(search.values.values, &Real::fraction))
       return search;
     return {.reason = "the only values that the solver found are no fractions"};
   } catch (const Undecided& error) {
@@ -114,29 +68,27 @@ Search ask_exactly(Theory& theory, const Query& query, const std::vector<TermId>
 
 // Z3 likes values on a boundary, where the least error in an irrational turns a comparison. These
 // statements keep each comparison that has one away from its boundary.
-std::vector<TermId> margins_for(SolverTerms& terms, const std::vector<TermId>& statements) {
-  const TermId margin = terms.constant(Rational::power_of_two(-20));
-  const auto is_well_below = [&](TermId a, TermId b) {
-    return terms.make(SolverTerm::at_most, {terms.make(SolverTerm::sum, {a, margin}), b});
-  };
-  std::set<TermId> inexact;
-  std::vector<TermId> margins;
-  for (const TermId id : terms.parts_of(statements)) {
-    const std::vector<TermId>& of = terms[id].operands;
-    const auto is_inexact = [&](TermId operand) { return inexact.contains(operand); };
-    if (!terms[id].is_irrational() && std::ranges::none_of(of, is_inexact)) continue;
-    inexact.insert(id);
-    if (terms[id].kind == SolverTerm::at_most)
-      margins.push_back(terms.either(is_well_below(of[0], of[1]), is_well_below(of[1], of[0])));
+std::vector<Formula> margins_for(const std::vector<Formula>& statements) {
+  const Rational margin = Rational::power_of_two(-20);
+  std::set<Real, ByFormula> inexact;
+  const auto is_inexact = [&](const Real& operand) { return inexact.contains(operand); };
+  std::vector<Formula> margins;
+  for (const Real& part : parts_of(statements)) {
+    const RealVector sides = operands_of(part);
+    const bool is_irrational = part.is_known() && part.fraction() == nullptr;
+    if (!is_irrational && std::ranges::none_of(sides, is_inexact)) continue;
+    inexact.insert(part);
+    if (step_of(part) == Step::at_most)
+      margins.push_back(sides[0] - sides[1] >= margin || sides[1] - sides[0] >= margin);
   }
   return margins;
 }
 
 // Parts of a query's cases, among which a real one may be easier to find.
-std::vector<Query> narrowed(SolverTerms& terms, const Query& query) {
+std::vector<Query> narrowed(const Query& query) {
   std::vector<Query> narrower;
-  if (const std::vector<TermId> margins = margins_for(terms, query.statements); !margins.empty()) {
-    std::vector<TermId>& statements = narrower.emplace_back(query).statements;
+  if (const std::vector<Formula> margins = margins_for(query.statements); !margins.empty()) {
+    std::vector<Formula>& statements = narrower.emplace_back(query).statements;
     statements.insert(statements.end(), margins.begin(), margins.end());
   }
   if (query.numbers.is_exact()) {
@@ -149,15 +101,15 @@ std::vector<Query> narrowed(SolverTerms& terms, const Query& query) {
 
 }  // namespace
 
-Search find_case_in(const NumberSystem& numbers, Theory& theory, TermId statement,
+Search find_case_in(const NumberSystem& numbers, Theory& theory, const Formula& statement,
                     unsigned effort) {
-  Query query = query_for(theory, statement, effort);
+  Query query = theory.query_for(statement, effort);
   query.numbers = numbers;
   query.is_every_precision = false;
   if (numbers.is_fixed()) query.grid = Rational::power_of_two(-numbers.precision());
   Search search = ask_exactly(theory, query, query.statements);
   if (search.result != Search::unknown) return search;
-  for (const Query& narrower : narrowed(theory.terms, query)) {
+  for (const Query& narrower : narrowed(query)) {
     Search part = ask_exactly(theory, narrower, query.statements);
     if (part.result == Search::found) return part;
   }
@@ -166,20 +118,21 @@ Search find_case_in(const NumberSystem& numbers, Theory& theory, TermId statemen
 
 // F_s is first taken loosely, for this s and all above it at once. If that leaves a solution, this
 // s is settled on its grid, and the loose question is asked again from the next.
-Search find_case(Theory& theory, TermId statement, unsigned effort) {
+Search find_case(Theory& theory, const Formula& statement, unsigned effort) {
+  if (statement.is_known() && !statement) return {Search::none};
   if (!theory.numbers.is_fixed()) return find_case_in(theory.numbers, theory, statement, effort);
   const int least = theory.numbers.precision();
-  Query loose = query_for(theory, statement, effort);
+  Query loose = theory.query_for(statement, effort);
   std::optional<Search> doubt;  // once there is one, only a case can settle it
   for (int s = least; s <= FixedPoint::max_precision;) {
     loose.numbers = NumberSystem::fixed(s);
     if (!doubt) {
-      Search search = ask_z3(theory.z3, theory.terms, loose);
+      Search search = ask_z3(theory.z3, loose);
       if (search.result == Search::none) return search;
       if (search.result == Search::unknown) doubt = search;
     }
     Search search = find_case_in(loose.numbers, theory, statement, effort);
-    if (search.result == Search::found || !theory.is_every_precision) return search;
+    if (search.result == Search::found || !theory.is_every_precision()) return search;
     if (search.result == Search::unknown) return doubt.value_or(search);
     if (s < least + precisions_in_a_row) {
       ++s;
@@ -189,12 +142,6 @@ Search find_case(Theory& theory, TermId statement, unsigned effort) {
     }
   }
   return doubt.value_or(Search{.reason = "the solver's values are in no F_s that it tried"});
-}
-
-bool soon_implies(Theory& theory, const Formula& p) {
-  Query query = query_for(theory, theory.term_of(!p), 10'000'000);
-  query.statements.push_back(theory.is_defined);
-  return ask_z3(theory.z3, theory.terms, query).result == Search::none;
 }
 
 }  // namespace lemmacheck::detail

@@ -8,11 +8,8 @@
 namespace lemmacheck::detail {
 
 /// In any of the theory's arithmetics. The least precisions are tried first.
-Search find_case(Theory& theory, TermId statement, unsigned effort);
-Search find_case_in(const NumberSystem& numbers, Theory& theory, TermId statement, unsigned effort);
-
-/// Whether a little work shows that p is true wherever the hypotheses so far are met, and all that
-/// was computed so far has a value.
-bool soon_implies(Theory& theory, const Formula& p);
+Search find_case(Theory& theory, const Formula& statement, unsigned effort);
+Search find_case_in(const NumberSystem& numbers, Theory& theory, const Formula& statement,
+                    unsigned effort);
 
 }  // namespace lemmacheck::detail

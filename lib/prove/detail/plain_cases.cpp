@@ -17,7 +17,7 @@ constexpr std::size_t few_unknowns = 2;
 constexpr int most_trials = 256;
 
 std::vector<NumberSystem> arithmetics_of(const Theory& theory) {
-  if (!theory.is_every_precision) return {theory.numbers};
+  if (!theory.is_every_precision()) return {theory.numbers};
   // The hypotheses may rule out the least precisions.
   const int least = (theory.witness ? theory.witness->numbers : theory.numbers).precision();
   std::vector<NumberSystem> arithmetics;
@@ -27,19 +27,13 @@ std::vector<NumberSystem> arithmetics_of(const Theory& theory) {
   return arithmetics;
 }
 
-// Whether they are the same formula, which never takes a proof.
-bool is_same(const Real& x, const Real& y) {
-  const Real difference = x - y;
-  return difference.fraction() != nullptr && *difference.fraction() == 0;
-}
-
 // The cases in one arithmetic.
 class CaseList {
  public:
   CaseList(Theory& theory, NumberSystem numbers)
       : theory_(theory),
         numbers_(std::move(numbers)),
-        parts_(theory.terms.parts_of(theory.hypotheses)) {
+        parts_(parts_of(theory.hypotheses)) {
     if (numbers_.is_fixed()) {
       step_ = Rational::power_of_two(-numbers_.precision());
       largest_ = numbers_.fixed_point().largest();
@@ -47,7 +41,7 @@ class CaseList {
     extremes_ = {0, step_, -step_, 1, -1, largest_, -largest_};
     if (theory.witness && theory.witness->numbers == numbers_) {
       add(theory.witness->values);
-    } else if (!add_one_where(theory.terms.truth(true))) {
+    } else if (!add_one_where(true)) {
       return;
     }
     add_extremes();
@@ -60,27 +54,25 @@ class CaseList {
  private:
   void add(const RealVector& values) {
     const auto is_it = [&](const RealVector& other) {
-      return std::ranges::equal(values, other, is_same);
+      return std::ranges::equal(values, other, is_same_formula);
     };
     if (std::ranges::none_of(cases_, is_it)) cases_.push_back(values);
   }
 
-  bool add_one_where(TermId statement) {
+  bool add_one_where(const Formula& statement) {
     const Search search = find_case_in(numbers_, theory_, statement, effort_for_a_case);
-    if (search.result == Search::found) add(search.assignment.values);
+    if (search.result == Search::found) add(search.values.values);
     return search.result == Search::found;
   }
 
-  // Those of the statements that these values are not shown to meet.
-  std::vector<TermId> unmet(std::vector<TermId> statements, const std::vector<TermId>& parts,
-                            const RealVector& values) const {
+  // Whether these values are shown to meet all the statements, which have these parts.
+  bool meets(const RealVector& values, const std::vector<Formula>& statements, const RealVector& parts) const {
     try {
-      const TermValues truths = evaluate(theory_.terms, parts, {numbers_, values});
-      std::erase_if(statements, [&](TermId id) { return truths.at(id) == 1; });
+      Substitution here = substitution_at({numbers_, values}, parts);
+      return std::ranges::all_of(statements, [&](const Formula& p) { return here.meets(p); });
     } catch (const Undecided&) {
-      return statements;
+      return false;
     }
-    return statements;
   }
 
   // Gives `values` as many coordinates of the target as the hypotheses allow: all of a range at
@@ -92,7 +84,7 @@ class CaseList {
       ranges.pop_front();
       RealVector moved = values;
       for (std::size_t i = first; i < end; ++i) moved[i] = target[i];
-      if (unmet(theory_.hypotheses, parts_, moved).empty()) {
+      if (meets(moved, theory_.hypotheses, parts_)) {
         values = std::move(moved);
       } else if (end - first > 1) {
         ranges.emplace_back(first, (first + end) / 2);
@@ -111,47 +103,34 @@ class CaseList {
     }
   }
 
-  // |a − b| ≤ distance, for a comparison of a and b.
-  TermId is_near_edge(TermId comparison, const Rational& distance) {
-    SolverTerms& terms = theory_.terms;
-    const auto is_not_far_above = [&](TermId a, TermId b) {
-      return terms.make(SolverTerm::at_most,
-                        {a, terms.make(SolverTerm::sum, {b, terms.constant(distance)})});
-    };
-    const std::vector<TermId> sides = terms[comparison].operands;
-    return terms.make(SolverTerm::both,
-                      {is_not_far_above(sides[0], sides[1]), is_not_far_above(sides[1], sides[0])});
+  static Formula is_near_edge(const Real& comparison, const Rational& distance) {
+    const RealVector sides = operands_of(comparison);
+    return are_within({sides[0] - sides[1]}, -distance, distance);
   }
 
   // Adds cases until each comparison has one within this distance of its edge. Returns those for
   // which there is none.
-  std::vector<TermId> add_edges_within(const Rational& distance, std::vector<TermId> comparisons) {
-    SolverTerms& terms = theory_.terms;
-    std::vector<TermId> wanted;
-    for (const TermId id : comparisons) wanted.push_back(is_near_edge(id, distance));
-    for (std::size_t seen = 0; !wanted.empty(); ++seen) {
+  RealVector add_edges_within(const Rational& distance, RealVector comparisons) {
+    for (std::size_t seen = 0; !comparisons.empty(); ++seen) {
       if (seen == cases_.size()) {
-        TermId any = wanted.front();
-        for (const TermId id : wanted) any = terms.either(any, id);
-        if (!add_one_where(any) || seen == cases_.size()) break;
+        Formula is_near_any = false;
+        for (const Real& each : comparisons) is_near_any = is_near_any || is_near_edge(each, distance);
+        if (!add_one_where(is_near_any) || seen == cases_.size()) break;
       }
-      wanted = unmet(wanted, terms.parts_of(wanted), cases_[seen]);
+      std::erase_if(comparisons, [&](const Real& each) {
+        const Formula is_near = is_near_edge(each, distance);
+        return meets(cases_[seen], {is_near}, parts_of({is_near}));
+      });
     }
-    std::erase_if(comparisons, [&](TermId id) {
-      return std::ranges::count(wanted, is_near_edge(id, distance)) == 0;
-    });
     return comparisons;
   }
 
   // A strict comparison excludes its edge, and the grid may miss it by several steps.
   void add_edges() {
-    std::vector<TermId> comparisons;
-    for (const TermId id : parts_) {
-      const SolverTerm& term = theory_.terms[id];
-      if (term.kind == SolverTerm::at_most || term.kind == SolverTerm::equal)
-        comparisons.push_back(id);
+    RealVector comparisons;
+    for (const Real& part : parts_) {
+      if (step_of(part) == Step::at_most || step_of(part) == Step::equal) comparisons.push_back(part);
     }
-    std::erase(comparisons, theory_.terms.truth(true));
     for (const int steps : {0, 1, 4, 64})
       comparisons = add_edges_within(steps * step_, std::move(comparisons));
   }
@@ -174,7 +153,7 @@ class CaseList {
 
   Theory& theory_;
   NumberSystem numbers_;
-  std::vector<TermId> parts_;  // of the hypotheses
+  RealVector parts_;  // of the hypotheses
   // Outside F_s these stand in for 2^-s and B. A score of B² leaves a softmax easy to compare.
   Rational step_ = Rational::power_of_two(-20);
   Rational largest_ = 32;
@@ -184,8 +163,8 @@ class CaseList {
 
 }  // namespace
 
-std::vector<Assignment> plain_cases(Theory& theory) {
-  std::vector<Assignment> cases;
+std::vector<Counterexample> plain_cases(Theory& theory) {
+  std::vector<Counterexample> cases;
   for (const NumberSystem& numbers : arithmetics_of(theory)) {
     const CaseList list(theory, numbers);
     for (const RealVector& values : list.cases()) cases.push_back({numbers, values});

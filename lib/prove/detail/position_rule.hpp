@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/prove/detail/diagrams.hpp"
+#include "lib/prove/detail/diagram_scope.hpp"
 #include "lib/prove/detail/targets.hpp"
 
 namespace lemmacheck::detail {
@@ -16,17 +16,23 @@ struct PositionRule {
 class PositionRules {
  public:
   /// Throws GivenUp on an architecture that find_targets or this cannot follow.
-  PositionRules(const Transformer& model, const NumberSystem& numbers, Diagrams& diagrams);
-  PositionRules(const PositionRules&) = delete;
-  PositionRules& operator=(const PositionRules&) = delete;
-  ~PositionRules();
+  PositionRules(const Transformer& model, NumberSystem numbers, Diagrams& diagrams);
 
   PositionRule at(Position position, const Sight& sight, const TargetTables& tables);
   std::size_t kinds() const { return rules_.size(); }
 
  private:
-  struct Pass;
-  std::unique_ptr<Pass> pass_;
+  Real of_token(std::size_t variable, const std::function<Real(Symbol)>& value);
+  Real score(const Target& target, std::size_t variable, const TargetTables& tables);
+  RealVector attended(const Head& head, const std::vector<Target>& targets,
+                      std::size_t first_variable, const TargetTables& tables);
+  Real decoded(const Vector& place, const Sight& sight, const TargetTables& tables);
+
+  const Transformer& model_;
+  NumberSystem numbers_;
+  Diagrams& diagrams_;
+  std::shared_ptr<DiagramScope> scope_;
+  std::vector<Coordinate> columns_;  // of the PE, which anything but attention reads
   std::map<std::pair<Vector, std::vector<std::vector<Target>>>, PositionRule> rules_;
 };
 

@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "lib/detail/refuse.hpp"
-#include "lib/model/detail/attention.hpp"
+#include "lib/fast/attention.hpp"
 #include "lib/model/detail/raw_table.hpp"
-#include "lib/number/detail/machine_fixed_point.hpp"
+#include "lib/fast/machine_fixed_point.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -48,7 +48,7 @@ class TargetFinder {
     for (Symbol token = 0; token < states_.size(); ++token) {
       Row& x = states_[token] = place_;
       for (const auto& [c, weight] : model_.word_embedding.row(token))
-        x[c] = a_.add(a_.encode(weight), x[c]);
+        x[c] = a_.add(a_.encode(*weight.fraction()), x[c]);
     }
     for (Memory& memory : memories_) remember(memory, position);
     sight_.positions.clear();
@@ -155,7 +155,7 @@ void find_targets(const Transformer& model, const FixedPoint& numbers, std::size
   if (model.layers.empty()) {
     for (Position i = 1; i <= count; ++i) visit(i, {});
   } else if (numbers.precision() > MachineFixedPoint::max_precision) {
-    walk(TargetFinder(model, numbers, tables));
+    walk(TargetFinder(model, WideFixedPoint{numbers}, tables));
   } else {
     walk(TargetFinder(model, MachineFixedPoint(numbers), tables));
   }

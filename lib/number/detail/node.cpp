@@ -1,0 +1,109 @@
+#include "lib/number/detail/node.hpp"
+
+#include "lib/detail/refuse.hpp"
+#include "lib/number/detail/spelling.hpp"
+
+namespace lemmacheck::detail {
+
+bool ByFormula::operator()(const Real& x, const Real& y) const {
+  if (x.fraction() != nullptr && y.fraction() != nullptr) return *x.fraction() < *y.fraction();
+  return std::less()(RealNode::of(x), RealNode::of(y));
+}
+
+bool ByFormula::operator()(const RealNode* x, const RealNode* y) const {
+  if (x->step != y->step) return x->step < y->step;
+  for (const auto operand : {&RealNode::x, &RealNode::y, &RealNode::z}) {
+    if ((*this)(x->*operand, y->*operand)) return true;
+    if ((*this)(y->*operand, x->*operand)) return false;
+  }
+  return x->name < y->name;
+}
+
+// It is never freed, since it must outlive every Real.
+RealNode::Table& RealNode::all() {
+  static Table& nodes = *new Table;
+  return nodes;
+}
+
+Real RealNode::shared(std::unique_ptr<RealNode> node) {
+  // A solver knows some formulas only loosely, so it must see that y·x is the x·y that it has met.
+  const Step step = node->step;
+  if (!node->is_known && (step == Step::add || step == Step::multiply || step == Step::equal)) {
+    std::swap(node->x, node->y);
+    if (const auto mirrored = all().find(node.get()); mirrored != all().end())
+      return held(*mirrored);
+    std::swap(node->x, node->y);
+  }
+  const auto [entry, is_new] = all().insert(node.get());
+  if (is_new) node.release()->entry_ = entry;
+  return held(*entry);
+}
+
+// The outermost destructor frees all the operands in a loop. The 0 shows the others that it runs.
+RealNode::~RealNode() {
+  static RealVector& orphans = *new RealVector;
+  if (entry_) all().erase(*entry_);
+  const bool is_outermost = orphans.empty();
+  orphans.insert(orphans.end(), {0, std::exchange(x, 0), std::exchange(y, 0), std::exchange(z, 0)});
+  while (is_outermost && !orphans.empty()) {
+    const Real last = std::move(orphans.back());
+    orphans.pop_back();
+  }
+}
+
+RealVector operands_of(const Real& x) {
+  const RealNode* node = RealNode::of(x);
+  if (node == nullptr) return {};
+  RealVector operands{node->x, node->y, node->z};
+  operands.resize(spelling_of(node->step).operands);
+  return operands;
+}
+
+RealVector parts_of(const RealVector& wholes, const std::function<bool(const Real&)>& is_leaf) {
+  RealVector parts;
+  std::set<Real, ByFormula> seen;
+  // Each part waits twice: to have its operands listed, and then to follow them.
+  std::vector<std::pair<Real, bool>> waiting;
+  for (auto whole = wholes.rbegin(); whole != wholes.rend(); ++whole)
+    waiting.emplace_back(*whole, false);
+  while (!waiting.empty()) {
+    const auto [part, are_operands_listed] = std::move(waiting.back());
+    waiting.pop_back();
+    if (are_operands_listed) {
+      parts.push_back(part);
+    } else if (seen.insert(part).second) {
+      waiting.emplace_back(part, true);
+      const RealVector operands = is_leaf(part) ? RealVector() : operands_of(part);
+      for (auto operand = operands.rbegin(); operand != operands.rend(); ++operand)
+        waiting.emplace_back(*operand, false);
+    }
+  }
+  return parts;
+}
+
+Real new_unknown(std::string name, const std::shared_ptr<Scope>& scope, const Real& bits,
+ std::size_t index) {
+  auto node = std::make_unique<RealNode>();
+  node->step = Step::unknown;
+  node->y = bits;
+  node->z = index;
+  node->name = std::move(name);
+  node->is_known = false;
+  node->is_fraction = scope && scope->is_rational;
+  node->has_argument = !scope;
+  node->scope = scope;
+  return RealNode::held(node.release());
+}
+
+std::size_t index_of(const Real& unknown) {
+  return static_cast<std::size_t>(*RealNode::of(unknown)->z.fraction()->to_integer());
+}
+
+Real new_argument(std::string name) { return new_unknown(std::move(name), nullptr, 0, 0); }
+
+void refuse_unknown(const Real& x) {
+  refuse("C++ needs a number here, but {} depends on an unknown. Keep it a Real, and branch with "
+         "choose(condition, then, otherwise)", x.to_string());
+}
+
+}  // namespace lemmacheck::detail

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <set>
+
+#include "lib/number/vector.hpp"
+
+// The formulas of the reals that are no fractions. A long sum is a long chain of nodes, so nothing
+// may recurse along one.
+
+namespace lemmacheck::detail {
+
+/// An order on formulas, and not on their values, so it is quick and never undecided.
+struct ByFormula {
+  bool operator()(const Real& x, const Real& y) const;
+  bool operator()(const RealNode* x, const RealNode* y) const;
+};
+
+/// Whoever made some unknowns, such as a solver. It sees every operation on them.
+class Scope {
+ public:
+  virtual ~Scope() = default;
+  /// Something was computed that has a value only under this condition.
+  virtual void require(const Formula& condition, const char* lack) = 0;
+  /// The result of an operation, which by default is its formula.
+  virtual Real make(Step step, const Real& x, const Real& y, const Real& z);
+
+  /// Whether a root or another function of an unknown has a value only if it is a fraction.
+  bool is_rational = false;
+};
+
+/// One operation of a formula. Equal formulas share one node, so x − x is 0 however x was made.
+struct RealNode : Counted {
+  /// Null for a fraction.
+  static RealNode* of(const Real& x) { return x.node(); }
+  /// The real whose formula this is.
+  static Real held(RealNode* node) { return Real(node); }
+  /// The real with this formula: an earlier one if there is one.
+  static Real shared(std::unique_ptr<RealNode> node);
+  ~RealNode() override;
+
+  Step step{};
+  Real x, y, z;      ///< an operand that the step does not use is 0
+  std::string name;  ///< of an unknown or a root of a polynomial
+  bool is_known = true;
+
+  // These are about the unknowns in it.
+  bool is_fraction = false;   ///< whatever their values are
+  bool has_argument = false;  ///< one is the argument of a map that is being traced
+  std::weak_ptr<Scope> scope;
+
+ private:
+  using Table = std::set<RealNode*, ByFormula>;
+  static Table& all();
+  std::optional<Table::iterator> entry_;
+};
+
+inline Step step_of(const Real& x) {
+  return x.fraction() != nullptr ? Step::fraction : RealNode::of(x)->step;
+}
+inline bool is_function(Step step) { return Step::sqrt <= step && step <= Step::erf; }
+inline bool is_statement(Step step) { return step >= Step::at_most; }
+/// Null if they have no unknown of a scope. Throws std::invalid_argument if they have those of two.
+std::shared_ptr<Scope> scope_of(const Real& x, const Real& y = {}, const Real& z = {});
+/// None for a fraction, π, a root of a polynomial and an unknown.
+RealVector operands_of(const Real& x);
+inline bool is_same_formula(const Real& x, const Real& y) {
+  return !ByFormula()(x, y) && !ByFormula()(y, x);
+}
+/// Whether it is held as this whole number. That is never undecided, and never unknown.
+inline bool is_plainly(const Real& x, int n) {
+  return x.fraction() != nullptr && x.fraction()->to_integer() == n;
+}
+
+/// These formulas and all that they are made of, each once, with operands first. It does not look
+/// into a part that `is_leaf` accepts.
+RealVector parts_of(const RealVector& wholes,
+                    const std::function<bool(const Real&)>& is_leaf = &Real::is_known);
+
+/// An unknown that is an element of F_s at s = `bits`, or else of the rationals or the reals. The
+/// index is for its scope to tell it by. They are kept as the node's y and z.
+Real new_unknown(std::string name, const std::shared_ptr<Scope>& scope, const Real& bits,
+                 std::size_t index);
+std::size_t index_of(const Real& unknown);
+/// An unknown that belongs to no scope, since it only marks where a map's argument goes.
+Real new_argument(std::string name);
+
+/// What must be true for an operation on unknowns to have a value.
+struct Need {
+  Formula condition = true;
+  const char* lack = "";  ///< what is wrong if it is false
+};
+Need need_of(Step step, const Real& x, const Real& y);
+/// Tells the scope of the condition's unknowns.
+void require(const Need& need);
+/// As `apply`, but it leaves the operation's need to the caller.
+Real compute(Step step, const Real& x, const Real& y = {}, const Real& z = {});
+
+/// Throws std::invalid_argument, since x has an unknown where a number is needed.
+[[noreturn]] void refuse_unknown(const Real& x);
+
+/// The result of an operation on numbers of the form q·√m, if it has that form too.
+std::optional<Real> in_surds(Step step, const Real& x, const Real& y);
+
+// FLINT computes these. Without it, no formula is known.
+
+/// For operands that are known, and in the operation's domain.
+Real irrational(Step step, const Real& x, const Real& y);
+/// "≈1.41421356237".
+std::string digits_of(const Real& x);
+/// Of a `root_of`, from x^0 upwards.
+Vector minimal_polynomial_of(const Real& root);
+
+}  // namespace lemmacheck::detail

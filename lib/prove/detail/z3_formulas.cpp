@@ -1,0 +1,353 @@
+#include "lib/prove/detail/z3_formulas.hpp"
+
+#ifdef LEMMACHECK_HAS_Z3
+
+#include "lib/detail/refuse.hpp"
+
+namespace lemmacheck::detail {
+namespace {
+
+// Each pair of exponentials gets a fact, so the later ones are compared with the first few only.
+constexpr std::size_t most_compared_exponentials = 32;
+
+// Only a short formula is worth an exact comparison, or its equations.
+bool is_short(const Real& x) {
+  constexpr std::size_t most_parts = 24;
+  return parts_of({x}, &Real::fraction).size() <= most_parts;
+}
+
+// One number is one variable however it is written, as √8 and 2·√2 are. Two variables for one
+// number would lose a fact, but add no false one.
+Real find_representative(Z3Context& context, const Real& x) {
+  if (!is_short(x)) return x;
+  const Interval around = x.bounds(64);
+  try {
+    for (const auto& [bounds, other] : context.irrationals) {
+      if (bounds.low <= around.high && around.low <= bounds.high && x == other) return other;
+    }
+    if (const std::optional<Rational> fraction = x.to_rational()) return *fraction;
+  } catch (const Undecided&) {
+    return x;
+  }
+  context.irrationals.emplace_back(around, x);
+  return x;
+}
+
+Real real_of(const z3::expr& value) {
+  if (!value.is_algebraic()) return fraction_of(value);
+  std::vector<Rational> polynomial;
+  for (const z3::expr& coefficient : value.algebraic_poly())
+    polynomial.push_back(fraction_of(coefficient));
+  // Z3 does not always know which root it is, but no other lies between its bounds.
+  const Rational below = fraction_of(value.algebraic_lower(1));
+  std::size_t index = 0;
+  while (Real::root_of(polynomial, index) <= below) ++index;
+  return Real::root_of(polynomial, index);
+}
+
+}  // namespace
+
+Rational fraction_of(const z3::expr& numeral) {
+  return Rational::parse(Z3_get_numeral_string(numeral.ctx(), numeral));
+}
+
+Z3Formulas::Z3Formulas(Z3Context& context, const Query& query, bool is_linear)
+    : context_(context), z3_(context.z3), query_(query), is_linear_(is_linear), bits_(z3_), largest_(z3_), step_(z3_) {
+  if (query.numbers.is_fixed()) describe_precision();
+  for (const Formula& statement : query.statements) facts_.push_back(truth_of(statement));
+}
+
+// For every precision, s is either the least one, or at least the next.
+void Z3Formulas::describe_precision() {
+  const int least = query_.numbers.precision();
+  const auto step_at = [&](int s) { return numeral(Rational::power_of_two(-s)); };
+  const auto largest_at = [&](int s) { return numeral(Rational::power_of_two(s) - Rational::power_of_two(-s)); };
+  bits_ = query_.is_every_precision ? z3_.real_const("s") : numeral(least);
+  largest_ = query_.is_every_precision ? z3_.real_const("B") : largest_at(least);
+  step_ = query_.is_every_precision ? z3_.real_const("step") : step_at(least);
+  if (!query_.is_every_precision) return;
+  const z3::expr is_least = bits_ == least && largest_ == largest_at(least) && step_ == step_at(least);
+  const z3::expr is_higher = bits_ >= least + 1 && largest_ >= largest_at(least + 1) && step_ <= step_at(least + 1);
+  facts_.push_back((is_least || is_higher) && step_ > 0 && largest_ > bits_);
+}
+
+void Z3Formulas::require_own_precision(const Real& bits) const {
+  if (!is_same_formula(bits, query_.bits))
+    refuse("an unknown is rounded in another arithmetic than its Solver's");
+}
+
+z3::expr Z3Formulas::number_of(const Real& x) {
+  add(x);
+  const z3::expr& encoded = encoded_.at(x).expression;
+  return encoded.is_bool() ? z3::ite(encoded, numeral(1), numeral(0)) : encoded;
+}
+
+z3::expr Z3Formulas::truth_of(const Real& statement) {
+  add(statement);
+  const z3::expr& encoded = encoded_.at(statement).expression;
+  return encoded.is_bool() ? encoded : encoded != 0;
+}
+
+void Z3Formulas::add(const Real& formula) {
+  if (encoded_.contains(formula)) return;
+  const auto is_leaf = [&](const Real& part) { return part.is_known() || encoded_.contains(part); };
+  for (const Real& part : parts_of({formula}, is_leaf)) {
+    if (encoded_.contains(part)) continue;
+    if (part.is_known()) {
+      encoded_.emplace(part, Encoded{constant(part), grid_of(part)});
+      continue;
+    }
+    bool has_an_element = step_of(part) == Step::unknown && index_of(part) != index_of_precision;
+    for (const Real& operand : operands_of(part)) has_an_element |= encoded_.at(operand).has_an_element;
+    // At one s, whatever depends only on s is a number, which keeps its products linear.
+    std::optional<Real> value;
+    if (!has_an_element && !query_.is_every_precision)
+      value = Substitution({query_.bits}, {query_.numbers.bits()}).known_value(part);
+    const z3::expr expression = value ? number_of(*value) : encode(*RealNode::of(part), part);
+    encoded_.emplace(part, Encoded{expression, grid_of(value.value_or(part)), has_an_element});
+  }
+}
+
+Z3Formulas::Grid Z3Formulas::grid_of(const Real& formula) const {
+  if (!query_.numbers.is_fixed()) return Grid::none;
+  if (const Rational* fraction = formula.fraction()) {
+    if (fraction->denominator() == 1) return Grid::one;
+    return round_down(*fraction, query_.numbers.precision()) == *fraction ? Grid::step : Grid::none;
+  }
+  if (formula.is_known()) return Grid::none;
+  const RealNode& node = *RealNode::of(formula);
+  const auto of = [&](const Real& operand) { return encoded_.at(operand).grid; };
+  switch (node.step) {
+    case Step::unknown:
+      return index_of(formula) == index_of_precision ? Grid::one : Grid::step;
+    case Step::add:
+    case Step::subtract:
+      return std::min(of(node.x), of(node.y));
+    case Step::multiply:
+      return std::max(of(node.x), of(node.y)) == Grid::one ? std::min(of(node.x), of(node.y)) : Grid::none;
+    case Step::relu:
+      return of(node.x);
+    case Step::choice:
+      return std::min(of(node.y), of(node.z));
+    case Step::largest:
+    case Step::least:
+    case Step::rounded_exp:
+      return Grid::step;
+    case Step::rounded:
+      return is_plainly(node.y, 0) ? of(node.x) : Grid::step;
+    default:
+      return node.step == Step::floor || is_statement(node.step) ? Grid::one : Grid::none;
+  }
+}
+
+z3::expr Z3Formulas::encode(const RealNode& node, const Real& formula) {
+  // The operands are encoded already, so the order in which they are named here does not matter.
+  switch (node.step) {
+    case Step::unknown: {
+      if (index_of(formula) == index_of_precision) return bits_;
+      unknowns_.push_back(formula);
+      z3::expr x = on_grid();
+      if (query_.numbers.is_fixed()) facts_.push_back(-largest_ <= x && x <= largest_);
+      return x;
+    }
+    case Step::add:
+      return number_of(node.x) + number_of(node.y);
+    case Step::subtract:
+      return number_of(node.x) - number_of(node.y);
+    case Step::multiply:
+      return times(number_of(node.x), number_of(node.y));
+    case Step::divide:
+      return quotient(number_of(node.x), number_of(node.y));
+    case Step::relu:
+      return z3::ite(number_of(node.x) <= 0, numeral(0), number_of(node.x));
+    case Step::floor:
+      return whole_part(number_of(node.x));
+    case Step::choice:
+      return z3::ite(truth_of(node.x), number_of(node.y), number_of(node.z));
+    case Step::largest:
+      require_own_precision(node.x);
+      return largest_;
+    case Step::least:
+      require_own_precision(node.x);
+      return step_;
+    case Step::rounded:
+      return rounded(node);
+    case Step::rounded_exp:
+      require_own_precision(node.y);
+      [[fallthrough]];
+    case Step::exp:
+      return exponential(node.step, number_of(node.x));
+    case Step::at_most:
+      return number_of(node.x) <= number_of(node.y);
+    case Step::equal:
+      return number_of(node.x) == number_of(node.y);
+    case Step::is_fraction:
+      return is_fraction(node.x);
+    case Step::both:
+      return truth_of(node.x) && truth_of(node.y);
+    case Step::negation:
+      return !truth_of(node.x);
+    default:
+      return function(node.step, number_of(node.x));
+  }
+}
+
+z3::expr Z3Formulas::variable(const z3::sort& sort) {
+  return z3_.constant(z3_.int_symbol(variables_++), sort);
+}
+
+z3::expr Z3Formulas::on_grid() {
+  if (!query_.grid) return variable(z3_.real_sort());
+  has_integers_ = true;
+  return numeral(*query_.grid) * z3::to_real(variable(z3_.int_sort()));
+}
+
+z3::expr Z3Formulas::times(const z3::expr& x, const z3::expr& y) {
+  if (x.is_numeral() || y.is_numeral()) return x * y;
+  if (is_linear_) return variable(z3_.real_sort());
+  has_products_ = true;
+  return x * y;
+}
+
+// An irrational is a variable within 2^-64 of its value.
+z3::expr Z3Formulas::constant(const Real& x) {
+  if (x.fraction() != nullptr) return numeral(*x.fraction());
+  if (!context_.representatives.contains(x)) context_.representatives.emplace(x, find_representative(context_, x));
+  const Real& same = context_.representatives.at(x);
+  if (!is_same_formula(same, x)) return number_of(same);
+
+  const Interval around = x.bounds(64);
+  z3::expr y = variable(z3_.real_sort());
+  facts_.push_back(numeral(around.low) <= y && y <= numeral(around.high));
+  irrationals_.push_back(x);
+  // An operand may have x as its representative, so x must be encoded before its equation is.
+  encoded_.emplace(x, Encoded{y});
+  if (query_.has_equations && is_short(x)) add_equation(x, y);
+  return y;
+}
+
+void Z3Formulas::add_equation(const Real& x, const z3::expr& y) {
+  const RealNode& node = *RealNode::of(x);
+  if (node.step == Step::root_of) {
+    const Vector coefficients = minimal_polynomial_of(x);
+    z3::expr value = numeral(0);
+    for (std::size_t k = coefficients.size(); k-- > 0;) value = times(value, y) + numeral(coefficients[k]);
+    facts_.push_back(value == 0);
+  } else if (node.step == Step::sqrt) {
+    const z3::expr square = number_of(node.x);
+    facts_.push_back(times(y, y) == square);
+  } else if (Step::add <= node.step && node.step <= Step::divide) {
+    add(node.x);
+    add(node.y);
+    const z3::expr result = encode(node, x);
+    facts_.push_back(y == result);
+  }
+}
+
+z3::expr Z3Formulas::quotient(const z3::expr& x, const z3::expr& y) {
+  if (y.is_numeral() && fraction_of(y) != 0) return x * numeral(1 / fraction_of(y));
+  z3::expr result = variable(z3_.real_sort());
+  facts_.push_back(y == 0 || times(result, y) == x);
+  return result;
+}
+
+z3::expr Z3Formulas::whole_part(const z3::expr& x) {
+  has_integers_ = true;
+  z3::expr whole = z3::to_real(variable(z3_.int_sort()));
+  facts_.push_back(whole <= x && x < whole + 1);
+  return whole;
+}
+
+z3::expr Z3Formulas::function(Step step, const z3::expr& x) {
+  z3::expr y = variable(z3_.real_sort());
+  if (step == Step::sqrt) {
+    facts_.push_back(y >= 0 && (x < 0 || times(y, y) == x));
+  } else if (step == Step::log) {
+    facts_.push_back(y <= x - 1 && (x <= 1 || y > 0) && (x != 1 || y == 0));
+  } else if (step == Step::erf) {
+    facts_.push_back(-1 < y && y < 1 && (x > 0) == (y > 0) && (x < 0) == (y < 0));
+  } else {
+    facts_.push_back(-1 <= y && y <= 1 && (x != 0 || y == (step == Step::cos ? 1 : 0)));
+  }
+  return y;
+}
+
+// In F_s it is 0 at −B, since exp(−B) < 2^-s / 2 for every s, and it may be flat elsewhere too.
+z3::expr Z3Formulas::exponential(Step step, const z3::expr& x) {
+  const bool is_rounded = step == Step::rounded_exp;
+  const z3::expr y = is_rounded ? on_grid() : variable(z3_.real_sort());
+  facts_.push_back(is_rounded ? 0 <= y && y <= largest_ : y > 0 && y >= 1 + x);
+  const auto rises_from = [&](const z3::expr& x0, const z3::expr& y0) {
+    facts_.push_back(z3::implies(x <= x0, y <= y0) && z3::implies(x >= x0, y >= y0));
+    if (!is_rounded) facts_.push_back(z3::implies(y == y0, x == x0));
+  };
+  rises_from(numeral(0), numeral(1));
+  auto& earlier = exponentials_[step];
+  for (const auto& [x0, y0] : earlier) rises_from(x0, y0);
+  if (earlier.size() < most_compared_exponentials) earlier.emplace_back(x, y);
+  z3::expr near_zero = z3::ite(x == 0, numeral(1), y);
+  return is_rounded ? z3::ite(x <= -largest_, numeral(0), near_zero) : near_zero;
+}
+
+// The nearest multiple of 2^-s, cut off at ±B. On the grid that is exact, with ties towards 0. Off
+// it, this is within half a step of x, and no nearer than a step to −1, 0 or 1 unless it is that.
+z3::expr Z3Formulas::rounded(const RealNode& node) {
+  z3::expr x = number_of(node.x);
+  if (is_plainly(node.y, 0)) return x;
+  require_own_precision(node.y);
+  z3::expr y = x;
+  if (encoded_.at(node.x).grid == Grid::none) {
+    y = on_grid();
+    const z3::expr twice_error = 2 * (y - x);
+    facts_.push_back(-step_ <= twice_error && twice_error <= step_);
+    if (query_.grid) {
+      facts_.push_back(z3::ite(x >= 0, twice_error != step_, twice_error != -step_));
+    } else {
+      for (const int n : {-1, 0, 1}) facts_.push_back(y == n || y >= n + step_ || y <= n - step_);
+    }
+  }
+  return z3::ite(y >= largest_, largest_, z3::ite(y <= -largest_, -largest_, y));
+}
+
+// Z3's numbers are the reals, so it knows nothing of this. But by Lindemann's theorem, the
+// exponential of a fraction is a fraction only at 0.
+z3::expr Z3Formulas::is_fraction(const Real& x) {
+  const RealNode& node = *RealNode::of(x);
+  if (node.step == Step::exp && RealNode::of(node.x)->is_fraction) return number_of(node.x) == 0;
+  return variable(z3_.bool_sort());
+}
+
+z3::solver Z3Formulas::solver() {
+  const auto tactic = [&](const char* name) { return z3::tactic(z3_, name); };
+  z3::solver solver(z3_, z3::solver::simple());
+  if (has_products_) solver = tactic("qfnra-nlsat").mk_solver();
+  if (has_integers_)
+    solver = (tactic("simplify") & tactic("solve-eqs") & tactic("simplify") & tactic("smt")).mk_solver();
+  // A unit of nonlinear work takes about twenty times as long.
+  solver.set("rlimit", has_products_ ? query_.effort / 20 + 1 : query_.effort);
+  if (!has_products_) solver.set("arith.solver", 2U);  // the simplex, which is quicker here
+
+  for (const z3::expr& fact : facts_) solver.add(fact);
+  if (has_products_ && query_.is_every_precision) solver.add(step_ * (largest_ + step_) == 1);
+  return solver;
+}
+
+// An unknown that no statement mentions is 0. A real one that equals what stands for an irrational
+// is that irrational, so x ≥ π can be met by π.
+Counterexample Z3Formulas::values_in(const z3::model& model) {
+  const auto value_of = [&](const Real& x) { return model.eval(number_of(x), true); };
+  Counterexample found{query_.numbers, RealVector(query_.unknowns)};
+  for (const Real& unknown : unknowns_) {
+    Real& value = found.values[index_of(unknown)];
+    value = real_of(value_of(unknown));
+    if (!query_.numbers.is_real()) continue;
+    for (const Real& irrational : irrationals_) {
+      if (z3::eq(value_of(irrational), value_of(unknown))) value = irrational;
+    }
+  }
+  return found;
+}
+
+}  // namespace lemmacheck::detail
+
+#endif

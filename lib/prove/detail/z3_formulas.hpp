@@ -1,0 +1,82 @@
+#pragma once
+
+#ifdef LEMMACHECK_HAS_Z3
+
+#include <map>
+
+#include <z3++.h>
+
+#include "lib/number/detail/substitution.hpp"
+#include "lib/prove/detail/z3_encoding.hpp"
+
+namespace lemmacheck::detail {
+
+struct Z3Context {
+  z3::context z3;
+  /// For each irrational that was met, an earlier one or a fraction that it is shown to equal.
+  std::map<Real, Real, ByFormula> representatives;
+  std::vector<std::pair<Interval, Real>> irrationals;
+};
+
+/// What Z3 is told of each formula. Every fact is true of the formula's real value, so every real
+/// run is a solution, and having no solution is a proof. Some values always meet the facts, so they
+/// hide no case.
+class Z3Formulas {
+ public:
+  /// If it `is_linear`, nothing is said of a product of two unknowns.
+  Z3Formulas(Z3Context& context, const Query& query, bool is_linear);
+
+  z3::expr number_of(const Real& x);
+  /// A solver that has the query's statements, and the facts about all formulas so far.
+  z3::solver solver();
+  Counterexample values_in(const z3::model& model);
+
+ private:
+  /// What a value in F_s is known to be a multiple of.
+  enum class Grid { none, step, one };
+  struct Encoded {
+    z3::expr expression;
+    Grid grid = Grid::none;
+    bool has_an_element = false;  ///< whether it depends on any unknown but s
+  };
+
+  void add(const Real& formula);
+  z3::expr encode(const RealNode& node, const Real& formula);
+  Grid grid_of(const Real& formula) const;
+  z3::expr truth_of(const Real& statement);
+
+  z3::expr numeral(const Rational& x) { return z3_.real_val(x.to_string().c_str()); }
+  z3::expr variable(const z3::sort& sort);
+  z3::expr on_grid();
+  z3::expr times(const z3::expr& x, const z3::expr& y);
+
+  void describe_precision();
+  void require_own_precision(const Real& bits) const;
+  z3::expr constant(const Real& x);
+  void add_equation(const Real& x, const z3::expr& y);
+  z3::expr quotient(const z3::expr& x, const z3::expr& y);
+  z3::expr whole_part(const z3::expr& x);
+  z3::expr function(Step step, const z3::expr& x);
+  z3::expr exponential(Step step, const z3::expr& x);
+  z3::expr rounded(const RealNode& node);
+  z3::expr is_fraction(const Real& x);
+
+  Z3Context& context_;
+  z3::context& z3_;
+  const Query& query_;
+  bool is_linear_;
+  z3::expr bits_, largest_, step_;
+  std::map<Real, Encoded, ByFormula> encoded_;
+  RealVector unknowns_, irrationals_;
+  std::vector<z3::expr> facts_;
+  std::map<Step, std::vector<std::pair<z3::expr, z3::expr>>> exponentials_;  // each x with its exp
+  int variables_ = 0;
+  bool has_products_ = false;
+  bool has_integers_ = false;
+};
+
+Rational fraction_of(const z3::expr& numeral);
+
+}  // namespace lemmacheck::detail
+
+#endif

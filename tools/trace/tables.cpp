@@ -1,0 +1,297 @@
+// From a recording to its tables.
+
+#include <algorithm>
+
+#include "formats/text.hpp"
+#include "lib/number/detail/node.hpp"
+#include "tools/trace/recorder.hpp"
+
+namespace lemmacheck::detail {
+namespace {
+
+constexpr std::string_view unchanged = "·";
+
+bool is_zero(const Real& x) { return is_plainly(x, 0); }
+
+std::string cell_text(const RealVector& x) {
+  constexpr std::size_t longest_dense = 8;
+  if (x.size() == 1) return x.front().to_string();
+  std::vector<std::string> nonzeros;
+  for (std::size_t c = 0; c < x.size(); ++c) {
+    if (!is_zero(x[c])) nonzeros.push_back(fmt::format("{}: {}", c + 1, x[c].to_string()));
+  }
+  if (x.size() <= longest_dense || 3 * nonzeros.size() > x.size()) return to_string(x);
+  return nonzeros.empty() ? "0" : fmt::format("{{{}}}", fmt::join(nonzeros, ", "));
+}
+
+// One row of a table of blocks. Without a vector before it, it is compared with 0.
+struct Change {
+  std::string label;
+  const RealVector* before;
+  const RealVector* after;
+  bool has_failed = false;
+
+  bool touches(const Block& block) const {
+    const RealVector old = before != nullptr ? slice(*before, block) : RealVector(block.size);
+    return !std::ranges::equal(old, slice(*after, block), is_same_formula);
+  }
+};
+
+// A column for each block that some row changes, and for the block that failed.
+TraceTable blocks_table(TraceTable table, const Layout& layout, const std::vector<Change>& changes,
+                        const std::string& failed_block) {
+  for (const Change& change : changes) table.rows.push_back({change.label, {}, change.has_failed});
+  for (const Layout::NamedBlock& named : layout.blocks()) {
+    const auto touches = [&](const Change& change) { return change.touches(named.block); };
+    if (std::ranges::none_of(changes, touches) && named.name != failed_block) continue;
+    table.columns.push_back(named.name);
+    for (std::size_t r = 0; r < changes.size(); ++r) {
+      const bool is_shown = changes[r].before == nullptr || touches(changes[r]);
+      table.rows[r].cells.push_back(
+          {is_shown ? cell_text(slice(*changes[r].after, named.block)) : std::string(unchanged)});
+    }
+  }
+  if (table.columns.empty()) return {table.title + ": no block changes"};
+  return table;
+}
+
+std::vector<TraceTable::Cell> cells_of(const RealVector& values, const Block& seen, std::size_t columns,
+                                       bool are_weights) {
+  std::vector<TraceTable::Cell> cells(columns);
+  for (std::size_t j = 0; j < seen.size; ++j) {
+    TraceTable::Cell& cell = cells[seen[j]];
+    cell.text = values.empty() ? "none" : values[j].to_string();
+    if (are_weights && !values.empty()) cell.attention = values[j].to_double();
+  }
+  return cells;
+}
+
+std::vector<std::string> numbered_columns(std::size_t count) {
+  std::vector<std::string> columns;
+  for (std::size_t j = 1; j <= count; ++j) columns.push_back(fmt::format("j = {}", j));
+  return columns;
+}
+
+// The tables of one pass. Layers and heads count from 0 here, and from 1 in what is shown.
+struct PassTables {
+  const RecordedPass& pass;
+  const TraceChoice& choice;
+  Where failed_at;  // empty, unless this is the pass that failed
+
+  bool shows_layer(std::size_t number) const { return choice.layer.value_or(number) == number; }
+
+  std::size_t layers() const {
+    std::size_t most = 0;
+    for (const RecordedPosition& at : pass.positions) most = std::max(most, at.trace.layers.size());
+    return most;
+  }
+  bool ran_layer(std::size_t l) const { return pass.extent.first_layer <= l && l < pass.extent.end_layer; }
+
+  TraceTable::Row row_at(const RecordedPosition& at, std::vector<TraceTable::Cell> cells) const {
+    return {std::to_string(at.position), std::move(cells), at.position == failed_at.position};
+  }
+
+  // `step` gives a position's vector before and after, or no vector if the pass did not get there.
+  TraceTable step_table(const std::string& title, const std::function<Change(const Trace&)>& step) const {
+    std::vector<Change> changes;
+    for (const RecordedPosition& at : pass.positions) {
+      Change change = step(at.trace);
+      if (change.after == nullptr || change.after->size() != pass.layout.width()) continue;
+      change.label = std::to_string(at.position);
+      change.has_failed = at.position == failed_at.position;
+      changes.push_back(change);
+    }
+    if (changes.empty()) return {title + ": not reached"};
+    return blocks_table({title, "position"}, pass.layout, changes, "");
+  }
+
+  static Change attention_step(const Trace& trace, std::size_t l) {
+    if (l >= trace.layers.size()) return {};
+    return {"", &trace.after(l), &trace.layers[l].after_attention};
+  }
+  static Change feed_forward_step(const Trace& trace, std::size_t l) {
+    if (l >= trace.layers.size()) return {};
+    return {"", &trace.layers[l].after_attention, &trace.layers[l].after_feed_forward};
+  }
+
+  std::vector<TraceTable> head_tables(std::size_t l, std::size_t h) const {
+    const std::string name = fmt::format("Layer {}, head {}", l + 1, h + 1);
+    std::vector<const RecordedPosition*> reached;
+    std::size_t columns = 0;
+    for (const RecordedPosition& at : pass.positions) {
+      if (l >= at.attention.size() || h >= at.attention[l].size()) continue;
+      reached.push_back(&at);
+      columns = std::max(columns, at.attention[l][h].seen.end());
+    }
+    if (reached.empty()) return {};
+
+    TraceTable vectors{name, "position", {"query", "key", "value", "fetched"}};
+    TraceTable scores{name + ", scores", "position", numbered_columns(columns)};
+    TraceTable weights{name + ", weights", "position", numbered_columns(columns)};
+    for (const RecordedPosition* at : reached) {
+      const HeadTrace& head = at->trace.layers[l].heads[h];
+      const Attention& attention = at->attention[l][h];
+      vectors.rows.push_back(row_at(*at, {{cell_text(head.query)}, {cell_text(head.key)},
+                                          {cell_text(head.value)}, {cell_text(head.attended)}}));
+      scores.rows.push_back(row_at(*at, cells_of(attention.scores, attention.seen, columns, false)));
+      weights.rows.push_back(row_at(*at, cells_of(attention.weights, attention.seen, columns, true)));
+    }
+    if (columns == 0) return {vectors, {name + ": it sees no position"}};
+    return {vectors, scores, weights};
+  }
+
+  std::vector<TraceTable> layer_tables(std::size_t l) const {
+    std::vector<TraceTable> tables;
+    for (std::size_t h = 0;; ++h) {
+      const std::vector<TraceTable> of_head = head_tables(l, h);
+      if (of_head.empty()) break;
+      tables.insert(tables.end(), of_head.begin(), of_head.end());
+    }
+    const TraceTable attention = step_table(fmt::format("Layer {}, after attention", l + 1),
+                                            [&](const Trace& trace) { return attention_step(trace, l); });
+    if (!tables.empty() || !attention.rows.empty()) tables.push_back(attention);
+    tables.push_back(step_table(fmt::format("Layer {}, after feed-forward", l + 1),
+                                [&](const Trace& trace) { return feed_forward_step(trace, l); }));
+    return tables;
+  }
+
+  std::vector<TraceTable> transformer_tables() const {
+    std::vector<TraceTable> tables;
+    if (shows_layer(0)) {
+      const char* title = pass.extent.first_layer > 0 ? "Input" : "Embedding";
+      tables.push_back(step_table(title, [](const Trace& trace) { return Change{"", nullptr, &trace.embedding}; }));
+    }
+    for (std::size_t l = 0; l < layers(); ++l) {
+      if (ran_layer(l) && shows_layer(l + 1)) std::ranges::move(layer_tables(l), std::back_inserter(tables));
+    }
+    TraceTable output{"Output", "position", {"logits", "decoded"}};
+    for (const RecordedPosition& at : pass.positions) {
+      if (at.trace.logits.empty() || !shows_layer(layers() + 1)) continue;
+      output.rows.push_back(row_at(at, {{cell_text(at.trace.logits)}, {Real(at.trace.decoded).to_string()}}));
+    }
+    if (!output.rows.empty()) tables.push_back(output);
+    return tables;
+  }
+
+  // The vectors that fit the layout are shown by block.
+  std::vector<TraceTable> part_tables() const {
+    std::vector<Change> by_block;
+    TraceTable others{"", "vector", {"value"}};
+    for (const auto& [name, x] : pass.vectors) {
+      if (x.size() == pass.layout.width() && name != "hidden units") {
+        by_block.push_back({name, nullptr, &x});
+      } else {
+        others.rows.push_back({name, {{cell_text(x)}}});
+      }
+    }
+    if (by_block.empty()) return {others};
+    TraceTable blocks{"", "vector"};
+    for (const Change& row : by_block) blocks.rows.push_back({row.label, {}});
+    for (const auto& [name, block] : pass.layout.blocks()) {
+      blocks.columns.push_back(name);
+      for (std::size_t r = 0; r < by_block.size(); ++r)
+        blocks.rows[r].cells.push_back({cell_text(slice(*by_block[r].after, block))});
+    }
+    if (others.rows.empty()) return {blocks};
+    return {blocks, others};
+  }
+
+  TraceSection section() const {
+    std::string title = fmt::format("Pass {}: {}", pass.number, pass.what);
+    if (pass.length > 0) title += " on " + counted(pass.length, "position");
+    title += ", in " + pass.numbers.name() + (pass.numbers.is_fixed() ? "" : " arithmetic");
+    if (pass.length == 0) return {title, part_tables()};
+    return {title, pass.positions.empty() ? std::vector<TraceTable>() : transformer_tables()};
+  }
+
+  // One position from its embedding to the layer that failed, and where its heads looked.
+  TraceSection failed_section(const RecordedPosition& at) const {
+    const Trace& trace = at.trace;
+    const std::size_t last = std::min(failed_at.layer.value_or(SIZE_MAX), trace.layers.size());
+    std::vector<Change> steps{{"embedding", nullptr, &trace.embedding}};
+    TraceTable heads{"Where its heads looked", "head"};
+    std::size_t columns = 0;
+    for (std::size_t l = 0; l < last; ++l) {
+      for (const Attention& head : at.attention[l]) columns = std::max(columns, head.seen.end());
+    }
+    for (std::size_t l = 0; l < last; ++l) {
+      const auto add_step = [&](const char* name, Change change) {
+        change.label = fmt::format("layer {}, {}", l + 1, name);
+        const Block whole{0, pass.layout.width()};
+        if (change.after->size() == whole.size && change.touches(whole)) steps.push_back(change);
+      };
+      add_step("attention", attention_step(trace, l));
+      add_step("feed-forward", feed_forward_step(trace, l));
+      for (std::size_t h = 0; h < at.attention[l].size(); ++h) {
+        const Attention& head = at.attention[l][h];
+        const std::string name = fmt::format("layer {}, head {}", l + 1, h + 1);
+        heads.rows.push_back({name + ", score", cells_of(head.scores, head.seen, columns, false)});
+        heads.rows.push_back({name + ", weight", cells_of(head.weights, head.seen, columns, true)});
+      }
+    }
+    heads.columns = numbered_columns(columns);
+
+    TraceSection lead{fmt::format("Where it failed: pass {}, position {}", pass.number, at.position),
+                      {blocks_table({"What each step changed there", "step"}, pass.layout, steps, failed_at.block)}};
+    if (columns > 0) lead.tables.push_back(heads);
+    return lead;
+  }
+};
+
+// An assertion that names a position is about the last transformer that had one.
+const RecordedPass* pass_that_failed(const Recording& recording, const Where& failed_at) {
+  if (failed_at.step.empty()) return nullptr;
+  for (auto pass = recording.passes.rbegin(); pass != recording.passes.rend(); ++pass) {
+    if (pass->length >= failed_at.position.value_or(0)) return &*pass;
+  }
+  return recording.passes.empty() ? nullptr : &recording.passes.back();
+}
+
+std::optional<TraceSection> lead_of(const PassTables& tables, std::size_t passes_run) {
+  const RecordedPass& pass = tables.pass;
+  const auto at = std::ranges::find(pass.positions, tables.failed_at.position, &RecordedPosition::position);
+  if (at != pass.positions.end()) return tables.failed_section(*at);
+  if (pass.length > 0 || passes_run == 1) return {};
+  return TraceSection{fmt::format("Where it failed: after pass {}", pass.number), tables.part_tables()};
+}
+
+std::vector<TraceTable> remarks_on(const Recording& recording, const TraceView& view) {
+  std::vector<TraceTable> remarks;
+  const auto is_empty = [](const TraceSection& section) { return section.tables.empty(); };
+  if (recording.passes_run == 0) {
+    remarks.push_back({"This case runs no weights."});
+  } else if (std::ranges::all_of(view, is_empty)) {
+    remarks.push_back({fmt::format("There is no such pass, layer or position. The case has {} pass{}.",
+                                   recording.passes_run, recording.passes_run == 1 ? "" : "es")});
+  }
+  if (recording.had_unknowns)
+    remarks.push_back({"The case has unknowns. These passes are of the last plain case that ran for it."});
+  if (recording.is_cut_short) {
+    remarks.push_back({"The trace is long, so its start is left out. To see a part of that, give "
+                       "replay --trace a --pass or a --position."});
+  }
+  return remarks;
+}
+
+}  // namespace
+
+TraceView view_of(const Recording& recording, const Where& failed_at, const TraceChoice& choice) {
+  const bool is_narrowed = choice.pass || choice.layer || choice.position;
+  const RecordedPass* failed = choice.pass ? nullptr : pass_that_failed(recording, failed_at);
+  TraceView view;
+  if (failed != nullptr && !is_narrowed) {
+    if (auto lead = lead_of({*failed, choice, failed_at}, recording.passes_run)) view.push_back(*std::move(lead));
+  }
+  for (const RecordedPass& pass : recording.passes) {
+    if (pass.length == 0 && (choice.layer || choice.position)) continue;
+    view.push_back(PassTables{pass, choice, &pass == failed ? failed_at : Where()}.section());
+  }
+  std::vector<TraceTable> remarks = remarks_on(recording, view);
+  if (failed != nullptr && failed->length > 1 && !failed_at.position && !is_narrowed)
+    remarks.push_back({"The assertion names no position. With one, as in {\"step\", i}, the trace opens there."});
+  std::erase_if(view, [](const TraceSection& section) { return section.tables.empty(); });
+  if (!remarks.empty()) view.push_back({"", remarks});
+  return view;
+}
+
+}  // namespace lemmacheck::detail
