@@ -96,7 +96,8 @@ void read_json(const JsonReader& in, Rational& value) {
 
 void write_json(Json& out, const Real& value) {
   if (!value.is_known())
-    detail::refuse("{} depends on an unknown, so it cannot be saved: build it in the body", value.to_string());
+    detail::refuse("{} depends on an unknown, so it cannot be saved: build it in the body",
+                   value.to_string());
   out = value.formula();
 }
 

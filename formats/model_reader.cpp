@@ -15,10 +15,12 @@ using detail::read_name;
 constexpr std::size_t max_side = 1U << 16U;  // of a matrix
 
 // The saved formulas, as a function of arguments with these names.
-std::function<RealVector(const RealVector&)> read_formulas(const JsonReader& in, const std::vector<std::string>& names) {
+std::function<RealVector(const RealVector&)> read_formulas(const JsonReader& in,
+                                                           const std::vector<std::string>& names) {
   RealVector arguments;
   std::map<std::string, Real> named;
-  for (const std::string& name : names) named[name] = arguments.emplace_back(detail::new_argument(name));
+  for (const std::string& name : names)
+    named[name] = arguments.emplace_back(detail::new_argument(name));
   const auto formula_at = [&](const JsonReader& text) {
     Real formula;
     at_place(text, [&] { formula = detail::parse_postfix(text.text(), named); });
@@ -32,7 +34,9 @@ std::function<RealVector(const RealVector&)> read_formulas(const JsonReader& in,
   }
   RealVector results;
   for (const JsonReader& result : in["results"].elements()) results.push_back(formula_at(result));
-  return [formulas = detail::Formulas{arguments, results}](const RealVector& x) { return formulas.at(x); };
+  return [formulas = detail::Formulas{arguments, results}](const RealVector& x) {
+    return formulas.at(x);
+  };
 }
 
 VectorMap read_map(const JsonReader& whole, const char* key, std::size_t inputs) {
@@ -45,7 +49,9 @@ VectorMap read_map(const JsonReader& whole, const char* key, std::size_t inputs)
 }
 
 detail::PositionMap read_position_map(const JsonReader& in) {
-  return [function = read_formulas(in, {"i", "n"})](const Real& i, const Real& n) { return function({i, n}); };
+  return [function = read_formulas(in, {"i", "n"})](const Real& i, const Real& n) {
+    return function({i, n});
+  };
 }
 
 std::optional<Norm> read_norm(const JsonReader& whole, const char* key) {
@@ -96,7 +102,9 @@ Layer read_layer(const JsonReader& in, std::size_t width) {
   return layer;
 }
 
-Block read_block(const JsonReader& in) { return {in["first"].natural(max_side), in["size"].natural(max_side)}; }
+Block read_block(const JsonReader& in) {
+  return {in["first"].natural(max_side), in["size"].natural(max_side)};
+}
 
 PositionalTable read_table(const JsonReader& in) {
   const Block columns = read_block(in);
@@ -122,7 +130,8 @@ void read_json(const JsonReader& in, Matrix& value) {
   Matrix entries(in["rows"].natural(max_side), in["columns"].natural(max_side));
   for (const JsonReader& entry : in["entries"].elements()) {
     const auto weight = detail::load<Real>(entry.element(2));
-    at_place(entry, [&] { entries.add(entry.element(0).natural(), entry.element(1).natural(), weight); });
+    at_place(entry,
+             [&] { entries.add(entry.element(0).natural(), entry.element(1).natural(), weight); });
   }
   value = blank_matrix(in, entries.rows(), entries.columns());
   value.add(0, 0, std::move(entries));
@@ -134,7 +143,8 @@ void read_json(const JsonReader& in, FeedForward& value) {
   read_json(in["bias"], value.bias);
   read_json(in["w2"], value.w2);
   read_if_there(in, "output_bias", value.output_bias);
-  if (const auto name = in.find("activation")) value.activation = read_name(*name, detail::activation_names);
+  if (const auto name = in.find("activation"))
+    value.activation = read_name(*name, detail::activation_names);
   at_place(in, [&] { validate(value); });
 }
 
@@ -144,12 +154,14 @@ void read_json(const JsonReader& in, Transformer& value) {
     value.layout.add(block["name"].text(), block["size"].natural(max_side));
   read_json(in["word_embedding"], value.word_embedding);
   value.positional = read_table(in["positional"]);
-  if (const auto function = in.find("position_function")) value.position_function = read_position_map(*function);
+  if (const auto function = in.find("position_function"))
+    value.position_function = read_position_map(*function);
   if (const auto positions = in.find("positions")) {
     for (const JsonReader& part : positions->elements())
       value.positions.push_back({read_block(part), read_position_map(part["function"])});
   }
-  for (const JsonReader& layer : in["layers"].elements()) value.layers.push_back(read_layer(layer, value.width()));
+  for (const JsonReader& layer : in["layers"].elements())
+    value.layers.push_back(read_layer(layer, value.width()));
   read_if_there(in, "layers_before_loop", value.layers_before_loop);
   read_if_there(in, "layers_after_loop", value.layers_after_loop);
   read_json(in["output"], value.output);

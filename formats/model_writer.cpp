@@ -18,7 +18,8 @@ void write_unless_empty(Json& out, const char* key, const auto& values) {
 
 Json json_of(const detail::Formulas& formulas) {
   for (const Real& part : detail::parts_of(formulas.results)) {
-    if (detail::scope_of(part)) detail::refuse("a map that depends on a Solver's unknown cannot be saved");
+    if (detail::scope_of(part))
+      detail::refuse("a map that depends on a Solver's unknown cannot be saved");
   }
   const detail::Listing listing = detail::listing_of(formulas.results, detail::postfix);
   Json out{{"results", listing.results}};
@@ -62,7 +63,8 @@ Json json_of(const Layer& layer, std::size_t width) {
   for (const Head& head : layer.heads)
     out["heads"].push_back(json_of(head, detail::size_after(layer.before_attention, width)));
   write_json(out["feed_forward"], layer.feed_forward);
-  if (layer.map) out["map"] = json_of(layer.map.formulas(detail::size_after(layer.before_feed_forward, width)));
+  if (layer.map)
+    out["map"] = json_of(layer.map.formulas(detail::size_after(layer.before_feed_forward, width)));
   if (!layer.feed_forward_residual) out["feed_forward_residual"] = false;
   write_unless_empty(out, "attention_bias", layer.attention_bias);
   write_norm(out, "before_attention", layer.before_attention);
@@ -75,7 +77,8 @@ Json json_of(const Layer& layer, std::size_t width) {
 Json json_of(const PositionalTable& table) {
   std::vector<Vector> rows(table.positions());
   for (Position i = 1; i <= table.positions(); ++i) {
-    for (std::size_t c = 0; c < table.columns().size; ++c) rows[i - 1].push_back(table.at(i, table.columns()[c]));
+    for (std::size_t c = 0; c < table.columns().size; ++c)
+      rows[i - 1].push_back(table.at(i, table.columns()[c]));
   }
   Json out{{"first", table.columns().begin}, {"size", table.columns().size}};
   write_json(out["rows"], rows);
@@ -102,7 +105,8 @@ void write_json(Json& out, const FeedForward& value) {
   write_json(out["bias"], value.bias);
   write_json(out["w2"], value.w2);
   write_unless_empty(out, "output_bias", value.output_bias);
-  if (value.activation != Activation::relu) out["activation"] = name_in(detail::activation_names, value.activation);
+  if (value.activation != Activation::relu)
+    out["activation"] = name_in(detail::activation_names, value.activation);
 }
 
 void write_json(Json& out, const Transformer& value) {
@@ -111,9 +115,11 @@ void write_json(Json& out, const Transformer& value) {
     out["layout"].push_back({{"name", name}, {"size", block.size}});
   write_json(out["word_embedding"], value.word_embedding);
   out["positional"] = json_of(value.positional);
-  if (value.position_function) out["position_function"] = json_of(value.position_function.formulas());
+  if (value.position_function)
+    out["position_function"] = json_of(value.position_function.formulas());
   for (const auto& [block, function] : value.positions)
-    out["positions"].push_back({{"first", block.begin}, {"size", block.size}, {"function", json_of(function.formulas())}});
+    out["positions"].push_back(
+        {{"first", block.begin}, {"size", block.size}, {"function", json_of(function.formulas())}});
   out["layers"] = Json::array();
   for (const Layer& layer : value.layers) out["layers"].push_back(json_of(layer, value.width()));
   if (value.layers_before_loop > 0) out["layers_before_loop"] = value.layers_before_loop;

@@ -103,7 +103,8 @@ Enum read_name(const auto& in, const Names<Enum, Count>& names) {
     if (name == in.text()) return value;
     known.push_back(name);
   }
-  refuse_at(in, "unknown value {}; expected one of {}", in_quotes(in.text()), fmt::join(known, ", "));
+  refuse_at(in, "unknown value {}; expected one of {}", in_quotes(in.text()),
+            fmt::join(known, ", "));
 }
 
 }  // namespace lemmacheck::detail

@@ -364,7 +364,8 @@ Weights read_weights(const std::string& path, const std::optional<std::string>& 
 
 namespace lemmacheck {
 
-Transformer load_safetensors(const std::string& path, const std::optional<std::string>& config_path) {
+Transformer load_safetensors(const std::string& path,
+                             const std::optional<std::string>& config_path) {
   detail::Weights weights = detail::read_weights(path, config_path);
   if (weights.leaves_scale_open) detail::refuse_open_scale(path);
   return std::move(weights.model);

@@ -19,10 +19,12 @@ void write_vector(std::ostream& out, const char* name, const RealVector& x) {
 std::ostream& write_formulas(std::ostream& out, const detail::Formulas& formulas) {
   const detail::Listing listing = detail::listing_of(formulas.results, detail::infix);
   out << '(';
-  for (std::size_t i = 0; i < listing.results.size(); ++i) out << (i == 0 ? "" : ", ") << listing.results[i];
+  for (std::size_t i = 0; i < listing.results.size(); ++i)
+    out << (i == 0 ? "" : ", ") << listing.results[i];
   out << ')';
   for (std::size_t i = 0; i < listing.parts.size(); ++i)
-    out << (i == 0 ? ", where " : " and ") << listing.parts[i].first << " = " << listing.parts[i].second;
+    out << (i == 0 ? ", where " : " and ") << listing.parts[i].first << " = "
+        << listing.parts[i].second;
   return out;
 }
 
@@ -58,16 +60,21 @@ void write_head(std::ostream& out, const Head& head, std::size_t inputs) {
   write_vector(out, "rotary", head.rotary);
 }
 
-void write_layer(std::ostream& out, const std::string& name, const Layer& layer, std::size_t width) {
+void write_layer(std::ostream& out, const std::string& name, const Layer& layer,
+                 std::size_t width) {
   write_norm(out, name + ", before attention", layer.before_attention);
   for (const Head& head : layer.heads)
-    write_head(out << '\n' << name << ": ", head, detail::size_after(layer.before_attention, width));
-  if (!layer.attention_bias.empty()) out << '\n' << name << ": b_O = " << to_string(layer.attention_bias);
+    write_head(out << '\n'
+                   << name << ": ",
+               head, detail::size_after(layer.before_attention, width));
+  if (!layer.attention_bias.empty())
+    out << '\n' << name << ": b_O = " << to_string(layer.attention_bias);
   write_norm(out, name + ", after attention", layer.after_attention);
   write_norm(out, name + ", before feed-forward", layer.before_feed_forward);
   out << '\n' << name << ": ";
   if (layer.map) {
-    write_formulas(out << "FF(x) = ", layer.map.formulas(detail::size_after(layer.before_feed_forward, width)));
+    write_formulas(out << "FF(x) = ",
+                   layer.map.formulas(detail::size_after(layer.before_feed_forward, width)));
     write_vector(out, "b2", layer.feed_forward.output_bias);
   } else {
     out << layer.feed_forward;
@@ -80,10 +87,12 @@ void write_positions(std::ostream& out, const Transformer& model) {
   const PositionalTable& table = model.positional;
   for (Position i = 1; i <= table.positions(); ++i) {
     Vector row = zeros(model.width());
-    for (Coordinate c = table.columns().begin; c < table.columns().end(); ++c) row.at(c) = table.at(i, c);
+    for (Coordinate c = table.columns().begin; c < table.columns().end(); ++c)
+      row.at(c) = table.at(i, c);
     out << "\nPE(" << i << ") = " << to_string(row);
   }
-  if (model.position_function) write_formulas(out << "\nPE(i, n) = ", model.position_function.formulas());
+  if (model.position_function)
+    write_formulas(out << "\nPE(i, n) = ", model.position_function.formulas());
   for (const auto& [block, function] : model.positions)
     write_formulas(out << "\nPE(i, n) from x[" << block.begin << "] = ", function.formulas());
 }
@@ -102,7 +111,8 @@ std::ostream& operator<<(std::ostream& out, const Matrix& matrix) {
 std::ostream& operator<<(std::ostream& out, const FeedForward& network) {
   out << "W1 = " << network.w1 << ", b = " << to_string(network.bias) << ", W2 = " << network.w2;
   write_vector(out, "b2", network.output_bias);
-  if (network.activation != Activation::relu) out << ", " << name_in(detail::activation_names, network.activation);
+  if (network.activation != Activation::relu)
+    out << ", " << name_in(detail::activation_names, network.activation);
   return out;
 }
 
@@ -110,8 +120,10 @@ std::ostream& operator<<(std::ostream& out, const Transformer& model) {
   out << "WE = " << model.word_embedding;
   write_positions(out, model);
   for (std::size_t l = 0; l < model.layers.size(); ++l) {
-    const bool runs_once = l < model.layers_before_loop || l + model.layers_after_loop >= model.layers.size();
-    const std::string name = "layer " + std::to_string(l + 1) + (runs_once ? ", outside the loop" : "");
+    const bool runs_once =
+        l < model.layers_before_loop || l + model.layers_after_loop >= model.layers.size();
+    const std::string name =
+        "layer " + std::to_string(l + 1) + (runs_once ? ", outside the loop" : "");
     write_layer(out, name, model.layers[l], model.width());
   }
   write_norm(out, "before OUT", model.before_output);

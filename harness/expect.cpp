@@ -69,14 +69,17 @@ void expect_equal(const Where& where, const Layout& layout, const RealVector& ac
                   const RealVector& expected) {
   expect_same_length(where, actual, expected);
   if (actual.size() != layout.width())
-    detail::refuse("vectors of length {} do not fit a layout of width {}", actual.size(), layout.width());
+    detail::refuse("vectors of length {} do not fit a layout of width {}", actual.size(),
+                   layout.width());
   if (detail::pass_observer != nullptr) detail::pass_observer->on_layout(layout);
   if (detail::is_shown(actual == expected)) return;
   for (const auto& [name, block] : layout.blocks())
-    expect_equal({where.step, where.position, where.layer, name}, slice(actual, block), slice(expected, block));
+    expect_equal({where.step, where.position, where.layer, name}, slice(actual, block),
+                 slice(expected, block));
 }
 
-void expect_near(const Where& where, const Real& actual, const Real& expected, const Real& tolerance) {
+void expect_near(const Where& where, const Real& actual, const Real& expected,
+                 const Real& tolerance) {
   if (!detail::is_shown(is_near(actual, expected, tolerance)))
     throw mismatch_of(where, std::nullopt, actual, expected, tolerance);
 }
@@ -91,7 +94,8 @@ void expect_near(const Where& where, const RealVector& actual, const RealVector&
     if (is_this_near.is_known() && !is_this_near) {
       std::string in_full;
       if (actual.size() > 1 && actual.size() <= longest_shown)
-        in_full = fmt::format("\nin full: expected {}, actual {}", to_string(expected), to_string(actual));
+        in_full = fmt::format("\nin full: expected {}, actual {}", to_string(expected),
+                              to_string(actual));
       throw mismatch_of(where, i + 1, actual[i], expected[i], tolerance, in_full);
     }
     are_all_near = are_all_near && is_this_near;

@@ -52,14 +52,15 @@ void expect_equal(const Where& where, const RealVector& actual, const RealVector
 void expect_equal(const Where& where, const Layout& layout, const RealVector& actual,
                   const RealVector& expected);
 /// |actual − expected| ≤ tolerance, at every coordinate.
-void expect_near(const Where& where, const Real& actual, const Real& expected, const Real& tolerance);
+void expect_near(const Where& where, const Real& actual, const Real& expected,
+                 const Real& tolerance);
 void expect_near(const Where& where, const RealVector& actual, const RealVector& expected,
                  const Real& tolerance);
 void expect_at_most(const Where& where, const Real& actual, const Real& bound);
 void expect_at_least(const Where& where, const Real& actual, const Real& bound);
 
-/// These name the solver, and so ask it even if the conclusion has no unknown. Outside a claim, that
-/// also shows that its hypotheses can be met, and that all which was computed has a value.
+/// These name the solver, and so ask it even if the conclusion has no unknown. Outside a claim,
+/// that also shows that its hypotheses can be met, and that all which was computed has a value.
 void expect_true(const Solver& solver, const Where& where, const Formula& conclusion);
 void expect_equal(const Solver& solver, const Where& where, const RealVector& actual,
                   const RealVector& expected);

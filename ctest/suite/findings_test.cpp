@@ -111,5 +111,15 @@ TEST_F(Findings, OfXuAndSatoRunNoMap) {
     EXPECT_NE(claim.value("execution", ""), "runs with a map") << claim["id"];
 }
 
+TEST_F(Findings, OpenWithTheThreeLemmas) {
+  const std::string text = run("lemmacheck check --paper xu-sato --cases 20 --jobs 2").out;
+  EXPECT_TRUE(
+      text.starts_with("The feed-forward selector, Lemma B.6 (xu-sato)\n"
+                       "    as printed: holds in F_s on 20 sampled cases\n"))
+      << text;
+  EXPECT_TRUE(contains(text, "\nAttention retrieval, Lemma B.5 (xu-sato)\n"));
+  EXPECT_TRUE(contains(text, "\nThe induction step of Theorem 3.5 (xu-sato)\n    repaired: holds"));
+}
+
 }  // namespace
 }  // namespace lemmacheck::test

@@ -45,9 +45,9 @@ TEST_F(Labels, AreTheSameAfterMergingShards) {
 }
 
 TEST_F(Labels, AreShownInTheTableAndTheReport) {
-  papers("check encoder.scale --json >r.json; papers report r.json -o r.html");
+  papers("check encoder.key_map --json >r.json; papers report r.json -o r.html");
   EXPECT_TRUE(contains(read("r.html"), "Runs with a map."));
-  EXPECT_TRUE(contains(run("COLUMNS=200 LABELS=1 papers check --all encoder.scale").out,
+  EXPECT_TRUE(contains(run("COLUMNS=200 LABELS=1 papers check --all encoder.key_map").out,
                        "Runs with a map."));
   EXPECT_TRUE(contains(papers("explain beta.f1").out, "refuted; runs no model"));
 }

@@ -76,8 +76,8 @@ TEST_F(Roots, OfFractionsHaveOneFormulaEach) {
 
 // Doubles are the reference, and the last two radicands are too large to be factored.
 TEST_F(Roots, OfFractionsKeepTheirValues) {
-  const std::vector<std::pair<int, int>> fractions{{1, 1},   {2, 1},       {12, 1},      {5, 18},
-                                                   {45, 8},  {1021, 1019}, {1048583, 1}, {3, 2097152}};
+  const std::vector<std::pair<int, int>> fractions{
+      {1, 1}, {2, 1}, {12, 1}, {5, 18}, {45, 8}, {1021, 1019}, {1048583, 1}, {3, 2097152}};
   for (const auto& [a, b] : fractions) {
     for (const auto& [c, d] : fractions) {
       const Real x = -3 * sqrt(Real(a, b));

@@ -154,8 +154,10 @@ TEST(Gadgets, KeepActivationsAndOutputBiases) {
 }
 
 TEST_F(Architecture, ANormMaySendZeroToZero) {
-  EXPECT_EQ(normalise({.kind = Norm::euclidean, .keeps_zero = true}, {0, 0}, exact), (RealVector{0, 0}));
-  EXPECT_EQ(normalise({.kind = Norm::layer, .keeps_zero = true}, {5, 5}, exact), (RealVector{0, 0}));
+  EXPECT_EQ(normalise({.kind = Norm::euclidean, .keeps_zero = true}, {0, 0}, exact),
+            (RealVector{0, 0}));
+  EXPECT_EQ(normalise({.kind = Norm::layer, .keeps_zero = true}, {5, 5}, exact),
+            (RealVector{0, 0}));
   EXPECT_EQ(normalise({.kind = Norm::euclidean, .keeps_zero = true}, {3, -4}, exact),
             (RealVector{Real(3, 5), Real(-4, 5)}));
   EXPECT_THROW(normalise({.kind = Norm::euclidean}, {0, 0}, exact), std::domain_error);
@@ -165,7 +167,9 @@ TEST_F(Architecture, ANormMaySendZeroToZero) {
 TEST_F(Architecture, LayersMayRunOnceBeforeAndAfterTheLoop) {
   Layout h;
   const Block x = h.add("x", 1);
-  const auto adding = [&](const Form& form) { return Layer{.feed_forward = network(h, {{x, form}})}; };
+  const auto adding = [&](const Form& form) {
+    return Layer{.feed_forward = network(h, {{x, form}})};
+  };
   Transformer looping{.layout = h,
                       .word_embedding = x,
                       .layers = {adding(1), adding(relu(x)), adding(100)},

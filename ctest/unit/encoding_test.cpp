@@ -37,8 +37,8 @@ const std::vector<Meeting> meetings{{NumberSystem::exact()},        {NumberSyste
 using OnNumbers = std::function<RealVector(const RealVector&, const NumberSystem&)>;
 using OnUnknowns = std::function<RealVector(const RealVector&, const Solver&)>;
 
-void compare_in(const Solver& solver, const Meeting& meeting, const Vector& x, const OnNumbers& on_numbers,
-                const OnUnknowns& on_unknowns) {
+void compare_in(const Solver& solver, const Meeting& meeting, const Vector& x,
+                const OnNumbers& on_numbers, const OnUnknowns& on_unknowns) {
   const RealVector unknowns = solver.unknowns(x.size());
   solver.assume(are_equal(unknowns, {x.begin(), x.end()}));
   std::optional<RealVector> plain;
@@ -70,7 +70,8 @@ void compare_in(const Solver& solver, const Meeting& meeting, const Vector& x, c
   const Answer answer = solver.prove(is_right, effort);
   const bool is_too_hard = meeting.is_among_all && !solver.theory().splits_into_cases &&
                            answer.reason.ends_with("canceled");
-  EXPECT_TRUE(is_too_hard || is(Answer::proved, answer)) << "it allows another result: " << answer.reason;
+  EXPECT_TRUE(is_too_hard || is(Answer::proved, answer))
+      << "it allows another result: " << answer.reason;
   EXPECT_TRUE(is(Answer::refuted, solver.prove(!is_right))) << "it rules out the real result";
 }
 
@@ -78,7 +79,8 @@ void compare_in(const Solver& solver, const Meeting& meeting, const Vector& x, c
 void compare(const Meeting& meeting, const Vector& x, const OnNumbers& on_numbers,
              const OnUnknowns& on_unknowns) {
   for (const bool splits : {false, true}) {
-    SCOPED_TRACE(testing::Message() << meeting << ", at " << to_string(x) << (splits ? ", by cases" : ""));
+    SCOPED_TRACE(testing::Message()
+                 << meeting << ", at " << to_string(x) << (splits ? ", by cases" : ""));
     const Solver solver = meeting.solver();
     solver.theory().splits_into_cases = splits;
     compare_in(solver, meeting, x, on_numbers, on_unknowns);
@@ -102,11 +104,12 @@ using Encoding = Solving;
 TEST_F(Encoding, ComparisonsAndConnectives) {
   const auto all = [](const auto& v, const auto&) {
     const auto &x = v[0], &y = v[1];
-    return std::vector{truth(x < y),           truth(x <= y),          truth(x == y),
-                       truth(x != y),          truth(x >= y),          truth(x > y),
-                       truth(!(x < 1)),        truth(x > 0 && y > 0),  truth(x > 0 || y > 0),
-                       truth(false && x == y), truth(x == y || true),  truth(Formula(true) && x == y),
-                       truth(x == x),          truth(x == y && false), relu(x - y)};
+    return std::vector{
+        truth(x < y),           truth(x <= y),          truth(x == y),
+        truth(x != y),          truth(x >= y),          truth(x > y),
+        truth(!(x < 1)),        truth(x > 0 && y > 0),  truth(x > 0 || y > 0),
+        truth(false && x == y), truth(x == y || true),  truth(Formula(true) && x == y),
+        truth(x == x),          truth(x == y && false), relu(x - y)};
   };
   compare_on_pairs(all, all);
 }
@@ -122,7 +125,7 @@ TEST_F(Encoding, StatementsAboutVectors) {
       },
       [](const RealVector& v, const Solver&) {
         return RealVector{truth(are_bits(v)), truth(are_within(v, -1, 1)),
-                              truth(are_equal(v, {1, 0})), truth(are_bits({0, 1, 0, 1, v[1]}))};
+                          truth(are_equal(v, {1, 0})), truth(are_bits({0, 1, 0, 1, v[1]}))};
       });
 }
 
@@ -158,7 +161,8 @@ TEST_F(Encoding, Roots) {
 
 TEST_F(Encoding, FloorsAndChoices) {
   const auto all = [](const RealVector& v, const NumberSystem&) {
-    return RealVector{floor(v[0]), floor(v[0] + v[1] / 2), choose(v[0] < v[1], v[0], -v[1]), abs(v[0])};
+    return RealVector{floor(v[0]), floor(v[0] + v[1] / 2), choose(v[0] < v[1], v[0], -v[1]),
+                      abs(v[0])};
   };
   compare_on_pairs(all, all);
 }
@@ -191,7 +195,8 @@ TEST_F(Encoding, TheFoldOfAnInnerProduct) {
 }
 
 // All that a pass gives, one value after another.
-RealVector whole_pass(const Transformer& model, const RealVector& x, const NumberSystem& arithmetic) {
+RealVector whole_pass(const Transformer& model, const RealVector& x,
+                      const NumberSystem& arithmetic) {
   std::vector<RealVector> words;
   for (std::size_t first = 0; first < x.size(); first += model.width())
     words.push_back(slice(x, {first, model.width()}));
@@ -245,7 +250,7 @@ TEST_F(Encoding, Norms) {
                                 {Norm::rms, 0},
                                 {Norm::euclidean, 0},
                                 {Norm::layer, 1, {2, -1}, {0, 1}},
- {.kind = Norm::euclidean, .keeps_zero = true},
+                                {.kind = Norm::euclidean, .keeps_zero = true},
                                 {.kind = Norm::euclidean, .projections = {Matrix::of({{1, -1}})}}};
   for (const Norm& norm : norms) {
     SCOPED_TRACE(testing::Message() << "norm " << &norm - norms.data());

@@ -23,7 +23,8 @@ TEST_F(Forms, ABlockReadsAndWrites) {
   EXPECT_EQ(head.key, Matrix::of({{2, 0, -1}, {0, 2, -1}}));
   EXPECT_EQ(head.value, Matrix::of({{1, 1}}));
   EXPECT_EQ(head.output, Matrix::of({{0}, {0}, {1}}));
-  EXPECT_EQ(Matrix(stacked({t, Matrix::of({{1, -3}}) * z / 2})), Matrix::of({{0, 0, 1}, {Real(1, 2), Real(-3, 2), 0}}));
+  EXPECT_EQ(Matrix(stacked({t, Matrix::of({{1, -3}}) * z / 2})),
+            Matrix::of({{0, 0, 1}, {Real(1, 2), Real(-3, 2), 0}}));
 }
 
 TEST_F(Forms, ANetworkFollowsFromItsFormula) {
@@ -34,7 +35,8 @@ TEST_F(Forms, ANetworkFollowsFromItsFormula) {
 }
 
 TEST_F(Forms, TermsOutsideAUnitAndStepsAreComputedToo) {
-  EXPECT_EQ(evaluate(network(h, {{t, 5 - 2 * z.part(1)}}), {9, -4, 9}, exact), (RealVector{0, 0, 13}));
+  EXPECT_EQ(evaluate(network(h, {{t, 5 - 2 * z.part(1)}}), {9, -4, 9}, exact),
+            (RealVector{0, 0, 13}));
   EXPECT_EQ(evaluate(network(h, {{z, z >= t}}), {1, Real(1, 2), 1}, exact), (RealVector{1, 0, 0}));
   const Form shared = relu(t);
   EXPECT_EQ(network(h, {{z, shared}, {t, -shared}}).units(), 1U);
@@ -45,10 +47,11 @@ TEST_F(Forms, BlocksMayBeAddedAfterTheWeightsThatReadOthers) {
   const FeedForward doubles = network(h, {{t, relu(t)}});
   const Matrix words = z;
   const Block late = h.add("late", 1);
-  const Transformer model{.layout = h,
-                          .word_embedding = words,
-                          .layers = {{{mean}, doubles}, {.feed_forward = network(h, {{late, t + 1}})}},
-                          .output = late};
+  const Transformer model{
+      .layout = h,
+      .word_embedding = words,
+      .layers = {{{mean}, doubles}, {.feed_forward = network(h, {{late, t + 1}})}},
+      .output = late};
   for (const Engine engine : {Engine::reference, Engine::fast}) {
     const Trace last = trace_sequence(model, {0, 1, 1}, exact, engine).back();
     EXPECT_EQ(last.hidden(), (RealVector{0, 1, Real(4, 3), Real(7, 3)}));
@@ -64,11 +67,17 @@ TEST_F(Forms, WhatNoWeightsCanDoIsRefused) {
   EXPECT_TRUE(refuses([&] { return Matrix(relu(z)); }, "network()"));
   EXPECT_TRUE(refuses([&] { return z + z.through(t); }, "sizes 2 and 3"));
   EXPECT_TRUE(refuses([&] { return network(h, {{t, relu(z)}}); }, "the form for a block"));
-  EXPECT_TRUE(refuses([&] { return network(h, {{t, relu(t) + (t >= 0)}}); }, "share their activation"));
+  EXPECT_TRUE(refuses(
+      [&] {
+        return network(h, {{t, relu(t) + (t >= 0)}});
+      },
+      "share their activation"));
 }
 
 TEST_F(Forms, ATracePrintsTheBlocksThatChange) {
-  const Transformer model{.layout = h, .word_embedding = z, .layers = {{.feed_forward = network(h, {{t, sum(z) / 3}})}}};
+  const Transformer model{.layout = h,
+                          .word_embedding = z,
+                          .layers = {{.feed_forward = network(h, {{t, sum(z) / 3}})}}};
   std::ostringstream text;
   text << encode(model, {1}, exact).front();
   EXPECT_EQ(text.str(), "embedding: z = (0, 1), t = (0)\nlayer 1, feed-forward: t = (1/3)\n");

@@ -54,19 +54,24 @@ Transformer with_every_formula() {
   const Block token = h.add("token", 2);
   const Block place = h.add("place", 1);
   const Block found = h.add("found", 1);
-  const Head head{.value = sqrt(Real(3)) * place,
-                  .output = found,
-                  .query_map = [=](const RealVector& x) { return exp(x[token[1]]); },
-                  .key_map = [=](const RealVector& x) { return choose(x[place[0]] < 1, -1, x[token[0]]); },
-                  .scale = [](const Real& n) { return log(n); }};
+  const Head head{
+      .value = sqrt(Real(3)) * place,
+      .output = found,
+      .query_map = [=](const RealVector& x) { return exp(x[token[1]]); },
+      .key_map = [=](const RealVector& x) { return choose(x[place[0]] < 1, -1, x[token[0]]); },
+      .scale = [](const Real& n) { return log(n); }};
   const auto halves = [](RealVector x) { return Real(1, 2) * std::move(x); };
-  return {.layout = h,
-          .word_embedding = token,
-          .layers = {{.heads = {head}, .map = halves, .after_feed_forward = Norm{.keeps_zero = true}}},
-          .output = found,
-          .position_function = [](const Real& i, const Real&) { return RealVector{0, 0, 0, floor(i / 2)}; },
-          .positions = {{place, [](const Real& i, const Real& n) { return i / n; }}},
-          .layers_before_loop = 1};
+  return {
+      .layout = h,
+      .word_embedding = token,
+      .layers = {{.heads = {head}, .map = halves, .after_feed_forward = Norm{.keeps_zero = true}}},
+      .output = found,
+      .position_function =
+          [](const Real& i, const Real&) {
+            return RealVector{0, 0, 0, floor(i / 2)};
+          },
+      .positions = {{place, [](const Real& i, const Real& n) { return i / n; }}},
+      .layers_before_loop = 1};
 }
 
 using ModelsWithMaps = NeedsFlint;
@@ -80,12 +85,14 @@ TEST_F(ModelsWithMaps, AreSavedWhole) {
   write_json(again, loaded);
   EXPECT_EQ(again, saved);
   EXPECT_EQ(loaded.layers_before_loop, 1U);
-  EXPECT_EQ(encode(loaded, {0, 1, 1}, NumberSystem::real()), encode(model, {0, 1, 1}, NumberSystem::real()));
+  EXPECT_EQ(encode(loaded, {0, 1, 1}, NumberSystem::real()),
+            encode(model, {0, 1, 1}, NumberSystem::real()));
 }
 
 TEST_F(ModelsWithMaps, PrintTheirFormulas) {
   const std::string text = detail::notation(with_every_formula());
-  for (const char* formula : {"i/n", "log(n)", "exp(", "floor(i/2)", "1.732"}) EXPECT_TRUE(contains(text, formula));
+  for (const char* formula : {"i/n", "log(n)", "exp(", "floor(i/2)", "1.732"})
+    EXPECT_TRUE(contains(text, formula));
 }
 
 }  // namespace

@@ -61,7 +61,8 @@ TEST(Readers, GiveTheSameGraphHoweverTheFileWasSaved) {
 
 TEST(Readers, AskForUtf8InPlaceOfUtf16) {
   for (const std::string& text : {bench, json, bristol, aiger}) {
-    for (const std::string& saved : {as_utf16(text, true), as_utf16(text, false), as_utf16(text, false).substr(2)})
+    for (const std::string& saved :
+         {as_utf16(text, true), as_utf16(text, false), as_utf16(text, false).substr(2)})
       EXPECT_TRUE(is_refused(saved, "save it as UTF-8"));
   }
 }

@@ -60,7 +60,9 @@ TEST_F(Solving, ProvesNothingFromHypothesesThatOnlyItsEncodingMeets) {
 
 TEST_F(Solving, AWeightMayMentionSAndNothingIsGuessedFromItsSize) {
   const Solver solver = Solver::every_precision(2);
-  const auto held = [&](const Real& weight) { return multiply(Matrix::of({{weight}}), {1}, solver)[0]; };
+  const auto held = [&](const Real& weight) {
+    return multiply(Matrix::of({{weight}}), {1}, solver)[0];
+  };
   EXPECT_TRUE(is(Answer::proved, solver.prove(held(solver.largest()) == solver.largest())));
   EXPECT_TRUE(is(Answer::proved, solver.prove(held(2 / solver.step()) == solver.largest())));
   EXPECT_TRUE(is(Answer::proved, solver.prove(held(solver.step()) > 0)));
@@ -79,7 +81,9 @@ TEST_F(Solving, FollowsMapsAndUnknownTokens) {
     x[code[0]] = choose(x[token[2]] == 1, 7, x[token[1]]);
     return x;
   };
-  const Transformer model{.layout = h, .word_embedding = token, .layers = {{.map = map, .feed_forward_residual = false}}};
+  const Transformer model{.layout = h,
+                          .word_embedding = token,
+                          .layers = {{.map = map, .feed_forward_residual = false}}};
   const Solver solver;
   const RealVector word = solver.unknowns(1);
   solver.assume(are_symbols(word, 3));

@@ -29,7 +29,7 @@ Defect unknown_paper(const Catalogue& catalogue, std::string_view id) {
 }
 
 Defect flaw_in(const PaperSpec& paper, const Catalogue& catalogue, const std::vector<Spec>& claims,
- Listed listed) {
+               Listed listed) {
   if (!is_name(paper.id)) return "its id must be in lower-case letters, digits, - and _";
   if (std::ranges::count(catalogue.papers, paper.id, &PaperSpec::id) > 1)
     return "two papers have this id";

@@ -106,10 +106,11 @@ std::tuple<std::remove_cvref_t<Parameters>...> parameters_of(
 
 /// A value is converted only where nothing is lost, so that one body can take numbers or unknowns.
 template <class Parameter, class Value>
-constexpr bool is_taken_as = std::is_same_v<Parameter, Value> ||
-                             (std::is_convertible_v<Value, Parameter> &&
-                              (std::is_same_v<Parameter, NumberSystem> || std::is_same_v<Parameter, Real> ||
-                               std::is_same_v<Parameter, RealVector>));
+constexpr bool is_taken_as =
+    std::is_same_v<Parameter, Value> ||
+    (std::is_convertible_v<Value, Parameter> &&
+     (std::is_same_v<Parameter, NumberSystem> || std::is_same_v<Parameter, Real> ||
+      std::is_same_v<Parameter, RealVector>));
 
 template <class... T, class... Parameters>
 constexpr bool are_taken_as(const std::tuple<Parameters...>*) {

@@ -18,8 +18,9 @@ inline constexpr Names<Verdict, 5> verdict_names{{{Verdict::holds, "holds"},
                                                   {Verdict::skipped, "skipped"},
                                                   {Verdict::inconclusive, "inconclusive"}}};
 
-inline constexpr Names<Evidence, 3> evidence_names{
-    {{Evidence::sampled, "sampled"}, {Evidence::exhaustive, "exhaustive"}, {Evidence::proved, "proved"}}};
+inline constexpr Names<Evidence, 3> evidence_names{{{Evidence::sampled, "sampled"},
+                                                    {Evidence::exhaustive, "exhaustive"},
+                                                    {Evidence::proved, "proved"}}};
 
 inline constexpr Names<Execution, 3> execution_names{{{Execution::no_model, "runs no model"},
                                                       {Execution::weights, "runs as weights"},
@@ -45,8 +46,10 @@ inline constexpr Names<Severity, 5> severity_names{{{Severity::statement, "state
 
 inline constexpr Names<Severity, 5> severity_meanings{
     {{Severity::statement, "a lemma or theorem is false as stated"},
-     {Severity::unproved, "the proof gives less than is stated, and whether the statement is true is open"},
-     {Severity::proof, "the statement stands, but its construction needs other weights or another idea"},
+     {Severity::unproved,
+      "the proof gives less than is stated, and whether the statement is true is open"},
+     {Severity::proof,
+      "the statement stands, but its construction needs other weights or another idea"},
      {Severity::local, "a sentence or one changed constant mends it"},
      {Severity::typo, "notation only"}}};
 
@@ -57,6 +60,8 @@ inline std::string_view name_of(Execution execution) { return name_in(execution_
 inline std::string_view name_of(Status status) { return name_in(status_names, status); }
 inline std::string_view name_of(FailureKind kind) { return name_in(failure_names, kind); }
 inline std::string_view name_of(Severity severity) { return name_in(severity_names, severity); }
-inline std::string_view meaning_of(Severity severity) { return name_in(severity_meanings, severity); }
+inline std::string_view meaning_of(Severity severity) {
+  return name_in(severity_meanings, severity);
+}
 
 }  // namespace lemmacheck::detail

@@ -16,8 +16,8 @@ class NotProved : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Throws NotProved unless the answer is a proof. Only a run on plain numbers fails an assertion, so
-/// this ends the body, and the harness then looks for such a run.
+/// Throws NotProved unless the answer is a proof. Only a run on plain numbers fails an assertion,
+/// so this ends the body, and the harness then looks for such a run.
 void require_proof(const Answer& answer);
 /// The truth of a conclusion about numbers. One about unknowns is proved, or throws NotProved.
 bool is_shown(const Formula& conclusion);

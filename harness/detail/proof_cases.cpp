@@ -1,5 +1,5 @@
-// The fields of a proof: its solver, and its unknowns. In a case that stands for many, an unknown is
-// only a placeholder, since each run of the body gets new ones from a new solver.
+// The fields of a proof: its solver, and its unknowns. In a case that stands for many, an unknown
+// is only a placeholder, since each run of the body gets new ones from a new solver.
 
 #include <algorithm>
 
@@ -13,7 +13,9 @@ constexpr std::size_t most_saved_unknowns = 1'000'000;
 
 const Solver& as_solver(const std::any& value) { return std::any_cast<const Solver&>(value); }
 const Real& as_real(const std::any& value) { return std::any_cast<const Real&>(value); }
-const RealVector& as_reals(const std::any& value) { return std::any_cast<const RealVector&>(value); }
+const RealVector& as_reals(const std::any& value) {
+  return std::any_cast<const RealVector&>(value);
+}
 
 RealVector placeholders(std::size_t count) {
   RealVector x(count, new_argument("any"));
@@ -22,7 +24,8 @@ RealVector placeholders(std::size_t count) {
 
 bool is_element_or_open(const Real& x, Earlier earlier) {
   const NumberSystem& numbers = solver_in(earlier).theory().numbers;
-  return !x.is_known() || numbers.is_real() || (x.fraction() != nullptr && numbers.contains(*x.fraction()));
+  return !x.is_known() || numbers.is_real() ||
+         (x.fraction() != nullptr && numbers.contains(*x.fraction()));
 }
 
 std::vector<CaseSpace> with_listed(std::vector<CaseSpace> spaces, Field field) {
@@ -49,7 +52,9 @@ std::vector<CaseSpace> with_solver(std::vector<CaseSpace> spaces, const Solver& 
   Field field{"arithmetic"};
   field.list = [=](Earlier) { return Values{solver}; };
   field.codec.show = [](const std::any& value) { return as_solver(value).name(); };
-  field.codec.write = [](Json& out, const std::any& value) { write_json(out, as_solver(value).theory().numbers); };
+  field.codec.write = [](Json& out, const std::any& value) {
+    write_json(out, as_solver(value).theory().numbers);
+  };
   field.codec.read = [](const JsonReader& in) {
     std::any read;
     at_place(in, [&] { read = Solver(load<NumberSystem>(in)); });
@@ -60,14 +65,18 @@ std::vector<CaseSpace> with_solver(std::vector<CaseSpace> spaces, const Solver& 
     if (!solver.theory().is_every_precision()) return given == least;
     return given.is_fixed() && given.precision() >= least.precision();
   };
-  field.is_open = [](const std::any& value) { return as_solver(value).theory().is_every_precision(); };
+  field.is_open = [](const std::any& value) {
+    return as_solver(value).theory().is_every_precision();
+  };
   return with_listed(std::move(spaces), field);
 }
 
 std::vector<CaseSpace> with_unknown(std::vector<CaseSpace> spaces, const std::string& name) {
   Field field{name, codec_of<Real>()};
   field.list = [](Earlier) { return Values{placeholders(1).front()}; };
-  field.admits = [](Earlier earlier, const std::any& value) { return is_element_or_open(as_real(value), earlier); };
+  field.admits = [](Earlier earlier, const std::any& value) {
+    return is_element_or_open(as_real(value), earlier);
+  };
   field.is_open = [](const std::any& value) { return !as_real(value).is_known(); };
   return with_listed(std::move(spaces), field);
 }
@@ -79,7 +88,8 @@ std::vector<CaseSpace> with_unknowns(std::vector<CaseSpace> spaces, const std::s
     const gen::Range range = sizes(earlier);
     if (range.least > range.most) throw std::invalid_argument("the range of sizes is empty");
     Values all;
-    for (std::size_t size = range.least; size <= range.most; ++size) all.emplace_back(placeholders(size));
+    for (std::size_t size = range.least; size <= range.most; ++size)
+      all.emplace_back(placeholders(size));
     return all;
   };
   field.codec.show = [](const std::any& value) {
@@ -97,7 +107,8 @@ std::vector<CaseSpace> with_unknowns(std::vector<CaseSpace> spaces, const std::s
   };
   field.admits = [=](Earlier earlier, const std::any& value) {
     const auto is_element = [&](const Real& x) { return is_element_or_open(x, earlier); };
-    return sizes(earlier).contains(as_reals(value).size()) && std::ranges::all_of(as_reals(value), is_element);
+    return sizes(earlier).contains(as_reals(value).size()) &&
+           std::ranges::all_of(as_reals(value), is_element);
   };
   // Its size is saved even so. Without one, a saved case has the least.
   field.is_open = [](const std::any&) { return false; };

@@ -35,7 +35,8 @@ consteval bool has_logical_operator(std::string_view code) {
 void rethrow_if_undecided();
 
 /// On unknowns, RC_ASSERT states an obligation and RC_PRE a hypothesis.
-bool lets_the_case_go_on(const Formula& condition, bool wanted, rc::detail::CaseResult::Type otherwise);
+bool lets_the_case_go_on(const Formula& condition, bool wanted,
+                         rc::detail::CaseResult::Type otherwise);
 
 template <class Condition>
 void expect_that(const Condition& condition, bool wanted, rc::detail::CaseResult::Type otherwise,

@@ -47,8 +47,9 @@ FailedCase read_failure(const JsonReader& in) {
   failed.failure.expected = value_at<std::string>(in, "expected");
   failed.failure.actual = value_at<std::string>(in, "actual");
   if (const auto report = in.find("shrinking")) {
-    failed.shrinking = ShrinkReport{(*report)["steps"].natural(), (*report)["evaluations"].natural(),
-                                    value_at<std::string>(*report, "stopped")};
+    failed.shrinking =
+        ShrinkReport{(*report)["steps"].natural(), (*report)["evaluations"].natural(),
+                     value_at<std::string>(*report, "stopped")};
   }
   return failed;
 }
@@ -81,7 +82,8 @@ void read_search(const JsonReader& in, ClaimResult& result) {
     tally.domain_size = count_at(in, "domain_size").value_or(tally.visited);
   }
   tally.solved = result.evidence == Evidence::proved ? cases : count_at(in, "solved").value_or(0);
-  if (const auto execution = in.find("execution")) result.execution = read_name(*execution, execution_names);
+  if (const auto execution = in.find("execution"))
+    result.execution = read_name(*execution, execution_names);
   if (const auto classes = in.find("classes")) {
     for (const auto& [name, count] : classes->members()) tally.classes[name] = count.natural();
   }
@@ -150,7 +152,8 @@ FindingSpec read_finding(const JsonReader& in, const Results& run) {
   read_if_there(in, "shown_by", finding.shown_by);
   read_if_there(in, "repaired_by", finding.repaired_by);
   for (const JsonReader& other : list_at(in, "other_repairs"))
-    finding.other_repairs.push_back({other["repair"].text(), value_at<Texts>(other, "repaired_by")});
+    finding.other_repairs.push_back(
+        {other["repair"].text(), value_at<Texts>(other, "repaired_by")});
   read_if_there(in, "printed", finding.printed);
   read_if_there(in, "why", finding.why);
   read_if_there(in, "notes", finding.notes);
@@ -164,7 +167,8 @@ FindingSpec read_finding(const JsonReader& in, const Results& run) {
 }
 
 void read_run(const JsonReader& in, Results& results) {
-  if (!in.find("seed")) in.fail("\"seed\" is missing; results come from check --json, not from list");
+  if (!in.find("seed"))
+    in.fail("\"seed\" is missing; results come from check --json, not from list");
   SearchSettings& settings = results.settings;
   settings.seed = parse_count("the seed", in["seed"].text(), 0, UINT64_MAX);
   if (const auto stated = in.find("settings")) {
@@ -208,7 +212,8 @@ void judge_again(const JsonReader& claims, Results& results) {
       continue;
     std::string cause = result.failed ? "a case failed" : "it has no counterexample";
     if (result.verdict == Verdict::error) cause = result.reason;
-    refuse_at(claims.element(i), "{} is marked {}, but {}", in_quotes(result.spec.id), name_of(stated[i]), cause);
+    refuse_at(claims.element(i), "{} is marked {}, but {}", in_quotes(result.spec.id),
+              name_of(stated[i]), cause);
   }
 }
 
@@ -223,9 +228,11 @@ Results parse_results(std::string bytes) {
   parse_json(text, [&](const JsonReader& in) {
     in.require_format("lemmacheck-results", 1);
     read_run(in, results);
-    for (const JsonReader& claim : in["claims"].elements()) results.claims.push_back(read_claim(claim));
+    for (const JsonReader& claim : in["claims"].elements())
+      results.claims.push_back(read_claim(claim));
     judge_again(in["claims"], results);
-    for (const JsonReader& paper : list_at(in, "papers")) results.catalogue.papers.push_back(read_paper(paper));
+    for (const JsonReader& paper : list_at(in, "papers"))
+      results.catalogue.papers.push_back(read_paper(paper));
     for (const JsonReader& finding : list_at(in, "findings"))
       results.catalogue.findings.push_back(read_finding(finding, results));
   });

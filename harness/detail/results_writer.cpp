@@ -20,7 +20,8 @@ void add_if_set(Json& out, const char* key, const std::optional<T>& value) {
 
 Json json_of(const FailedCase& failed) {
   const Failure& failure = failed.failure;
-  Json out{{"kind", name_of(failure.kind)}, {"case", failed.case_number}, {"message", failure.message}};
+  Json out{
+      {"kind", name_of(failure.kind)}, {"case", failed.case_number}, {"message", failure.message}};
   add_if_set(out, "step", failure.where.step);
   add_if_set(out, "position", failure.where.position);
   add_if_set(out, "layer", failure.where.layer);
@@ -55,7 +56,10 @@ void add_search(Json& out, const ClaimResult& result, bool is_of_a_shard) {
 }
 
 Json json_of(const Spec& spec, Evidence evidence) {
-  Json out{{"id", spec.id}, {"refs", spec.refs}, {"statement", spec.statement}, {"subject", name_of(spec.subject)}};
+  Json out{{"id", spec.id},
+           {"refs", spec.refs},
+           {"statement", spec.statement},
+           {"subject", name_of(spec.subject)}};
   add_if_set(out, "paper", spec.paper);
   add_if_set(out, "arithmetic", spec.arithmetic);
   out["expected"] = name_of(spec.expected);
@@ -66,7 +70,8 @@ Json json_of(const Spec& spec, Evidence evidence) {
   if (evidence != spec.evidence) out["declared"] = name_of(spec.evidence);
   add_if_set(out, "domain", spec.domain);
   out["long"] = spec.is_long;
-  for (const auto& [name, percent] : spec.covers) out["covers"].push_back({{"class", name}, {"percent", percent}});
+  for (const auto& [name, percent] : spec.covers)
+    out["covers"].push_back({{"class", name}, {"percent", percent}});
   if (!spec.covers.empty()) out["full_run"] = spec.cases;
   return out;
 }
@@ -84,7 +89,8 @@ Json json_of(const PaperSpec& paper) {
 
 // The proofs follow from the verdicts, so they are never read.
 void add_status(Json& out, const FindingSpec& finding, const Results& run) {
-  for (const ClaimResult* proof : proved_among(finding.repaired_by, run)) out["proved_by"].push_back(proof->spec.id);
+  for (const ClaimResult* proof : proved_among(finding.repaired_by, run))
+    out["proved_by"].push_back(proof->spec.id);
   for (const auto& [repair, ids] : repairs_of(finding)) {
     for (const ClaimResult* proof : proved_among(ids, run)) {
       out["proved"].push_back({{"repair", repair},
@@ -119,11 +125,14 @@ void add_catalogue(Json& out, const Catalogue& catalogue, const Results* run) {
   if (catalogue.papers.empty()) return;
   for (const PaperSpec& paper : catalogue.papers) out["papers"].push_back(json_of(paper));
   out["findings"] = Json::array();
-  for (const FindingSpec& finding : catalogue.findings) out["findings"].push_back(json_of(finding, run));
+  for (const FindingSpec& finding : catalogue.findings)
+    out["findings"].push_back(json_of(finding, run));
 }
 
 Json json_of(const SearchSettings& settings) {
-  Json out{{"max_size", settings.max_size}, {"max_discard_ratio", settings.max_discard_ratio}, {"shrink", settings.shrink}};
+  Json out{{"max_size", settings.max_size},
+           {"max_discard_ratio", settings.max_discard_ratio},
+           {"shrink", settings.shrink}};
   add_if_set(out, "stats", settings.stats);
   add_if_set(out, "cases", settings.cases);
   add_if_set(out, "milliseconds", settings.milliseconds);
@@ -137,7 +146,8 @@ std::string results_text(const Results& results) {
   Json out{{"format", "lemmacheck-results/1"},
            {"seed", std::to_string(results.settings.seed)},
            {"settings", json_of(results.settings)}};
-  if (results.shard) out["shard"] = {{"index", results.shard->index}, {"count", results.shard->count}};
+  if (results.shard)
+    out["shard"] = {{"index", results.shard->index}, {"count", results.shard->count}};
   out["long_left_out"] = results.long_left_out;
   add_if_set(out, "not_run", results.not_run);
   add_catalogue(out, results.catalogue, &results);
@@ -156,7 +166,8 @@ std::string listing_text(const Results& results) {
   Json out{{"format", "lemmacheck-results/1"}};
   add_catalogue(out, results.catalogue, nullptr);
   out["claims"] = Json::array();
-  for (const ClaimResult& result : results.claims) out["claims"].push_back(json_of(result.spec, result.spec.evidence));
+  for (const ClaimResult& result : results.claims)
+    out["claims"].push_back(json_of(result.spec, result.spec.evidence));
   return json_text(out);
 }
 

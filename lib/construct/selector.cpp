@@ -5,8 +5,7 @@
 
 namespace lemmacheck {
 
-FeedForward selector(const Layout& layout, const Block& x, const Block& mask,
-                     const Real& bound) {
+FeedForward selector(const Layout& layout, const Block& x, const Block& mask, const Real& bound) {
   if (x.size > 0 && (mask.size == 0 || x.size % mask.size != 0))
     detail::refuse("a mask of size {} does not divide a block of size {}", mask.size, x.size);
   FeedForward layer = network(layout, {});

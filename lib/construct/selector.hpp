@@ -11,8 +11,7 @@ namespace lemmacheck {
 
 /// (14), (17). `bound` is B. If x is k times as long as the mask, each mask coordinate covers k
 /// adjacent coordinates of x.
-FeedForward selector(const Layout& layout, const Block& x, const Block& mask,
-                     const Real& bound);
+FeedForward selector(const Layout& layout, const Block& x, const Block& mask, const Real& bound);
 
 /// The selector with a mask of zeros: x ← 0, for x ≥ 0.
 FeedForward clear(const Layout& layout, const Block& x);

@@ -1,13 +1,14 @@
 // The fast engine: Definition A.1 alone, in F_s or the rationals, with caches and an index of keys.
 
+#include "lib/model/detail/engine.hpp"
+
 #include <algorithm>
 #include <functional>
 
 #include "lib/fast/attention.hpp"
-#include "lib/fast/plain.hpp"
-#include "lib/model/detail/engine.hpp"
-#include "lib/model/detail/raw_table.hpp"
 #include "lib/fast/machine_fixed_point.hpp"
+#include "lib/fast/plain.hpp"
+#include "lib/model/detail/raw_table.hpp"
 
 namespace lemmacheck::detail {
 namespace {

@@ -5,9 +5,9 @@
 #include <type_traits>
 #include <vector>
 
+#include "lib/fast/arithmetic.hpp"
 #include "lib/model/feed_forward.hpp"
 #include "lib/model/matrix.hpp"
-#include "lib/fast/arithmetic.hpp"
 
 namespace lemmacheck::detail {
 

@@ -28,7 +28,8 @@ void mark_columns(std::vector<bool>& marks, const Matrix& w) {
 }
 
 bool reads_everything(const Layer& layer) {
-  return layer.map || layer.after_attention || layer.before_feed_forward || layer.after_feed_forward;
+  return layer.map || layer.after_attention || layer.before_feed_forward ||
+         layer.after_feed_forward;
 }
 
 }  // namespace
@@ -43,20 +44,25 @@ bool has_only_fractions(const Matrix& matrix) {
 }
 
 bool is_plain(const Head& head, Rule rule, Mask mask) {
-  const bool has_a_bias = !head.query_bias.empty() || !head.key_bias.empty() || !head.value_bias.empty();
+  const bool has_a_bias =
+      !head.query_bias.empty() || !head.key_bias.empty() || !head.value_bias.empty();
   const bool has_a_map = head.query_map || head.key_map || head.value_map;
   const bool is_scaled = head.scale || !is_plainly(head.temperature, 1) || !head.rotary.empty();
   return head.rule.value_or(rule) == rule && head.mask.value_or(mask) == mask && !has_a_bias &&
-         !has_a_map && !is_scaled && has_only_fractions(head.query) && has_only_fractions(head.key) &&
-         has_only_fractions(head.value) && has_only_fractions(head.output);
+         !has_a_map && !is_scaled && has_only_fractions(head.query) &&
+         has_only_fractions(head.key) && has_only_fractions(head.value) &&
+         has_only_fractions(head.output);
 }
 
 bool is_plain(const Transformer& model, const NumberSystem& numbers, Mask usual) {
   if (!numbers.is_exact() && !(numbers.is_fixed() && numbers.bits().is_known())) return false;
-  if (model.positional.positions() == 0 || model.position_function || !model.positions.empty()) return false;
+  if (model.positional.positions() == 0 || model.position_function || !model.positions.empty())
+    return false;
   if (model.before_output || !model.output_bias.empty()) return false;
   if (model.layers_before_loop > 0 || model.layers_after_loop > 0) return false;
-  const auto is_taken = [&](const Layer& layer) { return is_plain_layer(layer, usual_rule(numbers), usual); };
+  const auto is_taken = [&](const Layer& layer) {
+    return is_plain_layer(layer, usual_rule(numbers), usual);
+  };
   return has_only_fractions(model.word_embedding) && has_only_fractions(model.output) &&
          std::ranges::all_of(model.layers, is_taken);
 }

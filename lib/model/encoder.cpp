@@ -32,14 +32,17 @@ RealVector attention_weights(const Transformer& model, const std::vector<Trace>&
   const auto has_the_head = [&](const auto& whole) {
     return l < whole.layers.size() && h < whole.layers[l].heads.size();
   };
-  if (!has_the_head(model) || position - 1 >= traces.size() || !std::ranges::all_of(traces, has_the_head))
+  if (!has_the_head(model) || position - 1 >= traces.size() ||
+      !std::ranges::all_of(traces, has_the_head))
     detail::refuse("there is no head {} of layer {} at position {}", head, layer, position);
 
   const detail::Rounding a{numbers};
   const Head& weights = model.layers[l].heads[h];
-  const Block seen = detail::visible(weights.mask.value_or(Mask::none), position - 1, traces.size());
+  const Block seen =
+      detail::visible(weights.mask.value_or(Mask::none), position - 1, traces.size());
   const RealVector scores = detail::scores_at(a, weights, {l, h}, traces, position - 1, seen);
-  const auto of_seen = detail::weights_of(a, weights.rule.value_or(detail::usual_rule(numbers)), scores);
+  const auto of_seen =
+      detail::weights_of(a, weights.rule.value_or(detail::usual_rule(numbers)), scores);
   if (!of_seen) throw UndefinedSoftmax(position, layer, head);
   return joined({RealVector(seen.begin), *of_seen, RealVector(traces.size() - seen.end())});
 }

@@ -6,8 +6,8 @@
 namespace lemmacheck {
 
 /// The reference pass on a whole sequence, with every vector at every position. The tokens are a
-/// Word, or unknowns. A head without a mask sees all positions. Throws Undefined or Undecided, which
-/// name the position and the layer.
+/// Word, or unknowns. A head without a mask sees all positions. Throws Undefined or Undecided,
+/// which name the position and the layer.
 std::vector<Trace> encode(const Transformer& model, const RealVector& tokens,
                           const NumberSystem& numbers);
 /// The same, with these vectors in place of the tokens' WE.

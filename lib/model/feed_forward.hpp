@@ -50,7 +50,8 @@ inline FeedForward operator+(FeedForward first, FeedForward second) {
 void validate(const FeedForward& network);
 
 /// activation(W1·x + b). Here and below, x and the weights are first rounded into `numbers`.
-RealVector hidden_units(const FeedForward& network, const RealVector& x, const NumberSystem& numbers);
+RealVector hidden_units(const FeedForward& network, const RealVector& x,
+                        const NumberSystem& numbers);
 /// FF(x).
 RealVector evaluate(const FeedForward& network, const RealVector& x, const NumberSystem& numbers);
 /// (id + FF)(x).

@@ -15,7 +15,8 @@ std::size_t common_size(const Form& x, const Form& y) {
 }
 
 // Returns the index of the new unit, which writes nothing yet.
-std::size_t append_unit(FeedForward& network, Terms reads, const Real& bias, Activation activation) {
+std::size_t append_unit(FeedForward& network, Terms reads, const Real& bias,
+                        Activation activation) {
   if (network.units() == 0) network.activation = activation;
   if (network.activation != activation)
     detail::refuse("the units of one network must share their activation");
@@ -41,7 +42,8 @@ Form::operator Matrix() const {
     if (!rows_[i].units.empty())
       detail::refuse("a form with hidden units is no matrix: give it to network()");
     if (!detail::is_plainly(rows_[i].constant, 0))
-      detail::refuse("a matrix cannot add the constant {}: give it as a bias", rows_[i].constant.to_string());
+      detail::refuse("a matrix cannot add the constant {}: give it as a bias",
+                     rows_[i].constant.to_string());
     for (const Term& term : rows_[i].terms) matrix.add(i, term.index, term.weight);
   }
   return matrix;
@@ -59,7 +61,8 @@ Form Form::activated(Activation activation) const {
 
 Form Form::multiplied_by(const Matrix& matrix) const {
   if (!matrix.fits(matrix.rows(), size()))
-    detail::refuse("a matrix of {} columns cannot multiply a form of size {}", matrix.columns(), size());
+    detail::refuse("a matrix of {} columns cannot multiply a form of size {}", matrix.columns(),
+                   size());
   Form product;
   for (std::size_t i = 0; i < matrix.rows(); ++i) {
     Row& row = product.rows_.emplace_back();
@@ -108,7 +111,8 @@ Form stacked(const std::vector<Form>& parts) {
 }
 
 FeedForward network(const Layout& layout, const std::vector<std::pair<Block, Form>>& updates) {
-  FeedForward whole{Matrix::open(0, layout.width()), {}, transposed(Matrix::open(0, layout.width()))};
+  FeedForward whole{
+      Matrix::open(0, layout.width()), {}, transposed(Matrix::open(0, layout.width()))};
   std::map<const Form::Unit*, std::size_t> index_of_unit;
   for (const auto& [block, form] : updates) {
     if (form.size() != 1) detail::require_size("the form for a block", form.size(), block.size);

@@ -17,8 +17,9 @@ class Form {
   Form(const Block& block);
   template <std::convertible_to<Real> Number>
   Form(const Number& constant) : rows_{Row{.constant = constant}} {
-    static_assert(!std::is_unsigned_v<Number>,
-                  "block[i] is an index: write block.part(i) for its value, or Real(n) for a count");
+    static_assert(
+        !std::is_unsigned_v<Number>,
+        "block[i] is an index: write block.part(i) for its value, or Real(n) for a count");
   }
   /// The matrix that computes it. Throws std::invalid_argument if it has a constant or a unit.
   operator Matrix() const;

@@ -53,8 +53,9 @@ class Map {
 
   explicit operator bool() const { return tracer_ != nullptr; }
   RealVector operator()(const Arguments&... x) const {
- const RealVector values = joined({as_vector(x)...});
- return formulas(values.size()).at(values); }
+    const RealVector values = joined({as_vector(x)...});
+    return formulas(values.size()).at(values);
+  }
   const Formulas& formulas(std::size_t inputs = sizeof...(Arguments)) const {
     return tracer_->formulas(inputs);
   }

@@ -42,7 +42,8 @@ Matrix Matrix::from_rows(const std::vector<RealVector>& rows) {
 }
 
 bool Matrix::fits(std::size_t rows, std::size_t columns) const {
-  if ((rows != rows_ && !has_open_height_) || (columns != columns_ && !has_open_width_)) return false;
+  if ((rows != rows_ && !has_open_height_) || (columns != columns_ && !has_open_width_))
+    return false;
   if (rows >= rows_ && columns >= columns_) return true;
   for (std::size_t i = 0; i < stored_.size(); ++i) {
     const Terms& terms = stored_[i];

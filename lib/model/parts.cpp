@@ -23,7 +23,8 @@ void report_network(const FeedForward& network, const RealVector& x, const Round
                     const char* result_name, const RealVector& result) {
   if (pass_observer == nullptr) return;
   const RealVector units = detail::activations(a, network, x);
-  pass_observer->on_part("a network", a.numbers, {{"x", x}, {"hidden units", units}, {result_name, result}});
+  pass_observer->on_part("a network", a.numbers,
+                         {{"x", x}, {"hidden units", units}, {result_name, result}});
 }
 
 }  // namespace
@@ -37,7 +38,8 @@ RealVector sinusoid(const Real& i, const RealVector& frequencies) {
 RealVector normalise(const Norm& norm, const RealVector& x, const NumberSystem& numbers) {
   const Rounding a{numbers};
   RealVector y = detail::normalised(a, norm, a.round(x));
-  if (pass_observer != nullptr) pass_observer->on_part("a norm", numbers, {{"x", x}, {"norm(x)", y}});
+  if (pass_observer != nullptr)
+    pass_observer->on_part("a norm", numbers, {{"x", x}, {"norm(x)", y}});
   return y;
 }
 
@@ -67,7 +69,8 @@ RealVector multiply(const Matrix& matrix, const RealVector& x, const NumberSyste
   return y;
 }
 
-RealVector hidden_units(const FeedForward& network, const RealVector& x, const NumberSystem& numbers) {
+RealVector hidden_units(const FeedForward& network, const RealVector& x,
+                        const NumberSystem& numbers) {
   const Rounding a{numbers};
   const RealVector input = start_network(network, x, a);
   RealVector units = detail::activations(a, network, input);

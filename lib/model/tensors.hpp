@@ -30,7 +30,8 @@ struct TensorWalk {
   void tensor(std::string name, Tensor& tensor, std::size_t rows, std::size_t columns = 1) {
     const TensorPlace place{part, layer_number, head_number, std::move(name), rows, columns};
     if constexpr (std::derived_from<Tensor, OutputMatrix>) {
-      visit(place, static_cast<std::conditional_t<std::is_const_v<Tensor>, const Matrix, Matrix>&>(tensor));
+      visit(place, static_cast<std::conditional_t<std::is_const_v<Tensor>, const Matrix, Matrix>&>(
+                       tensor));
     } else {
       visit(place, tensor);
     }

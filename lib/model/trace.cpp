@@ -38,7 +38,8 @@ std::ostream& operator<<(std::ostream& out, const Trace& trace) {
                   layer.after_feed_forward);
   }
   if (trace.logits.empty()) return out;
-  return out << "logits: " << to_string(trace.logits) << ", decoded " << Real(trace.decoded) << '\n';
+  return out << "logits: " << to_string(trace.logits) << ", decoded " << Real(trace.decoded)
+             << '\n';
 }
 
 }  // namespace lemmacheck

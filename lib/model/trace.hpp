@@ -18,8 +18,12 @@ class Decoded {
   operator const Real&() const { return index_; }
   // NOLINTEND(google-explicit-constructor)
 
-  Formula operator==(const std::convertible_to<Real> auto& other) const { return index_ == Real(other); }
-  Formula operator!=(const std::convertible_to<Real> auto& other) const { return index_ != Real(other); }
+  Formula operator==(const std::convertible_to<Real> auto& other) const {
+    return index_ == Real(other);
+  }
+  Formula operator!=(const std::convertible_to<Real> auto& other) const {
+    return index_ != Real(other);
+  }
 
  private:
   Real index_;

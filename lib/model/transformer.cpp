@@ -48,11 +48,13 @@ void validate(const Transformer& model) {
   if (model.positional.columns().end() > model.width())
     detail::refuse("the positional table is wider than the layout");
   for (const auto& [block, function] : model.positions) {
-    if (block.end() > model.width()) detail::refuse("a block of the positions is outside the layout");
+    if (block.end() > model.width())
+      detail::refuse("a block of the positions is outside the layout");
     if (!function) detail::refuse("a block of the positions has no function");
   }
   const std::size_t layers = model.layers.size();
-  if (model.layers_before_loop > layers || model.layers_after_loop > layers - model.layers_before_loop)
+  if (model.layers_before_loop > layers ||
+      model.layers_after_loop > layers - model.layers_before_loop)
     detail::refuse("more layers run before and after the loop than the model's {}", layers);
   for_each_tensor(
       model, [](const TensorPlace& place, const auto& tensor) { require_shape(place, tensor); });

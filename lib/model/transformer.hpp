@@ -15,9 +15,9 @@ namespace lemmacheck {
 /// One attention head. The defaults are Definition A.1, and an empty matrix or bias is none. Here
 /// and below, a Block or a Form can stand for a matrix.
 struct Head {
-  Matrix query;   ///< head size × width
-  Matrix key;     ///< head size × width
-  Matrix value;   ///< value size × width
+  Matrix query;         ///< head size × width
+  Matrix key;           ///< head size × width
+  Matrix value;         ///< value size × width
   OutputMatrix output;  ///< width × value size: this head's columns of O
   /// Unless set, hardmax (`average_hard`) in the rationals and the softmax elsewhere.
   std::optional<Rule> rule{};

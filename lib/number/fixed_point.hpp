@@ -8,7 +8,6 @@ namespace lemmacheck {
 /// Every operation rounds its exact result once (Definition B.2).
 class FixedPoint {
  public:
-
   static constexpr int max_precision = 256;
 
   /// Throws std::invalid_argument unless 1 ≤ s ≤ max_precision.
@@ -32,6 +31,5 @@ class FixedPoint {
   Rational largest_;
   Rational lowest_;
 };
-
 
 }  // namespace lemmacheck

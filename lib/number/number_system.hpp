@@ -23,7 +23,6 @@ struct FloatFormat {
 /// every precision, the s of F_s is an unknown.
 class NumberSystem {
  public:
-
   static NumberSystem exact() { return {}; }
   static NumberSystem fixed(int s);
   static NumberSystem real() { return NumberSystem(Kind::real); }
@@ -87,7 +86,6 @@ class NumberSystem {
   std::optional<FixedPoint> fixed_;  // the least, if s is unknown
   Real bits_;                        // 0 outside F_s
 };
-
 
 std::ostream& operator<<(std::ostream& out, const NumberSystem& numbers);
 

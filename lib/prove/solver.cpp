@@ -17,7 +17,8 @@ RealVector Counterexample::of(const RealVector& x) const {
 Solver::Solver(const NumberSystem& numbers)
     : NumberSystem(numbers), theory_(std::make_shared<detail::Theory>(numbers)) {
   if (is_float()) detail::refuse("the solver takes no float, such as {}", name());
-  if (is_fixed() && !bits().is_known()) detail::refuse("the s of {} is another Solver's unknown", name());
+  if (is_fixed() && !bits().is_known())
+    detail::refuse("the s of {} is another Solver's unknown", name());
 }
 
 Solver Solver::every_precision(int least) {

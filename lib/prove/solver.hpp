@@ -45,7 +45,8 @@ class Solver : public NumberSystem {
  public:
   /// The rationals, the reals or one F_s. Throws std::invalid_argument on a float.
   explicit Solver(const NumberSystem& numbers = {});
-  /// F_s for every s ≥ least at once. Its `bits()`, `largest()` and `step()` depend on the unknown s.
+  /// F_s for every s ≥ least at once. Its `bits()`, `largest()` and `step()` depend on the unknown
+  /// s.
   static Solver every_precision(int least = 2);
 
   const NumberSystem& numbers() const { return *this; }

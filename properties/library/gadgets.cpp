@@ -64,7 +64,8 @@ void check_gadget(const NumberSystem& numbers, const Rational& b, const Vector& 
                   const Vector& x) {
   RC_PRE(all_within(x, numbers, 0, b) && !mask.empty() && x.size() % mask.size() == 0);
   const SelectorStream stream{x.size(), mask.size()};
-  check_selection(numbers, under_test(selector(stream.layout, stream.x, stream.mask, b)), b, x, mask);
+  check_selection(numbers, under_test(selector(stream.layout, stream.x, stream.mask, b)), b, x,
+                  mask);
 }
 
 const Claim any_mask{

@@ -1,7 +1,7 @@
 // Who checks the provers: each against plain arithmetic, or against running every input.
 
-#include "lib/prove/detail/z3_encoding.hpp"
 #include "lib/prove/detail/theory.hpp"
+#include "lib/prove/detail/z3_encoding.hpp"
 #include "properties/xu_sato/cases.hpp"
 
 namespace lemmacheck::xu_sato {

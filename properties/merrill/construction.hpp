@@ -33,8 +33,8 @@ inline RealVector phi(const Real& x) {
 /// x where `off` is 0, and 0 where it is at least 1. No coordinate of x may be outside [−1, 1].
 inline Form unless(const Form& off, const Form& x) { return relu(x - off) - relu(-x - off); }
 
-/// Σ|x_k|. Of a normalised difference, it is 0 if the two sides are equal, and otherwise at least 1.
-/// So a network can test two hashes for equality, however close they come.
+/// Σ|x_k|. Of a normalised difference, it is 0 if the two sides are equal, and otherwise at
+/// least 1. So a network can test two hashes for equality, however close they come.
 inline Form size_of(const Form& x) { return sum(relu(x) + relu(-x)); }
 
 /// Saturated attention under the strict mask.

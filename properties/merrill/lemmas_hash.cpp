@@ -44,14 +44,14 @@ const Claim monotone{lemma(5, "hash.monotone", "φ_x's first coordinate rises wi
                        expect_true({"Lemma 5"}, hash(numbers, v[0])[0] < hash(numbers, v[1])[0]);
                      }};
 
-const Claim neighbours{
-    lemma(8, "hash.neighbours", "φ_i·φ_(i−1) ≤ 1 − 1/(2i⁴).", "all real i ≥ 2"), all_pairs(),
-    [](const NumberSystem& numbers, const RealVector& v) {
-      const Real& i = v[0];
-      RC_PRE(i >= 2);
-      const Real score = inner_product(hash(numbers, i), hash(numbers, i - 1), numbers);
-      expect_at_least({"Lemma 8"}, 2 * fourth_power(i) * (1 - score), 1);
-    }};
+const Claim neighbours{lemma(8, "hash.neighbours", "φ_i·φ_(i−1) ≤ 1 − 1/(2i⁴).", "all real i ≥ 2"),
+                       all_pairs(), [](const NumberSystem& numbers, const RealVector& v) {
+                         const Real& i = v[0];
+                         RC_PRE(i >= 2);
+                         const Real score =
+                             inner_product(hash(numbers, i), hash(numbers, i - 1), numbers);
+                         expect_at_least({"Lemma 8"}, 2 * fourth_power(i) * (1 - score), 1);
+                       }};
 
 const Claim closed_form{
     lemma(9, "tie.closed_form", "f(i, k) = k!/(i·(i − 1)·…·(i − k)).", "all real i > k, for k ≤ 3"),
@@ -67,7 +67,8 @@ const Claim closed_form{
 const Claim small_enough{
     lemma(10, "tie.small_enough", "f(i) < 1/(2i⁴).", "i from 1 to 4, and all real i ≥ 5"),
     all_pairs(), [](const NumberSystem&, const RealVector& v) {
-      for (int i = 1; i <= 4; ++i) expect_true({"Lemma 10"}, 2 * fourth_power(i) * tie_breaker(i) < 1);
+      for (int i = 1; i <= 4; ++i)
+        expect_true({"Lemma 10"}, 2 * fourth_power(i) * tie_breaker(i) < 1);
       const Real& i = v[0];
       RC_PRE(i >= 5);
       expect_true({"Lemma 10"}, 2 * fourth_power(i) * difference(i, 3) / 100 < 1);

@@ -38,8 +38,8 @@ struct AutomatonModel {
     const Block is_start = for_heads.of(is_dollar);
     const Block is_counted = for_heads.of(is_dollar + d);
     const Head count_all = saturated({.value = is_start, .output = inverse});
-    const Head count_steps =
-        saturated({.key = is_counted, .value = is_start, .output = inverse_of_step, .query_bias = {1}});
+    const Head count_steps = saturated(
+        {.key = is_counted, .value = is_start, .output = inverse_of_step, .query_bias = {1}});
 
     PreNorm for_network;
     const Block phi_i = for_network.of(hash_of(inverse, one));
@@ -135,7 +135,8 @@ const Claim runs_automata{
       const Block prompt{0, a.input.size() + 1};
       const Block rest{prompt.size, tokens.size() - prompt.size};
       const Transformer model = AutomatonModel{a}.model(EndTest::with);
-      expect_equal({"Theorem 1"}, chain_of_thought(model, slice(tokens, prompt), rest.size, numbers),
+      expect_equal({"Theorem 1"},
+                   chain_of_thought(model, slice(tokens, prompt), rest.size, numbers),
                    slice(tokens, rest));
     }};
 
@@ -164,7 +165,8 @@ const Claim selects_whole_hash{
     fair_automata(), [](const NumberSystem& numbers, const Automaton& a) {
       const AutomatonModel m{a};
       const Word tokens{dollar, input_token(a.input.at(0))};
-      expect_equal({"Theorem 1, φ_1", 2}, encode(m.with({m.select_hash()}), tokens, numbers).back()[m.hash], phi(1));
+      expect_equal({"Theorem 1, φ_1", 2},
+                   encode(m.with({m.select_hash()}), tokens, numbers).back()[m.hash], phi(1));
     }};
 
 }  // namespace

@@ -12,7 +12,8 @@ Word prompt_of(const TuringMachine& machine) {
   return tokens;
 }
 
-// What should follow the prompt: δ_0, a row for each step, and the output with the blank that ends it.
+// What should follow the prompt: δ_0, a row for each step, and the output with the blank that ends
+// it.
 Word continuation_of(const TuringMachine& machine, const MachineRun& run) {
   const Vocabulary vocabulary{machine.symbols};
   Word tokens{vocabulary.delta_0()};
@@ -49,9 +50,11 @@ auto decodes(Printed printed) {
                                           expected.size(), numbers);
     for (std::size_t k = 0; k < expected.size(); ++k) {
       if (emitted[k] == expected[k]) continue;
-      std::string context = "\nat step i = " + std::to_string(machine.input.size() + k) + ", where $ is i = 0";
+      std::string context =
+          "\nat step i = " + std::to_string(machine.input.size() + k) + ", where $ is i = 0";
       for (std::size_t t = 0; t < machine.tapes && k > 0; ++t) context += cells_text(run, t, k - 1);
-      throw Mismatch({"Theorem 2", machine.input.size() + k + 1}, {}, token_name(machine, expected[k]), token_name(machine, emitted[k]), context);
+      throw Mismatch({"Theorem 2", machine.input.size() + k + 1}, {},
+                     token_name(machine, expected[k]), token_name(machine, emitted[k]), context);
     }
   };
 }
@@ -59,7 +62,8 @@ auto decodes(Printed printed) {
 enum class Lemma3 { if_alone, if_and_only_if };
 
 // Lemmas 3 and 4, at the token of step s.
-void expect_input_read(const TuringModel& m, const MachineRun& run, const Trace& trace, std::size_t s, Lemma3 lemma_3) {
+void expect_input_read(const TuringModel& m, const MachineRun& run, const Trace& trace,
+                       std::size_t s, Lemma3 lemma_3) {
   const Word& input = m.machine.input;
   const int cell = run.heads[0][s];
   const bool is_on_the_input = 1 <= cell && cell <= std::ssize(input);
@@ -67,9 +71,10 @@ void expect_input_read(const TuringModel& m, const MachineRun& run, const Trace&
   if (matches != is_on_the_input && (is_on_the_input || lemma_3 == Lemma3::if_and_only_if)) {
     const auto side = [](bool is_equal) { return is_equal ? "φ̄ = φ_i" : "φ̄ ≠ φ_i"; };
     std::ostringstream context;
-    context << "\nat i = " << input.size() + 1 + s << ", with n = " << input.size() << " and h_i = " << cell
-            << cells_text(run, 0, s);
-    throw Mismatch({"Lemma 3", input.size() + s + 2}, {}, side(is_on_the_input), side(matches), context.str());
+    context << "\nat i = " << input.size() + 1 + s << ", with n = " << input.size()
+            << " and h_i = " << cell << cells_text(run, 0, s);
+    throw Mismatch({"Lemma 3", input.size() + s + 2}, {}, side(is_on_the_input), side(matches),
+                   context.str());
   }
   if (!is_on_the_input) return;
   expect_equal({"Lemma 4"}, trace[m.tapes[0].fetched_cell],
@@ -77,13 +82,15 @@ void expect_input_read(const TuringModel& m, const MachineRun& run, const Trace&
 }
 
 // Lemmas 6 and 7, on tape 1 at the token of step s.
-void expect_last_visit_read(const TuringModel& m, const MachineRun& run, const Trace& trace, std::size_t s) {
+void expect_last_visit_read(const TuringModel& m, const MachineRun& run, const Trace& trace,
+                            std::size_t s) {
   const std::vector<int>& cells = run.heads[1];
   std::optional<std::size_t> last_visit;
   for (std::size_t j = 0; j < s; ++j) {
     if (cells[j] == cells[s]) last_visit = j;
   }
-  expect_equal({"Lemma 6"}, trace[m.tapes[1].fetched_hash] == phi(cells[s]), last_visit.has_value());
+  expect_equal({"Lemma 6"}, trace[m.tapes[1].fetched_hash] == phi(cells[s]),
+               last_visit.has_value());
   if (!last_visit) return;
   const Symbol written = last_visit == 0 ? 0 : m.machine.table[run.rows[*last_visit - 1]].writes[0];
   expect_equal({"Lemma 7"}, trace[m.tapes[1].fetched_cell], one_hot(written, m.machine.symbols));

@@ -57,7 +57,8 @@ Matrix TuringModel::word_embedding() const {
   std::vector<int> along_the_output(tapes.size());
   along_the_output.back() = 1;
   for (Symbol x = 0; x < machine.symbols; ++x) {
-    embed(Vocabulary::output(x), {.kind = is_output, .state = machine.states, .moves = along_the_output});
+    embed(Vocabulary::output(x),
+          {.kind = is_output, .state = machine.states, .moves = along_the_output});
     embed(vocabulary.input(x), {.kind = x == 0 ? is_dollar : is_input, .cells = {x}});
   }
   embed(vocabulary.delta_0(), {.kind = is_step, .state = 0});
@@ -70,7 +71,8 @@ Matrix TuringModel::word_embedding() const {
   return words;
 }
 
-// The heads give 1/i and each h_(i−1)/i. The network marks the positions 1 to 4, as footnote 10 does.
+// The heads give 1/i and each h_(i−1)/i. The network marks the positions 1 to 4, as footnote 10
+// does.
 Layer TuringModel::count_and_sum() const {
   PreNorm for_heads;
   const Block at_dollar = for_heads.of(is_dollar);
@@ -78,7 +80,8 @@ Layer TuringModel::count_and_sum() const {
   std::vector<Head> heads{saturated({.value = at_dollar, .output = inverse})};
   for (const Tape& tape : tapes) {
     const Block move = for_heads.of(tape.move);
-    heads.push_back(saturated({.key = key, .value = move.part(2) - move.part(0), .output = tape.sum, .query_bias = {1}}));
+    heads.push_back(saturated(
+        {.key = key, .value = move.part(2) - move.part(0), .output = tape.sum, .query_bias = {1}}));
   }
 
   PreNorm for_network;
@@ -136,7 +139,8 @@ Layer TuringModel::make_hashes() const {
   const Block if_late = pre.of(one - is_early);
   Updates updates{{psi, unless(if_late, early_psi) + unless(if_early, late_psi)}};
 
-  for (std::size_t t = 0; t < tapes.size(); ++t) std::ranges::copy(hashes_of(t, pre), std::back_inserter(updates));
+  for (std::size_t t = 0; t < tapes.size(); ++t)
+    std::ranges::copy(hashes_of(t, pre), std::back_inserter(updates));
   return {.heads = heads,
           .feed_forward = network(h, updates),
           .before_attention = for_heads.norm(),
@@ -157,7 +161,8 @@ Layer TuringModel::read_tapes() const {
     const Block phi_i = for_heads.of(tape.here);
     const Block phi_j = for_heads.of(tape.key);
     const Block cell = for_heads.of(tape.cell);
-    Head head = saturated({.value = stacked({phi_j, cell}), .output = tape.fetched_hash.through(tape.fetched_cell)});
+    Head head = saturated(
+        {.value = stacked({phi_j, cell}), .output = tape.fetched_hash.through(tape.fetched_cell)});
     if (t == 0) {
       head.query = stacked({phi_i, -constant});
       head.key = stacked({phi_j, no_input});
@@ -189,7 +194,8 @@ Layer TuringModel::blank_the_misses() const {
   return {.feed_forward = network(h, updates), .before_feed_forward = pre.norm()};
 }
 
-// The transition table, with a unit for each row. In the halting state, γ of the last tape is output.
+// The transition table, with a unit for each row. In the halting state, γ of the last tape is
+// output.
 Layer TuringModel::apply_delta() const {
   PreNorm pre;
   const Block q = pre.of(state);

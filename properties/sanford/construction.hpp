@@ -2,8 +2,8 @@
 
 #include <lemmacheck.hpp>
 
-// Sanford, Hsu and Telgarsky's heads. Their model lets Q, K and V be any functions of one position's
-// vector, so here Q and K are maps of the printed formulas.
+// Sanford, Hsu and Telgarsky's heads. Their model lets Q, K and V be any functions of one
+// position's vector, so here Q and K are maps of the printed formulas.
 
 namespace lemmacheck::sanford {
 

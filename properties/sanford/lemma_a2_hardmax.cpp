@@ -41,8 +41,8 @@ const Claim acts_as_hardmax{
         if (levels[j] == best) sum_of_best += j;
       }
       const Real c = scale_for({1, inverse}, levels.size(), most, p);
-      expect_near({"Lemma A.2"}, attend(c, scores, values), sum_of_best / std::ranges::count(levels, best),
-                  Rational::power_of_two(-p));
+      expect_near({"Lemma A.2"}, attend(c, scores, values),
+                  sum_of_best / std::ranges::count(levels, best), Rational::power_of_two(-p));
     }};
 
 // The worst case has one best key with the value 1, and all others at the margin with −1.

@@ -37,7 +37,8 @@ struct Occurrence {
       const Real fetched = traces[i][h.fetched][0];
       const Formula is_right = 4 * abs(fetched - last) <= 1;
       if (is_right.is_known() && !is_right) {
-        throw Mismatch(at("Lemma D.2", i), {}, "i′ = " + last.to_string(), "a mean i′ of " + fetched.to_string(),
+        throw Mismatch(at("Lemma D.2", i), {}, "i′ = " + last.to_string(),
+                       "a mean i′ of " + fetched.to_string(),
                        index_text(i) + case_text(symbols, mu_1, mu_2) + scores_text(traces, i));
       }
       expect_true(at("Lemma D.2", i), is_right);
@@ -53,7 +54,8 @@ struct Occurrence {
   }
 
   // These two let a reader redo a counterexample by hand.
-  static std::string case_text(std::size_t symbols, const RealVector& mu_1, const RealVector& mu_2) {
+  static std::string case_text(std::size_t symbols, const RealVector& mu_1,
+                               const RealVector& mu_2) {
     std::ostringstream text;
     text << "\nN = " << mu_1.size() << ", |Σ| = " << symbols << ", μ1(X) = " << to_string(mu_1)
          << ", μ2(X) = " << to_string(mu_2);
@@ -100,17 +102,19 @@ const Claim unrelated_maps{
                       {.cases = 400}),
     in_reals()
         .with("μ2(X)", gen::sequence({1, 4}, {1, 10}))
-        .with("μ1(X)", [](auto&, const Sequence& x) { return gen::word(x.alphabet, x.word.size()); }),
+        .with("μ1(X)",
+              [](auto&, const Sequence& x) { return gen::word(x.alphabet, x.word.size()); }),
     [](const NumberSystem& numbers, const Sequence& mu_2, const Word& mu_1) {
       repaired_head.check(numbers, mu_2.alphabet, mu_1, mu_2.word);
     }};
 
 const Claim head_proof{
-    lemma_d2.repaired("occurrence.head_all_maps",
-                      "The repaired head, with its cosines and its softmax, fetches the last i′ ≤ i "
-                      "with μ1(X_i′) = μ2(X_i) to within 1/4, or else the start token.",
-                      {.domain = "all μ1(X) and μ2(X), for N from 1 to 3 and |Σ| from 1 to 3"}),
-    for_all("N", gen::every_natural(1, 3))
+    lemma_d2.repaired(
+        "occurrence.head_all_maps",
+        "The repaired head, with its cosines and its softmax, fetches the last i′ ≤ i "
+        "with μ1(X_i′) = μ2(X_i) to within 1/4, or else the start token.",
+        {.domain = "all μ1(X) and μ2(X), for N from 1 to 4 and |Σ| from 1 to 3"}),
+    for_all("N", gen::every_natural(1, 4))
         .with("|Σ|", gen::every_natural(1, 3))
         .proved_in(Solver(NumberSystem::real()))
         .with_unknowns("μ1(X)", [](std::size_t n) { return n; })
@@ -128,17 +132,19 @@ Angles with_printed_start(const Real& n) { return {n, 2, 2 * (n - Real(1, 2))}; 
 
 const Claim doubled_start{
     lemma_d2.repaired("occurrence.doubled_start_refuted",
-                      "With the new angles, the start key may be cos(2π(2N − 1/2)/(2N·|Σ|)).", at_d2),
+                      "With the new angles, the start key may be cos(2π(2N − 1/2)/(2N·|Σ|)).",
+                      at_d2),
     fair_words(), Occurrence{with_doubled_start, Upto::itself}};
 
 const Claim printed_start{
     lemma_d2.repaired("occurrence.printed_start_refuted",
-                      "With the new angles, the start key may stay cos(2π(N − 1/2)/(N·|Σ|)).", at_d2),
+                      "With the new angles, the start key may stay cos(2π(N − 1/2)/(N·|Σ|)).",
+                      at_d2),
     fair_words(), Occurrence{with_printed_start, Upto::itself}};
 
 // Each pair has the query's value and then the key's.
-void check_angles(const NumberSystem& /*numbers*/, const RealVector& sizes, const RealVector& symbol,
-                  const RealVector& position) {
+void check_angles(const NumberSystem& /*numbers*/, const RealVector& sizes,
+                  const RealVector& symbol, const RealVector& position) {
   const Real& n = sizes[0];
   const Real& symbols = sizes[1];
   const Formula match = symbol[0] == symbol[1];

@@ -57,8 +57,8 @@ Layer follow_pointer(std::size_t n, bool hops) {
   return layer_of(look_up(n, target, h.pointer, h.carried), file);
 }
 
-// One way to reach hop_k. The first layers set the pointer to find^1, and carry hop_0 or hop_1. Then
-// look-up t adds 2^t hops if bit t of `later_hops` is set.
+// One way to reach hop_k. The first layers set the pointer to find^1, and carry hop_0 or hop_1.
+// Then look-up t adds 2^t hops if bit t of `later_hops` is set.
 struct Plan {
   std::size_t first_hops;
   std::size_t later_hops;
@@ -80,7 +80,8 @@ struct Plan {
     std::vector<Layer> all;
     if (!is_strict) all.push_back(fetch_previous(n));
     all.push_back(find_first(n, symbols));
-    for (std::size_t t = 0; t < lookups; ++t) all.push_back(follow_pointer(n, (later_hops >> t) % 2 == 1));
+    for (std::size_t t = 0; t < lookups; ++t)
+      all.push_back(follow_pointer(n, (later_hops >> t) % 2 == 1));
     return all;
   }
 };
@@ -94,8 +95,12 @@ Plan printed_plan(std::size_t k) {
 Plan overlapping(std::size_t /*k*/) {
   return {.first_hops = 1, .later_hops = 0, .lookups = 0, .angles = printed_angles};
 }
-Plan cut_short(std::size_t k) { return {.first_hops = 1, .later_hops = k - 1, .lookups = bits_of(k) - 1}; }
-Plan one_more_layer(std::size_t k) { return {.first_hops = 1, .later_hops = k - 1, .lookups = bits_of(k - 1)}; }
+Plan cut_short(std::size_t k) {
+  return {.first_hops = 1, .later_hops = k - 1, .lookups = bits_of(k) - 1};
+}
+Plan one_more_layer(std::size_t k) {
+  return {.first_hops = 1, .later_hops = k - 1, .lookups = bits_of(k - 1)};
+}
 Plan strict_mask(std::size_t k) {
   return {.first_hops = 0, .later_hops = k, .lookups = bits_of(k), .is_strict = true};
 }

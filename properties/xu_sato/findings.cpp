@@ -18,22 +18,24 @@ const Paper paper{
      .not_covered =
          "The upper bounds of Theorem 3.12 and Lemma 3.13, the separations that follow from them, "
          "Section 4 and Appendix C have no weights to run. Theorem 3.9 is Li et al.'s.",
-     .notes = {
-         "Lemmas B.5, B.6 and B.7 hold as printed, and Lemma B.10 with weights that we supply. "
-         "B.5, "
-         "B.6, the repaired B.8 and the single layers of our model for Theorem 3.6 go to a solver, "
-         "for every s and on small sizes. That those add up to the theorems is sampled.",
-         "The proofs of Theorems 3.5 and 3.6 print states and few weights, so most weights that "
-         "we run there are ours. No C++ map stands for any of them.",
-         "Our model for Theorem 3.6 has five layers: mask the inputs; gather and clamp them; add "
-         "each FF_f and update the flags; gate each node's value; copy the selected output. It "
-         "works "
-         "at s = 2, and so gives Theorem 3.10, if size counts edges (latent.boolean_circuits).",
-         "Definition B.1 cannot hold the constants of Lemma B.5. So we read F_s as Li et al.'s "
-         "multiples of 2^-s, which saturate at B_s = 2^s − 2^-s. Only xu-sato.uniform-head and "
-         "xu-sato.padding rest on that."},
+     .notes =
+         {"Lemmas B.5, B.6 and B.7 hold as printed, and Lemma B.10 with weights that we supply. "
+          "B.5, "
+          "B.6, the repaired B.8 and the single layers of our model for Theorem 3.6 go to a "
+          "solver, "
+          "for every s and on small sizes. That those add up to the theorems is sampled.",
+          "The proofs of Theorems 3.5 and 3.6 print states and few weights, so most weights that "
+          "we run there are ours. No C++ map stands for any of them.",
+          "Our model for Theorem 3.6 has five layers: mask the inputs; gather and clamp them; add "
+          "each FF_f and update the flags; gate each node's value; copy the selected output. It "
+          "works "
+          "at s = 2, and so gives Theorem 3.10, if size counts edges (latent.boolean_circuits).",
+          "Definition B.1 cannot hold the constants of Lemma B.5. So we read F_s as Li et al.'s "
+          "multiples of 2^-s, which saturate at B_s = 2^s − 2^-s. Only xu-sato.uniform-head and "
+          "xu-sato.padding rest on that."},
      .key_results = {
-         {"The feed-forward selector, Lemma B.6", {"selector.printed_weights", "selector.every_precision"}},
+         {"The feed-forward selector, Lemma B.6",
+          {"selector.printed_weights", "selector.every_precision"}},
          {"Attention retrieval, Lemma B.5", {"retrieval.scores", "retrieval.head_every_precision"}},
          {"The induction step of Theorem 3.5", {"cot.induction_step", "cot.all_small_graphs"}}}}};
 

@@ -15,7 +15,9 @@ struct Retriever {
                    .source = layout.add("source", 1),
                    .target = layout.add("target", 1)};
 
-  Head head(const NumberSystem& numbers) const { return retrieval_head(layout, blocks, numbers.bits()); }
+  Head head(const NumberSystem& numbers) const {
+    return retrieval_head(layout, blocks, numbers.bits());
+  }
   static RealVector state(const RealVector& wanted, const RealVector& own, const Real& value) {
     return joined({wanted, own, {1, value, 0}});
   }
@@ -61,7 +63,8 @@ void check_retrieval(std::size_t k, const NumberSystem& numbers, const RealVecto
   }
 
   const Retriever retriever{k};
-  const Transformer model{.layout = retriever.layout, .layers = {{.heads = {retriever.head(numbers)}}}};
+  const Transformer model{.layout = retriever.layout,
+                          .layers = {{.heads = {retriever.head(numbers)}}}};
   const std::vector<Trace> traces = encode_vectors(model, states, numbers);
   for (Position i = 1; i <= n; ++i)
     expect_equal({"Eq. 42", i}, traces[i - 1][retriever.blocks.target], {values.back()});
@@ -73,11 +76,16 @@ const Claim any_codes{
                      {.cases = 300}),
     for_all("k", gen::natural(1, 12))
         .in_fixed_point(1)
-        .with("values", [](auto&, const NumberSystem& numbers) { return gen::vector(numbers, {1, 8}); })
-        .with("bits", [](std::size_t k, auto&, const Vector& values) { return gen::word(2, k * values.size()); }),
+        .with("values",
+              [](auto&, const NumberSystem& numbers) {
+                return gen::vector(numbers, {1, 8});
+              })
+        .with("bits", [](std::size_t k, auto&,
+                         const Vector& values) { return gen::word(2, k * values.size()); }),
     [](std::size_t k, const NumberSystem& numbers, const Vector& values, const Word& bits) {
       RC_PRE(rounded(values, numbers) == values);
-      check_retrieval(k, numbers, 2 * Vector(bits.begin(), bits.end()) + filled(bits.size(), -1), values);
+      check_retrieval(k, numbers, 2 * Vector(bits.begin(), bits.end()) + filled(bits.size(), -1),
+                      values);
     }};
 
 const Claim whole_head{

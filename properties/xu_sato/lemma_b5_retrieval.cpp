@@ -81,7 +81,8 @@ const Claim only_sums_rounded{
     lemma_b5.reading("retrieval.only_sums_rounded_refuted", {40},
                      "The scores are 0 and −B if 2^(s+1) and the products are kept exact.",
                      {.fails_at = {"Lemma B.5", "score"}, .control = "retrieval.products_rounded"}),
-    index_pairs(), check_scores([](const RealVector& q, const RealVector& k, const NumberSystem& numbers) {
+    index_pairs(),
+    check_scores([](const RealVector& q, const RealVector& k, const NumberSystem& numbers) {
       const Vector terms = hadamard(q, k);
       Rational sum = terms.front();
       for (std::size_t i = 1; i < terms.size(); ++i) sum = numbers.round(sum + terms[i]);

@@ -143,9 +143,11 @@ const Claim selector_proof{
         "The gadget maps (x, mask) to (x ⊙ mask, mask) for all real 0 ≤ x ≤ B and all masks.",
         {.domain = "m from 1 to 6, with B_s for s = 1, 2, 8 and 64"}),
     masked_vectors(Solver()).with("s", std::vector{1, 2, 8, 64}),
-    [](const NumberSystem& numbers, std::size_t m, const RealVector& x, const RealVector& mask, int s) {
+    [](const NumberSystem& numbers, std::size_t m, const RealVector& x, const RealVector& mask,
+       int s) {
       const SelectorStream stream{m, m};
-      check_selection(numbers, selector(stream.layout, stream.x, stream.mask, largest(s)), largest(s), x, mask);
+      check_selection(numbers, selector(stream.layout, stream.x, stream.mask, largest(s)),
+                      largest(s), x, mask);
     }};
 
 }  // namespace

@@ -29,7 +29,9 @@ struct Point {
   FeedForward printed() const { return printed_gate(1, 0, m.value()); }
   Vector state() const { return {z.value(), t.value()}; }
   // The first coordinate of W2·h, with the printed W2.
-  Rational through_w2(const Vector& h) const { return Rational(multiply(printed().w2, h, numbers)[0]); }
+  Rational through_w2(const Vector& h) const {
+    return Rational(multiply(printed().w2, h, numbers)[0]);
+  }
 };
 
 auto at_point(const std::function<void(const Point&)>& check) {

@@ -32,8 +32,8 @@ FeedForward printed_gate(std::size_t n, std::size_t l, const Rational& m) {  // 
 void check_gate(const NumberSystem& numbers, const std::string& step, const FeedForward& layer,
                 const RealVector& z, const Real& t, const RealVector& e) {
   RC_PRE(are_bits({t}));
-  expect_equal({step}, GateStream{z.size(), 0}.layout, apply_layer(layer, joined({z, {t}}), numbers),
-               joined({t * e, {t}}));
+  expect_equal({step}, GateStream{z.size(), 0}.layout,
+               apply_layer(layer, joined({z, {t}}), numbers), joined({t * e, {t}}));
 }
 
 void check_layers(const NumberSystem& numbers, const FeedForward& first, const FeedForward& second,
@@ -60,8 +60,8 @@ struct Instance {
 };
 
 void check_printed(const Instance& c) {
-  check_layers(c.numbers, printed_first_layer(c.approximator), printed_gate(c.z.size(), c.u.size(), c.m),
-               c.u, c.z, c.t[0], c.e);
+  check_layers(c.numbers, printed_first_layer(c.approximator),
+               printed_gate(c.z.size(), c.u.size(), c.m), c.u, c.z, c.t[0], c.e);
 }
 
 void check_repaired(const Instance& c) {

@@ -29,7 +29,8 @@ void check_repaired_gate(const NumberSystem& numbers, std::size_t n, Symbol symb
                          const RealVector& z, const RealVector& t) {
   const GateStream stream{n, 0};
   RC_PRE(t[0] == 0 || is_one_sided(z, symbol, {1, 3}));
-  check_gate(numbers, "Eq. 24", gate_in_place(stream.layout, stream.z, stream.t[0]), z, t[0], one_hot(symbol, n));
+  check_gate(numbers, "Eq. 24", gate_in_place(stream.layout, stream.z, stream.t[0]), z, t[0],
+             one_hot(symbol, n));
 }
 
 const Claim full_gate_proof{
@@ -77,7 +78,9 @@ const Claim biases_proof{
        const RealVector& t, const Rational& m) {
       const GateStream stream{n, 0};
       RC_PRE(is_two_sided(z, symbol, {1, 4}));
-      check_gate(numbers, "Eq. 24", detail::ramp_gate_in_place(stream.layout, stream.z, stream.t[0], {m}), z, t[0], one_hot(symbol, n));
+      check_gate(numbers, "Eq. 24",
+                 detail::ramp_gate_in_place(stream.layout, stream.z, stream.t[0], {m}), z, t[0],
+                 one_hot(symbol, n));
     }};
 
 const Claim printed_gate_model{
@@ -94,8 +97,8 @@ const Claim printed_gate_model{
     }};
 
 // z = ReLU(u) − ReLU(−u) = u, so this one network gives every output that any approximator could.
-void check_both_layers(const NumberSystem& numbers, std::size_t n, Symbol symbol, const RealVector& u,
-                       const RealVector& t) {
+void check_both_layers(const NumberSystem& numbers, std::size_t n, Symbol symbol,
+                       const RealVector& u, const RealVector& t) {
   const GatedFunction layers =
       gated_function({block_matrix({{identity(n)}, {-identity(n)}}), zeros(2 * n),
                       block_matrix({{identity(n), -identity(n)}})});

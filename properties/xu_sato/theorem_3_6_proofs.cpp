@@ -78,8 +78,7 @@ const Claim head_gathers_enough{
       std::vector<RealVector> words(p, RealVector(model.width()));
       words.back()[plan.value(p)[0]] = slot[0];
       const Real gathered = encode_vectors(model, words, numbers)[0].hidden()[plan.value(p)[0]];
-      expect_true({"Eq. 59"},
-                  (slot[0] == 0 && gathered == 0) || (slot[0] == 1 && gathered >= 1));
+      expect_true({"Eq. 59"}, (slot[0] == 0 && gathered == 0) || (slot[0] == 1 && gathered >= 1));
     }};
 
 const Claim clamps_and_refills{
@@ -90,8 +89,7 @@ const Claim clamps_and_refills{
                          proved_on(one_graph)),
     states(1), [](std::size_t m, const NumberSystem& numbers, const RealVector& x) {
       const Compiled c(m);
-      RC_PRE(are_bits(slice(x, c.plan.gate_values())) &&
-                    are_bits(slice(x, c.plan.arguments)));
+      RC_PRE(are_bits(slice(x, c.plan.gate_values())) && are_bits(slice(x, c.plan.arguments)));
       RealVector y = x;
       for (Coordinate i = c.plan.values.begin; i < c.plan.input_values().end(); ++i) {
         RC_PRE(x[i] == 0 || x[i] >= 1);
@@ -162,7 +160,7 @@ const Claim shows{
       const Compiled c(m, is_coconut ? Latent::coconut : Latent::looped);
       const RealVector select = slice(x, c.plan.select);
       RC_PRE(are_bits(joined({select, slice(x, c.plan.values), slice(x, c.plan.output)})) &&
-                    select[0] + select[1] <= 1);
+             select[0] + select[1] <= 1);
       RealVector y = x;
       for (std::size_t i = 0; i < 2; ++i) {
         const auto shown = [&](std::size_t j) {

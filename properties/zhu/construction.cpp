@@ -76,10 +76,10 @@ Layer Model::first_layer() const {
     return chooser(vertices + x, l, epsilon / 5, target);
   };
   const Block filtered = content.through(buffer_2);
-  return normalised_layer({copy(edge, 2, buffer_1), copy(edge, 1, buffer_2),
-                           copy(reasoning, 2, buffer_2), copy(reasoning, 1, buffer_2),
-                           copy(answer, 1, buffer_1)},
-                          network(layout, {{filtered, filtered >= epsilon}}));
+  return normalised_layer(
+      {copy(edge, 2, buffer_1), copy(edge, 1, buffer_2), copy(reasoning, 2, buffer_2),
+       copy(reasoning, 1, buffer_2), copy(answer, 1, buffer_1)},
+      network(layout, {{filtered, filtered >= epsilon}}));
 }
 
 Layer Model::second_layer(const Rational& epsilon) const {
@@ -90,8 +90,8 @@ Layer Model::second_layer(const Rational& epsilon) const {
                           .value = buffer_2,
                           .output = content,
                           .mask = Mask::causal};
-  return normalised_layer({follow_edges},
-                          network(layout, {{content, (content >= epsilon) + (buffer_1 >= epsilon)}}));
+  return normalised_layer(
+      {follow_edges}, network(layout, {{content, (content >= epsilon) + (buffer_1 >= epsilon)}}));
 }
 
 Transformer Model::with(std::vector<Layer> layers) const {

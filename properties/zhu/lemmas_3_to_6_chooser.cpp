@@ -22,7 +22,8 @@ auto pairs_of_positions() {
 
 const Claim rotates{
     lemma_4.printed("chooser.rotation", "R^(j)·p̄_i = p̄_(i+j), to 1,000 bits.", {.cases = 200}),
-    pairs_of_positions(), [](const NumberSystem& numbers, std::size_t d, std::size_t i, std::size_t j) {
+    pairs_of_positions(),
+    [](const NumberSystem& numbers, std::size_t d, std::size_t i, std::size_t j) {
       const RealVector omegas = frequencies(d);
       expect_near({"Lemma 4"}, multiply(rotation(j, omegas), sinusoid(i, omegas), numbers),
                   sinusoid(i + j, omegas), tiny);

@@ -27,7 +27,8 @@ void check_first_layer(const NumberSystem& numbers, const Digraph& g) {
       const RealVector weights = attention_weights(model, traces, 1, h, i, numbers);
       expect_at_least({"Proposition B.1", i}, weights[target - 1], 1 - epsilon / 5);
     }
-    expect_equal({"Proposition B.2", i}, model.layout, traces[i - 1].hidden(), pass.after_first_layer(i));
+    expect_equal({"Proposition B.2", i}, model.layout, traces[i - 1].hidden(),
+                 pass.after_first_layer(i));
   }
 }
 
@@ -56,7 +57,8 @@ void check_second_attention(const NumberSystem& numbers, const Digraph& g) {
   const auto expect_gain = [&](Position i, const Word& vertices, const Real& weight) {
     RealVector expected = pass.after_first_layer(i);
     for (const Symbol v : vertices) expected[v] += weight;
-    expect_near({"Proposition B.3", i}, traces[i - 1].layers[0].after_attention, expected, epsilon / 4);
+    expect_near({"Proposition B.3", i}, traces[i - 1].layers[0].after_attention, expected,
+                epsilon / 4);
   };
   for (std::size_t c = 0; c <= pass.thoughts; ++c) {
     const Word entered = entered_from(g, c);
@@ -73,7 +75,8 @@ const Claim second_attention{
     graphs(2, 6), check_second_attention};
 
 // σ_ε keeps each vertex of V_(c+1), at the position of thought c.
-void expect_none_lost(const Digraph& g, std::size_t c, Position i, const Trace& trace, const Rational& epsilon) {
+void expect_none_lost(const Digraph& g, std::size_t c, Position i, const Trace& trace,
+                      const Rational& epsilon) {
   for (const Symbol v : reached(g, c + 1)) {
     if (trace.hidden()[v] > 0) continue;
     std::ostringstream expected;
@@ -96,12 +99,14 @@ auto check_second_layer(ThresholdOf threshold) {
     for (std::size_t c = 0; c <= pass.thoughts; ++c) {
       const Position i = pass.prompt.size() + c;
       expect_none_lost(g, c, i, traces[i - 1], threshold(g));
-      expect_equal({"Proposition B.4", i}, m.layout, traces[i - 1].hidden(), m.superposition(reached(g, c + 1)));
+      expect_equal({"Proposition B.4", i}, m.layout, traces[i - 1].hidden(),
+                   m.superposition(reached(g, c + 1)));
     }
 
     Word at_answer = reached(g, pass.thoughts);
     at_answer.insert(at_answer.end(), {g.targets[0], g.targets[1], g.vertices + answer});
-    expect_equal({"Proposition B.4", m.length}, m.layout, traces.back().hidden(), m.superposition(at_answer));
+    expect_equal({"Proposition B.4", m.length}, m.layout, traces.back().hidden(),
+                 m.superposition(at_answer));
   };
 }
 
@@ -142,7 +147,8 @@ const Claim filter_proof{
       const Rational epsilon = repaired_threshold({.edges = std::vector<Digraph::Edge>(edges)});
       RealVector h(m.layout.width());
       h[0] = weight + noise;
-      expect_equal({"Proposition B.4"}, evaluate(m.second_layer(epsilon).feed_forward, h, numbers)[0], weight != 0);
+      expect_equal({"Proposition B.4"},
+                   evaluate(m.second_layer(epsilon).feed_forward, h, numbers)[0], weight != 0);
     }};
 
 }  // namespace

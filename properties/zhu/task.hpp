@@ -17,7 +17,9 @@ struct Pass {
   bool is_thought(Position i) const { return prompt.size() < i && i < m.length; }
   /// At a position that holds no thought.
   Symbol token_at(Position i) const { return i == m.length ? g.vertices + answer : prompt[i - 1]; }
-  bool holds(Position i, Special x) const { return !is_thought(i) && token_at(i) == g.vertices + x; }
+  bool holds(Position i, Special x) const {
+    return !is_thought(i) && token_at(i) == g.vertices + x;
+  }
 
   /// h_i, by (5).
   RealVector input_at(Position i) const {
@@ -43,7 +45,8 @@ struct Pass {
   std::vector<Trace> run_second_layer(const Rational& epsilon, const NumberSystem& numbers) const {
     std::vector<RealVector> inputs;
     for (Position i = 1; i <= m.length; ++i) inputs.push_back(after_first_layer(i));
-    return encode_vectors({.layout = m.layout, .layers = {m.second_layer(epsilon)}}, inputs, numbers);
+    return encode_vectors({.layout = m.layout, .layers = {m.second_layer(epsilon)}}, inputs,
+                          numbers);
   }
 };
 

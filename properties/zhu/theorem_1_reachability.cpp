@@ -10,13 +10,15 @@ const Topic theorem_1{"zhu", {"Lemma 2", "Theorem 1"}};
 enum class Checks { answer_only, thoughts_too };
 
 // Both layers, on their own thoughts.
-void check_decoding(const Transformer& model, const Pass& pass, const NumberSystem& numbers, Checks checks) {
+void check_decoding(const Transformer& model, const Pass& pass, const NumberSystem& numbers,
+                    Checks checks) {
   const Digraph& g = pass.g;
   Decoder decoder(model, numbers, Engine::reference);
   for (const Symbol token : pass.prompt) decoder.feed(token);
   for (std::size_t c = 1; c <= pass.thoughts; ++c) {
     if (checks == Checks::thoughts_too)
-      expect_equal({"Lemma 2", pass.prompt.size() + c - 1}, model.layout, decoder.hidden(), pass.m.superposition(reached(g, c)));
+      expect_equal({"Lemma 2", pass.prompt.size() + c - 1}, model.layout, decoder.hidden(),
+                   pass.m.superposition(reached(g, c)));
     decoder.think();
   }
   const Symbol reachable = reaches(g, g.targets[0]) ? g.targets[0] : g.targets[1];
@@ -99,7 +101,10 @@ const Claim in_floats{
                        {.fails_at = {"Theorem 1"}, .control = "reach.answer"}),
     in_any_of({NumberSystem::bfloat16(), NumberSystem::float32()})
         .with("n", gen::natural(3, 5))
-        .with("graph", [](auto&, std::size_t n) { return gen::digraph({n, n}); }),
+        .with("graph",
+              [](auto&, std::size_t n) {
+                return gen::digraph({n, n});
+              }),
     [](const NumberSystem& numbers, std::size_t, const Digraph& g) {
       check_theorem(repaired_threshold, Checks::answer_only, 8)(numbers, g);
     }};

@@ -70,7 +70,9 @@ std::string fitted(const std::string& text, std::size_t width) {
 }
 
 void print_trace(const SavedCase& saved, const Where& failed_at, const Call& call) {
-  const auto render = [width = output_width()](const TraceView& view) { return trace_text(view, width); };
+  const auto render = [width = output_width()](const TraceView& view) {
+    return trace_text(view, width);
+  };
   try {
     print(traced(saved, failed_at, call.trace_choice, call.settings, render));
   } catch (const std::runtime_error& error) {

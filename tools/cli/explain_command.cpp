@@ -92,7 +92,8 @@ int explain_command(const Call& call) {
   text += section("Evidence for the other repairs", of_others);
   if (example != nullptr && !example->failed->path.empty()) {
     const std::string replay = on_one_line(call.suite.replay(example->failed->path));
-    text += section("To see it again", fmt::format("  replay   {0}\n  see why  {0} --trace\n", replay));
+    text +=
+        section("To see it again", fmt::format("  replay   {0}\n  see why  {0} --trace\n", replay));
   }
   print(text + surprises_in(results, call.suite));
   return exit_status(results);

@@ -76,8 +76,10 @@ struct Command {
   }
 
   Command& trace_of_a_case() {
-    app.add_flag("--trace", call.trace, "Show each pass that the case ran, from the place that failed");
-    const auto narrow = [&](Text name, Text description, std::size_t least, std::optional<std::size_t>& chosen) {
+    app.add_flag("--trace", call.trace,
+                 "Show each pass that the case ran, from the place that failed");
+    const auto narrow = [&](Text name, Text description, std::size_t least,
+                            std::optional<std::size_t>& chosen) {
       option(name, "N", description, [=, &chosen](Text n) {
         chosen = parse_count(name, n, least, 1'000'000'000);
       })->needs("--trace");

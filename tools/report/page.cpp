@@ -63,7 +63,8 @@ std::string escaped(std::string_view text) {
   return safe;
 }
 
-Report report_of(const std::vector<NamedResults>& runs, const std::string& program, const Settings& settings) {
+Report report_of(const std::vector<NamedResults>& runs, const std::string& program,
+                 const Settings& settings) {
   constexpr auto frame = R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">

@@ -18,7 +18,8 @@ struct Report {
 /// `program` is the name that its commands call. Each counterexample that this program can replay
 /// runs again under `settings`, for its trace. Throws std::invalid_argument, naming the run, on a
 /// broken counterexample.
-Report report_of(const std::vector<NamedResults>& runs, const std::string& program, const Settings& settings);
+Report report_of(const std::vector<NamedResults>& runs, const std::string& program,
+                 const Settings& settings);
 
 // Its parts.
 

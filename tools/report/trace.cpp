@@ -12,8 +12,9 @@ namespace {
 std::string cell_html(const TraceTable::Cell& cell) {
   if (!cell.attention) return "<td>" + escaped(cell.text) + "</td>";
   const double weight = std::clamp(*cell.attention, 0.0, 1.0);
-  return fmt::format(R"html(<td class="heat" style="background:rgba(255,140,0,{:.2f})">{}</td>)html", weight,
-                     escaped(cell.text));
+  return fmt::format(
+      R"html(<td class="heat" style="background:rgba(255,140,0,{:.2f})">{}</td>)html", weight,
+      escaped(cell.text));
 }
 
 std::string trace_table_html(const TraceTable& table) {

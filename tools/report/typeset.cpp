@@ -42,7 +42,8 @@ Script script_at(std::string_view text, char mark) {
   }
   std::size_t letters = 0;
   for (; letter_size(text.substr(size)) > 0; ++letters) size += letter_size(text.substr(size));
-  const bool is_in_a_name = mark == '_' && (letters > most_letters || text.substr(size).starts_with('_'));
+  const bool is_in_a_name =
+      mark == '_' && (letters > most_letters || text.substr(size).starts_with('_'));
   return letters == 0 || is_in_a_name ? Script{} : Script{text.substr(0, size), size};
 }
 
@@ -50,7 +51,8 @@ Script script_at(std::string_view text, char mark) {
 bool ends_in_a_name(std::string_view before) {
   const std::size_t start = before.find_last_not_of("abcdefghijklmnopqrstuvwxyz0123456789");
   const bool has_letters = start + 1 < before.size();
-  return start != std::string_view::npos && has_letters && (before[start] == '.' || before[start] == '_');
+  return start != std::string_view::npos && has_letters &&
+         (before[start] == '.' || before[start] == '_');
 }
 
 }  // namespace

@@ -68,7 +68,8 @@ struct Screen {
           const ClaimResult* result = results.find(id);
           if (result != nullptr) verdicts += text(key_verdict(*result), 4, 2);
         }
-        if (!verdicts.empty()) lines += text(fmt::format("{} ({})", name, paper.id), 0, 1) + verdicts;
+        if (!verdicts.empty())
+          lines += text(fmt::format("{} ({})", name, paper.id), 0, 1) + verdicts;
       }
     }
     return lines.empty() ? "" : lines + '\n';

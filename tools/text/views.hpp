@@ -14,7 +14,8 @@ enum class Standing { held, fault, on_purpose, skipped, inconclusive, unexpected
 Standing standing_of(const ClaimResult& result, const Catalogue& catalogue);
 std::string_view name_of(Standing standing);
 inline constexpr std::string_view why_on_purpose =
-    "a variant that must fail, to show that a hypothesis, a bound or a repair is needed, or to rule "
+    "a variant that must fail, to show that a hypothesis, a bound or a repair is needed, or to "
+    "rule "
     "out another reading of the text";
 
 // These are phrases for other views, which make them printable.
@@ -51,8 +52,8 @@ std::string stats_table(const ClaimResult& result);
 const ClaimResult* counterexample_of(const FindingSpec& finding, const Results& results);
 /// A warning to go with a paper's declared conclusion, if the run speaks against it.
 std::string doubt_about(const PaperSpec& paper, const Results& results);
-/// The key results, what stands of each paper, its findings from the gravest down, and the totals by evidence.
-/// With `one_screen`, findings are left out until it has at most 60 lines.
+/// The key results, what stands of each paper, its findings from the gravest down, and the totals
+/// by evidence. With `one_screen`, findings are left out until it has at most 60 lines.
 std::string overview(const Results& results, bool one_screen, std::size_t width,
                      const std::string& program);
 /// The papers and their findings as a Markdown page. It needs no run, so it has no status.

@@ -24,7 +24,9 @@ std::size_t numbers_in(const PassObserver::NamedVectors& vectors) {
   return count;
 }
 
-bool has_unknowns(const NumberSystem& numbers) { return numbers.is_fixed() && !numbers.bits().is_known(); }
+bool has_unknowns(const NumberSystem& numbers) {
+  return numbers.is_fixed() && !numbers.bits().is_known();
+}
 
 // A pass that threw may have stopped before these scores, or at them. Then they are left empty.
 Attention attention_at(const Transformer& model, const NumberSystem& numbers, Mask usual_mask,
@@ -33,7 +35,8 @@ Attention attention_at(const Transformer& model, const NumberSystem& numbers, Ma
   Attention attention{visible(head.mask.value_or(usual_mask), i, traces.size())};
   for (std::size_t j = attention.seen.begin; j < attention.seen.end(); ++j) {
     const std::vector<LayerTrace>& layers = traces[j].layers;
-    if (layers.size() <= index.layer || layers[index.layer].heads.size() <= index.head) return attention;
+    if (layers.size() <= index.layer || layers[index.layer].heads.size() <= index.head)
+      return attention;
   }
   try {
     attention.scores = scores_at({numbers}, head, index, traces, i, attention.seen);
@@ -45,8 +48,8 @@ Attention attention_at(const Transformer& model, const NumberSystem& numbers, Ma
   return attention;
 }
 
-RecordedPosition record_position(const Transformer& model, const NumberSystem& numbers, Mask usual_mask,
-                                 const std::vector<Trace>& traces, std::size_t i) {
+RecordedPosition record_position(const Transformer& model, const NumberSystem& numbers,
+                                 Mask usual_mask, const std::vector<Trace>& traces, std::size_t i) {
   RecordedPosition recorded{i + 1, traces[i]};
   for (std::size_t l = 0; l < traces[i].layers.size(); ++l) {
     std::vector<Attention>& heads = recorded.attention.emplace_back();
@@ -85,8 +88,8 @@ void Recorder::on_pass(const Transformer& model, const NumberSystem& numbers, co
     recording_.had_unknowns = true;
     return;
   }
-  RecordedPass* pass =
-      extent.finished == 0 ? start_pass("a transformer", numbers) : pass_continued_by(traces, extent);
+  RecordedPass* pass = extent.finished == 0 ? start_pass("a transformer", numbers)
+                                            : pass_continued_by(traces, extent);
   if (pass == nullptr) return;
   pass->layout = model.layout;
   pass->length = traces.size();
@@ -132,7 +135,8 @@ void Recorder::keep_within_budget() {
   while (numbers_kept_ > choice_.most_numbers) {
     std::list<RecordedPosition>& positions = passes.front().positions;
     const auto spare = std::ranges::find_if(positions, [&](const RecordedPosition& recorded) {
-      return passes.size() > 1 || recorded.position != failed_position_.value_or(passes.front().length);
+      return passes.size() > 1 ||
+             recorded.position != failed_position_.value_or(passes.front().length);
     });
     if (spare != positions.end()) {
       numbers_kept_ -= numbers_in(*spare);
@@ -148,7 +152,8 @@ void Recorder::keep_within_budget() {
 }
 
 std::string traced(const SavedCase& saved, const Where& failed_at, const TraceChoice& choice,
-                   const Settings& settings, const std::function<std::string(const TraceView&)>& render) {
+                   const Settings& settings,
+                   const std::function<std::string(const TraceView&)>& render) {
   const auto run_and_render = [&](const Worker& worker) {
     const Values values = values_in(saved);
     const Recorder recorder(choice, failed_at.position);

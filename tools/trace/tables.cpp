@@ -55,8 +55,8 @@ TraceTable blocks_table(TraceTable table, const Layout& layout, const std::vecto
   return table;
 }
 
-std::vector<TraceTable::Cell> cells_of(const RealVector& values, const Block& seen, std::size_t columns,
-                                       bool are_weights) {
+std::vector<TraceTable::Cell> cells_of(const RealVector& values, const Block& seen,
+                                       std::size_t columns, bool are_weights) {
   std::vector<TraceTable::Cell> cells(columns);
   for (std::size_t j = 0; j < seen.size; ++j) {
     TraceTable::Cell& cell = cells[seen[j]];
@@ -85,14 +85,17 @@ struct PassTables {
     for (const RecordedPosition& at : pass.positions) most = std::max(most, at.trace.layers.size());
     return most;
   }
-  bool ran_layer(std::size_t l) const { return pass.extent.first_layer <= l && l < pass.extent.end_layer; }
+  bool ran_layer(std::size_t l) const {
+    return pass.extent.first_layer <= l && l < pass.extent.end_layer;
+  }
 
   TraceTable::Row row_at(const RecordedPosition& at, std::vector<TraceTable::Cell> cells) const {
     return {std::to_string(at.position), std::move(cells), at.position == failed_at.position};
   }
 
   // `step` gives a position's vector before and after, or no vector if the pass did not get there.
-  TraceTable step_table(const std::string& title, const std::function<Change(const Trace&)>& step) const {
+  TraceTable step_table(const std::string& title,
+                        const std::function<Change(const Trace&)>& step) const {
     std::vector<Change> changes;
     for (const RecordedPosition& at : pass.positions) {
       Change change = step(at.trace);
@@ -131,10 +134,14 @@ struct PassTables {
     for (const RecordedPosition* at : reached) {
       const HeadTrace& head = at->trace.layers[l].heads[h];
       const Attention& attention = at->attention[l][h];
-      vectors.rows.push_back(row_at(*at, {{cell_text(head.query)}, {cell_text(head.key)},
-                                          {cell_text(head.value)}, {cell_text(head.attended)}}));
-      scores.rows.push_back(row_at(*at, cells_of(attention.scores, attention.seen, columns, false)));
-      weights.rows.push_back(row_at(*at, cells_of(attention.weights, attention.seen, columns, true)));
+      vectors.rows.push_back(row_at(*at, {{cell_text(head.query)},
+                                          {cell_text(head.key)},
+                                          {cell_text(head.value)},
+                                          {cell_text(head.attended)}}));
+      scores.rows.push_back(
+          row_at(*at, cells_of(attention.scores, attention.seen, columns, false)));
+      weights.rows.push_back(
+          row_at(*at, cells_of(attention.weights, attention.seen, columns, true)));
     }
     if (columns == 0) return {vectors, {name + ": it sees no position"}};
     return {vectors, scores, weights};
@@ -147,8 +154,9 @@ struct PassTables {
       if (of_head.empty()) break;
       tables.insert(tables.end(), of_head.begin(), of_head.end());
     }
-    const TraceTable attention = step_table(fmt::format("Layer {}, after attention", l + 1),
-                                            [&](const Trace& trace) { return attention_step(trace, l); });
+    const TraceTable attention =
+        step_table(fmt::format("Layer {}, after attention", l + 1),
+                   [&](const Trace& trace) { return attention_step(trace, l); });
     if (!tables.empty() || !attention.rows.empty()) tables.push_back(attention);
     tables.push_back(step_table(fmt::format("Layer {}, after feed-forward", l + 1),
                                 [&](const Trace& trace) { return feed_forward_step(trace, l); }));
@@ -159,15 +167,19 @@ struct PassTables {
     std::vector<TraceTable> tables;
     if (shows_layer(0)) {
       const char* title = pass.extent.first_layer > 0 ? "Input" : "Embedding";
-      tables.push_back(step_table(title, [](const Trace& trace) { return Change{"", nullptr, &trace.embedding}; }));
+      tables.push_back(step_table(title, [](const Trace& trace) {
+        return Change{"", nullptr, &trace.embedding};
+      }));
     }
     for (std::size_t l = 0; l < layers(); ++l) {
-      if (ran_layer(l) && shows_layer(l + 1)) std::ranges::move(layer_tables(l), std::back_inserter(tables));
+      if (ran_layer(l) && shows_layer(l + 1))
+        std::ranges::move(layer_tables(l), std::back_inserter(tables));
     }
     TraceTable output{"Output", "position", {"logits", "decoded"}};
     for (const RecordedPosition& at : pass.positions) {
       if (at.trace.logits.empty() || !shows_layer(layers() + 1)) continue;
-      output.rows.push_back(row_at(at, {{cell_text(at.trace.logits)}, {Real(at.trace.decoded).to_string()}}));
+      output.rows.push_back(
+          row_at(at, {{cell_text(at.trace.logits)}, {Real(at.trace.decoded).to_string()}}));
     }
     if (!output.rows.empty()) tables.push_back(output);
     return tables;
@@ -231,8 +243,10 @@ struct PassTables {
     }
     heads.columns = numbered_columns(columns);
 
-    TraceSection lead{fmt::format("Where it failed: pass {}, position {}", pass.number, at.position),
-                      {blocks_table({"What each step changed there", "step"}, pass.layout, steps, failed_at.block)}};
+    TraceSection lead{
+        fmt::format("Where it failed: pass {}, position {}", pass.number, at.position),
+        {blocks_table({"What each step changed there", "step"}, pass.layout, steps,
+                      failed_at.block)}};
     if (columns > 0) lead.tables.push_back(heads);
     return lead;
   }
@@ -249,10 +263,12 @@ const RecordedPass* pass_that_failed(const Recording& recording, const Where& fa
 
 std::optional<TraceSection> lead_of(const PassTables& tables, std::size_t passes_run) {
   const RecordedPass& pass = tables.pass;
-  const auto at = std::ranges::find(pass.positions, tables.failed_at.position, &RecordedPosition::position);
+  const auto at =
+      std::ranges::find(pass.positions, tables.failed_at.position, &RecordedPosition::position);
   if (at != pass.positions.end()) return tables.failed_section(*at);
   if (pass.length > 0 || passes_run == 1) return {};
-  return TraceSection{fmt::format("Where it failed: after pass {}", pass.number), tables.part_tables()};
+  return TraceSection{fmt::format("Where it failed: after pass {}", pass.number),
+                      tables.part_tables()};
 }
 
 std::vector<TraceTable> remarks_on(const Recording& recording, const TraceView& view) {
@@ -261,14 +277,17 @@ std::vector<TraceTable> remarks_on(const Recording& recording, const TraceView& 
   if (recording.passes_run == 0) {
     remarks.push_back({"This case runs no weights."});
   } else if (std::ranges::all_of(view, is_empty)) {
-    remarks.push_back({fmt::format("There is no such pass, layer or position. The case has {} pass{}.",
-                                   recording.passes_run, recording.passes_run == 1 ? "" : "es")});
+    remarks.push_back(
+        {fmt::format("There is no such pass, layer or position. The case has {} pass{}.",
+                     recording.passes_run, recording.passes_run == 1 ? "" : "es")});
   }
   if (recording.had_unknowns)
-    remarks.push_back({"The case has unknowns. These passes are of the last plain case that ran for it."});
+    remarks.push_back(
+        {"The case has unknowns. These passes are of the last plain case that ran for it."});
   if (recording.is_cut_short) {
-    remarks.push_back({"The trace is long, so its start is left out. To see a part of that, give "
-                       "replay --trace a --pass or a --position."});
+    remarks.push_back(
+        {"The trace is long, so its start is left out. To see a part of that, give "
+         "replay --trace a --pass or a --position."});
   }
   return remarks;
 }
@@ -280,7 +299,8 @@ TraceView view_of(const Recording& recording, const Where& failed_at, const Trac
   const RecordedPass* failed = choice.pass ? nullptr : pass_that_failed(recording, failed_at);
   TraceView view;
   if (failed != nullptr && !is_narrowed) {
-    if (auto lead = lead_of({*failed, choice, failed_at}, recording.passes_run)) view.push_back(*std::move(lead));
+    if (auto lead = lead_of({*failed, choice, failed_at}, recording.passes_run))
+      view.push_back(*std::move(lead));
   }
   for (const RecordedPass& pass : recording.passes) {
     if (pass.length == 0 && (choice.layer || choice.position)) continue;
@@ -288,7 +308,8 @@ TraceView view_of(const Recording& recording, const Where& failed_at, const Trac
   }
   std::vector<TraceTable> remarks = remarks_on(recording, view);
   if (failed != nullptr && failed->length > 1 && !failed_at.position && !is_narrowed)
-    remarks.push_back({"The assertion names no position. With one, as in {\"step\", i}, the trace opens there."});
+    remarks.push_back(
+        {"The assertion names no position. With one, as in {\"step\", i}, the trace opens there."});
   std::erase_if(view, [](const TraceSection& section) { return section.tables.empty(); });
   if (!remarks.empty()) view.push_back({"", remarks});
   return view;

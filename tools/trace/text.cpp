@@ -1,9 +1,10 @@
 // A trace in a terminal. A table that is too wide goes on below, with its row labels repeated.
 
+#include "formats/text.hpp"
+
 #include <algorithm>
 #include <sstream>
 
-#include "formats/text.hpp"
 #include "tools/trace/trace.hpp"
 
 namespace lemmacheck::detail {

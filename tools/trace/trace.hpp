@@ -30,7 +30,8 @@ struct TraceSection {
 };
 using TraceView = std::vector<TraceSection>;
 
-/// Which part of a trace is wanted. Passes and positions count from 1, and layer 0 is the embedding.
+/// Which part of a trace is wanted. Passes and positions count from 1, and layer 0 is the
+/// embedding.
 struct TraceChoice {
   std::optional<std::size_t> pass;
   std::optional<std::size_t> layer;
@@ -48,7 +49,8 @@ inline constexpr std::string_view trace_legend =
 /// Runs the case once more in a worker, with the reference engine, and returns what `render` makes
 /// of its passes. The view opens at `failed_at`. Throws std::runtime_error if the worker fails.
 std::string traced(const SavedCase& saved, const Where& failed_at, const TraceChoice& choice,
-                   const Settings& settings, const std::function<std::string(const TraceView&)>& render);
+                   const Settings& settings,
+                   const std::function<std::string(const TraceView&)>& render);
 
 /// In lines of at most that many columns.
 std::string trace_text(const TraceView& view, std::size_t width);

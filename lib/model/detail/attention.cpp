@@ -98,7 +98,8 @@ RealVector scores_at(const Rounding& a, const Head& head, HeadIndex index,
 
 std::optional<RealVector> weights_of(const Rounding& a, Rule rule, const RealVector& scores) {
   if (scores.empty()) return scores;
-  if (rule == Rule::leftmost_hard || rule == Rule::rightmost_hard) return unique_hardmax(rule, scores);
+  if (rule == Rule::leftmost_hard || rule == Rule::rightmost_hard)
+    return unique_hardmax(rule, scores);
   RealVector weights = rule == Rule::softmax ? exponentials(a, scores) : are_largest(scores);
   const Real total = a.sum(weights);
   if (is_plainly(total, 0)) return {};

@@ -71,7 +71,9 @@ bool reads_the_length(const auto& map) {
 }
 
 bool has_a_map(const Layer& layer) {
-  const auto is_mapped = [](const Head& head) { return head.query_map || head.key_map || head.value_map; };
+  const auto is_mapped = [](const Head& head) {
+    return head.query_map || head.key_map || head.value_map;
+  };
   return layer.map || std::ranges::any_of(layer.heads, is_mapped);
 }
 

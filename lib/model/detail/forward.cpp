@@ -26,7 +26,8 @@ RealVector embedded(const Rounding& a, const Transformer& model, const RealVecto
     for (Coordinate c = table.columns().begin; c < table.columns().end(); ++c)
       x[c] = a.add(x[c], a.round(table.at(position, c)));
   }
-  if (model.position_function) x = a.add_weights(std::move(x), model.position_function(position, n));
+  if (model.position_function)
+    x = a.add_weights(std::move(x), model.position_function(position, n));
   for (const auto& [block, function] : model.positions) {
     const RealVector part = function(position, n);
     require_size("the function of a block of the positions", part.size(), block.size);
@@ -36,7 +37,8 @@ RealVector embedded(const Rounding& a, const Transformer& model, const RealVecto
 }
 
 void run_layers(const Transformer& model, const Rounding& a, const Extent& extent,
-                const std::vector<RealVector>& words, std::vector<Trace>& traces, PassPlace& place) {
+                const std::vector<RealVector>& words, std::vector<Trace>& traces,
+                PassPlace& place) {
   const std::size_t n = traces.size();
 
   // The embeddings.                                                               [n × width]
@@ -129,8 +131,9 @@ void forward(const Transformer& model, const NumberSystem& numbers, const Extent
 }
 
 RealVector word_vector(const Transformer& model, const Real& token) {
-  const Formula is_symbol = token.is_known() ? Formula(0 <= token && token < model.symbols() && floor(token) == token)
-                                             : are_symbols({token}, model.symbols());
+  const Formula is_symbol =
+      token.is_known() ? Formula(0 <= token && token < model.symbols() && floor(token) == token)
+                       : are_symbols({token}, model.symbols());
   if (is_symbol.is_known() && !is_symbol)
     refuse("symbol {} is outside the model's {} symbols", token.to_string(), model.symbols());
   require({is_symbol, "a token is none of the model's symbols"});

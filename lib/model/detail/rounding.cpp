@@ -55,7 +55,8 @@ Real Rounding::dot(const RealVector& x, const RealVector& y) const {
 }
 
 RealVector Rounding::add_products(RealVector sums, const Matrix& w, const RealVector& x) const {
-  if (w.rows() > 0 && !w.fits(w.rows(), x.size())) require_size("the vector", x.size(), w.columns());
+  if (w.rows() > 0 && !w.fits(w.rows(), x.size()))
+    require_size("the vector", x.size(), w.columns());
   for (std::size_t i = 0; i < w.rows(); ++i) {
     for (const auto& [j, weight] : w.row(i)) {
       if (!is_plainly(x[j], 0)) add_product(sums.at(i), round(weight), x[j]);

@@ -92,7 +92,8 @@ HeadTrace project(const Rounding& a, const Head& head, const RealVector& x, Posi
   return trace;
 }
 
-void finish_layer(const Rounding& a, const Layer& layer, const RealVector& input, LayerTrace& trace) {
+void finish_layer(const Rounding& a, const Layer& layer, const RealVector& input,
+                  LayerTrace& trace) {
   const std::size_t width = input.size();
 
   // x ← x + O·(a_1, …, a_H) + b_O. O is one matrix, so one fold goes through all the heads.

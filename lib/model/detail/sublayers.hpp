@@ -21,7 +21,8 @@ RealVector feed_forward(const Rounding& a, const FeedForward& network, const Rea
 HeadTrace project(const Rounding& a, const Head& head, const RealVector& x, Position position);
 
 /// The rest of a layer, once each head in `trace` has attended.
-void finish_layer(const Rounding& a, const Layer& layer, const RealVector& input, LayerTrace& trace);
+void finish_layer(const Rounding& a, const Layer& layer, const RealVector& input,
+                  LayerTrace& trace);
 
 /// OUT·x.
 RealVector logits_of(const Rounding& a, const Transformer& model, const RealVector& hidden);

@@ -98,7 +98,8 @@ std::optional<Rational> Real::to_rational() const {
   KnownNode* formula = KnownNode::of(*this);
   if (formula == nullptr) return value_;
   if (is_shown_transcendental(formula)) return {};
-  if (Fraction value; formula->is_quick() && ca_get_fmpq(value, formula->expressed(), calcium()) != 0)
+  if (Fraction value;
+      formula->is_quick() && ca_get_fmpq(value, formula->expressed(), calcium()) != 0)
     return value.get();
   if (auto likely = likely_fraction(*this); likely && *this == *likely) return likely;
   if (formula->is_shown(is_algebraic_irrational)) return {};

@@ -82,7 +82,7 @@ RealVector parts_of(const RealVector& wholes, const std::function<bool(const Rea
 }
 
 Real new_unknown(std::string name, const std::shared_ptr<Scope>& scope, const Real& bits,
- std::size_t index) {
+                 std::size_t index) {
   auto node = std::make_unique<RealNode>();
   node->step = Step::unknown;
   node->y = bits;
@@ -102,8 +102,10 @@ std::size_t index_of(const Real& unknown) {
 Real new_argument(std::string name) { return new_unknown(std::move(name), nullptr, 0, 0); }
 
 void refuse_unknown(const Real& x) {
-  refuse("C++ needs a number here, but {} depends on an unknown. Keep it a Real, and branch with "
-         "choose(condition, then, otherwise)", x.to_string());
+  refuse(
+      "C++ needs a number here, but {} depends on an unknown. Keep it a Real, and branch with "
+      "choose(condition, then, otherwise)",
+      x.to_string());
 }
 
 }  // namespace lemmacheck::detail

@@ -15,7 +15,8 @@ bool is_surely_a_fraction(const Real& x) {
 bool is_an_element(const Real& x, const Real& bits) {
   if (is_plainly(bits, 0)) return is_surely_a_fraction(x);
   const Step step = step_of(x);
-  const bool names_bits = step == Step::unknown || step == Step::rounded || step == Step::rounded_exp;
+  const bool names_bits =
+      step == Step::unknown || step == Step::rounded || step == Step::rounded_exp;
   return is_statement(step) || (names_bits && is_same_formula(RealNode::of(x)->y, bits));
 }
 
@@ -155,7 +156,8 @@ Real formula_node(Step step, const Real& x, const Real& y, const Real& z) {
 std::shared_ptr<Scope> scope_of(const Real& x, const Real& y, const Real& z) {
   std::shared_ptr<Scope> scope;
   for (const Real* operand : {&x, &y, &z}) {
-    const std::shared_ptr<Scope> own = operand->is_known() ? nullptr : RealNode::of(*operand)->scope.lock();
+    const std::shared_ptr<Scope> own =
+        operand->is_known() ? nullptr : RealNode::of(*operand)->scope.lock();
     if (scope && own && own != scope) refuse("these unknowns are not all from one Solver");
     if (own) scope = own;
   }
@@ -191,7 +193,8 @@ void require(const Need& need) {
     return;
   }
   const std::shared_ptr<Scope> scope = scope_of(need.condition);
-  if (scope && !RealNode::of(need.condition)->has_argument) scope->require(need.condition, need.lack);
+  if (scope && !RealNode::of(need.condition)->has_argument)
+    scope->require(need.condition, need.lack);
 }
 
 Real apply(Step step, const Real& x, const Real& y, const Real& z) {

@@ -149,7 +149,8 @@ Listing listing_of(const RealVector& formulas, Notation notation) {
     listing.parts.emplace_back(name, notation(part, names, SIZE_MAX));
     names[part] = name;
   }
-  for (const Real& formula : formulas) listing.results.push_back(notation(formula, names, SIZE_MAX));
+  for (const Real& formula : formulas)
+    listing.results.push_back(notation(formula, names, SIZE_MAX));
   return listing;
 }
 
@@ -162,7 +163,8 @@ Real parse_postfix(const std::string& text, const std::map<std::string, Real>& n
     const auto* spelling = std::ranges::find(spellings, word, &Spelling::word);
     if (spelling != spellings.end()) {
       if (stack.size() < spelling->operands) refuse(example);
-      RealVector operands(stack.end() - static_cast<std::ptrdiff_t>(spelling->operands), stack.end());
+      RealVector operands(stack.end() - static_cast<std::ptrdiff_t>(spelling->operands),
+                          stack.end());
       stack.resize(stack.size() - operands.size());
       operands.resize(3);
       stack.push_back(apply(spelling->step, operands[0], operands[1], operands[2]));

@@ -6,13 +6,16 @@ namespace lemmacheck::detail {
 namespace {
 
 // p && q is choose(p, q, false), and the node's z is 0.
-bool is_a_choice(const RealNode& node) { return node.step == Step::choice || node.step == Step::both; }
+bool is_a_choice(const RealNode& node) {
+  return node.step == Step::choice || node.step == Step::both;
+}
 
 }  // namespace
 
 Substitution::Substitution(const RealVector& unknowns, const RealVector& values) : kept_(unknowns) {
   require_size("the vector of values", values.size(), unknowns.size());
-  for (std::size_t i = 0; i < unknowns.size(); ++i) results_[RealNode::of(unknowns[i])] = {values[i]};
+  for (std::size_t i = 0; i < unknowns.size(); ++i)
+    results_[RealNode::of(unknowns[i])] = {values[i]};
 }
 
 Real Substitution::operator()(const Real& formula) {

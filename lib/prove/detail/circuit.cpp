@@ -78,10 +78,10 @@ Diagram Circuit::diagram_of(const Function& function, std::size_t arity) {
   if (fixed_arity(function)) {
     const std::function<Diagram(std::size_t)> table = [&](std::size_t open) {
       if (open == 0) return diagrams_.leaf(value(x));
-      return diagrams_.branch(open + 1,
-                              [&](Symbol symbol) {
- x[open - 1] = symbol;
- return table(open - 1); });
+      return diagrams_.branch(open + 1, [&](Symbol symbol) {
+        x[open - 1] = symbol;
+        return table(open - 1);
+      });
     };
     return table(arity);
   }

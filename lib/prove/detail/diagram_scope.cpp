@@ -35,7 +35,8 @@ Real DiagramScope::make(Step step, const Real& x, const Real& y, const Real& z) 
   if (step != Step::choice) return as_real(on_each(step, as_diagram(x), as_diagram(y)));
   const Diagram is_then = as_diagram(x);
   const Diagram then = on_each(Step::multiply, is_then, as_diagram(y));
-  const Diagram otherwise = on_each(Step::multiply, on_each(Step::negation, is_then, {}), as_diagram(z));
+  const Diagram otherwise =
+      on_each(Step::multiply, on_each(Step::negation, is_then, {}), as_diagram(z));
   return as_real(on_each(Step::add, then, otherwise));
 }
 

@@ -13,12 +13,14 @@ bool is_irrational(const Real& x) { return x.is_known() && x.fraction() == nullp
 
 // In F_s, a fraction that is not whole may take a product off the grid.
 bool is_easy_factor(const Theory& theory, const Real& x) {
-  return x.fraction() != nullptr && (!theory.numbers.is_fixed() || x.fraction()->denominator() == 1);
+  return x.fraction() != nullptr &&
+         (!theory.numbers.is_fixed() || x.fraction()->denominator() == 1);
 }
 
 // The operands, any of which would make the operation easy if it were a number.
 RealVector hard_operands(const Theory& theory, const RealNode& node) {
-  if (node.step == Step::multiply && !is_easy_factor(theory, node.x) && !is_easy_factor(theory, node.y))
+  if (node.step == Step::multiply && !is_easy_factor(theory, node.x) &&
+      !is_easy_factor(theory, node.y))
     return {node.x, node.y};
   if (node.step == Step::divide && node.y.fraction() == nullptr) return {node.y};
   if (is_function(node.step) || node.step == Step::floor) return {node.x};
@@ -38,7 +40,8 @@ const std::optional<Vector>& few_values_of(Theory& theory, const Real& x) {
 }
 
 // The last value needs no test, since there is no other left.
-Real choice_among(const Real& x, const Vector& values, const std::function<Real(const Real&)>& result_at) {
+Real choice_among(const Real& x, const Vector& values,
+                  const std::function<Real(const Real&)>& result_at) {
   Real result = result_at(values.back());
   for (std::size_t k = values.size() - 1; k-- > 0;)
     result = choose(x == values[k], result_at(values[k]), result);
@@ -58,7 +61,8 @@ Real split_on_operand(const RealNode& node, const Real& operand, const Vector& v
 }
 
 // A choice on each unknown in turn, after those whose values are `chosen`.
-Real table_of(Theory& theory, const Real& formula, const RealVector& unknowns, const RealVector& chosen) {
+Real table_of(Theory& theory, const Real& formula, const RealVector& unknowns,
+              const RealVector& chosen) {
   if (chosen.size() == unknowns.size())
     return Substitution(unknowns, chosen).known_value(formula).value_or(0);
   const Real& next = unknowns[chosen.size()];

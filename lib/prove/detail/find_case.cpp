@@ -1,5 +1,5 @@
-// Z3 knows some formulas only loosely, so its values may be no real case. They are computed exactly,
-// and if they do not bear it out, Z3 is told the truth about those and asked again.
+// Z3 knows some formulas only loosely, so its values may be no real case. They are computed
+// exactly, and if they do not bear it out, Z3 is told the truth about those and asked again.
 
 #include "lib/prove/detail/find_case.hpp"
 
@@ -16,8 +16,10 @@ constexpr int precisions_in_a_row = 8;
 // A true statement about a loosely known formula, which Z3's values may have broken.
 std::optional<Formula> lesson_on(const Real& y, Substitution& here) {
   const Step step = step_of(y);
-  const bool rises = step == Step::exp || step == Step::rounded_exp || step == Step::log || step == Step::erf;
-  const bool is_loose = rises || step == Step::sin || step == Step::cos || step == Step::is_fraction;
+  const bool rises =
+      step == Step::exp || step == Step::rounded_exp || step == Step::log || step == Step::erf;
+  const bool is_loose =
+      rises || step == Step::sin || step == Step::cos || step == Step::is_fraction;
   if (y.is_known() || !is_loose) return {};
   const Real& x = RealNode::of(y)->x;
   const std::optional<Real> x0 = here.known_value(x);
@@ -28,7 +30,8 @@ std::optional<Formula> lesson_on(const Real& y, Substitution& here) {
 }
 
 bool has_statement(const Query& query, const Formula& statement) {
-  return std::ranges::any_of(query.statements, [&](const Formula& other) { return is_same_formula(other, statement); });
+  return std::ranges::any_of(
+      query.statements, [&](const Formula& other) { return is_same_formula(other, statement); });
 }
 
 // The query has the wanted statements, and may have more to guide Z3.

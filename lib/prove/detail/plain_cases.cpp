@@ -31,9 +31,7 @@ std::vector<NumberSystem> arithmetics_of(const Theory& theory) {
 class CaseList {
  public:
   CaseList(Theory& theory, NumberSystem numbers)
-      : theory_(theory),
-        numbers_(std::move(numbers)),
-        parts_(parts_of(theory.hypotheses)) {
+      : theory_(theory), numbers_(std::move(numbers)), parts_(parts_of(theory.hypotheses)) {
     if (numbers_.is_fixed()) {
       step_ = Rational::power_of_two(-numbers_.precision());
       largest_ = numbers_.fixed_point().largest();
@@ -66,7 +64,8 @@ class CaseList {
   }
 
   // Whether these values are shown to meet all the statements, which have these parts.
-  bool meets(const RealVector& values, const std::vector<Formula>& statements, const RealVector& parts) const {
+  bool meets(const RealVector& values, const std::vector<Formula>& statements,
+             const RealVector& parts) const {
     try {
       Substitution here = substitution_at({numbers_, values}, parts);
       return std::ranges::all_of(statements, [&](const Formula& p) { return here.meets(p); });
@@ -114,7 +113,8 @@ class CaseList {
     for (std::size_t seen = 0; !comparisons.empty(); ++seen) {
       if (seen == cases_.size()) {
         Formula is_near_any = false;
-        for (const Real& each : comparisons) is_near_any = is_near_any || is_near_edge(each, distance);
+        for (const Real& each : comparisons)
+          is_near_any = is_near_any || is_near_edge(each, distance);
         if (!add_one_where(is_near_any) || seen == cases_.size()) break;
       }
       std::erase_if(comparisons, [&](const Real& each) {
@@ -129,7 +129,8 @@ class CaseList {
   void add_edges() {
     RealVector comparisons;
     for (const Real& part : parts_) {
-      if (step_of(part) == Step::at_most || step_of(part) == Step::equal) comparisons.push_back(part);
+      if (step_of(part) == Step::at_most || step_of(part) == Step::equal)
+        comparisons.push_back(part);
     }
     for (const int steps : {0, 1, 4, 64})
       comparisons = add_edges_within(steps * step_, std::move(comparisons));

@@ -23,7 +23,8 @@ void require_followable(const Transformer& model) {
             "layer {} has attention, and the method follows only that of the first", l + 1));
       if (model.layers[l].before_attention || !is_plain(head, Rule::softmax, Mask::causal))
         throw GivenUp(
-            "the method follows only causal softmax heads whose weights are fractions, with no norm "
+            "the method follows only causal softmax heads whose weights are fractions, with no "
+            "norm "
             "before them, no bias and no scale");
     }
   }
@@ -48,13 +49,15 @@ PositionRules::PositionRules(const Transformer& model, NumberSystem numbers, Dia
 }
 
 Real PositionRules::of_token(std::size_t variable, const std::function<Real(Symbol)>& value) {
-  return scope_->as_real(diagrams_.branch(variable, [&](Symbol x) { return diagrams_.leaf(value(x)); }));
+  return scope_->as_real(
+      diagrams_.branch(variable, [&](Symbol x) { return diagrams_.leaf(value(x)); }));
 }
 
 // Where no match covers the two tokens the score is taken to be −B, whose exponential is 0 too.
 Real PositionRules::score(const Target& target, std::size_t variable, const TargetTables& tables) {
   const auto is_in = [&](std::size_t token, std::size_t set) {
-    return Formula(of_token(token, [&](Symbol x) { return std::ranges::binary_search(tables.token_sets[set], x); }));
+    return Formula(of_token(
+        token, [&](Symbol x) { return std::ranges::binary_search(tables.token_sets[set], x); }));
   };
   Real result = -numbers_.largest();
   for (const auto& [own, theirs, value] : target.matches)
@@ -76,7 +79,8 @@ RealVector PositionRules::attended(const Head& head, const std::vector<Target>& 
   for (std::size_t j = 0; j < targets.size(); ++j) {
     const std::vector<Vector>& values = tables.values[targets[j].values];
     for (std::size_t c = 0; c < sums.size(); ++c)
-      a.add_product(sums[c], (*weights)[j], of_token(first_variable + j, [&](Symbol x) { return values[x][c]; }));
+      a.add_product(sums[c], (*weights)[j],
+                    of_token(first_variable + j, [&](Symbol x) { return values[x][c]; }));
   }
   return sums;
 }
@@ -86,14 +90,16 @@ Real PositionRules::decoded(const Vector& place, const Sight& sight, const Targe
   RealVector x;
   for (Coordinate c = 0; c < model_.width(); ++c)
     x.push_back(of_token(1, [&](Symbol own) { return a.round(model_.word_embedding.at(own, c)); }));
-  for (std::size_t i = 0; i < columns_.size(); ++i) x[columns_[i]] = a.add(x[columns_[i]], a.round(place[i]));
+  for (std::size_t i = 0; i < columns_.size(); ++i)
+    x[columns_[i]] = a.add(x[columns_[i]], a.round(place[i]));
 
   std::size_t variable = 2;
   for (std::size_t l = 0; l < model_.layers.size(); ++l) {
     const Layer& layer = model_.layers[l];
     LayerTrace trace;
     for (std::size_t h = 0; l == 0 && h < layer.heads.size(); ++h) {
-      trace.heads.emplace_back().attended = attended(layer.heads[h], sight.targets[h], variable, tables);
+      trace.heads.emplace_back().attended =
+          attended(layer.heads[h], sight.targets[h], variable, tables);
       variable += sight.targets[h].size();
     }
     finish_layer(a, layer, x, trace);

@@ -7,8 +7,8 @@
 
 #include "lib/detail/refuse.hpp"
 #include "lib/fast/attention.hpp"
-#include "lib/model/detail/raw_table.hpp"
 #include "lib/fast/machine_fixed_point.hpp"
+#include "lib/model/detail/raw_table.hpp"
 
 namespace lemmacheck::detail {
 namespace {

@@ -45,7 +45,8 @@ Answer answer_to(const Formula& conclusion, Theory& theory, unsigned effort) {
 
 }  // namespace
 
-Theory::Theory(const NumberSystem& least) : numbers(least), bits(least.is_fixed() ? least.bits() : 0) {
+Theory::Theory(const NumberSystem& least)
+    : numbers(least), bits(least.is_fixed() ? least.bits() : 0) {
   is_rational = least.is_exact();
 }
 
@@ -53,7 +54,8 @@ Real Theory::next_unknown() {
   witness.reset();
   if (!given) {
     const std::size_t index = unknowns.size();
-    return unknowns.emplace_back(new_unknown(fmt::format("u{}", index + 1), shared_from_this(), bits, index));
+    return unknowns.emplace_back(
+        new_unknown(fmt::format("u{}", index + 1), shared_from_this(), bits, index));
   }
   if (given->empty()) return 0;
   Real value = std::move(given->front());

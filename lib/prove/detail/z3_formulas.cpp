@@ -52,7 +52,13 @@ Rational fraction_of(const z3::expr& numeral) {
 }
 
 Z3Formulas::Z3Formulas(Z3Context& context, const Query& query, bool is_linear)
-    : context_(context), z3_(context.z3), query_(query), is_linear_(is_linear), bits_(z3_), largest_(z3_), step_(z3_) {
+    : context_(context),
+      z3_(context.z3),
+      query_(query),
+      is_linear_(is_linear),
+      bits_(z3_),
+      largest_(z3_),
+      step_(z3_) {
   if (query.numbers.is_fixed()) describe_precision();
   for (const Formula& statement : query.statements) facts_.push_back(truth_of(statement));
 }
@@ -61,13 +67,17 @@ Z3Formulas::Z3Formulas(Z3Context& context, const Query& query, bool is_linear)
 void Z3Formulas::describe_precision() {
   const int least = query_.numbers.precision();
   const auto step_at = [&](int s) { return numeral(Rational::power_of_two(-s)); };
-  const auto largest_at = [&](int s) { return numeral(Rational::power_of_two(s) - Rational::power_of_two(-s)); };
+  const auto largest_at = [&](int s) {
+    return numeral(Rational::power_of_two(s) - Rational::power_of_two(-s));
+  };
   bits_ = query_.is_every_precision ? z3_.real_const("s") : numeral(least);
   largest_ = query_.is_every_precision ? z3_.real_const("B") : largest_at(least);
   step_ = query_.is_every_precision ? z3_.real_const("step") : step_at(least);
   if (!query_.is_every_precision) return;
-  const z3::expr is_least = bits_ == least && largest_ == largest_at(least) && step_ == step_at(least);
-  const z3::expr is_higher = bits_ >= least + 1 && largest_ >= largest_at(least + 1) && step_ <= step_at(least + 1);
+  const z3::expr is_least =
+      bits_ == least && largest_ == largest_at(least) && step_ == step_at(least);
+  const z3::expr is_higher =
+      bits_ >= least + 1 && largest_ >= largest_at(least + 1) && step_ <= step_at(least + 1);
   facts_.push_back((is_least || is_higher) && step_ > 0 && largest_ > bits_);
 }
 
@@ -98,7 +108,8 @@ void Z3Formulas::add(const Real& formula) {
       continue;
     }
     bool has_an_element = step_of(part) == Step::unknown && index_of(part) != index_of_precision;
-    for (const Real& operand : operands_of(part)) has_an_element |= encoded_.at(operand).has_an_element;
+    for (const Real& operand : operands_of(part))
+      has_an_element |= encoded_.at(operand).has_an_element;
     // At one s, whatever depends only on s is a number, which keeps its products linear.
     std::optional<Real> value;
     if (!has_an_element && !query_.is_every_precision)
@@ -124,7 +135,8 @@ Z3Formulas::Grid Z3Formulas::grid_of(const Real& formula) const {
     case Step::subtract:
       return std::min(of(node.x), of(node.y));
     case Step::multiply:
-      return std::max(of(node.x), of(node.y)) == Grid::one ? std::min(of(node.x), of(node.y)) : Grid::none;
+      return std::max(of(node.x), of(node.y)) == Grid::one ? std::min(of(node.x), of(node.y))
+                                                           : Grid::none;
     case Step::relu:
       return of(node.x);
     case Step::choice:
@@ -212,7 +224,8 @@ z3::expr Z3Formulas::times(const z3::expr& x, const z3::expr& y) {
 // An irrational is a variable within 2^-64 of its value.
 z3::expr Z3Formulas::constant(const Real& x) {
   if (x.fraction() != nullptr) return numeral(*x.fraction());
-  if (!context_.representatives.contains(x)) context_.representatives.emplace(x, find_representative(context_, x));
+  if (!context_.representatives.contains(x))
+    context_.representatives.emplace(x, find_representative(context_, x));
   const Real& same = context_.representatives.at(x);
   if (!is_same_formula(same, x)) return number_of(same);
 
@@ -231,7 +244,8 @@ void Z3Formulas::add_equation(const Real& x, const z3::expr& y) {
   if (node.step == Step::root_of) {
     const Vector coefficients = minimal_polynomial_of(x);
     z3::expr value = numeral(0);
-    for (std::size_t k = coefficients.size(); k-- > 0;) value = times(value, y) + numeral(coefficients[k]);
+    for (std::size_t k = coefficients.size(); k-- > 0;)
+      value = times(value, y) + numeral(coefficients[k]);
     facts_.push_back(value == 0);
   } else if (node.step == Step::sqrt) {
     const z3::expr square = number_of(node.x);
@@ -244,11 +258,17 @@ void Z3Formulas::add_equation(const Real& x, const z3::expr& y) {
   }
 }
 
+// A norm divides many numbers by one length. They share its inverse, since each further variable
+// makes a nonlinear question much harder.
 z3::expr Z3Formulas::quotient(const z3::expr& x, const z3::expr& y) {
   if (y.is_numeral() && fraction_of(y) != 0) return x * numeral(1 / fraction_of(y));
-  z3::expr result = variable(z3_.real_sort());
-  facts_.push_back(y == 0 || times(result, y) == x);
-  return result;
+  const auto is_of_y = [&](const auto& entry) { return z3::eq(entry.first, y); };
+  if (const auto known = std::ranges::find_if(inverses_, is_of_y); known != inverses_.end())
+    return times(x, known->second);
+  const z3::expr inverse = variable(z3_.real_sort());
+  facts_.push_back(y == 0 || times(inverse, y) == 1);
+  inverses_.emplace_back(y, inverse);
+  return times(x, inverse);
 }
 
 z3::expr Z3Formulas::whole_part(const z3::expr& x) {
@@ -322,7 +342,8 @@ z3::solver Z3Formulas::solver() {
   z3::solver solver(z3_, z3::solver::simple());
   if (has_products_) solver = tactic("qfnra-nlsat").mk_solver();
   if (has_integers_)
-    solver = (tactic("simplify") & tactic("solve-eqs") & tactic("simplify") & tactic("smt")).mk_solver();
+    solver =
+        (tactic("simplify") & tactic("solve-eqs") & tactic("simplify") & tactic("smt")).mk_solver();
   // A unit of nonlinear work takes about twenty times as long.
   solver.set("rlimit", has_products_ ? query_.effort / 20 + 1 : query_.effort);
   if (!has_products_) solver.set("arith.solver", 2U);  // the simplex, which is quicker here

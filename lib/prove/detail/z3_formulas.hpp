@@ -70,6 +70,7 @@ class Z3Formulas {
   RealVector unknowns_, irrationals_;
   std::vector<z3::expr> facts_;
   std::map<Step, std::vector<std::pair<z3::expr, z3::expr>>> exponentials_;  // each x with its exp
+  std::vector<std::pair<z3::expr, z3::expr>> inverses_;  // each divisor, and 1 over it
   int variables_ = 0;
   bool has_products_ = false;
   bool has_integers_ = false;
