@@ -148,9 +148,11 @@ class AigerReader {
   // Each but the first is twice its distance from the one before, plus 1 if it is lower.
   Literal compact_output(const std::vector<std::pair<Literal, std::size_t>>& earlier) {
     const std::size_t n = next_number(0);
-    const Literal literal = earlier.empty() ? n
-                            : n % 2 == 1    ? earlier.back().first - n / 2
-                                            : earlier.back().first + n / 2;
+    Literal literal = n;
+    if (!earlier.empty()) {
+      const Literal before = earlier.back().first;
+      literal = n % 2 == 1 ? before - n / 2 : before + n / 2;
+    }
     if (literal / 2 > header_.variables)
       refuse_at(lines_, "output {} is an undefined literal", earlier.size() + 1);
     return literal;

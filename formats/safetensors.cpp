@@ -160,7 +160,11 @@ void write_safetensors(const std::filesystem::path& path,
       for (std::size_t i = 0; i < rows_of(shape) && out; ++i) {
         std::ranges::fill(row, 0);
         fill(i, row);
-        type == "F64" ? put(row) : put(std::vector<float>(row.begin(), row.end()));
+        if (type == "F64") {
+          put(row);
+        } else {
+          put(std::vector<float>(row.begin(), row.end()));
+        }
       }
     }
   });

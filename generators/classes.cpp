@@ -57,7 +57,11 @@ void Classes::has(bool condition, const std::string& feature) {
 
 void classify(Classes& classes, std::size_t n) { classes.count("", n); }
 void classify(Classes& classes, int n) {
-  n < 0 ? classes.put("", "negative") : classes.count("", static_cast<std::size_t>(n));
+  if (n < 0) {
+    classes.put("", "negative");
+  } else {
+    classes.count("", static_cast<std::size_t>(n));
+  }
 }
 void classify(Classes& classes, const Rational& x) {
   classes.put("", x < 0 ? "negative" : x == 0 ? "0" : x <= 1 ? "up to 1" : "above 1");

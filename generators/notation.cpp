@@ -11,7 +11,8 @@ namespace {
 
 std::string alphabet_text(std::size_t size) {
   if (size > 3) return fmt::format("Σ = {{0, …, {}}}", size - 1);
-  return size == 1 ? "Σ = {0}" : size == 2 ? "Σ = {0, 1}" : "Σ = {0, 1, 2}";
+  if (size == 3) return "Σ = {0, 1, 2}";
+  return size == 2 ? "Σ = {0, 1}" : "Σ = {0}";
 }
 
 std::string nodes_text(const std::vector<Node>& nodes) {

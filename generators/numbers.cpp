@@ -23,7 +23,10 @@ rc::Gen<NumberSystem> fixed_point(int least, int most) {
                           FixedPoint::max_precision));
         }
         const std::size_t roll = dice.below(100);
-        const std::size_t limit = roll < 40 ? 0 : roll < 85 ? 3 : roll < 97 ? 12 : span;
+        std::size_t limit = 0;
+        if (roll >= 40) limit = 3;
+        if (roll >= 85) limit = 12;
+        if (roll >= 97) limit = span;
         const std::size_t extra = roll == 99 ? span : dice.between(0, std::min(limit, span));
         return NumberSystem::fixed(least + static_cast<int>(extra));
       },

@@ -100,7 +100,7 @@ Instance gated_function_of(const Operation& f, const NumberSystem& numbers) {
           {{f, numbers, x, network, t, Rational(1)}, [=](const Weights& weights) {
              const auto& gated = std::get<GatedFunction>(weights);
              const Vector middle = apply_layer(gated.first, start, numbers);
-             return std::vector{middle, apply_layer(gated.second, middle, numbers)};
+             return std::vector<Vector>{middle, apply_layer(gated.second, middle, numbers)};
            }});
     }
   }

@@ -11,7 +11,7 @@ namespace {
 
 using Role = std::function<std::string(std::size_t row, std::size_t column)>;
 
-std::string sign_of(const Rational& x) { return x > 0 ? "+" : x < 0 ? "-" : "0"; }
+std::string sign_of(const Real& x) { return x > 0 ? "+" : x < 0 ? "-" : "0"; }
 
 class Walk {
  public:
@@ -56,7 +56,7 @@ class Walk {
       for (const Term& term : matrix.row(row)) {
         found.push_back({fmt::format("{}[{}, {}]", name, row + 1, term.index + 1),
                          fmt::format("{} {}{}", name, sign_of(term.weight), role(row, term.index)),
-                         term.weight, [&matrix, row, term](const Rational& x) {
+                         Rational(term.weight), [&matrix, row, term](const Rational& x) {
                            matrix.add(row, term.index, x - term.weight);
                          }});
       }
@@ -80,7 +80,7 @@ class Walk {
     for (const Term& term : network.w1.row(unit))
       reads.insert(sign_of(term.weight) + block_of(term.index));
     for (Coordinate c = 0; c < network.outputs(); ++c) {
-      if (const Rational weight = network.w2.at(c, unit); weight != 0)
+      if (const Real weight = network.w2.at(c, unit); weight != 0)
         writes.insert(sign_of(weight) + block_of(c));
     }
     return fmt::format("ReLU({}, bias {}) to {}", fmt::join(reads, " "),
@@ -94,9 +94,9 @@ class Walk {
     add(layer + "W1", network.w1,
         [&](std::size_t unit, Coordinate c) { return block_of(c) + units[unit]; });
     for (std::size_t unit = 0; unit < network.units(); ++unit) {
-      Rational& bias = network.bias[unit];
+      Real& bias = network.bias[unit];
       if (bias == 0) continue;
-      found.push_back({fmt::format("{}b[{}]", layer, unit + 1), layer + "b" + units[unit], bias,
+      found.push_back({fmt::format("{}b[{}]", layer, unit + 1), layer + "b" + units[unit], Rational(bias),
                        [&bias](const Rational& x) { bias = x; }});
     }
     add(layer + "W2", network.w2,

@@ -63,9 +63,11 @@ auto gate_inputs(int least, int most) {
   return in_fixed_point(least, most).with("a", bits).with("b", bits).with("c", bits);
 }
 
-void check_gate(const NumberSystem& numbers, int a, int b, int c) {
+// The claims below enumerate this body, and prove it.
+void check_gate(const NumberSystem& numbers, const Real& a, const Real& b, const Real& c) {
+  RC_PRE(are_bits({a, b, c}));
   const Stream h{0};
-  const int result = c == 0 ? 1 - a : a * b;
+  const Real result = choose(c == 0, 1 - a, a * b);
   expect_equal({"gate"}, h.layout, apply_layer(gate_layer(h), {0, a, b, 0, c, 1}, numbers),
                {0, a, b, result, c, 1});
 }
@@ -79,14 +81,7 @@ const Claim gate_proof{
     theorem.printed("li.gate_every_precision", {}, "F(a, b, c) is right for every s ≥ 2.",
                     {.domain = "s, a, b and c symbolic"}),
     proved_in(Solver::every_precision(2)).with_unknowns("(a, b, c)", 3),
-    [](const Solver& solver, const RealVector& x) {
-      const Stream h{0};
-      solver.assume(are_bits(x));
-      const Real result = choose(x[2] == 0, 1 - x[0], x[0] * x[1]);
-      expect_equal(solver, {"gate"}, h.layout,
-                   apply_layer(gate_layer(h), {0, x[0], x[1], 0, x[2], 1}, solver),
-                   {0, x[0], x[1], result, x[2], 1});
-    }};
+    [](const NumberSystem& numbers, const RealVector& x) { check_gate(numbers, x[0], x[1], x[2]); }};
 
 // The paper asks for s > 1. This shows that its bound is tight, and no fault.
 const Claim one_bit{theorem.reading("li.gate_at_s1_refuted", {},

@@ -15,7 +15,8 @@ Operation without_argument(const Operation& f, std::size_t i, Symbol value);
 Operation without_symbol(const Operation& f, Symbol dropped);
 /// Where that renumbering sends a symbol. The dropped one becomes 0.
 inline Symbol renumbered(Symbol x, Symbol dropped) {
-  return x < dropped ? x : x == dropped ? 0 : x - 1;
+  if (x == dropped) return 0;
+  return x < dropped ? x : x - 1;
 }
 
 /// The table that gives `value` on these arguments and on no others, so that any wrong argument

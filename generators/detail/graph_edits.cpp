@@ -19,7 +19,8 @@ Computation without_unused_functions(Computation c) {
 
 Computation without_nodes(const Computation& c, Node first, Node last, Node heir) {
   const auto moved = [&](Node v) {
-    return v < first ? v : v > last ? v - (last - first + 1) : heir;
+    if (v < first) return v;
+    return v > last ? v - (last - first + 1) : heir;
   };
   Computation result{{.alphabet = c.graph.alphabet, .functions = c.graph.functions}, {}};
   for (Node node = 1; node <= c.graph.size(); ++node) {

@@ -57,10 +57,9 @@ NumberRange::NumberRange(const NumberSystem& numbers, const Rational& low, const
 }
 
 Rational NumberRange::unclamped_sample(Dice& dice) const {
-  const Rational step = numbers_.is_fixed() ? Rational::power_of_two(-numbers_.precision())
-                        : numbers_.is_float()
-                            ? Rational::power_of_two(numbers_.float_format().least_exponent())
-                            : Rational(1, 1000);
+  Rational step(1, 1000);
+  if (numbers_.is_fixed()) step = Rational::power_of_two(-numbers_.precision());
+  if (numbers_.is_float()) step = Rational::power_of_two(numbers_.float_format().least_exponent());
   const Rational sign = dice.one_in(2) ? 1 : -1;
   switch (dice.below(8)) {
     case 0:

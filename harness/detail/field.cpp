@@ -74,10 +74,13 @@ std::vector<CaseSpace> with_arithmetics(std::vector<CaseSpace> spaces,
                                         const std::vector<NumberSystem>& choices) {
   const auto all_are = [&](auto kind) { return std::ranges::all_of(choices, kind); };
   for (CaseSpace& space : spaces) {
-    space.arithmetic = all_are(&NumberSystem::is_fixed)   ? "fixed"
-                       : choices.size() == 1              ? choices.front().name()
-                       : all_are(&NumberSystem::is_float) ? "float"
-                                                          : "mixed";
+    if (all_are(&NumberSystem::is_fixed)) {
+      space.arithmetic = "fixed";
+    } else if (choices.size() == 1) {
+      space.arithmetic = choices.front().name();
+    } else {
+      space.arithmetic = all_are(&NumberSystem::is_float) ? "float" : "mixed";
+    }
     space.fields.push_back(listed_field(choices));
     if (!all_are([](const NumberSystem& each) { return each.is_exact() || each.is_fixed(); }))
       space.skip = without_flint();

@@ -72,9 +72,9 @@ void award_evidence(ClaimResult& result) {
   if (result.evidence == Evidence::sampled || result.verdict == Verdict::skipped) return;
   const Tally& tally = result.tally;
   const bool is_whole = result.verdict == Verdict::holds && tally.visited == tally.domain_size;
-  result.evidence = is_whole && tally.solved == result.cases()       ? Evidence::proved
-                    : is_whole || result.verdict == Verdict::refuted ? Evidence::exhaustive
-                                                                     : Evidence::sampled;
+  result.evidence = Evidence::sampled;
+  if (is_whole || result.verdict == Verdict::refuted) result.evidence = Evidence::exhaustive;
+  if (is_whole && tally.solved == result.cases()) result.evidence = Evidence::proved;
   if (is_whole && result.evidence < result.spec.evidence) {
     result.reason = fmt::format("it is declared proved, but a solver settled {} of its {}",
                                 tally.solved, counted(result.cases(), "case"));

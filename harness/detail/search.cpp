@@ -77,8 +77,11 @@ struct Share {
     Classes classes{"saturations", {tags.begin(), tags.end()}};
     if (claim.spec.arithmetic == "fixed") {
       if (saturations.count > 0) classes.put("", "any");
-      saturations.is_partial ? classes.put("", "not counted in the fast engine")
-                             : classes.count("", saturations.count);
+      if (saturations.is_partial) {
+        classes.put("", "not counted in the fast engine");
+      } else {
+        classes.count("", saturations.count);
+      }
     }
     for (std::size_t i = 0; i < values.size(); ++i) {
       classes.name = claim.space.fields[i].name;
@@ -188,7 +191,11 @@ ClaimResult search(const RegisteredClaim& claim, const Settings& settings, const
       run_workers(settings.jobs, supervision, [&](const Worker& worker) {
         Share share{claim,        settings, worker, shard_of(worker.index), ledgers[worker.index],
                     first_failure};
-        is_enumeration ? share.run_all() : share.sample(deadline);
+        if (is_enumeration) {
+          share.run_all();
+        } else {
+          share.sample(deadline);
+        }
         if (!share.ledger.failed) worker.send(message_text(share.counts));
       });
 

@@ -24,7 +24,9 @@ enum class Try {
 
 // How many of a value's candidates are tried. The most drastic come first.
 std::size_t most_candidates(Try how) {
-  return how == Try::in_haste ? 16 : how == Try::with_one_more_bit ? 8 : SIZE_MAX;
+  if (how == Try::in_haste) return 16;
+  if (how == Try::with_one_more_bit) return 8;
+  return SIZE_MAX;
 }
 
 struct Shrinker {

@@ -139,9 +139,12 @@ std::size_t detail::approximator_size(const Operation& f) {
 int approximator_precision(const Operation& f) {
   validate(f);
   const auto counting = as_counting(f);
-  const std::size_t largest_sum = counting            ? counting->value.size() - 1
-                                  : counts_matches(f) ? f.arity
-                                                      : 0;
+  std::size_t largest_sum = 0;
+  if (counting) {
+    largest_sum = counting->value.size() - 1;
+  } else if (counts_matches(f)) {
+    largest_sum = f.arity;
+  }
   return std::max(1, static_cast<int>(std::bit_width(largest_sum)));
 }
 

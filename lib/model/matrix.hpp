@@ -94,5 +94,10 @@ Matrix block_matrix(const std::vector<std::vector<Matrix>>& blocks);
 RealVector multiply(const Matrix& matrix, const RealVector& x, const NumberSystem& numbers);
 /// ⟨x, y⟩ of (11): round each product, then fold from the left.
 Real inner_product(const RealVector& x, const RealVector& y, const NumberSystem& numbers);
+/// Of two vectors of fractions, in one arithmetic, it is a fraction.
+template <std::same_as<Vector> Fractions>
+Rational inner_product(const Fractions& x, const Fractions& y, const NumberSystem& numbers) {
+  return Rational(inner_product(reals(x), reals(y), numbers));
+}
 
 }  // namespace lemmacheck

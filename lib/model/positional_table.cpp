@@ -25,9 +25,11 @@ std::size_t PositionalTable::nonzeros() const {
       wide_cells_.size() - static_cast<std::size_t>(std::ranges::count(wide_cells_, 0));
   for (std::size_t i = 0; i < narrow_cells_.size(); i += 8) {
     std::uint64_t cells = 0;
-    i + 8 <= narrow_cells_.size()
-        ? std::memcpy(&cells, &narrow_cells_[i], 8)
-        : std::memcpy(&cells, &narrow_cells_[i], narrow_cells_.size() - i);
+    if (i + 8 <= narrow_cells_.size()) {
+      std::memcpy(&cells, &narrow_cells_[i], 8);
+    } else {
+      std::memcpy(&cells, &narrow_cells_[i], narrow_cells_.size() - i);
+    }
     const std::uint64_t any = (((cells & low_bits) + low_bits) | cells) & ~low_bits;
     count += (any >> 7U) * 0x0101'0101'0101'0101 >> 56U;
   }
@@ -48,7 +50,10 @@ void PositionalTable::set_bits(Position position, const Block& block, std::size_
     std::size_t rest = bits;
     for (std::size_t c = block.begin - columns_.begin, end = c + block.size; c < end;) {
       std::size_t& page = pages_[page_of(position, c)];
-      if (page == 0) cells.resize((page = cells.size()) + std::min(page_size, columns_.size));
+      if (page == 0) {
+        page = cells.size();
+        cells.resize(page + std::min(page_size, columns_.size));
+      }
       Cell* cell = &cells[page + c % page_size];
       const std::size_t count = std::min(end - c, page_size - c % page_size);
 #pragma GCC unroll 4
@@ -56,7 +61,11 @@ void PositionalTable::set_bits(Position position, const Block& block, std::size_
       c += count;
     }
   };
-  wide_cells_.empty() ? write(narrow_cells_) : write(wide_cells_);
+  if (wide_cells_.empty()) {
+    write(narrow_cells_);
+  } else {
+    write(wide_cells_);
+  }
 }
 
 void PositionalTable::set(Position position, const Block& block, const Vector& values) {

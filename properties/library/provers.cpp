@@ -103,9 +103,9 @@ void check_verdict(const CotProgram& program, const Graph& graph) {
     }
   }
   const Proof proof = prove(program, graph, {.tries_samples = false});
-  RC_TAG(
-      std::array{"verdict: proved", "verdict: refuted", "verdict: unknown, by a softmax of 0/0"}.at(
-          proof.verdict));
+  RC_CLASSIFY(proof.verdict == Proof::proved, "verdict: proved");
+  RC_CLASSIFY(proof.verdict == Proof::refuted, "verdict: refuted");
+  RC_CLASSIFY(proof.verdict == Proof::unknown, "verdict: unknown, by a softmax of 0/0");
   RC_CLASSIFY(proof.verdict == Proof::proved && proof.compared_circuits,
               "circuits: other, but equivalent");
   RC_LOG() << proof.reason;

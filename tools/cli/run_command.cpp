@@ -46,7 +46,11 @@ Word input_for(const Graph& graph, const Call& call) {
   }
   const Word input = symbols_of(call, graph.alphabet, graph.inputs);
   const auto check = [&] { validate_input(graph, input); };
-  call.input_file ? naming_file(*call.input_file, check) : check();
+  if (call.input_file) {
+    naming_file(*call.input_file, check);
+  } else {
+    check();
+  }
   return input;
 }
 

@@ -125,11 +125,12 @@ std::string residual_svg(const Layout& layout, const std::vector<Stage>& stages)
       for (std::size_t i = 0; i < values.size(); ++i) {
         const double x = x_of(k) + cell * static_cast<double>(i);
         const Rational& value = values[i];
-        body += fmt::format(
-            R"(<rect x="{}" y="{}" width="{}" height="24" fill="{}" stroke="#fff"/>)", x, y, cell,
-            value > 0   ? "#b6dcff"
-            : value < 0 ? "#ffd8b5"
-                        : "#f1f3f5");
+        std::string_view colour = "#f1f3f5";
+        if (value > 0) colour = "#b6dcff";
+        if (value < 0) colour = "#ffd8b5";
+        body +=
+            fmt::format(R"(<rect x="{}" y="{}" width="{}" height="24" fill="{}" stroke="#fff"/>)",
+                        x, y, cell, colour);
         body += label(x + cell / 2, y + 16, "middle", value.to_string(),
                       value == 0 ? "#6e7781" : "#1f2328");
       }

@@ -13,8 +13,11 @@ constexpr std::size_t longest_name = 48;
 // Within a quoted label, DOT gives a meaning to quotes, backslashes and entities.
 std::string dot_escaped(const std::string& name) {
   std::string safe;
-  for (const char c : on_one_line(name.substr(0, longest_name)))
-    safe += c == '"' ? "\\\"" : c == '\\' ? "\\\\" : c == '&' ? "&amp;" : std::string(1, c);
+  for (const char c : on_one_line(name.substr(0, longest_name))) {
+    if (c == '"' || c == '\\') safe += '\\';
+    safe += c;
+    if (c == '&') safe += "amp;";
+  }
   return safe + (name.size() > longest_name ? "…" : "");
 }
 

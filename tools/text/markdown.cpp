@@ -14,7 +14,8 @@ std::string plain(const std::string& text) {
     const bool is_markup = std::string_view("\\`*[]|~$#").find(c) != std::string_view::npos ||
                            (c == '_' && std::isalnum(before) == 0);
     if (is_markup) safe += '\\';
-    safe += c == '<' ? "&lt;" : c == '&' ? "&amp;" : std::string(1, c);
+    safe += c == '<' ? "&lt;" : std::string(1, c);
+    if (c == '&') safe += "amp;";
     before = static_cast<unsigned char>(c);
   }
   return safe;

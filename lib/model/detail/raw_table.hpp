@@ -21,7 +21,11 @@ struct RawTable {
         for (std::size_t i = 0; i < count; ++i) out[first + i] = values[page[i]];
       }
     };
-    table.wide_cells_.empty() ? copy(table.narrow_cells_.data()) : copy(table.wide_cells_.data());
+    if (table.wide_cells_.empty()) {
+      copy(table.narrow_cells_.data());
+    } else {
+      copy(table.wide_cells_.data());
+    }
   }
 
   /// Coordinate i of the block gets 1 or −1, by bit i of `bits`.

@@ -259,9 +259,15 @@ void Z3Formulas::add_equation(const Real& x, const z3::expr& y) {
 }
 
 // A norm divides many numbers by one length. They share its inverse, since each further variable
-// makes a nonlinear question much harder.
+// makes a nonlinear question much harder. In F_s each quotient is rounded on its own anyway, and
+// there Z3 does better without the inverse.
 z3::expr Z3Formulas::quotient(const z3::expr& x, const z3::expr& y) {
   if (y.is_numeral() && fraction_of(y) != 0) return x * numeral(1 / fraction_of(y));
+  if (query_.numbers.is_fixed()) {
+    z3::expr result = variable(z3_.real_sort());
+    facts_.push_back(y == 0 || times(result, y) == x);
+    return result;
+  }
   const auto is_of_y = [&](const auto& entry) { return z3::eq(entry.first, y); };
   if (const auto known = std::ranges::find_if(inverses_, is_of_y); known != inverses_.end())
     return times(x, known->second);
