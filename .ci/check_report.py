@@ -27,7 +27,7 @@ function probe(page) {
   const ids = all("[id]").map(element => element.id);
   const facts = {
     sideways: page.documentElement.scrollWidth > width,
-    clipped: all("svg, td, article").filter(element => element.getBoundingClientRect().right > width).length,
+    clipped: all("svg, td:not(.trace td), .trace div, article").filter(element => element.getBoundingClientRect().right > width).length,
     active: all("script, img, iframe, object, link, [src], [onload], [onerror]").length,
     dead_links: all("a").filter(link => !page.getElementById(link.getAttribute("href").slice(1))).length,
     repeated_ids: ids.length - new Set(ids).size,

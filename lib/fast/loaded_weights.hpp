@@ -93,12 +93,12 @@ class LoadedMatrix {
   [[gnu::always_inline]] Value fold(const A& a, const Row& row, std::span<const Value> x) const {
     if (row.end == row.begin + 1)
       return a.multiply(terms_[row.begin].weight, x[terms_[row.begin].column]);
+    // Most of a one-hot state is 0. In a short row of integers, testing for that costs more.
+    const bool skips_zeros = !std::is_integral_v<Value> || row.end > row.begin + 4;
     Value sum = zero_;
     for (std::size_t i = row.begin; i < row.end; ++i) {
       const Value& input = x[terms_[i].column];
-      if constexpr (std::is_same_v<Value, Rational>) {
-        if (input == zero_) continue;  // most of a one-hot state, and fractions are slow
-      }
+      if (skips_zeros && input == zero_) continue;
       sum = a.add(sum, a.multiply(terms_[i].weight, input));
     }
     return sum;

@@ -27,12 +27,14 @@ std::size_t append_unit(FeedForward& network, Terms reads, const Real& bias,
 }  // namespace
 
 void Form::Row::add(const Real& weight, const Row& other) {
+  if (terms.empty()) terms.reserve(other.terms.size());
   for (const Term& term : other.terms) terms.push_back({term.index, weight * term.weight});
   constant += weight * other.constant;
   for (const auto& [its_weight, unit] : other.units) units.emplace_back(weight * its_weight, unit);
 }
 
 Form::Form(const Block& block) {
+  rows_.reserve(block.size);
   for (std::size_t i = 0; i < block.size; ++i) rows_.push_back({.terms = {{block[i], 1}}});
 }
 
@@ -80,6 +82,7 @@ Form operator+(const Form& x, const Form& y) {
 
 Form operator*(const Form& x, const Form& y) {
   Form product;
+  product.rows_.reserve(common_size(x, y));
   for (std::size_t i = 0; i < common_size(x, y); ++i) {
     const Form::Row& left = x.repeated_row(i);
     const Form::Row& right = y.repeated_row(i);

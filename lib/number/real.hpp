@@ -173,7 +173,9 @@ class Real {
   friend Real cos(const Real& x) { return detail::apply(Step::cos, x); }
   friend Real erf(const Real& x) { return detail::apply(Step::erf, x); }
   friend Real floor(const Real& x) { return detail::apply(Step::floor, x); }
-  friend Real relu(const Real& x) { return detail::apply(Step::relu, x); }
+  friend Real relu(const Real& x) {
+    return x.fraction() != nullptr ? relu(x.value_) : detail::apply(Step::relu, x);
+  }
   friend Real abs(const Real& x) { return 2 * relu(x) - x; }
 
   friend Formula operator==(const Real& x, const Real& y) {

@@ -64,7 +64,7 @@ class Prover {
   std::size_t positions() const { return program_.steps == 0 ? 0 : prompt() + program_.steps - 1; }
 
   void compare() {
-    Diagrams diagrams(graph_.alphabet, watch_);
+    Diagrams diagrams(graph_.alphabet, numbers_, watch_);
     PositionRules rules(program_.model, numbers_, diagrams);
     Circuit circuit(graph_.inputs, diagrams);
     const Wire zero = circuit.add(Diagram(), {});

@@ -28,7 +28,7 @@ void Rounding::add_product(Real& sum, const Real& x, const Real& y) const {
 
 RealVector Rounding::round(RealVector x) const {
   for (Real& value : x) {
-    if (!is_plainly(value, 0)) value = numbers.nearest(value);
+    if (!is_plainly(value, 0)) value = round(std::move(value));
   }
   return x;
 }

@@ -10,7 +10,10 @@ namespace lemmacheck::detail {
 struct Rounding {
   const NumberSystem& numbers;
 
-  Real round(const Real& x) const { return is_plainly(x, 0) ? x : numbers.nearest(x); }
+  Real round(Real x) const {
+    const bool is_element = is_plainly(x, 0) || (x.fraction() != nullptr && numbers.is_exact());
+    return is_element ? std::move(x) : numbers.nearest(x);
+  }
   Real add(const Real& x, const Real& y) const;
   Real multiply(const Real& x, const Real& y) const;
   Real divide(const Real& x, const Real& y) const;

@@ -19,6 +19,7 @@ Diagram DiagramScope::on_each(Step step, Diagram x, Diagram y) {
   const auto [entry, is_new] = operators_.try_emplace(step);
   if (is_new) {
     entry->second.zero_is_neutral = step == Step::add;
+    entry->second.zero_absorbs = step == Step::multiply || step == Step::both;
     entry->second.on_leaves = [step](const Real& u, const Real& v) {
       // Where there is no value, `is_undefined` is 1 and any number will do.
       try {
@@ -32,6 +33,7 @@ Diagram DiagramScope::on_each(Step step, Diagram x, Diagram y) {
 }
 
 Real DiagramScope::make(Step step, const Real& x, const Real& y, const Real& z) {
+  if (step == Step::rounded && diagrams_.is_rounded(as_diagram(x))) return x;
   if (step != Step::choice) return as_real(on_each(step, as_diagram(x), as_diagram(y)));
   const Diagram is_then = as_diagram(x);
   const Diagram then = on_each(Step::multiply, is_then, as_diagram(y));

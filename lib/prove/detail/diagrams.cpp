@@ -15,11 +15,12 @@ void Diagrams::spend(std::size_t bytes) {
         "limit of 640 MiB");
 }
 
-Diagram Diagrams::intern(Record record) {
+Diagram Diagrams::intern(Record record, bool is_rounded) {
   const auto [entry, is_new] =
       ids_.try_emplace(std::move(record), Diagram{static_cast<char32_t>(nodes_.size())});
   if (is_new) {
     nodes_.push_back(&entry->first);
+    is_rounded_.push_back(is_rounded);
     spend(96 + 4 * entry->first.size());
   }
   return entry->second;
@@ -29,7 +30,8 @@ Diagram Diagrams::leaf(const Real& value) {
   const auto [entry, is_new] = leaves_.try_emplace(value);
   if (is_new) {
     values_.push_back(value);
-    entry->second = intern({0, static_cast<char32_t>(values_.size() - 1)});
+    const bool is_element = value.fraction() != nullptr && numbers_.contains(*value.fraction());
+    entry->second = intern({0, static_cast<char32_t>(values_.size() - 1)}, is_element);
     spend(128);
   }
   return entry->second;
@@ -40,7 +42,9 @@ Diagram Diagrams::branch(std::size_t variable, const std::function<Diagram(Symbo
   for (Symbol x = 0; x < symbols_; ++x) record[x + 1] = child(x).id;
   const bool are_all_alike = record.find_first_not_of(record[1], 1) == Record::npos;
   if (are_all_alike) return {record[1]};
-  return intern(std::move(record));
+  const bool are_all_rounded =
+      std::all_of(record.begin() + 1, record.end(), [&](char32_t id) { return is_rounded({id}); });
+  return intern(std::move(record), are_all_rounded);
 }
 
 Diagram Diagrams::token(std::size_t variable) {
@@ -49,6 +53,7 @@ Diagram Diagrams::token(std::size_t variable) {
 
 Diagram Diagrams::apply(Operator& operation, Diagram x, Diagram y) {
   if (operation.zero_is_neutral && (x.id == 0 || y.id == 0)) return std::max(x, y);
+  if (operation.zero_absorbs && (x.id == 0 || y.id == 0)) return {};
   const std::uint64_t pair = std::uint64_t{x.id} << 32U | y.id;
   if (const auto known = operation.results.find(pair); known != operation.results.end())
     return known->second;

@@ -28,10 +28,15 @@ class Diagrams {
     std::function<Real(const Real&, const Real&)> on_leaves;
     /// Whether the result is the other operand if one is 0, as in a sum.
     bool zero_is_neutral = false;
+    /// Whether the result is 0 if either operand is, as in a product.
+    bool zero_absorbs = false;
     std::unordered_map<std::uint64_t, Diagram> results{};
   };
 
-  Diagrams(std::size_t symbols, const Watch& watch) : symbols_(symbols), watch_(watch) { leaf(0); }
+  Diagrams(std::size_t symbols, NumberSystem numbers, const Watch& watch)
+      : symbols_(symbols), numbers_(std::move(numbers)), watch_(watch) {
+    leaf(0);
+  }
 
   std::size_t symbols() const { return symbols_; }
 
@@ -44,6 +49,8 @@ class Diagrams {
   /// The operation at every assignment of the variables. One with a single operand ignores y.
   Diagram apply(Operator& operation, Diagram x, Diagram y = {});
 
+  /// Whether each of its values is an element of the arithmetic, so that rounding changes nothing.
+  bool is_rounded(Diagram x) const { return is_rounded_[x.id]; }
   /// The variable that is tested at the root, or 0 for a leaf.
   std::size_t top(Diagram x) const { return nodes_[x.id]->front(); }
   const Real& value(Diagram leaf) const { return values_[(*nodes_[leaf.id])[1]]; }
@@ -57,14 +64,16 @@ class Diagrams {
   // is a string only because the standard library can hash those.
   using Record = std::u32string;
 
-  Diagram intern(Record record);
+  Diagram intern(Record record, bool is_rounded);
   void spend(std::size_t bytes);
 
   std::size_t symbols_;
+  NumberSystem numbers_;
   const Watch& watch_;
   std::size_t bytes_ = 0;
   std::unordered_map<Record, Diagram> ids_;
   std::vector<const Record*> nodes_;
+  std::vector<bool> is_rounded_;  // for each node
   std::map<Real, Diagram, ByFormula> leaves_;
   RealVector values_;
 };
