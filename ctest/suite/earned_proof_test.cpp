@@ -19,14 +19,14 @@ class EarnedProof : public Shell {
 
 TEST_F(EarnedProof, IsAwardedToTrueStatements) {
   const Json all = claims("true.*");
-  EXPECT_EQ(all.size(), 5U);
+  EXPECT_EQ(all.size(), 6U);
   for (const Json& claim : all)
     EXPECT_EQ((Json{claim["verdict"], claim["evidence"]}), (Json{"holds", "proved"})) << claim;
 }
 
 TEST_F(EarnedProof, FalseStatementsAreRefutedByCasesThatReplay) {
   const Json all = claims("false.*");
-  EXPECT_EQ(all.size(), 11U);
+  EXPECT_EQ(all.size(), 13U);
   for (const Json& claim : all) {
     ASSERT_EQ(claim["verdict"], "refuted") << claim;
     write("case.json", claim["counterexample"].dump());
@@ -54,6 +54,11 @@ TEST_F(EarnedProof, EachErrorNamesItsCause) {
       {"error.around_e", "can never be met"},
       {"error.beyond_largest", "can never be met"},
       {"error.branched", "neither true nor false"},
+      {"error.caught", "caught the exception"},
+      {"error.compared_s", "no one s"},
+      {"error.listed_weight", "it in the body"},
+      {"error.negative_epsilon", "the ε of a norm is below 0"},
+      {"error.outlived", "must not outlive it"},
       {"error.dropped", "dropped the solver's answer"},
       {"error.irrational", "no concrete case could be found"},
       {"error.late_division", "by zero"},

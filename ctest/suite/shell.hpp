@@ -35,6 +35,7 @@ class Shell : public testing::Test {
 
   void write(const std::string& name, const std::string& text) const;
   std::string read(const std::string& name) const;
+  std::string path_of(const std::string& name) const { return folder_ / name; }
 
  private:
   std::filesystem::path folder_;

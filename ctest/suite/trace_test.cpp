@@ -51,6 +51,13 @@ TEST_F(Traces, ShowEachHeadAndWhatEachLayerChanged) {
 )"));
 }
 
+TEST_F(Traces, NameEachHeadsRuleAndShowHiddenUnits) {
+  const std::string text = run(see_why("encoded")).out;
+  EXPECT_TRUE(contains(text, "Layer 1, head 1 (rule leftmost_hard, mask strictly_causal)"));
+  EXPECT_TRUE(contains(text, "Layer 2, hidden units\n  position  value\n  1         (1, 0)\n"));
+  EXPECT_TRUE(contains(run(see_why("undefined")).out, "These stayed 0: <found>."));
+}
+
 TEST_F(Traces, CanBeNarrowed) {
   const std::string command = see_why("looped");
   EXPECT_TRUE(contains(run(command).out, "Pass 3: a transformer on 2 positions"));
@@ -59,7 +66,7 @@ TEST_F(Traces, CanBeNarrowed) {
       contains(text, "Layer 2, after feed-forward\n  position  place_i\n  2         32/9\n\n"));
   for (const char* other : {"Pass 1", "Pass 3", "Layer 1", "Embedding"})
     EXPECT_FALSE(contains(text, other));
-  EXPECT_TRUE(contains(run(command + " --layer 9").out, "no such pass, layer or position"));
+  EXPECT_TRUE(contains(run(command + " --layer 9").out, "There is no layer 9: the last is 2."));
   EXPECT_TRUE(is_refused(command + " --position 0", "--position"));
   EXPECT_TRUE(is_refused("traces replay cases/*.json --layer 1", "--trace"));
 }

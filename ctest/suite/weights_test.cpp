@@ -1,5 +1,7 @@
 // Other people's weights: forward, run --weights, and the export for TransformerLens.
 
+#include <lemmacheck.hpp>
+
 #include "ctest/suite/weight_file.hpp"
 
 namespace lemmacheck::test {
@@ -22,6 +24,14 @@ TEST_F(Weights, GiveLogitsInTheDocumentedFormat) {
   EXPECT_EQ(forward("--input 01")["arithmetic"], "float64");
   const std::string traced = run("lemmacheck forward w --input 1 --trace").out;
   EXPECT_EQ(line_after(traced, "embedding"), "(-2, 1/4)");
+}
+
+TEST_F(Weights, LoadIntoAClaim) {
+  save();
+  const Transformer model = load_safetensors(path_of("w"), path_of("config"));
+  EXPECT_EQ(encode(model, {0, 1}, NumberSystem::exact()).back().logits,
+            (RealVector{Real(-15, 8), -2}));
+  EXPECT_TRUE(refuses([&] { load_safetensors(path_of("missing")); }, "cannot open"));
 }
 
 TEST_F(Weights, InTheRealsComeWithABound) {

@@ -5,6 +5,7 @@
 #include "ctest/unit/errors.hpp"
 #include "ctest/unit/reals.hpp"
 #include "formats/codec.hpp"
+#include "lib/number/detail/node.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -70,6 +71,8 @@ TEST_F(Roots, OfFractionsHaveOneFormulaEach) {
   EXPECT_EQ((3 / sqrt(Real(8))).formula(), "3/4 2 sqrt *");
   EXPECT_EQ((sqrt(Real(6)) * sqrt(Real(10))).formula(), "2 15 sqrt *");
   EXPECT_EQ((two + sqrt(Real(18)) - 3 * two).formula(), "2 sqrt");
+  EXPECT_EQ(detail::surd_text(-sqrt(Real(9, 8))), "-3√2/4");
+  EXPECT_EQ(detail::surd_text(two), "√2");
   EXPECT_EQ((two * sqrt(Real(50))).formula(), "10");
   EXPECT_EQ((two + sqrt(Real(3))).formula(), "2 sqrt 3 sqrt +");
 }

@@ -66,10 +66,10 @@ void compare_in(const Solver& solver, const Meeting& meeting, const Vector& x,
     is_right = is_right && are_within({y[i]}, around.low, around.high);
   }
   // With an unknown s and no split into cases, a norm can take Z3 more than any budget.
-  constexpr unsigned effort = 10'000'000;
-  const Answer answer = solver.prove(is_right, effort);
-  const bool is_too_hard = meeting.is_among_all && !solver.theory().splits_into_cases &&
-                           answer.reason.ends_with("canceled");
+  const bool may_be_too_hard = meeting.is_among_all && !solver.theory().splits_into_cases;
+  const Answer answer = solver.prove(is_right, Solver::usual_effort / (may_be_too_hard ? 10 : 1));
+  const bool is_too_hard =
+      may_be_too_hard && answer.reason.find("used up its effort") != std::string::npos;
   EXPECT_TRUE(is_too_hard || is(Answer::proved, answer))
       << "it allows another result: " << answer.reason;
   EXPECT_TRUE(is(Answer::refuted, solver.prove(!is_right))) << "it rules out the real result";
@@ -157,6 +157,21 @@ TEST_F(Encoding, Roots) {
   for (const Meeting& meeting : meetings) {
     for (const Rational& x : meeting.boundaries()) compare(meeting, {x}, all, all);
   }
+}
+
+TEST_F(Encoding, IfAndOnlyIf) {
+  compare_on_pairs(
+      [](const RealVector& v, const NumberSystem&) {
+        const bool p = v[0] > 0;
+        const bool q = v[1] > 0;
+        return RealVector{truth(p == q), truth(p != q), truth(p), truth(!q), p ? v[0] : v[1]};
+      },
+      [](const RealVector& v, const Solver&) {
+        const Formula p = v[0] > 0;
+        const Formula q = v[1] > 0;
+        const bool yes = true;
+        return RealVector{p == q, p != q, p == yes, yes != q, choose(p, v, {v[1], 0})[0]};
+      });
 }
 
 TEST_F(Encoding, FloorsAndChoices) {

@@ -38,6 +38,7 @@ TEST_F(Forms, TermsOutsideAUnitAndStepsAreComputedToo) {
   EXPECT_EQ(evaluate(network(h, {{t, 5 - 2 * z.part(1)}}), {9, -4, 9}, exact),
             (RealVector{0, 0, 13}));
   EXPECT_EQ(evaluate(network(h, {{z, z >= t}}), {1, Real(1, 2), 1}, exact), (RealVector{1, 0, 0}));
+  EXPECT_EQ(evaluate(network(h, {{z, abs(z - t)}}), {1, 5, 3}, exact), (RealVector{2, 2, 0}));
   const Form shared = relu(t);
   EXPECT_EQ(network(h, {{z, shared}, {t, -shared}}).units(), 1U);
 }

@@ -42,6 +42,19 @@ TEST(Maps, NeedAValueOnlyOnTheSideThatIsChosen) {
   EXPECT_THROW(careless({0}), std::domain_error);
 }
 
+TEST(Maps, HaveNoValueWhereAPartThatCancelsHasNone) {
+  const std::vector<Real (*)(const Real&)> cancelling{
+      [](const Real& x) { return 0 / x; }, [](const Real& x) { return 0 * (1 / x + 1); },
+      [](const Real& x) { return 1 / x - 1 / x; },
+      [](const Real& x) { return choose(1 / x > 1, 0, 0); },
+      [](const Real& x) { return Real(1 / x < 1 / x); }};
+  for (const auto function : cancelling) {
+    const VectorMap map = [=](const RealVector& x) { return function(x[0]); };
+    EXPECT_EQ(map({3}), RealVector{0});
+    EXPECT_THROW(map({0}), std::domain_error);
+  }
+}
+
 TEST(Maps, OfThePositionMeanWhatPapersWrite) {
   Transformer model{.word_embedding = Matrix(1, 2)};
   model.layout.add("x", 2);

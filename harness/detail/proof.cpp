@@ -36,6 +36,19 @@ Values moved_to(const Solver& solver, Earlier values) {
   return moved;
 }
 
+// Only a placeholder may stand for an unknown. Any other would lose what it was computed from.
+void require_plain_lists(const std::vector<Field>& fields, Earlier values) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto* number = std::any_cast<Real>(&values[i]);
+    const auto* vector = std::any_cast<RealVector>(&values[i]);
+    const bool is_known =
+        (number == nullptr || number->is_known()) && (vector == nullptr || vector->is_known());
+    if (!is_known && fields[i].is_open == nullptr)
+      throw NotProved("the listed value " + fields[i].name +
+                      " depends on s or on an unknown: compute it in the body");
+  }
+}
+
 void run_or_discard(const Body& body, const Values& values) {
   if (pass_observer != nullptr) pass_observer->on_restart();
   try {
@@ -91,16 +104,18 @@ const Solver& solver_in(Earlier values) {
   return std::any_cast<const Solver&>(*std::ranges::find_if(values, is_solver));
 }
 
-Body earning(Body body) {
-  return [body = std::move(body)](Earlier values) {
+Body earning(Body body, std::vector<Field> fields) {
+  return [body = std::move(body), fields = std::move(fields)](Earlier values) {
     proposed_case.reset();
+    require_plain_lists(fields, values);
     std::optional<Outcome> own;  // of the case as it is given, which runs first
     const Answer answer = earn(renewed(solver_in(values)), [&](const Solver& solver) {
       const Values moved = moved_to(solver, values);
       if (own) return ending_of(observe_chosen_case(body, moved));
       return ending_of(own.emplace(observe([&] { run_or_discard(body, moved); })));
     });
-    if (own->discarded_by) throw rc::GenerationFailure(*own->discarded_by);
+    if (own->discarded_by && answer.verdict != Answer::refuted)
+      throw rc::GenerationFailure(*own->discarded_by);
     add_tags(own->tags);
     if (answer.verdict == Answer::unknown) throw NotProved(answer.reason);
     if (answer.verdict == Answer::proved) return;

@@ -33,7 +33,7 @@ std::vector<CaseSpace> with_unknowns(std::vector<CaseSpace> spaces, const std::s
 
 /// The body of a proof, which passes only if the proof is earned. It fails as the body does on a
 /// plain case, and otherwise throws NotProved.
-Body earning(Body body);
+Body earning(Body body, std::vector<Field> fields);
 /// That plain case, from the last run that had one.
 inline thread_local std::optional<Values> proposed_case;
 

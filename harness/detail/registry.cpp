@@ -144,7 +144,7 @@ void register_claim(const Spec& spec, const std::vector<CaseSpace>& spaces, cons
   for (const CaseSpace& space : spaces) {
     const bool is_twin = spaces.size() > 1 && space.arithmetic == "exact";
     Body run = spec.evidence == Evidence::proved ? heeding_answers(body) : body;
-    if (space.has_solver) run = earning(body);
+    if (space.has_solver) run = earning(body, space.fields);
     Spec& added =
         declared().claims.emplace_back(RegisteredClaim{spec, space, run, file, line, is_twin}).spec;
     if (space.has_solver)

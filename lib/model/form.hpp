@@ -77,6 +77,11 @@ template <class Blocks>
 Form relu(const Blocks& x) {
   return Form(x).activated(Activation::relu);
 }
+template <class Blocks>
+  requires std::same_as<Blocks, Block> || std::same_as<Blocks, Form>
+Form abs(const Blocks& x) {
+  return relu(x) + relu(-x);
+}
 /// 1[x ≥ y], as units with the step activation.
 inline Form operator>=(const Form& x, const Form& y) { return (x - y).activated(Activation::step); }
 

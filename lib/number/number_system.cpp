@@ -45,6 +45,7 @@ std::string NumberSystem::name() const {
 void NumberSystem::refuse_precision() const {
   if (!is_fixed())
     throw std::logic_error(name() + " arithmetic has no precision s and no largest element");
+  ++detail::guesses_refused;
   detail::refuse(
       "a proof for every precision has no one s: use bits(), largest(), step() and nearest(x), "
       "which give reals, or list the precisions");
@@ -120,7 +121,10 @@ Real NumberSystem::nearest_irrational(const Real& x) const {
 }
 
 bool operator==(const NumberSystem& a, const NumberSystem& b) {
-  return a.kind_ == b.kind_ && detail::is_same_formula(a.bits_, b.bits_);
+  if (a.kind_ != b.kind_) return false;
+  if (detail::is_same_formula(a.bits_, b.bits_)) return true;
+  if (!a.bits_.is_known() || !b.bits_.is_known()) a.refuse_precision();
+  return false;
 }
 
 std::ostream& operator<<(std::ostream& out, const NumberSystem& numbers) {

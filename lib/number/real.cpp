@@ -9,7 +9,10 @@ using detail::RealNode;
 
 Formula::Formula(const Real& indicator) {
   if (indicator.is_known()) {
-    truth_ = indicator.sign() != 0;
+    truth_ = detail::is_plainly(indicator, 1);
+    if (!truth_ && !detail::is_plainly(indicator, 0))
+      throw std::invalid_argument("only 0 and 1 stand for statements, so compare " +
+                                  indicator.to_string() + " with something");
   } else {
     node_ = detail::Shared<RealNode>(RealNode::of(indicator));
   }
@@ -20,6 +23,7 @@ Formula Formula::joined(detail::Step step, const Formula& other) const {
 }
 
 bool Formula::refuse_to_guess() {
+  ++detail::guesses_refused;
   throw std::invalid_argument(
       "C++ cannot branch on an unknown, since a statement about it is neither true nor false yet. "
       "Use choose(condition, then, otherwise); before && or ||, put the statement first");

@@ -103,6 +103,24 @@ class Formula {
   detail::Shared<detail::RealNode> node_;
 };
 
+namespace detail {
+template <class P, class Q>
+concept AreStatements = std::convertible_to<P, Formula> && std::convertible_to<Q, Formula> &&
+                        (std::same_as<P, Formula> || std::same_as<Q, Formula>);
+}  // namespace detail
+
+/// p if and only if q.
+template <class P, class Q>
+  requires detail::AreStatements<P, Q>
+Formula operator==(const P& p, const Q& q) {
+  return (Formula(p) && q) || (!Formula(p) && !Formula(q));
+}
+template <class P, class Q>
+  requires detail::AreStatements<P, Q>
+Formula operator!=(const P& p, const Q& q) {
+  return !(p == q);
+}
+
 /// An exact real number: a fraction, or a formula in fractions and unknowns. Whatever depends on no
 /// unknown is computed at once, so the same code checks one case and states a theorem.
 ///

@@ -105,6 +105,12 @@ RealVector detail::scaled(const Real& factor, RealVector x) {
   return x;
 }
 
+RealVector detail::chosen(const Formula& condition, RealVector then, const RealVector& otherwise) {
+  require_size("the second vector", otherwise.size(), then.size());
+  for (std::size_t i = 0; i < then.size(); ++i) then[i] = choose(condition, then[i], otherwise[i]);
+  return then;
+}
+
 Real dot(const RealVector& x, const RealVector& y) {
   detail::require_size("the second vector", y.size(), x.size());
   return std::inner_product(x.begin(), x.end(), y.begin(), Real());

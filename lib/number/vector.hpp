@@ -60,6 +60,7 @@ Vector operator*(const Rational& factor, const Vector& x);
 namespace detail {
 RealVector added(RealVector x, const RealVector& y);
 RealVector scaled(const Real& factor, RealVector x);
+RealVector chosen(const Formula& condition, RealVector then, const RealVector& otherwise);
 }  // namespace detail
 /// The same if a side holds reals.
 template <std::convertible_to<RealVector> Left, std::convertible_to<RealVector> Right>
@@ -71,6 +72,11 @@ template <std::convertible_to<Real> Left, std::convertible_to<RealVector> Right>
   requires std::same_as<Left, Real> || std::same_as<Right, RealVector>
 RealVector operator*(const Left& factor, const Right& x) {
   return detail::scaled(factor, x);
+}
+/// `then` where the condition is true, and `otherwise` elsewhere.
+template <std::same_as<RealVector> Reals>
+RealVector choose(const Formula& condition, const Reals& then, const Reals& otherwise) {
+  return detail::chosen(condition, then, otherwise);
 }
 Real dot(const RealVector& x, const RealVector& y);
 /// The index of the largest coordinate, the first on a tie.

@@ -35,7 +35,7 @@ inline Form unless(const Form& off, const Form& x) { return relu(x - off) - relu
 
 /// Σ|x_k|. Of a normalised difference, it is 0 if the two sides are equal, and otherwise at
 /// least 1. So a network can test two hashes for equality, however close they come.
-inline Form size_of(const Form& x) { return sum(relu(x) + relu(-x)); }
+inline Form size_of(const Form& x) { return sum(abs(x)); }
 
 /// Saturated attention under the strict mask.
 inline Head saturated(Head head) {

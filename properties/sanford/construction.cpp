@@ -7,11 +7,6 @@ RealVector on_circle(const Real& units, const Real& full_turn) {
   return sinusoid(units / full_turn, {2 * Real::pi()});
 }
 
-RealVector choose_vector(const Formula& condition, RealVector then, const RealVector& otherwise) {
-  for (std::size_t c = 0; c < then.size(); ++c) then[c] = choose(condition, then[c], otherwise[c]);
-  return then;
-}
-
 // A causal softmax head whose best score leads by at least that of half a unit on the circle. By
 // Lemma A.2 it then fetches within 1/4, since no value is above `most`.
 Head scaled_head(const VectorMap& query, const VectorMap& key, const Form& value, std::size_t most,
@@ -36,7 +31,7 @@ Head look_up(std::size_t n, const std::function<Real(const RealVector&)>& tau, c
   const auto query = [=](const RealVector& x) { return on_circle(tau(x), n); };
   const auto key = [=](const RealVector& x) {
     const Real& i = x[h.index[0]];
-    return choose_vector(i == 0, {0, 0}, on_circle(i, n));
+    return choose(i == 0, {0, 0}, on_circle(i, n));
   };
   return scaled_head(query, key, stacked({first, second}), n, n);
 }
@@ -52,7 +47,7 @@ Head last_occurrence(std::size_t n, std::size_t symbols, const Block& mu_1, cons
     const RealVector of_start{0, 0, on_circle(angles.start, full_turn)[0]};
     const RealVector never_wins{0, 0, -2};
     const RealVector of_symbol = joined({on_circle(angles.of(symbol, i), full_turn), {0}});
-    return choose_vector(i == 0, of_start, choose_vector(symbol == 0, never_wins, of_symbol));
+    return choose(i == 0, of_start, choose(symbol == 0, never_wins, of_symbol));
   };
   return scaled_head(query, key, stacked({h.index, h.symbol}), std::max(n, symbols), full_turn);
 }

@@ -38,15 +38,14 @@ std::string position_text(const CotProgram& program, Position position, const Tr
 }
 
 // Reads the model's own flags and slots, and lists the nodes that were not ready before.
-std::string readiness_text(const LatentPlan& plan, const Vector& state,
+std::string readiness_text(const LatentPlan& plan, const RealVector& state,
                            std::vector<bool>& was_ready) {
   std::string fresh;
   for (std::size_t i = 0; i < plan.waiting.size; ++i) {
     if (was_ready[i] || state[plan.waiting[i]] != 0) continue;
     was_ready[i] = true;
-    const Vector slot = slice(state, plan.value(i + 1));
     fresh += fmt::format("{} v{} = {}", fresh.empty() ? "; new:" : ",", i + 1,
-                         std::ranges::max_element(slot) - slot.begin());
+                         index_of_largest(slice(state, plan.value(i + 1))));
   }
   return fmt::format("{} of {} nodes are ready{}\n", std::ranges::count(was_ready, true),
                      was_ready.size(), fresh);
@@ -71,7 +70,7 @@ ModelRun run_latent(const Graph& graph, const Word& input, const ModelOptions& o
   ProgressLine line;
   std::vector<bool> was_ready(graph.size());
   LatentDecodeOptions decoding{options.engine.value_or(Engine::fast)};
-  decoding.on_pass = [&](std::size_t pass, const Vector& state) {
+  decoding.on_pass = [&](std::size_t pass, const RealVector& state) {
     ++passes;
     const std::string label = fmt::format("{} {}", iteration_of(options.kind), pass);
     if (options.trace) options.trace(label + ": " + readiness_text(plan, state, was_ready));

@@ -87,7 +87,7 @@ std::string table_html(const std::vector<Row>& rows) {
   return fmt::format(
       R"(<p class="quiet">A claim is about a step as <i>printed</i>, one <i>reading</i>
 of a gap in the text, the <i>repaired</i> step, or the <i>library</i> itself. A refuted claim is a
-fault only if a finding cites it. The others are wrong <i>on purpose</i>: each is {}.
+fault only if a finding cites it. Unless it is UNEXPECTED, any other is wrong <i>on purpose</i>: it is {}.
 Where a claim holds,
 <i>sampled</i> is evidence and not proof; <i>exhaustive</i> and <i>proved</i> cover the stated domain.
 A claim <i>runs as weights</i> if each model that it ran holds only weights, <i>with a map</i> if a formula

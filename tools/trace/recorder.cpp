@@ -6,6 +6,7 @@
 
 #include "harness/detail/workers.hpp"
 #include "lib/model/detail/attention.hpp"
+#include "lib/model/detail/sublayers.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -15,6 +16,7 @@ std::size_t numbers_in(const RecordedPosition& recorded) {
   for (const std::vector<Attention>& heads : recorded.attention) {
     for (const Attention& head : heads) count += 2 * head.seen.size;
   }
+  for (const RealVector& units : recorded.hidden_units) count += units.size();
   return count;
 }
 
@@ -32,7 +34,9 @@ bool has_unknowns(const NumberSystem& numbers) {
 Attention attention_at(const Transformer& model, const NumberSystem& numbers, Mask usual_mask,
                        const std::vector<Trace>& traces, HeadIndex index, std::size_t i) {
   const Head& head = model.layers[index.layer].heads[index.head];
-  Attention attention{visible(head.mask.value_or(usual_mask), i, traces.size())};
+  const Mask mask = head.mask.value_or(usual_mask);
+  Attention attention{head.rule.value_or(usual_rule(numbers)), mask,
+                      visible(mask, i, traces.size())};
   for (std::size_t j = attention.seen.begin; j < attention.seen.end(); ++j) {
     const std::vector<LayerTrace>& layers = traces[j].layers;
     if (layers.size() <= index.layer || layers[index.layer].heads.size() <= index.head)
@@ -40,21 +44,33 @@ Attention attention_at(const Transformer& model, const NumberSystem& numbers, Ma
   }
   try {
     attention.scores = scores_at({numbers}, head, index, traces, i, attention.seen);
-    const Rule rule = head.rule.value_or(usual_rule(numbers));
-    attention.weights = weights_of({numbers}, rule, attention.scores).value_or(RealVector());
+    attention.weights =
+        weights_of({numbers}, attention.rule, attention.scores).value_or(RealVector());
   } catch (const std::exception&) {
     attention.weights.clear();
   }
   return attention;
 }
 
+RealVector hidden_units_of(const Layer& layer, const LayerTrace& trace,
+                           const NumberSystem& numbers) {
+  if (layer.map || trace.after_feed_forward.empty()) return {};
+  const Rounding a{numbers};
+  return activations(a, layer.feed_forward,
+                     normalised(a, layer.before_feed_forward, trace.after_attention));
+}
+
 RecordedPosition record_position(const Transformer& model, const NumberSystem& numbers,
-                                 Mask usual_mask, const std::vector<Trace>& traces, std::size_t i) {
+                                 const Extent& extent, const std::vector<Trace>& traces,
+                                 std::size_t i) {
   RecordedPosition recorded{i + 1, traces[i]};
   for (std::size_t l = 0; l < traces[i].layers.size(); ++l) {
     std::vector<Attention>& heads = recorded.attention.emplace_back();
     for (std::size_t h = 0; h < traces[i].layers[l].heads.size(); ++h)
-      heads.push_back(attention_at(model, numbers, usual_mask, traces, {l, h}, i));
+      heads.push_back(attention_at(model, numbers, extent.usual_mask, traces, {l, h}, i));
+    RealVector& units = recorded.hidden_units.emplace_back();
+    if (extent.first_layer <= l && l < extent.end_layer)
+      units = hidden_units_of(model.layers[l], traces[i].layers[l], numbers);
   }
   return recorded;
 }
@@ -93,11 +109,12 @@ void Recorder::on_pass(const Transformer& model, const NumberSystem& numbers, co
   if (pass == nullptr) return;
   pass->layout = model.layout;
   pass->length = traces.size();
+  pass->layers = model.layers.size();
   pass->extent = extent;
   pass->source = &traces;
   for (std::size_t i = extent.finished; i < traces.size(); ++i) {
     if (choice_.position.value_or(i + 1) != i + 1 || traces[i].embedding.empty()) continue;
-    pass->positions.push_back(record_position(model, numbers, extent.usual_mask, traces, i));
+    pass->positions.push_back(record_position(model, numbers, extent, traces, i));
     numbers_kept_ += numbers_in(pass->positions.back());
   }
   keep_within_budget();

@@ -9,6 +9,8 @@ namespace lemmacheck::detail {
 
 /// What one head made of the positions that it saw. The weights are empty if they have no value.
 struct Attention {
+  Rule rule;
+  Mask mask;
   Block seen;
   RealVector scores;
   RealVector weights;
@@ -18,6 +20,7 @@ struct RecordedPosition {
   Position position;
   Trace trace;
   std::vector<std::vector<Attention>> attention;  ///< by layer and head
+  std::vector<RealVector> hidden_units;           ///< by layer; none where no network ran
 };
 
 /// A run of a transformer, which has positions, or of one part of a model, which has vectors.
@@ -30,6 +33,7 @@ struct RecordedPass {
   PassObserver::NamedVectors vectors{};
 
   std::size_t length = 0;  ///< how many positions ran, whether or not they were kept
+  std::size_t layers = 0;
   Extent extent{};
   /// A decoder's steps are one pass. They are told by the traces that they share.
   const void* source = nullptr;

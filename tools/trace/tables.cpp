@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/text.hpp"
+#include "lib/model/detail/names.hpp"
 #include "lib/number/detail/node.hpp"
 #include "tools/trace/recorder.hpp"
 
@@ -15,12 +16,15 @@ bool is_zero(const Real& x) { return is_plainly(x, 0); }
 
 std::string cell_text(const RealVector& x) {
   constexpr std::size_t longest_dense = 8;
-  if (x.size() == 1) return x.front().to_string();
+  if (x.size() == 1) return surd_text(x.front());
+  std::vector<std::string> all;
   std::vector<std::string> nonzeros;
   for (std::size_t c = 0; c < x.size(); ++c) {
-    if (!is_zero(x[c])) nonzeros.push_back(fmt::format("{}: {}", c + 1, x[c].to_string()));
+    all.push_back(surd_text(x[c]));
+    if (!is_zero(x[c])) nonzeros.push_back(fmt::format("{}: {}", c + 1, all.back()));
   }
-  if (x.size() <= longest_dense || 3 * nonzeros.size() > x.size()) return to_string(x);
+  if (x.size() <= longest_dense || 3 * nonzeros.size() > x.size())
+    return fmt::format("({})", fmt::join(all, ", "));
   return nonzeros.empty() ? "0" : fmt::format("{{{}}}", fmt::join(nonzeros, ", "));
 }
 
@@ -60,7 +64,7 @@ std::vector<TraceTable::Cell> cells_of(const RealVector& values, const Block& se
   std::vector<TraceTable::Cell> cells(columns);
   for (std::size_t j = 0; j < seen.size; ++j) {
     TraceTable::Cell& cell = cells[seen[j]];
-    cell.text = values.empty() ? "none" : values[j].to_string();
+    cell.text = values.empty() ? "none" : surd_text(values[j]);
     if (are_weights && !values.empty()) cell.attention = values[j].to_double();
   }
   return cells;
@@ -80,11 +84,6 @@ struct PassTables {
 
   bool shows_layer(std::size_t number) const { return choice.layer.value_or(number) == number; }
 
-  std::size_t layers() const {
-    std::size_t most = 0;
-    for (const RecordedPosition& at : pass.positions) most = std::max(most, at.trace.layers.size());
-    return most;
-  }
   bool ran_layer(std::size_t l) const {
     return pass.extent.first_layer <= l && l < pass.extent.end_layer;
   }
@@ -128,7 +127,11 @@ struct PassTables {
     }
     if (reached.empty()) return {};
 
-    TraceTable vectors{name, "position", {"query", "key", "value", "fetched"}};
+    const Attention& first = reached.front()->attention[l][h];
+    TraceTable vectors{fmt::format("{} (rule {}, mask {})", name, name_in(rule_names, first.rule),
+                                   name_in(mask_names, first.mask)),
+                       "position",
+                       {"query", "key", "value", "fetched"}};
     TraceTable scores{name + ", scores", "position", numbered_columns(columns)};
     TraceTable weights{name + ", weights", "position", numbered_columns(columns)};
     for (const RecordedPosition* at : reached) {
@@ -158,6 +161,12 @@ struct PassTables {
         step_table(fmt::format("Layer {}, after attention", l + 1),
                    [&](const Trace& trace) { return attention_step(trace, l); });
     if (!tables.empty() || !attention.rows.empty()) tables.push_back(attention);
+    TraceTable units{fmt::format("Layer {}, hidden units", l + 1), "position", {"value"}};
+    for (const RecordedPosition& at : pass.positions) {
+      if (l < at.hidden_units.size() && !at.hidden_units[l].empty())
+        units.rows.push_back(row_at(at, {{cell_text(at.hidden_units[l])}}));
+    }
+    if (!units.rows.empty()) tables.push_back(units);
     tables.push_back(step_table(fmt::format("Layer {}, after feed-forward", l + 1),
                                 [&](const Trace& trace) { return feed_forward_step(trace, l); }));
     return tables;
@@ -171,13 +180,13 @@ struct PassTables {
         return Change{"", nullptr, &trace.embedding};
       }));
     }
-    for (std::size_t l = 0; l < layers(); ++l) {
+    for (std::size_t l = 0; l < pass.layers; ++l) {
       if (ran_layer(l) && shows_layer(l + 1))
         std::ranges::move(layer_tables(l), std::back_inserter(tables));
     }
     TraceTable output{"Output", "position", {"logits", "decoded"}};
     for (const RecordedPosition& at : pass.positions) {
-      if (at.trace.logits.empty() || !shows_layer(layers() + 1)) continue;
+      if (at.trace.logits.empty() || !shows_layer(pass.layers + 1)) continue;
       output.rows.push_back(
           row_at(at, {{cell_text(at.trace.logits)}, {Real(at.trace.decoded).to_string()}}));
     }
@@ -247,6 +256,12 @@ struct PassTables {
         fmt::format("Where it failed: pass {}, position {}", pass.number, at.position),
         {blocks_table({"What each step changed there", "step"}, pass.layout, steps,
                       failed_at.block)}};
+    std::vector<std::string> always_zero;
+    for (const auto& [name, block] : pass.layout.blocks()) {
+      if (std::ranges::count(lead.tables.front().columns, name) == 0) always_zero.push_back(name);
+    }
+    if (!always_zero.empty())
+      lead.tables.push_back({fmt::format("These stayed 0: {}.", fmt::join(always_zero, ", "))});
     if (columns > 0) lead.tables.push_back(heads);
     return lead;
   }
@@ -271,16 +286,34 @@ std::optional<TraceSection> lead_of(const PassTables& tables, std::size_t passes
                       tables.part_tables()};
 }
 
-std::vector<TraceTable> remarks_on(const Recording& recording, const TraceView& view) {
+std::string why_nothing_is_chosen(const Recording& recording, const TraceChoice& choice) {
+  if (choice.pass > recording.passes_run)
+    return fmt::format("There is no pass {}: the last is {}.", *choice.pass, recording.passes_run);
+  std::size_t positions = 0;
+  std::size_t layers = 0;
+  for (const RecordedPass& pass : recording.passes) {
+    positions = std::max(positions, pass.length);
+    layers = std::max(layers, pass.layers);
+  }
+  if (positions == 0) return "Only parts of a model ran, which have no layers or positions.";
+  if (choice.position > positions)
+    return fmt::format("There is no position {}: the last is {}.", *choice.position, positions);
+  if (choice.layer > layers)
+    return fmt::format("There is no layer {}: the last is {}.", *choice.layer, layers);
+  return "No pass reached that layer at that position.";
+}
+
+std::vector<TraceTable> remarks_on(const Recording& recording, const TraceChoice& choice,
+                                   const TraceView& view) {
+  if (recording.passes_run == 0) {
+    return {{recording.had_unknowns
+                 ? "This case ran its weights only on unknowns, which have no values to show."
+                 : "This case runs no weights."}};
+  }
   std::vector<TraceTable> remarks;
   const auto is_empty = [](const TraceSection& section) { return section.tables.empty(); };
-  if (recording.passes_run == 0) {
-    remarks.push_back({"This case runs no weights."});
-  } else if (std::ranges::all_of(view, is_empty)) {
-    remarks.push_back(
-        {fmt::format("There is no such pass, layer or position. The case has {} pass{}.",
-                     recording.passes_run, recording.passes_run == 1 ? "" : "es")});
-  }
+  if (std::ranges::all_of(view, is_empty))
+    remarks.push_back({why_nothing_is_chosen(recording, choice)});
   if (recording.had_unknowns)
     remarks.push_back(
         {"The case has unknowns. These passes are of the last plain case that ran for it."});
@@ -306,7 +339,7 @@ TraceView view_of(const Recording& recording, const Where& failed_at, const Trac
     if (pass.length == 0 && (choice.layer || choice.position)) continue;
     view.push_back(PassTables{pass, choice, &pass == failed ? failed_at : Where()}.section());
   }
-  std::vector<TraceTable> remarks = remarks_on(recording, view);
+  std::vector<TraceTable> remarks = remarks_on(recording, choice, view);
   if (failed != nullptr && failed->length > 1 && !failed_at.position && !is_narrowed)
     remarks.push_back(
         {"The assertion names no position. With one, as in {\"step\", i}, the trace opens there."});

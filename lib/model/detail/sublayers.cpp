@@ -55,6 +55,7 @@ RealVector rotated(const Rounding& a, RealVector x, const RealVector& rotary, Po
 
 RealVector normalised(const Rounding& a, const Norm& norm, const RealVector& x) {
   if (norm.epsilon.is_known() && norm.epsilon < 0) refuse("the ε of a norm is below 0");
+  require({norm.epsilon >= 0, "the ε of a norm is below 0"});
   std::vector<RealVector> parts;
   if (norm.projections.empty()) parts.push_back(divided_by_its_length(a, norm, x));
   for (const Matrix& projection : norm.projections)

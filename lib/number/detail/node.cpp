@@ -102,6 +102,7 @@ std::size_t index_of(const Real& unknown) {
 Real new_argument(std::string name) { return new_unknown(std::move(name), nullptr, 0, 0); }
 
 void refuse_unknown(const Real& x) {
+  ++guesses_refused;
   refuse(
       "C++ needs a number here, but {} depends on an unknown. Keep it a Real, and branch with "
       "choose(condition, then, otherwise)",

@@ -46,8 +46,9 @@ struct RealNode : Counted {
   bool is_known = true;
 
   // These are about the unknowns in it.
-  bool is_fraction = false;   ///< whatever their values are
-  bool has_argument = false;  ///< one is the argument of a map that is being traced
+  bool is_fraction = false;     ///< whatever their values are
+  bool has_argument = false;    ///< one is the argument of a map that is being traced
+  bool may_lack_value = false;  ///< for some values of those arguments
   std::weak_ptr<Scope> scope;
 
  private:
@@ -61,7 +62,8 @@ inline Step step_of(const Real& x) {
 }
 inline bool is_function(Step step) { return Step::sqrt <= step && step <= Step::erf; }
 inline bool is_statement(Step step) { return step >= Step::at_most; }
-/// Null if they have no unknown of a scope. Throws std::invalid_argument if they have those of two.
+/// Null if they have no unknown of a scope. Throws std::invalid_argument if they have those of two,
+/// or of one that has ended.
 std::shared_ptr<Scope> scope_of(const Real& x, const Real& y = {}, const Real& z = {});
 /// None for a fraction, π, a root of a polynomial and an unknown.
 RealVector operands_of(const Real& x);
@@ -97,11 +99,17 @@ void require(const Need& need);
 /// As `apply`, but it leaves the operation's need to the caller.
 Real compute(Step step, const Real& x, const Real& y = {}, const Real& z = {});
 
+/// How often this thread was refused a number or a truth that depends on an unknown. Code that
+/// catches such a refusal goes on in a way that no real case would, so a proof must have none.
+inline thread_local std::size_t guesses_refused = 0;
+
 /// Throws std::invalid_argument, since x has an unknown where a number is needed.
 [[noreturn]] void refuse_unknown(const Real& x);
 
 /// The result of an operation on numbers of the form q·√m, if it has that form too.
 std::optional<Real> in_surds(Step step, const Real& x, const Real& y);
+/// "-3√2/4" for a number of that form, and otherwise as `to_string`.
+std::string surd_text(const Real& x);
 
 // FLINT computes these. Without it, no formula is known.
 

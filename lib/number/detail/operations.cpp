@@ -20,6 +20,29 @@ bool is_an_element(const Real& x, const Real& bits) {
   return is_statement(step) || (names_bits && is_same_formula(RealNode::of(x)->y, bits));
 }
 
+bool has_argument(const Real& x) {
+  return x.fraction() == nullptr && RealNode::of(x)->has_argument;
+}
+
+// A map's needs are worked out from its formula, so a part that may have no value must stay in it.
+bool can_be_dropped(const Real& x) {
+  return x.fraction() != nullptr || !RealNode::of(x)->may_lack_value;
+}
+
+bool are_one_droppable_formula(const Real& x, const Real& y) {
+  return is_same_formula(x, y) && can_be_dropped(x);
+}
+
+std::optional<Real> simpler_quotient(const Real& x, const Real& y) {
+  if (is_plainly(y, 1)) return x;
+  const bool is_by_zero = y.is_known() && y == 0;
+  if (has_argument(y) || (has_argument(x) && is_by_zero)) return {};
+  if (is_by_zero) throw std::domain_error("division of " + x.to_string() + " by zero");
+  if (is_plainly(x, 0)) return x;
+  if (y.is_known() && is_same_formula(x, y)) return 1;
+  return {};
+}
+
 std::optional<Real> by_an_identity(Step step, const Real& x, const Real& y, const Real& z) {
   switch (step) {
     case Step::add:
@@ -27,22 +50,18 @@ std::optional<Real> by_an_identity(Step step, const Real& x, const Real& y, cons
       if (is_plainly(y, 0)) return x;
       break;
     case Step::subtract:
-      if (is_same_formula(x, y)) return 0;
+      if (are_one_droppable_formula(x, y)) return 0;
       if (is_plainly(y, 0)) return x;
       break;
     case Step::multiply:
-      if (is_plainly(x, 0) || is_plainly(y, 1)) return x;
-      if (is_plainly(y, 0) || is_plainly(x, 1)) return y;
+      if ((is_plainly(x, 0) && can_be_dropped(y)) || is_plainly(y, 1)) return x;
+      if ((is_plainly(y, 0) && can_be_dropped(x)) || is_plainly(x, 1)) return y;
       break;
     case Step::divide:
-      if (y.is_known() && y == 0)
-        throw std::domain_error("division of " + x.to_string() + " by zero");
-      if (is_plainly(x, 0) || is_plainly(y, 1)) return x;
-      if (y.is_known() && is_same_formula(x, y)) return 1;
-      break;
+      return simpler_quotient(x, y);
     case Step::choice:
       if (x.is_known()) return Formula(x) ? y : z;
-      if (is_same_formula(y, z)) return y;
+      if (is_same_formula(y, z) && can_be_dropped(x)) return y;
       break;
     case Step::rounded:
       if (is_an_element(x, y)) return x;
@@ -52,14 +71,14 @@ std::optional<Real> by_an_identity(Step step, const Real& x, const Real& y, cons
       break;
     case Step::at_most:
     case Step::equal:
-      if (is_same_formula(x, y)) return 1;
+      if (are_one_droppable_formula(x, y)) return 1;
       break;
     case Step::is_fraction:
       if (is_surely_a_fraction(x)) return 1;
       break;
     case Step::both:
       if (x.is_known()) return Formula(x) ? y : x;
-      if (y.is_known()) return Formula(y) ? x : y;
+      if (y.is_known() && can_be_dropped(x)) return Formula(y) ? x : y;
       break;
     case Step::negation:
       if (step_of(x) == Step::negation) return RealNode::of(x)->x;
@@ -147,6 +166,11 @@ Real formula_node(Step step, const Real& x, const Real& y, const Real& z) {
     node->has_argument = node->has_argument || RealNode::of(*operand)->has_argument;
     node->is_fraction = node->is_fraction && RealNode::of(*operand)->is_fraction;
   }
+  const bool is_partial = step == Step::sqrt || step == Step::log ||
+                          (step == Step::divide && (!y.is_known() || y == 0)) ||
+                          (step == Step::rounded && is_plainly(y, 0));
+  node->may_lack_value = node->has_argument && (is_partial || !can_be_dropped(x) ||
+                                                !can_be_dropped(y) || !can_be_dropped(z));
   if (step == Step::floor || step >= Step::largest) node->is_fraction = true;
   return RealNode::shared(std::move(node));
 }
@@ -156,8 +180,11 @@ Real formula_node(Step step, const Real& x, const Real& y, const Real& z) {
 std::shared_ptr<Scope> scope_of(const Real& x, const Real& y, const Real& z) {
   std::shared_ptr<Scope> scope;
   for (const Real* operand : {&x, &y, &z}) {
-    const std::shared_ptr<Scope> own =
-        operand->is_known() ? nullptr : RealNode::of(*operand)->scope.lock();
+    if (operand->is_known()) continue;
+    const std::weak_ptr<Scope>& owner = RealNode::of(*operand)->scope;
+    const std::shared_ptr<Scope> own = owner.lock();
+    const bool never_had_one = !std::weak_ptr<Scope>().owner_before(owner);
+    if (!own && !never_had_one) refuse("the unknowns of a Solver must not outlive it");
     if (scope && own && own != scope) refuse("these unknowns are not all from one Solver");
     if (own) scope = own;
   }
@@ -199,7 +226,7 @@ void require(const Need& need) {
 
 Real apply(Step step, const Real& x, const Real& y, const Real& z) {
   if (x.is_known() && y.is_known()) return compute(step, x, y, z);
-  require(need_of(step, x, y));
+  if (!has_argument(x) && !has_argument(y)) require(need_of(step, x, y));
   Real result = compute(step, x, y, z);
   if (!is_function(step) || result.is_known() || RealNode::of(result)->has_argument) return result;
   const std::shared_ptr<Scope> scope = scope_of(result);

@@ -92,4 +92,15 @@ std::optional<Real> in_surds(Step step, const Real& x, const Real& y) {
   return result->factor == 1 ? root : irrational(Step::multiply, result->factor, root);
 }
 
+std::string surd_text(const Real& x) {
+  const std::optional<Surd> surd = x.is_known() ? as_surd(x) : std::nullopt;
+  if (!surd || surd->radicand == 1) return x.to_string();
+  const Rational top = abs(surd->factor.numerator());
+  const Rational bottom = surd->factor.denominator();
+  std::string text = surd->factor < 0 ? "-" : "";
+  if (top != 1) text += top.to_string();
+  text += "√" + std::to_string(surd->radicand);
+  return bottom == 1 ? text : text + '/' + bottom.to_string();
+}
+
 }  // namespace lemmacheck::detail

@@ -10,6 +10,8 @@ Answer unsettled(std::string reason) { return {Answer::unknown, {}, std::move(re
 
 // Why a run that passed shows nothing, if that is so.
 std::optional<std::string> flaw_of(const Theory& theory) {
+  if (guesses_refused > 0)
+    return "the body caught the exception that says that C++ cannot branch on an unknown";
   if (obligations.asked != theory.questions)
     return "the body asks another Solver than its own, whose proof would not be checked";
   if (theory.unproved) {
@@ -30,6 +32,7 @@ struct AuditedRun : Run {
 
   AuditedRun(const Solver& solver, const ProofBody& body) {
     obligations = {};
+    guesses_refused = 0;
     Run::operator=(body(solver));
     if (ending == passed) flaw = flaw_of(solver.theory());
   }
@@ -63,6 +66,13 @@ Answer earn(const Solver& solver, const ProofBody& body) {
   if (run.flaw) return unsettled(*run.flaw);
   if (theory.is_concrete() && run.has_failed())
     return {Answer::refuted, Counterexample{theory.numbers, {}}};
+  // A case that is left out may have computed something with no value before that.
+  if (run.ending == Run::left_out && !theory.needs.empty()) {
+    const Answer earlier = solver.prove(true);
+    if (earlier.counterexample &&
+        AuditedRun(plain_solver(*earlier.counterexample), body).has_failed())
+      return earlier;
+  }
   if (run.ending == Run::left_out || (run.ending == Run::broke && !theory.unproved))
     return unsettled(run.message);
   if (theory.is_concrete()) return {Answer::proved};

@@ -15,7 +15,10 @@ Search ask_z3(std::shared_ptr<Z3Context>& context, const Query& query) {
   const z3::check_result result = solver.check();
   if (result == z3::unsat) return {Search::none};
   if (result == z3::sat) return {Search::found, formulas.values_in(solver.get_model())};
-  return {.reason = "Z3 answered unknown: " + solver.reason_unknown()};
+  std::string cause = solver.reason_unknown();
+  if (cause == "canceled" || cause == "max. resource limit exceeded")
+    cause = "it used up its effort. Take fewer unknowns, or split the conclusion";
+  return {.reason = "Z3 answered unknown: " + cause};
 }
 
 std::optional<Vector> list_values(std::shared_ptr<Z3Context>& context, const Query& query,
