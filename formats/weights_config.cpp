@@ -220,7 +220,7 @@ ConfigValues config_of_export(const Notes& metadata) {
 }  // namespace
 
 Real Architecture::temperature(std::size_t layer, std::size_t head_size) const {
-  const Real of_layer = is_scaled_by_layer ? layer : 1;
+  Real of_layer = is_scaled_by_layer ? layer : 1;
   if (!is_scaled) return of_layer;
   if (attention_scale) return of_layer * *attention_scale;
   return of_layer * sqrt(Real(std::max<std::size_t>(head_size, 1)));
@@ -273,7 +273,7 @@ Architecture architecture_of(const Notes& metadata, const std::optional<std::str
     return Config(values).read();
   } catch (const JsonError& error) {
     if (given.contains(error.path().substr(1)))  // parse_json finds the line of the key
-      naming_file("its config", [&] { parse_json(text, [&](const JsonReader&) { throw error; }); });
+      naming_file("its config", [&] { parse_json(text, [&](const JsonReader&) { throw; }); });
     refuse("{}: {}", is_export ? "its metadata" : "its config", error.what());
   }
 }

@@ -5,6 +5,7 @@
 #include "harness/detail/proof.hpp"
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/passes.hpp"
+#include "lib/number/detail/node.hpp"
 
 namespace lemmacheck {
 namespace {

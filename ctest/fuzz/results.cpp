@@ -24,6 +24,6 @@ void lemmacheck::fuzz::try_input(const std::string& bytes) {
   }
 
   setenv("PATH", "/no-programs", 1);  // Graphviz is not ours to fuzz
-  const auto html = accepted([&] { return report_of({{"run", *results}}, "lemmacheck").html; });
+  const auto html = accepted([&] { return report_of({{"run", *results}}, "lemmacheck", {}).html; });
   require(!html || html->find("<script") == std::string::npos, "text cannot become markup");
 }

@@ -96,8 +96,8 @@ class Walk {
     for (std::size_t unit = 0; unit < network.units(); ++unit) {
       Real& bias = network.bias[unit];
       if (bias == 0) continue;
-      found.push_back({fmt::format("{}b[{}]", layer, unit + 1), layer + "b" + units[unit], Rational(bias),
-                       [&bias](const Rational& x) { bias = x; }});
+      found.push_back({fmt::format("{}b[{}]", layer, unit + 1), layer + "b" + units[unit],
+                       Rational(bias), [&bias](const Rational& x) { bias = x; }});
     }
     add(layer + "W2", network.w2,
         [&](Coordinate c, std::size_t unit) { return block_of(c) + units[unit]; });

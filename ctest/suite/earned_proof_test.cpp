@@ -26,7 +26,7 @@ TEST_F(EarnedProof, IsAwardedToTrueStatements) {
 
 TEST_F(EarnedProof, FalseStatementsAreRefutedByCasesThatReplay) {
   const Json all = claims("false.*");
-  EXPECT_EQ(all.size(), 13U);
+  EXPECT_EQ(all.size(), 15U);
   for (const Json& claim : all) {
     ASSERT_EQ(claim["verdict"], "refuted") << claim;
     write("case.json", claim["counterexample"].dump());

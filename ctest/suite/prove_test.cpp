@@ -47,8 +47,7 @@ TEST_F(Proofs, ReadWeightsOfEitherExport) {
 TEST_F(Proofs, AgreeWithAbcOnRewrittenMultipliers) {
   if (run("command -v berkeley-abc").status != 0) GTEST_SKIP() << "it needs berkeley-abc";
   run("berkeley-abc -c 'gen -m -N 6 m.blif; read m.blif; strash; write_aiger a.aig; dc2; dch; "
-      "write_aiger b.aig; "
-      "swappos -N 3; write_aiger c.aig'");
+      "write_aiger b.aig; swappos -N 3; write_aiger c.aig'");
   for (const std::string other : {"b.aig", "c.aig"}) {
     const bool is_equivalent =
         contains(run("berkeley-abc -c 'cec -n a.aig " + other + "'").out, "are equivalent");

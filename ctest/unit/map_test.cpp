@@ -45,9 +45,9 @@ TEST(Maps, NeedAValueOnlyOnTheSideThatIsChosen) {
 TEST(Maps, HaveNoValueWhereAPartThatCancelsHasNone) {
   const std::vector<Real (*)(const Real&)> cancelling{
       [](const Real& x) { return 0 / x; }, [](const Real& x) { return 0 * (1 / x + 1); },
-      [](const Real& x) { return 1 / x - 1 / x; },
+      [](const Real& x) { return 1 / x - 1 / (x + 0); },
       [](const Real& x) { return choose(1 / x > 1, 0, 0); },
-      [](const Real& x) { return Real(1 / x < 1 / x); }};
+      [](const Real& x) { return Real(1 / x < 1 / (x + 0)); }};
   for (const auto function : cancelling) {
     const VectorMap map = [=](const RealVector& x) { return function(x[0]); };
     EXPECT_EQ(map({3}), RealVector{0});
@@ -58,7 +58,7 @@ TEST(Maps, HaveNoValueWhereAPartThatCancelsHasNone) {
 TEST(Maps, OfThePositionMeanWhatPapersWrite) {
   Transformer model{.word_embedding = Matrix(1, 2)};
   model.layout.add("x", 2);
-  model.position_function = [](auto i, auto n) { return RealVector{-i, i / n}; };
+  model.position_function = [](const auto& i, const auto& n) { return RealVector{-i, i / n}; };
   EXPECT_EQ(encode(model, {0, 0}, exact)[0].hidden(), (RealVector{-1, Real(1, 2)}));
 }
 
@@ -73,7 +73,7 @@ Transformer with_every_formula() {
       .query_map = [=](const RealVector& x) { return exp(x[token[1]]); },
       .key_map = [=](const RealVector& x) { return choose(x[place[0]] < 1, -1, x[token[0]]); },
       .scale = [](const Real& n) { return log(n); }};
-  const auto halves = [](RealVector x) { return Real(1, 2) * std::move(x); };
+  const auto halves = [](const RealVector& x) { return Real(1, 2) * x; };
   return {
       .layout = h,
       .word_embedding = token,

@@ -6,6 +6,7 @@
 #include "ctest/unit/errors.hpp"
 #include "ctest/unit/reals.hpp"
 #include "ctest/unit/wide.hpp"
+#include "lib/number/vector.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -89,8 +90,9 @@ TEST_F(RealOperations, TakeArgumentsBeyondTheReference) {
 
 TEST_F(RealOperations, KeepToFractionsWhereThatIsFree) {
   const Real x = exp(root(2));
+  const Real again = exp(root(2));
   const Rational big = two_to(200) + 1;
-  const RealVector results{x - x,       x / x,       0 * x,        0 / x,
+  const RealVector results{x - again,   x / again,   0 * x,        0 / x,
                            exp(Real()), cos(Real()), log(Real(1)), sqrt(Real(big * big / 9)),
                            relu(-x)};
   const std::vector<Rational> expected{0, 1, 0, 0, 1, 1, 0, big / 3, 0};

@@ -137,7 +137,7 @@ TEST_F(Solving, TakesAFactorForASignOnlyIfItMustBeOne) {
 TEST_F(Solving, MustShowThatADivisorIsNotZero) {
   const Solver solver(NumberSystem::real());
   const RealVector x = solver.unknowns(1);
-  const Answer answer = solver.prove(x[0] / x[0] == 1);
+  const Answer answer = solver.prove(2 * x[0] / x[0] == 2);
   EXPECT_EQ(answer.counterexample.value().of(x), Vector{0});
   EXPECT_EQ(answer.reason, "a divisor is 0");
 }
@@ -147,7 +147,7 @@ TEST_F(Solving, AHypothesisExcusesOnlyWhatIsComputedAfterIt) {
     const Solver solver(NumberSystem::real());
     const Real x = solver.unknowns(1)[0];
     if (!is_late) solver.assume(x > 0);
-    const Formula conclusion = x / x == 1 && sqrt(x) * sqrt(x) == x;
+    const Formula conclusion = 2 * x / x == 2 && sqrt(x) * sqrt(x) == x;
     solver.assume(x > 0);
     EXPECT_TRUE(is(is_late ? Answer::refuted : Answer::proved, solver.prove(conclusion)));
   }

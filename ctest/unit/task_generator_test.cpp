@@ -48,11 +48,11 @@ int draws_with(const rc::Gen<T>& generator, const Feature& has) {
 }
 
 TEST(TaskGenerators, ReachTheLeastWordsAndMachines) {
-  EXPECT_GT(draws_with(gen::sequence(), [](auto x) { return x.word.empty(); }), 5);
-  EXPECT_GT(draws_with(gen::sequence(), [](auto x) { return x.alphabet == 1; }), 5);
-  EXPECT_GT(draws_with(gen::automaton(), [](auto a) { return a.input.empty(); }), 5);
-  EXPECT_GT(draws_with(gen::automaton(), [](auto a) { return a.symbols() == 1; }), 5);
-  EXPECT_GT(draws_with(gen::automaton(), [](auto a) { return a.next.size() == 1; }), 5);
+  EXPECT_GT(draws_with(gen::sequence(), [](const auto& x) { return x.word.empty(); }), 5);
+  EXPECT_GT(draws_with(gen::sequence(), [](const auto& x) { return x.alphabet == 1; }), 5);
+  EXPECT_GT(draws_with(gen::automaton(), [](const auto& a) { return a.input.empty(); }), 5);
+  EXPECT_GT(draws_with(gen::automaton(), [](const auto& a) { return a.symbols() == 1; }), 5);
+  EXPECT_GT(draws_with(gen::automaton(), [](const auto& a) { return a.next.size() == 1; }), 5);
   const auto is_least = [](const TuringMachine& m) {
     return m.input.empty() && m.states == 1 && m.symbols == 2 && m.tapes == 2;
   };
@@ -60,21 +60,25 @@ TEST(TaskGenerators, ReachTheLeastWordsAndMachines) {
 }
 
 TEST(TaskGenerators, ReachTheLeastGraphs) {
-  const auto root_is_target = [](auto g) { return std::ranges::count(g.targets, g.source) > 0; };
-  const auto one_is_reached = [](auto g) {
+  const auto root_is_target = [](const auto& g) {
+    return std::ranges::count(g.targets, g.source) > 0;
+  };
+  const auto one_is_reached = [](const auto& g) {
     return reaches(g, g.targets[0]) != reaches(g, g.targets[1]);
   };
-  EXPECT_GT(draws_with(gen::digraph({1, 8}, false), [](auto g) { return g.vertices == 1; }), 5);
-  EXPECT_GT(draws_with(gen::digraph(), [](auto g) { return g.vertices == 2; }), 5);
-  EXPECT_GT(draws_with(gen::digraph(), [](auto g) { return g.vertices > 2 && g.edges.empty(); }),
+  EXPECT_GT(draws_with(gen::digraph({1, 8}, false), [](const auto& g) { return g.vertices == 1; }),
             5);
+  EXPECT_GT(draws_with(gen::digraph(), [](const auto& g) { return g.vertices == 2; }), 5);
+  EXPECT_GT(
+      draws_with(gen::digraph(), [](const auto& g) { return g.vertices > 2 && g.edges.empty(); }),
+      5);
   EXPECT_GT(draws_with(gen::digraph(), root_is_target), 5);
   EXPECT_EQ(draws_with(gen::digraph({3, 8}), root_is_target), 0);
   EXPECT_EQ(draws_with(gen::digraph(), one_is_reached), 400);
-  EXPECT_GT(draws_with(gen::graph(), [](auto g) { return g.inputs == 0; }), 0);
-  EXPECT_GT(draws_with(gen::graph(), [](auto g) { return g.gates.empty(); }), 0);
-  EXPECT_GT(draws_with(gen::graph(), [](auto g) { return g.alphabet == 1; }), 0);
-  EXPECT_GT(draws_with(gen::operation(), [](auto f) { return f.arity == 0; }), 0);
+  EXPECT_GT(draws_with(gen::graph(), [](const auto& g) { return g.inputs == 0; }), 0);
+  EXPECT_GT(draws_with(gen::graph(), [](const auto& g) { return g.gates.empty(); }), 0);
+  EXPECT_GT(draws_with(gen::graph(), [](const auto& g) { return g.alphabet == 1; }), 0);
+  EXPECT_GT(draws_with(gen::operation(), [](const auto& f) { return f.arity == 0; }), 0);
 }
 
 TEST(TaskGenerators, EvaluateDirectly) {

@@ -81,7 +81,9 @@ const Claim gate_proof{
     theorem.printed("li.gate_every_precision", {}, "F(a, b, c) is right for every s ≥ 2.",
                     {.domain = "s, a, b and c symbolic"}),
     proved_in(Solver::every_precision(2)).with_unknowns("(a, b, c)", 3),
-    [](const NumberSystem& numbers, const RealVector& x) { check_gate(numbers, x[0], x[1], x[2]); }};
+    [](const NumberSystem& numbers, const RealVector& x) {
+      check_gate(numbers, x[0], x[1], x[2]);
+    }};
 
 // The paper asks for s > 1. This shows that its bound is tight, and no fault.
 const Claim one_bit{theorem.reading("li.gate_at_s1_refuted", {},

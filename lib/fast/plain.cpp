@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lib/model/detail/attention.hpp"
+#include "lib/number/detail/node.hpp"
 
 namespace lemmacheck::detail {
 namespace {

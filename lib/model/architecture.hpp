@@ -49,6 +49,10 @@ struct Norm {
 RealVector normalise(const Norm& norm, const RealVector& x, const NumberSystem& numbers);
 
 namespace detail {
+/// The rule of a head that names none.
+inline Rule usual_rule(const NumberSystem& numbers) {
+  return numbers.is_exact() ? Rule::average_hard : Rule::softmax;
+}
 /// The size of what the norm gives, if there is one, for a vector of that size.
 std::size_t size_after(const std::optional<Norm>& norm, std::size_t size);
 }  // namespace detail

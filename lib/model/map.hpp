@@ -48,7 +48,8 @@ class Map {
     requires(!std::same_as<Function, Map> && std::invocable<const Function&, const Arguments&...>)
   Map(Function function)
       : tracer_(std::make_shared<Tracer>(
-            [function](const RealVector& x) { return call(function, x); }, argument_names())) {}
+            [held = std::move(function)](const RealVector& x) { return call(held, x); },
+            argument_names())) {}
   // NOLINTEND(google-explicit-constructor)
 
   explicit operator bool() const { return tracer_ != nullptr; }

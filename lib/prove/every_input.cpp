@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <random>
 
+#include "lib/detail/refuse.hpp"
 #include "lib/model/detail/engine.hpp"
 #include "lib/prove/detail/circuit.hpp"
 #include "lib/prove/detail/position_rule.hpp"

@@ -16,10 +16,11 @@ const Paper paper{
      .notes = {
          "Both models run as weights, the tie-breaker f(i) and the transition tables included. "
          "The paper prints the heads and the ReLUs that select φ_i. The other networks it only "
-         "describes, so their weights are ours. Theorem 1 takes 3 layers, and Theorem 2 takes 5.",
+         "describes, so their weights are ours.",
+         "Our model for Theorem 1 has 3 layers, and that for Theorem 2 has 5. The paper states no "
+         "number of layers.",
          "Each sublayer reads its input through multi-pre-norm. We use the RMS form that Appendix "
-         "C "
-         "allows, and a norm sends 0 to 0, as Theorem 1's key 0 needs. A network then tests φ̄ = "
+         "C allows, and a norm sends 0 to 0, as Theorem 1's key 0 needs. A network then tests φ̄ = "
          "φ_i on the norm of their difference. The paper does not say how it tests that.",
          "We depart from the proof of Theorem 2 in three places. It selects between the moves +1 "
          "and −1, and we also handle δ_0's move of 0. Outputs have tokens of their own, which "

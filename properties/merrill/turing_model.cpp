@@ -7,7 +7,8 @@ using Updates = std::vector<std::pair<Block, Form>>;
 
 constexpr std::array<int, 3> all_moves{-1, 0, 1};
 Coordinate flag_of(const TuringModel::Tape& tape, int move) {
-  return tape.move[static_cast<std::size_t>(move + 1)];
+  return tape
+      .move[static_cast<std::size_t>(std::ranges::find(all_moves, move) - all_moves.begin())];
 }
 
 }  // namespace

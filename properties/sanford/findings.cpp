@@ -44,12 +44,11 @@ const Finding on_depth{
                "The paper's Appendix G.2 fits the repaired depth: its trained model of 3 layers "
                "solves k = 1 and 2 only, where Theorem 4.2 promises k = 3 too.",
                "Each of these claims has the head of Lemma D.2 repaired, as in sanford.angles."},
-     .other_repairs = {OtherRepair{
-         "Keep ⌊log2 k⌋ + 2 layers, and give the first the mask i′ < i, which is outside the "
-         "paper's model. It finds the last earlier X_i, and so find^1, by itself. Start from "
-         "find^0, "
-         "and let layer ℓ + 2 add 2^ℓ hops if k_ℓ = 1.",
-         {"hop.strict_mask", "hop.strict_mask_long_chains"}}}}};
+     .other_repairs = {
+         OtherRepair{"Keep ⌊log2 k⌋ + 2 layers, and give the first the mask i′ < i, which is "
+                     "outside the paper's model. It finds the last earlier X_i, and so find^1, by "
+                     "itself. Start from find^0, and let layer ℓ + 2 add 2^ℓ hops if k_ℓ = 1.",
+                     {"hop.strict_mask", "hop.strict_mask_long_chains"}}}}};
 
 const Finding on_angles{
     {.id = "sanford.angles",
@@ -63,9 +62,8 @@ const Finding on_angles{
      .printed =
          "With the angles 2π(N·μ + i)/(N·|Σ|), a key of another symbol scores at most cos(2π/N).",
      .why = "If μ1(X_i′) = μ2(X_i) + 1 modulo |Σ|, the score is cos(2π(N − (i − i′))/(N·|Σ|)), "
-            "which is "
-            "cos(2π/(N·|Σ|)) at i − i′ = N − 1. That ties with a match at i − 1, and beats any "
-            "earlier match and the start token. No scale of the softmax changes that.",
+            "which is cos(2π/(N·|Σ|)) at i − i′ = N − 1. That ties with a match at i − 1, and "
+            "beats any earlier match and the start token. No scale of the softmax changes that.",
      .notes = {"It reaches Theorem 4.2: the printed head gives a wrong hop_1.",
                "The start key must change with the angles. The printed one fails beside the new "
                "angles (occurrence.printed_start_refuted)."}}};

@@ -20,16 +20,14 @@ const Paper paper{
          "Section 4 and Appendix C have no weights to run. Theorem 3.9 is Li et al.'s.",
      .notes =
          {"Lemmas B.5, B.6 and B.7 hold as printed, and Lemma B.10 with weights that we supply. "
-          "B.5, "
-          "B.6, the repaired B.8 and the single layers of our model for Theorem 3.6 go to a "
-          "solver, "
-          "for every s and on small sizes. That those add up to the theorems is sampled.",
+          "B.5, B.6, the repaired B.8 and the single layers of our model for Theorem 3.6 go to a "
+          "solver, for every s and on small sizes. That those add up to the theorems is sampled.",
           "The proofs of Theorems 3.5 and 3.6 print states and few weights, so most weights that "
           "we run there are ours. No C++ map stands for any of them.",
           "Our model for Theorem 3.6 has five layers: mask the inputs; gather and clamp them; add "
           "each FF_f and update the flags; gate each node's value; copy the selected output. It "
-          "works "
-          "at s = 2, and so gives Theorem 3.10, if size counts edges (latent.boolean_circuits).",
+          "works at s = 2, and so gives Theorem 3.10, if size counts edges "
+          "(latent.boolean_circuits).",
           "Definition B.1 cannot hold the constants of Lemma B.5. So we read F_s as Li et al.'s "
           "multiples of 2^-s, which saturate at B_s = 2^s − 2^-s. Only xu-sato.uniform-head and "
           "xu-sato.padding rest on that."},
@@ -127,12 +125,10 @@ const Finding mean_of_flags{
          "Let v_3 read an input v_1 and a node v_2 of depth 1. At k = 0 their flags are 1 and 0, "
          "so the mean is 1/2, while t_(3,1) is 0. The next loop then uses Lemma B.8 outside its "
          "hypothesis t ∈ {0, 1}.",
-     .notes =
-         {"Over the rationals only the invariant fails: (60) overwrites each node's value, and "
-          "every sampled answer was right (loop_lines.mean_decodes_exact). In F_s, three weights "
-          "of "
-          "1/3 do not add up to 1. With our weights, that gives a wrong symbol at s = 2 "
-          "(loop_lines.mean_decodes_refuted), which a larger s need not do."},
+     .notes = {"Over the rationals only the invariant fails: (60) overwrites each node's value, "
+               "and every sampled answer was right (loop_lines.mean_decodes_exact). In F_s, three "
+               "weights of 1/3 do not add up to 1. With our weights, that gives a wrong symbol at "
+               "s = 2 (loop_lines.mean_decodes_refuted), which a larger s need not do."},
      .other_repairs = {OtherRepair{
          "For constant s and any m_i, store w_i = 1 − t_i, and update it to w_i − ReLU(w_i − Σ_j "
          "w_(p_(i,j))).",
@@ -204,12 +200,10 @@ const Finding clearing{
                      "latent.output_every_precision"},
      .printed = "By Lemma B.8, two layers give the first |Σ| coordinates of (47), and each node's "
                 "value in (60).",
-     .why =
-         "Lemma B.8 starts from (0, u, t), but those coordinates hold the last token or the last "
-         "loop's value. For NOT on the token 0, (26) gives e(0) + e(1) = (1, 1) in place of (0, "
-         "1). "
-         "Likewise (71) adds to the last output, and each thought inherits the last "
-         "one's output and e'_k.",
+     .why = "Lemma B.8 starts from (0, u, t), but those coordinates hold the last token or the "
+            "last loop's value. For NOT on the token 0, (26) gives e(0) + e(1) = (1, 1) in place "
+            "of (0, 1). Likewise (71) adds to the last output, and each thought inherits the last "
+            "one's output and e'_k.",
      .notes = {"The layers of (47) do exist, and over the rationals so do those of (60). In (47), "
                "each FF_f can overwrite its own first argument (cot.printed_width)."}}};
 

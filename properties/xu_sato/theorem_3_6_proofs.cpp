@@ -61,8 +61,7 @@ const Claim head_gathers_enough{
     theorem_3_6.repaired(
         "gather.every_precision", {57, 59},
         "For every s ≥ 2, the head with q = k = 0 and v scaled by 2n gives at least 1 where one "
-        "position "
-        "holds a 1, and 0 where none does.",
+        "position holds a 1, and 0 where none does.",
         {.domain =
              "s and one coordinate of the last input symbolic; n from 1 to 6, with 1/n rounded as "
              "F_s may round it"}),

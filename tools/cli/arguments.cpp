@@ -5,6 +5,7 @@
 
 #include "formats/circuits.hpp"
 #include "formats/text.hpp"
+#include "harness/detail/names.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace lemmacheck::detail {

@@ -18,7 +18,7 @@ std::string cell_html(const TraceTable::Cell& cell) {
 }
 
 std::string trace_table_html(const TraceTable& table) {
-  const std::string title = table.title.empty() ? "" : "<p>" + typeset(table.title) + "</p>\n";
+  std::string title = table.title.empty() ? "" : "<p>" + typeset(table.title) + "</p>\n";
   if (table.rows.empty()) return title;
   std::string rows = "<tr><th>" + escaped(table.row_heading) + "</th>";
   for (const std::string& column : table.columns) rows += "<th>" + typeset(column) + "</th>";

@@ -15,8 +15,7 @@ Standing standing_of(const ClaimResult& result, const Catalogue& catalogue);
 std::string_view name_of(Standing standing);
 inline constexpr std::string_view why_on_purpose =
     "a variant that must fail, to show that a hypothesis, a bound or a repair is needed, or to "
-    "rule "
-    "out another reading of the text";
+    "rule out another reading of the text";
 
 // These are phrases for other views, which make them printable.
 

@@ -1,6 +1,7 @@
 #include "tools/trace/recorder.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <nlohmann/json.hpp>
 
@@ -91,8 +92,8 @@ RecordedPass* Recorder::start_pass(const std::string& what, const NumberSystem& 
 }
 
 RecordedPass* Recorder::pass_continued_by(const std::vector<Trace>& traces, const Extent& extent) {
-  for (auto pass = recording_.passes.rbegin(); pass != recording_.passes.rend(); ++pass) {
-    if (pass->source == &traces && pass->length == extent.finished) return &*pass;
+  for (RecordedPass& pass : std::views::reverse(recording_.passes)) {
+    if (pass.source == &traces && pass.length == extent.finished) return &pass;
   }
   return nullptr;
 }
@@ -135,9 +136,9 @@ void Recorder::on_part(const char* part, const NumberSystem& numbers, NamedVecto
 
 // A part knows no names for its coordinates, so it takes those of the assertion that follows it.
 void Recorder::on_layout(const Layout& layout) {
-  for (auto pass = recording_.passes.rbegin(); pass != recording_.passes.rend(); ++pass) {
-    if (pass->layout.width() > 0) return;
-    pass->layout = layout;
+  for (RecordedPass& pass : std::views::reverse(recording_.passes)) {
+    if (pass.layout.width() > 0) return;
+    pass.layout = layout;
   }
 }
 

@@ -1,6 +1,7 @@
 // From a recording to its tables.
 
 #include <algorithm>
+#include <ranges>
 
 #include "formats/text.hpp"
 #include "lib/model/detail/names.hpp"
@@ -270,8 +271,8 @@ struct PassTables {
 // An assertion that names a position is about the last transformer that had one.
 const RecordedPass* pass_that_failed(const Recording& recording, const Where& failed_at) {
   if (failed_at.step.empty()) return nullptr;
-  for (auto pass = recording.passes.rbegin(); pass != recording.passes.rend(); ++pass) {
-    if (pass->length >= failed_at.position.value_or(0)) return &*pass;
+  for (const RecordedPass& pass : std::views::reverse(recording.passes)) {
+    if (pass.length >= failed_at.position.value_or(0)) return &pass;
   }
   return recording.passes.empty() ? nullptr : &recording.passes.back();
 }

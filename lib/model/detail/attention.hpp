@@ -8,11 +8,6 @@
 
 namespace lemmacheck::detail {
 
-/// The rule of a head that names none.
-inline Rule usual_rule(const NumberSystem& numbers) {
-  return numbers.is_exact() ? Rule::average_hard : Rule::softmax;
-}
-
 /// One head of a model. Both count from 0.
 struct HeadIndex {
   std::size_t layer;

@@ -1,5 +1,7 @@
 #include "lib/number/detail/node.hpp"
 
+#include <ranges>
+
 #include "lib/detail/refuse.hpp"
 #include "lib/number/detail/spelling.hpp"
 
@@ -39,9 +41,15 @@ Real RealNode::shared(std::unique_ptr<RealNode> node) {
   return held(*entry);
 }
 
+// It is never destroyed, since it must outlive every static Real.
+static RealVector& orphaned_operands() {
+  static auto* const operands = new RealVector;
+  return *operands;
+}
+
 // The outermost destructor frees all the operands in a loop. The 0 shows the others that it runs.
 RealNode::~RealNode() {
-  static RealVector& orphans = *new RealVector;
+  RealVector& orphans = orphaned_operands();
   if (entry_) all().erase(*entry_);
   const bool is_outermost = orphans.empty();
   orphans.insert(orphans.end(), {0, std::exchange(x, 0), std::exchange(y, 0), std::exchange(z, 0)});
@@ -64,8 +72,7 @@ RealVector parts_of(const RealVector& wholes, const std::function<bool(const Rea
   std::set<Real, ByFormula> seen;
   // Each part waits twice: to have its operands listed, and then to follow them.
   std::vector<std::pair<Real, bool>> waiting;
-  for (auto whole = wholes.rbegin(); whole != wholes.rend(); ++whole)
-    waiting.emplace_back(*whole, false);
+  for (const Real& whole : std::views::reverse(wholes)) waiting.emplace_back(whole, false);
   while (!waiting.empty()) {
     const auto [part, are_operands_listed] = std::move(waiting.back());
     waiting.pop_back();
@@ -74,8 +81,8 @@ RealVector parts_of(const RealVector& wholes, const std::function<bool(const Rea
     } else if (seen.insert(part).second) {
       waiting.emplace_back(part, true);
       const RealVector operands = is_leaf(part) ? RealVector() : operands_of(part);
-      for (auto operand = operands.rbegin(); operand != operands.rend(); ++operand)
-        waiting.emplace_back(*operand, false);
+      for (const Real& operand : std::views::reverse(operands))
+        waiting.emplace_back(operand, false);
     }
   }
   return parts;

@@ -65,7 +65,7 @@ Substitution::Result Substitution::of_choice(const RealNode& node) const {
     chosen.has_value = condition.has_value && chosen.has_value;
     return chosen;
   }
-  const Result then = finished(node.y);
+  Result then = finished(node.y);
   const Result otherwise = finished(node.z);
   if (then.lack && otherwise.lack) return then;
   const Formula is_then(condition.value);

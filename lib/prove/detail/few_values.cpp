@@ -77,7 +77,9 @@ std::optional<Real> split_on_unknowns(Theory& theory, const Real& formula) {
   for (const Real& part : parts_of({formula})) {
     if (step_of(part) != Step::unknown) continue;
     const std::optional<Vector>& values = few_values_of(theory, part);
-    if (!values || (combinations *= values->size()) > most_combinations) return {};
+    if (!values) return {};
+    combinations *= values->size();
+    if (combinations > most_combinations) return {};
     unknowns.push_back(part);
   }
   return table_of(theory, formula, unknowns, {});

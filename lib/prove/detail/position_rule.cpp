@@ -24,8 +24,7 @@ void require_followable(const Transformer& model) {
       if (model.layers[l].before_attention || !is_plain(head, Rule::softmax, Mask::causal))
         throw GivenUp(
             "the method follows only causal softmax heads whose weights are fractions, with no "
-            "norm "
-            "before them, no bias and no scale");
+            "norm before them, no bias and no scale");
     }
   }
 }

@@ -110,7 +110,7 @@ Real Theory::make(Step step, const Real& x, const Real& y, const Real& z) {
   // 1/2^-s = B + 2^-s, which is linear.
   if (step == Step::divide && step_of(y) == Step::least)
     return compute(Step::multiply, x, compute(Step::largest, RealNode::of(y)->x) + y);
-  const Real formula = Scope::make(step, x, y, z);
+  Real formula = Scope::make(step, x, y, z);
   if (!splits_into_cases || RealNode::of(formula)->has_argument) return formula;
   return split_into_cases(*this, formula).value_or(formula);
 }
