@@ -56,10 +56,8 @@ struct Stream {
 
 /// F(a, b, c) = ReLU(1 − a − c) + ReLU(a + b + c − 2), added to the result.
 inline FeedForward gate_layer(const Stream& h) {
-  FeedForward layer = FeedForward::empty(h.layout.width());
-  layer.add_unit({{h.first[0], -1}, {h.kind[0], -1}}, 1, {{h.result[0], 1}});
-  layer.add_unit({{h.first[0], 1}, {h.second[0], 1}, {h.kind[0], 1}}, -2, {{h.result[0], 1}});
-  return layer;
+  const Form f = relu(1 - h.first - h.kind) + relu(h.first + h.second + h.kind - 2);
+  return network(h.layout, {{h.result, f}});
 }
 
 /// (6), with `padding` in place of its zeros. A head has 2k coordinates, where the paper pads it

@@ -14,21 +14,20 @@ const Paper paper{
          "Lemma 3's only-if is false, which is harmless if σ_j is the blank off the input.",
      .not_covered = "The upper bounds, Proposition 1 and log precision: we run in the reals.",
      .notes = {
-         "Both models run as weights, the tie-breaker f(i) and the transition tables included. "
-         "The paper prints the heads and the ReLUs that select φ_i. The other networks it only "
-         "describes, so their weights are ours.",
-         "Our model for Theorem 1 has 3 layers, and that for Theorem 2 has 5. The paper states no "
-         "number of layers.",
+         "Both models run as weights, the tie-breaker f(i) and the transition tables included. The "
+         "paper prints the heads and the ReLUs that select φ_i. The other networks it only "
+         "describes, so their weights are ours. Theorem 1 then takes 3 layers, and Theorem 2 takes "
+         "5.",
          "Each sublayer reads its input through multi-pre-norm. We use the RMS form that Appendix "
          "C allows, and a norm sends 0 to 0, as Theorem 1's key 0 needs. A network then tests φ̄ = "
          "φ_i on the norm of their difference. The paper does not say how it tests that.",
          "We depart from the proof of Theorem 2 in three places. It selects between the moves +1 "
-         "and −1, and we also handle δ_0's move of 0. Outputs have tokens of their own, which "
-         "hold a halting state and the move +1, so no head looks left for a halting state. $ "
-         "counts as no input, by the proof's key 1[x_j ∉ Σ]; Appendix D has 1[n < j].",
-         "The input is in cells 1 to n, as in Appendix D, and each head starts at cell 0, left of "
-         "it; Appendix B starts the input at 0. Our machines write the blank b as 0. We count a "
-         "decoding step for each token that is fed back, so Theorem 1 emits n + 2 tokens.",
+         "and −1, and we also handle δ_0's move of 0. Outputs have tokens of their own, which hold "
+         "a halting state and the move +1, so no head looks left for a halting state. $ counts as "
+         "no input, by the proof's key 1[x_j ∉ Σ]; Appendix D has 1[n < j]. The input is in cells "
+         "1 to n, as in Appendix D, and each head starts at cell 0, left of it; Appendix B starts "
+         "the input at 0. Our machines write the blank b as 0. We count a decoding step for each "
+         "token that is fed back, so Theorem 1 emits n + 2 tokens.",
          "Lemmas 1, 2, 8 and 10, Lemma 9 for k ≤ 3, and the monotonicity behind Lemma 5 go to a "
          "solver, as formulas. Lemmas 4, 6 and 7 are sampled on machines. Lemmas 6 and 7 need "
          "|h_j| < j, which the proof does not use: it bounds the tie-breaker by f(i), and a key "
