@@ -154,22 +154,26 @@ Sequence with_short_hops(const Word& dice) {
   return x;
 }
 
+// Whether some hop_k(X)_i is a symbol, and neither one hop fewer nor one more gives it.
+bool tells_apart(const Word& x, std::size_t k) {
+  for (std::size_t i = 1; i <= x.size(); ++i) {
+    const Symbol answer = hop(x, k, i);
+    if (answer != 0 && answer != hop(x, k - 1, i) && answer != hop(x, k + 1, i)) return true;
+  }
+  return false;
+}
+
 // On the words of `tasks`, hop_k is nearly always ⊥ from k = 6 on.
 auto long_chains() {
   return in_reals().with("k", gen::natural(6, 9)).with("X", [](auto&, std::size_t k) {
-    return rc::gen::map(gen::word(4, 2 * k), with_short_hops);
+    return rc::gen::suchThat(rc::gen::map(gen::word(4, 2 * k), with_short_hops),
+                             [=](const Sequence& x) { return tells_apart(x.word, k); });
   });
 }
 
-// Only where some hop_k(X)_i is a symbol, and neither one hop fewer nor one more gives it.
 auto on_long_chains(Plan (*plan_for)(std::size_t), std::size_t (*depth)(std::size_t)) {
   return [=](const NumberSystem& numbers, std::size_t k, const Sequence& x) {
-    const auto tells_apart = [&](std::size_t i) {
-      const Symbol answer = hop(x.word, k, i);
-      return answer != 0 && answer != hop(x.word, k - 1, i) && answer != hop(x.word, k + 1, i);
-    };
-    RC_PRE(k >= 1 && !x.word.empty());
-    RC_PRE(std::ranges::any_of(gen::every_natural(1, x.word.size()), tells_apart));
+    RC_PRE(k >= 1 && tells_apart(x.word, k));
     check(plan_for, depth)(numbers, x.word.size(), k, x);
   };
 }

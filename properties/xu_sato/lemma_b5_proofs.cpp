@@ -70,6 +70,16 @@ void check_retrieval(std::size_t k, const NumberSystem& numbers, const RealVecto
     expect_equal({"Eq. 42", i}, traces[i - 1][retriever.blocks.target], {values.back()});
 }
 
+// Codes of k signs from these bits. One that equals the last code gets its last sign turned.
+Vector codes_from(const Word& bits, std::size_t k) {
+  Vector codes = 2 * Vector(bits.begin(), bits.end()) + filled(bits.size(), -1);
+  const Block last{codes.size() - k, k};
+  for (Block own{0, k}; own != last; own.begin += k) {
+    if (slice(codes, own) == slice(codes, last)) codes[own[k - 1]] *= -1;
+  }
+  return codes;
+}
+
 const Claim any_codes{
     lemma_b5.printed("retrieval.head_any_codes", {39, 40, 42},
                      "The head fetches exactly the value at the position whose code it asks for.",
@@ -80,12 +90,14 @@ const Claim any_codes{
               [](auto&, const NumberSystem& numbers) {
                 return gen::vector(numbers, {1, 8});
               })
-        .with("bits", [](std::size_t k, auto&,
-                         const Vector& values) { return gen::word(2, k * values.size()); }),
-    [](std::size_t k, const NumberSystem& numbers, const Vector& values, const Word& bits) {
+        .with("codes",
+              [](std::size_t k, auto&, const Vector& values) {
+                return rc::gen::map(gen::word(2, k * values.size()),
+                                    [=](const Word& bits) { return codes_from(bits, k); });
+              }),
+    [](std::size_t k, const NumberSystem& numbers, const Vector& values, const Vector& codes) {
       RC_PRE(rounded(values, numbers) == values);
-      check_retrieval(k, numbers, 2 * Vector(bits.begin(), bits.end()) + filled(bits.size(), -1),
-                      values);
+      check_retrieval(k, numbers, codes, values);
     }};
 
 const Claim whole_head{

@@ -138,7 +138,10 @@ const Claim padded_hardmax{
                          "With hardmax, and n padded to a power of two below 2^s, the printed head "
                          "gives (e(x_1), …, e(x_n)).",
                          {.cases = 300}),
-    inputs(in_fixed_point(2, 24)), [](const NumberSystem& numbers, std::size_t n, Word x) {
+    for_all("n", gen::natural(1, 12))
+        .with("x", [](std::size_t n) { return gen::word(symbols, n); })
+        .in_fixed_point([](std::size_t n) { return std::max(2, ceil_log2(n) + 1); }, 24),
+    [](std::size_t n, Word x, const NumberSystem& numbers) {
       RC_PRE(n >= 1 && is_word(x, symbols, n) && ceil_log2(n) < numbers.precision());
       x.resize(std::bit_ceil(n));
       for (const Vector& gathered : gather(x, numbers, x.size(), false, Rule::average_hard))

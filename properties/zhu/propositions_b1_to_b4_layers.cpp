@@ -72,7 +72,7 @@ const Claim second_attention{
         "reach.second_attention",
         "A thought gains each edge that starts in V_c, with the weight 1/(√3·their number).",
         {.cases = 300}),
-    graphs(2, 6), check_second_attention};
+    graphs_with_an_edge(2, 6), check_second_attention};
 
 // σ_ε keeps each vertex of V_(c+1), at the position of thought c.
 void expect_none_lost(const Digraph& g, std::size_t c, Position i, const Trace& trace,
@@ -125,7 +125,7 @@ const Claim repaired_filter{
                                         {"graph has: at most 2 edges", 10},
                                         {"graph has: the source as a target", 5},
                                         {"graph has: an unreachable vertex", 100}}}),
-    graphs(2, 8), check_second_layer(repaired_threshold)};
+    graphs_with_an_edge(2, 8), check_second_layer(repaired_threshold)};
 
 const Claim filter_proof{
     proposition_b4.repaired("reach.threshold_every_weight",

@@ -65,6 +65,11 @@ inline auto graphs(std::size_t least, std::size_t most) {
   return in_reals().with("graph", gen::digraph({least, most}));
 }
 
+/// Those that Proposition B.3 is about.
+inline auto graphs_with_an_edge(std::size_t least, std::size_t most) {
+  return in_reals().with("graph", rc::gen::suchThat(gen::digraph({least, most}), root_has_an_edge));
+}
+
 using ThresholdOf = Rational (*)(const Digraph&);
 
 }  // namespace lemmacheck::zhu

@@ -45,7 +45,7 @@ const Claim printed_theorem{
 const Claim repaired_theorem{
     theorem_1.repaired("reach.answer", "With 1/(4m), every thought is exact, and the answer right.",
                        {.cases = 60}),
-    graphs(2, 7), check_theorem(repaired_threshold, Checks::thoughts_too)};
+    graphs_with_an_edge(2, 7), check_theorem(repaired_threshold, Checks::thoughts_too)};
 
 // Theorem 1 asks for one θ. This one depends on n_max = 3 and T_max alone, with m = n_max².
 Transformer model_for_three_vertices() {
@@ -83,12 +83,20 @@ const Claim one_model{
       check_decoding(model_for_three_vertices(), {g, 3}, numbers, Checks::thoughts_too);
     }};
 
+// The root loses its edges, and takes the place of the reachable candidate.
+Digraph with_a_lone_root(Digraph g) {
+  g.targets[reaches(g, g.targets[0]) ? 0 : 1] = g.source;
+  std::erase_if(g.edges, [&](const Digraph::Edge& e) { return e.from == g.source; });
+  return g;
+}
+
 // The task is then trivial, so this is no fault.
 const Claim root_without_edge{
     theorem_1.reading("reach.root_without_edge_refuted",
                       "The printed model also names a root that is a candidate and has no edge.",
                       {.fails_at = {"Theorem 1"}, .control = "reach.answer"}),
-    graphs(2, 4), [](const NumberSystem& numbers, const Digraph& g) {
+    in_reals().with("graph", rc::gen::map(gen::digraph({2, 4}), with_a_lone_root)),
+    [](const NumberSystem& numbers, const Digraph& g) {
       assume_the_promise(g);
       RC_PRE(!root_has_an_edge(g));
       const Pass pass{g, 1};
