@@ -1,5 +1,7 @@
 // Weights and their architecture, from a saved case. model_writer.cpp writes them.
 
+#include <algorithm>
+
 #include "formats/codec.hpp"
 #include "formats/text.hpp"
 #include "lib/model/detail/names.hpp"

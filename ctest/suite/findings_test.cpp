@@ -79,9 +79,10 @@ TEST_F(Findings, FitOneScreen) {
 
 TEST_F(Findings, OfOnePaperMakeAPageWithDrawings) {
   if (!detail::without_flint().empty()) GTEST_SKIP();
+  run("lemmacheck check reach.printed_threshold_refuted 'automaton.*_refuted' 'gate.line*' --json "
+      ">r.json");
   for (const auto& [paper, label] : {std::pair("zhu", ">root<"), {"merrill", ">q0<"}}) {
-    EXPECT_EQ(run(std::string("lemmacheck report -o r.html --cases 200 --paper ") + paper).status,
-              0);
+    EXPECT_EQ(run(std::string("lemmacheck report r.json -o r.html --paper ") + paper).status, 0);
     EXPECT_TRUE(contains(read("r.html"), label));
     EXPECT_FALSE(contains(read("r.html"), "Sato"));
     EXPECT_FALSE(contains(read("r.html"), "Lemma B.8"));

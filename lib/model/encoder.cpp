@@ -1,5 +1,7 @@
 #include "lib/model/encoder.hpp"
 
+#include <algorithm>
+
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/attention.hpp"
 #include "lib/model/detail/engine.hpp"

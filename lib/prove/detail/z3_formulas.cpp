@@ -2,6 +2,8 @@
 
 #ifdef LEMMACHECK_HAS_Z3
 
+#include <algorithm>
+
 #include "lib/detail/refuse.hpp"
 
 namespace lemmacheck::detail {
