@@ -221,6 +221,13 @@ TEST_F(RealComparisons, ProveATieOfEachOperation) {
   }
 }
 
+// A number keeps its best enclosure, so the ReLU must be taken before anything is compared.
+TEST_F(RealComparisons, EncloseAReluWhoseSignIsNotYetKnown) {
+  const Real clipped = relu(root(5) * root(7) - root(35) - two_to(-300));
+  EXPECT_GT(clipped, -two_to(-310));
+  EXPECT_LT(clipped, two_to(-310));
+}
+
 // Scaled by 2^-400, any two of these look alike until the exact step has had its say.
 TEST_F(RealComparisons, NeverTakeOneOperationForAnother) {
   const Real x(2, 3);
