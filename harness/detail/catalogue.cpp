@@ -28,6 +28,12 @@ Defect unknown_paper(const Catalogue& catalogue, std::string_view id) {
          (catalogue.papers.empty() ? "; none is declared" : nearest(id, ids_of(catalogue.papers)));
 }
 
+// Results may hold only some of a suite's claims, and then a missing one is no defect.
+Defect unknown_claim(const std::string& id, const std::vector<Spec>& claims, Listed listed) {
+  if (listed != Listed::all || std::ranges::count(claims, id, &Spec::id) > 0) return {};
+  return "unknown claim " + in_quotes(id) + nearest(id, ids_of(claims));
+}
+
 Defect flaw_in(const PaperSpec& paper, const Catalogue& catalogue, const std::vector<Spec>& claims,
                Listed listed) {
   if (!is_name(paper.id)) return "its id must be in lower-case letters, digits, - and _";
@@ -37,8 +43,7 @@ Defect flaw_in(const PaperSpec& paper, const Catalogue& catalogue, const std::ve
     return "it needs a title, a source and a conclusion";
   for (const PaperSpec::KeyResult& key_result : paper.key_results) {
     for (const std::string& id : key_result.claims) {
-      if (listed == Listed::all && std::ranges::count(claims, id, &Spec::id) == 0)
-        return "unknown claim " + in_quotes(id) + nearest(id, ids_of(claims));
+      if (Defect defect = unknown_claim(id, claims, listed)) return defect;
     }
   }
   return {};
@@ -68,13 +73,11 @@ Defect flaw_in(const FindingSpec& finding, const Catalogue& catalogue,
   if (std::ranges::count(finding.other_repairs, "", &OtherRepair::repair) > 0)
     return "one of its other repairs has no text";
   for (const std::string& id : claims_of(finding)) {
+    if (Defect defect = unknown_claim(id, claims, listed)) return defect;
     const auto claim = std::ranges::find(claims, id, &Spec::id);
-    if (claim == claims.end()) {
-      if (listed == Listed::all)
-        return "unknown claim " + in_quotes(id) + nearest(id, ids_of(claims));
-    } else if (const Defect defect = flaw_in_evidence(finding, *claim)) {
+    if (claim == claims.end()) continue;
+    if (const Defect defect = flaw_in_evidence(finding, *claim))
       return fmt::format("its claim {} {}", in_quotes(id), *defect);
-    }
   }
   return {};
 }

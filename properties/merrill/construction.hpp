@@ -21,6 +21,15 @@ class PreNorm {
   Layout normalised_;
 };
 
+/// Heads and then a network, each of which reads the stream through its own norms.
+inline Layer layer_of(const PreNorm& for_heads, std::vector<Head> heads, const PreNorm& for_network,
+                      FeedForward network) {
+  return {.heads = std::move(heads),
+          .feed_forward = std::move(network),
+          .before_attention = for_heads.norm(),
+          .before_feed_forward = for_network.norm()};
+}
+
 /// (x, y, −x, −y), whose norm is φ(x, y) of Definition 3.
 inline Form hash_of(const Form& x, const Form& y) { return stacked({x, y, -x, -y}); }
 

@@ -48,10 +48,8 @@ struct AutomatonModel {
     const Form of_input = relu(-d_i + phi_i);
     const Form of_step = relu(d_i - 1 + phi_d);
 
-    return {.heads = {count_all, count_steps},
-            .feed_forward = network(h, {{hash, of_input + of_step}, {key, of_input}}),
-            .before_attention = for_heads.norm(),
-            .before_feed_forward = for_network.norm()};
+    return layer_of(for_heads, {count_all, count_steps}, for_network,
+                    network(h, {{hash, of_input + of_step}, {key, of_input}}));
   }
 
   // The ReLUs keep only the first half of a hash, and the whole one follows from that.
@@ -72,10 +70,7 @@ struct AutomatonModel {
 
     PreNorm for_network;
     const Block gap = for_network.of(fetched_hash - whole(hash));
-    return {.heads = {head},
-            .feed_forward = network(h, {{differs, size_of(gap)}}),
-            .before_attention = for_head.norm(),
-            .before_feed_forward = for_network.norm()};
+    return layer_of(for_head, {head}, for_network, network(h, {{differs, size_of(gap)}}));
   }
 
   // δ, with a unit for each pair of a state and a symbol.

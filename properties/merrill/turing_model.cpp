@@ -91,10 +91,7 @@ Layer TuringModel::count_and_sum() const {
     const Block sign = for_network.of(inverse - one / Real(k));
     marks.emplace_back(early.part(k - 1), 1 - size_of(sign));
   }
-  return {.heads = heads,
-          .feed_forward = network(h, marks),
-          .before_attention = for_heads.norm(),
-          .before_feed_forward = for_network.norm()};
+  return layer_of(for_heads, heads, for_network, network(h, marks));
 }
 
 // φ(h_i, 1) is selected by the current token's move. On the input tape an input has φ(i, 1).
@@ -142,10 +139,7 @@ Layer TuringModel::make_hashes() const {
 
   for (std::size_t t = 0; t < tapes.size(); ++t)
     std::ranges::copy(hashes_of(t, pre), std::back_inserter(updates));
-  return {.heads = heads,
-          .feed_forward = network(h, updates),
-          .before_attention = for_heads.norm(),
-          .before_feed_forward = pre.norm()};
+  return layer_of(for_heads, heads, pre, network(h, updates));
 }
 
 // The heads of Appendices D and E. The network then compares each φ̄ with φ_i.
@@ -176,10 +170,7 @@ Layer TuringModel::read_tapes() const {
     heads.push_back(head);
     updates.emplace_back(tape.differs, size_of(for_network.of(tape.fetched_hash - tape.here)));
   }
-  return {.heads = heads,
-          .feed_forward = network(h, updates),
-          .before_attention = for_heads.norm(),
-          .before_feed_forward = for_network.norm()};
+  return layer_of(for_heads, heads, for_network, network(h, updates));
 }
 
 // γ is the fetched symbol if φ̄ = φ_i. Otherwise it is 0, which stands for the blank.

@@ -42,22 +42,32 @@ struct Change {
   }
 };
 
-// A column for each block that some row changes, and for the block that failed.
+// A row for each change, and a column for each of these blocks.
+TraceTable with_blocks(TraceTable table, const std::vector<Layout::NamedBlock>& blocks,
+                       const std::vector<Change>& changes) {
+  for (const Layout::NamedBlock& named : blocks) table.columns.push_back(named.name);
+  for (const Change& change : changes) {
+    TraceTable::Row row{change.label, {}, change.has_failed};
+    for (const auto& [name, block] : blocks) {
+      const bool is_shown = change.before == nullptr || change.touches(block);
+      row.cells.push_back(
+          {is_shown ? cell_text(slice(*change.after, block)) : std::string(unchanged)});
+    }
+    table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+// Only the blocks that some row changes, and the block that failed.
 TraceTable blocks_table(TraceTable table, const Layout& layout, const std::vector<Change>& changes,
                         const std::string& failed_block) {
-  for (const Change& change : changes) table.rows.push_back({change.label, {}, change.has_failed});
+  std::vector<Layout::NamedBlock> shown;
   for (const Layout::NamedBlock& named : layout.blocks()) {
     const auto touches = [&](const Change& change) { return change.touches(named.block); };
-    if (std::ranges::none_of(changes, touches) && named.name != failed_block) continue;
-    table.columns.push_back(named.name);
-    for (std::size_t r = 0; r < changes.size(); ++r) {
-      const bool is_shown = changes[r].before == nullptr || touches(changes[r]);
-      table.rows[r].cells.push_back(
-          {is_shown ? cell_text(slice(*changes[r].after, named.block)) : std::string(unchanged)});
-    }
+    if (named.name == failed_block || std::ranges::any_of(changes, touches)) shown.push_back(named);
   }
-  if (table.columns.empty()) return {table.title + ": no block changes"};
-  return table;
+  if (shown.empty()) return {table.title + ": no block changes"};
+  return with_blocks(std::move(table), shown, changes);
 }
 
 std::vector<TraceTable::Cell> cells_of(const RealVector& values, const Block& seen,
@@ -207,13 +217,7 @@ struct PassTables {
       }
     }
     if (by_block.empty()) return {others};
-    TraceTable blocks{"", "vector"};
-    for (const Change& row : by_block) blocks.rows.push_back({row.label, {}});
-    for (const auto& [name, block] : pass.layout.blocks()) {
-      blocks.columns.push_back(name);
-      for (std::size_t r = 0; r < by_block.size(); ++r)
-        blocks.rows[r].cells.push_back({cell_text(slice(*by_block[r].after, block))});
-    }
+    const TraceTable blocks = with_blocks({"", "vector"}, pass.layout.blocks(), by_block);
     if (others.rows.empty()) return {blocks};
     return {blocks, others};
   }
