@@ -37,7 +37,7 @@ foreach(file IN LISTS claims)
     set_property(SOURCE ${file} PROPERTY UNITY_GROUP ${group})
   endif()
 endforeach()
-target_compile_options(lemmacheck PRIVATE $<$<CONFIG:Release>:-Og>
+target_compile_options(lemmacheck PRIVATE $<$<CONFIG:Release>:-O1>
                                           $<$<BOOL:${LEMMACHECK_FUZZ}>:-O0>)  # no fuzzer runs a body
 
 # A linker keeps the first copy of each template, so the most optimised objects go first.

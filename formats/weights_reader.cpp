@@ -12,17 +12,9 @@ namespace lemmacheck::detail {
 namespace {
 
 // docs/commands.md states these.
-constexpr std::size_t max_stored_weights = std::size_t{1} << 23U;
+constexpr std::size_t max_stored_weights = std::size_t{1} << 26U;
 constexpr std::size_t max_stored_rows = std::size_t{1} << 23U;
 constexpr std::size_t max_stored_heads = std::size_t{1} << 16U;
-constexpr std::size_t max_position_values = std::size_t{1} << 20U;
-
-Rational exactly(double x) {
-  if (std::abs(x) < 0x1p62 && x == std::floor(x)) return static_cast<std::int64_t>(x);
-  int exponent = 0;
-  const auto digits = static_cast<std::int64_t>(std::ldexp(std::frexp(x, &exponent), 53));
-  return digits * Rational::power_of_two(exponent - 53);
-}
 
 // HookedTransformer saves these beside its weights.
 bool is_buffer(const std::string& name) {
@@ -94,6 +86,7 @@ class WeightsReader {
     agree("d_vocab_out", model_.output.rows());
     if (architecture_.is_attention_only == false && layers > 0 && !has_mlp_)
       refuse("attn_only is false, but the tensor blocks.0.mlp.W_in is missing");
+    require_few_weights();
     if (architecture_.needs_positions || tensors_.contains("pos_embed.W_pos")) read_positions();
     for_each_tensor(model_, [&](const TensorPlace& place, auto& tensor) { fill(place, tensor); });
     require_all_used();
@@ -201,20 +194,16 @@ class WeightsReader {
     const StoredTensor& table = checked("pos_embed.W_pos", {positions, width_});
     if (positions == 0) refuse("pos_embed.W_pos has no positions");
     agree("n_ctx", positions);
-    std::map<double, Rational> values;
     Coordinate first = width_;
     Coordinate end = 0;
     for (std::size_t i = 0; i < positions * width_; ++i) {
       if (table[i] == 0) continue;
       first = std::min(first, i % width_);
       end = std::max(end, i % width_ + 1);
-      if (!values.contains(table[i])) values[table[i]] = exactly(table[i]);
-      if (values.size() > max_position_values)
-        refuse("pos_embed.W_pos is past the limit of {} different values", max_position_values);
     }
     model_.positional = PositionalTable(positions, end == 0 ? Block() : Block{first, end - first});
     for (std::size_t i = 0; i < positions * width_; ++i) {
-      if (table[i] != 0) model_.positional.set(i / width_ + 1, i % width_, values.at(table[i]));
+      if (table[i] != 0) model_.positional.set(i / width_ + 1, i % width_, exactly(table[i]));
     }
   }
 
@@ -253,18 +242,36 @@ class WeightsReader {
     };
   }
 
-  void fill(const TensorPlace& place, Matrix& matrix) {
+  // Calls `visit(row, column, value)` on each entry of a matrix that is not 0.
+  void for_each_entry(const TensorPlace& place, const auto& visit) {
     if (place.rows * place.columns == 0 && !tensors_.contains(name_at(place))) return;
     const bool is_transposed = place.name != "WE";
-    const auto value = values_at(
-        place, is_transposed ? Shape{place.columns, place.rows} : Shape{place.rows, place.columns});
-    for (std::size_t i = 0; i < place.rows * place.columns; ++i) {
-      if (value(i) == 0) continue;
-      if (++weights_ > max_stored_weights)
-        refuse("its nonzero weights are past the limit of {}", max_stored_weights);
-      matrix.add(is_transposed ? i % place.rows : i / place.columns,
-                 is_transposed ? i / place.rows : i % place.columns, exactly(value(i)));
+    const Shape shape = is_transposed ? Shape{place.columns, place.rows} : Shape{place.rows, place.columns};
+    const auto value_at = values_at(place, shape);
+    for (std::size_t i = 0; i < shape[0] && shape[1] > 0; ++i) {
+      for (std::size_t j = 0; j < shape[1]; ++j) {
+        const double value = value_at(i * shape[1] + j);
+        if (value != 0) visit(is_transposed ? j : i, is_transposed ? i : j, value);
+      }
     }
+  }
+
+  // They are counted before any is held.
+  void require_few_weights() {
+    std::size_t weights = 0;
+    const auto count = [&](std::size_t /*row*/, std::size_t /*column*/, double /*value*/) {
+      if (++weights > max_stored_weights)
+        refuse("its nonzero weights are past the limit of {}", max_stored_weights);
+    };
+    for_each_tensor(model_, [&]<class Tensor>(const TensorPlace& place, Tensor& /*tensor*/) {
+      if (std::is_same_v<Tensor, Matrix>) for_each_entry(place, count);
+    });
+  }
+
+  void fill(const TensorPlace& place, Matrix& matrix) {
+    for_each_entry(place, [&](std::size_t row, std::size_t column, double value) {
+      matrix.add(row, column, exactly(value));
+    });
   }
 
   // A missing vector is as TransformerLens makes it: ones for a gain, and zeros for a bias. An
@@ -293,7 +300,6 @@ class WeightsReader {
   std::size_t width_ = 0;
   std::size_t rows_ = 0;
   std::size_t heads_ = 0;
-  std::size_t weights_ = 0;
   bool has_mlp_ = false;
 };
 

@@ -34,6 +34,10 @@ get_target_property(sources lemmacheck_lib SOURCES)
 foreach(file IN LISTS sources)
   if(file MATCHES "^prove/(solver|detail/(earn|few_values|find_case|plain_cases|theory|z3))")
     set_property(SOURCE ${file} PROPERTY UNITY_GROUP terms)
+  elseif(file MATCHES "^fast/float_")
+    # The same bits on every machine: no sum is reordered, and no product is fused with one.
+    set_property(SOURCE ${file} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> -fno-fast-math
+                                                         -fno-trapping-math -ffp-contract=off)
   elseif(NOT file MATCHES "flint")  # whose macros must stay in it
     set_property(SOURCE ${file} PROPERTY UNITY_GROUP all)
   endif()

@@ -12,8 +12,12 @@ namespace {
 // code ⌢ (c, …, c).
 Form interleaved(const Block& code, const Form& constant) {
   std::vector<Form> parts;
-  for (std::size_t i = 0; i < code.size; ++i) parts.insert(parts.end(), {code.part(i), constant});
-  return stacked(parts);
+  parts.reserve(2 * code.size);
+  for (std::size_t i = 0; i < code.size; ++i) {
+    parts.emplace_back(code.part(i));
+    parts.push_back(constant);
+  }
+  return stacked(std::move(parts));
 }
 
 }  // namespace

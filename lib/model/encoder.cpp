@@ -4,7 +4,6 @@
 
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/attention.hpp"
-#include "lib/model/detail/engine.hpp"
 #include "lib/model/detail/forward.hpp"
 
 namespace lemmacheck {
@@ -12,18 +11,21 @@ namespace lemmacheck {
 std::vector<Trace> encode(const Transformer& model, const RealVector& tokens,
                           const NumberSystem& numbers) {
   validate(model);
-  std::vector<RealVector> words;
-  for (const Real& token : tokens) words.push_back(detail::word_vector(model, token));
-  return encode_vectors(model, words, numbers);
+  return detail::run_pass(model, numbers, {}, detail::word_vectors(model, tokens));
 }
 
 std::vector<Trace> encode_vectors(const Transformer& model, const std::vector<RealVector>& words,
                                   const NumberSystem& numbers) {
+  return detail::run_pass(model, numbers, {}, words);
+}
+
+Trace encode_at(const Transformer& model, const RealVector& tokens, Position position,
+                const NumberSystem& numbers) {
   validate(model);
-  detail::require_fit(model, {}, words.size());
-  std::vector<Trace> traces;
-  detail::forward(model, numbers, {}, words, traces);
-  return traces;
+  const std::size_t i = position - 1;
+  if (i >= tokens.size())
+    detail::refuse("there is no position {} among {} tokens", position, tokens.size());
+  return std::move(detail::run_pass(model, numbers, {.only = i}, detail::word_vectors(model, tokens))[i]);
 }
 
 RealVector attention_weights(const Transformer& model, const std::vector<Trace>& traces,
@@ -38,15 +40,11 @@ RealVector attention_weights(const Transformer& model, const std::vector<Trace>&
       !std::ranges::all_of(traces, has_the_head))
     detail::refuse("there is no head {} of layer {} at position {}", head, layer, position);
 
-  const detail::Rounding a{numbers};
-  const Head& weights = model.layers[l].heads[h];
-  const Block seen =
-      detail::visible(weights.mask.value_or(Mask::none), position - 1, traces.size());
-  const RealVector scores = detail::scores_at(a, weights, {l, h}, traces, position - 1, seen);
-  const auto of_seen =
-      detail::weights_of(a, weights.rule.value_or(detail::usual_rule(numbers)), scores);
-  if (!of_seen) throw UndefinedSoftmax(position, layer, head);
-  return joined({RealVector(seen.begin), *of_seen, RealVector(traces.size() - seen.end())});
+  const auto a = detail::operations_in(numbers);
+  const detail::View view = detail::view_at(model, numbers, Mask::none, traces, {l, h}, position - 1);
+  const std::optional<RealVector> weights = a->weights(view.rule, a->scores(view));
+  if (!weights) throw UndefinedSoftmax(position, layer, head);
+  return joined({RealVector(view.seen.begin), *weights, RealVector(traces.size() - view.seen.end())});
 }
 
 }  // namespace lemmacheck

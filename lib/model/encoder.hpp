@@ -13,6 +13,10 @@ std::vector<Trace> encode(const Transformer& model, const RealVector& tokens,
 /// The same, with these vectors in place of the tokens' WE.
 std::vector<Trace> encode_vectors(const Transformer& model, const std::vector<RealVector>& words,
                                   const NumberSystem& numbers);
+/// The trace of one position, from 1. In the last layer with heads no other position attends, so
+/// that layer's time grows only with the length, and what has no value there goes unseen.
+Trace encode_at(const Transformer& model, const RealVector& tokens, Position position,
+                const NumberSystem& numbers);
 
 /// The weight that a head gave to each position, at `position` of those traces. All count from 1.
 RealVector attention_weights(const Transformer& model, const std::vector<Trace>& traces,

@@ -1,5 +1,6 @@
 #include "lib/model/form.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "lib/detail/refuse.hpp"
@@ -106,10 +107,10 @@ Form operator/(const Form& x, const Form& y) {
   return x * inverse;
 }
 
-Form stacked(const std::vector<Form>& parts) {
+Form stacked(std::vector<Form> parts) {
   Form whole;
-  for (const Form& part : parts)
-    whole.rows_.insert(whole.rows_.end(), part.rows_.begin(), part.rows_.end());
+  whole.rows_.reserve(parts.size());
+  for (Form& part : parts) std::ranges::move(part.rows_, std::back_inserter(whole.rows_));
   return whole;
 }
 

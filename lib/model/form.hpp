@@ -54,7 +54,7 @@ class Form {
   friend Form operator/(const Form& x, const Form& y);
   template <std::derived_from<Matrix> Weights>
   friend Form operator*(const Weights& matrix, const Form& x);
-  friend Form stacked(const std::vector<Form>& parts);
+  friend Form stacked(std::vector<Form> parts);
   friend FeedForward network(const Layout& layout,
                              const std::vector<std::pair<Block, Form>>& updates);
 
@@ -86,7 +86,7 @@ Form abs(const Blocks& x) {
 inline Form operator>=(const Form& x, const Form& y) { return (x - y).activated(Activation::step); }
 
 /// The parts, one after another.
-Form stacked(const std::vector<Form>& parts);
+Form stacked(std::vector<Form> parts);
 /// The sum of the coordinates.
 inline Form sum(const Form& x) { return Matrix::ones(1, x.size()) * x; }
 

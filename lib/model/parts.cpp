@@ -2,16 +2,17 @@
 
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/passes.hpp"
+#include "lib/model/detail/rounding.hpp"
 #include "lib/model/detail/sublayers.hpp"
 
 namespace lemmacheck {
 namespace {
 
 using detail::pass_observer;
-using detail::Rounding;
+using detail::TensorOperations;
 
 // Returns x in the arithmetic.
-RealVector start_network(const FeedForward& network, const RealVector& x, const Rounding& a) {
+RealVector start_network(const FeedForward& network, const RealVector& x, TensorOperations& a) {
   validate(network);
   if (!network.w1.fits(network.units(), x.size()))
     detail::require_size("the input of the network", x.size(), network.inputs());
@@ -19,11 +20,11 @@ RealVector start_network(const FeedForward& network, const RealVector& x, const 
   return a.round(x);
 }
 
-void report_network(const FeedForward& network, const RealVector& x, const Rounding& a,
+void report_network(const FeedForward& network, const RealVector& x, TensorOperations& a,
                     const char* result_name, const RealVector& result) {
   if (pass_observer == nullptr) return;
   const RealVector units = detail::activations(a, network, x);
-  pass_observer->on_part("a network", a.numbers,
+  pass_observer->on_part("a network", a.numbers(),
                          {{"x", x}, {"hidden units", units}, {result_name, result}});
 }
 
@@ -36,8 +37,8 @@ RealVector sinusoid(const Real& i, const RealVector& frequencies) {
 }
 
 RealVector normalise(const Norm& norm, const RealVector& x, const NumberSystem& numbers) {
-  const Rounding a{numbers};
-  RealVector y = detail::normalised(a, norm, a.round(x));
+  const auto a = detail::operations_in(numbers);
+  RealVector y = detail::normalised(*a, norm, a->round(x));
   if (pass_observer != nullptr)
     pass_observer->on_part("a norm", numbers, {{"x", x}, {"norm(x)", y}});
   return y;
@@ -45,7 +46,8 @@ RealVector normalise(const Norm& norm, const RealVector& x, const NumberSystem& 
 
 Real inner_product(const RealVector& x, const RealVector& y, const NumberSystem& numbers) {
   detail::require_size("the second vector", y.size(), x.size());
-  const Rounding a{numbers};
+  if (numbers.is_float()) return multiply(Matrix::of({x}), y, numbers).front();
+  const detail::Rounding a{numbers};
   RealVector products;
   RealVector sums;
   for (std::size_t i = 0; i < x.size(); ++i) {
@@ -63,37 +65,37 @@ RealVector multiply(const Matrix& matrix, const RealVector& x, const NumberSyste
   if (!matrix.fits(matrix.rows(), x.size()))
     detail::require_size("the vector", x.size(), matrix.columns());
   ++detail::passes_run.count;
-  const Rounding a{numbers};
-  RealVector y = a.times(matrix, a.round(x));
+  const auto a = detail::operations_in(numbers);
+  RealVector y = detail::affine(*a, matrix.rows(), matrix, a->round(x));
   if (pass_observer != nullptr) pass_observer->on_part("a matrix", numbers, {{"x", x}, {"W·x", y}});
   return y;
 }
 
 RealVector hidden_units(const FeedForward& network, const RealVector& x,
                         const NumberSystem& numbers) {
-  const Rounding a{numbers};
-  const RealVector input = start_network(network, x, a);
-  RealVector units = detail::activations(a, network, input);
+  const auto a = detail::operations_in(numbers);
+  const RealVector input = start_network(network, x, *a);
+  RealVector units = detail::activations(*a, network, input);
   if (pass_observer != nullptr)
     pass_observer->on_part("a network", numbers, {{"x", input}, {"hidden units", units}});
   return units;
 }
 
 RealVector evaluate(const FeedForward& network, const RealVector& x, const NumberSystem& numbers) {
-  const Rounding a{numbers};
-  const RealVector input = start_network(network, x, a);
-  RealVector y = detail::feed_forward(a, network, input, network.outputs());
-  report_network(network, input, a, "FF(x)", y);
+  const auto a = detail::operations_in(numbers);
+  const RealVector input = start_network(network, x, *a);
+  RealVector y = detail::feed_forward(*a, network, input, network.outputs());
+  report_network(network, input, *a, "FF(x)", y);
   return y;
 }
 
 RealVector apply_layer(const FeedForward& layer, const RealVector& x, const NumberSystem& numbers) {
   if (!layer.w2.fits(x.size(), layer.w2.columns()))
     detail::require_size("the output of a residual layer", layer.outputs(), x.size());
-  const Rounding a{numbers};
-  const RealVector input = start_network(layer, x, a);
-  RealVector y = a.add(detail::feed_forward(a, layer, input, x.size()), input);
-  report_network(layer, input, a, "x + FF(x)", y);
+  const auto a = detail::operations_in(numbers);
+  const RealVector input = start_network(layer, x, *a);
+  RealVector y = a->add(detail::feed_forward(*a, layer, input, x.size()), input);
+  report_network(layer, input, *a, "x + FF(x)", y);
   return y;
 }
 

@@ -95,14 +95,16 @@ std::uint32_t PositionalTable::intern(const Rational& value) {
   for (std::uint32_t i = 0; i < std::min(few, palette_.size()); ++i) {
     if (palette_[i] == value) return i;
   }
-  const auto [entry, is_new] =
-      index_of_.try_emplace(value, static_cast<std::uint32_t>(palette_.size()));
-  if (is_new) palette_.push_back(value);
-  if (wide_cells_.empty() && entry->second > std::numeric_limits<std::uint8_t>::max()) {
+  // The values of a trained table are all different, and looking for each would be wasted.
+  constexpr std::size_t most_indexed = 4096;
+  auto index = static_cast<std::uint32_t>(palette_.size());
+  if (palette_.size() < most_indexed) index = index_of_.try_emplace(value, index).first->second;
+  if (index == palette_.size()) palette_.push_back(value);
+  if (wide_cells_.empty() && index > std::numeric_limits<std::uint8_t>::max()) {
     wide_cells_.assign(narrow_cells_.begin(), narrow_cells_.end());
     narrow_cells_ = std::vector<std::uint8_t>();
   }
-  return entry->second;
+  return index;
 }
 
 }  // namespace lemmacheck

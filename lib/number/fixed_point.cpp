@@ -21,8 +21,7 @@ FixedPoint::FixedPoint(int s) : precision_(s) {
   lowest_ = -largest_;
 }
 
-Rational FixedPoint::round(const Rational& x) const {
-  if (x.fits_fixed_point(precision_)) return x;
+Rational FixedPoint::round_other(const Rational& x) const {
   if (x >= largest_) return saturated(largest_);
   if (x <= lowest_) return saturated(lowest_);
   const Rational half_step = Rational::power_of_two(-precision_ - 1);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "lib/detail/refuse.hpp"
+#include "lib/number/detail/machine_floats.hpp"
 #include "lib/number/detail/node.hpp"
 
 namespace lemmacheck {
@@ -72,15 +73,20 @@ FloatFormat NumberSystem::float_format() const {
   return formats.at(static_cast<std::size_t>(kind_) - static_cast<std::size_t>(Kind::float64));
 }
 
+void detail::throw_overflow(double x, const NumberSystem& numbers) {
+  const std::string size = std::isfinite(x) ? fmt::format("{:.6g}", x) : "a number of over 308 digits";
+  throw std::domain_error(size + " overflows " + numbers.name());
+}
+
 Rational NumberSystem::round_float(const Rational& x) const {
   const FloatFormat format = float_format();
+  const detail::DoubleRounding machine(format);
+  const double value = x.to_double();
+  if (machine.fits(value) && detail::exactly(value) == x)
+    return machine.is_narrow() ? detail::exactly(machine.nearest(value)) : x;
+
   Rational rounded = round_to_float(x, format.digits, format.least_exponent());
-  if (abs(rounded) > 60'000 &&
-      abs(rounded) > format.largest()) {  // the first test is the quick one
-    const double value = x.to_double();
-    throw std::domain_error(std::isinf(value) ? "a number of over 308 digits overflows " + name()
-                                              : fmt::format("{:.6g} overflows {}", value, name()));
-  }
+  if (!machine.fits(rounded.to_double())) detail::throw_overflow(value, *this);
   return rounded;
 }
 

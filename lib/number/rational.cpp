@@ -22,7 +22,31 @@ constexpr std::int64_t inline_limit = std::numeric_limits<std::int64_t>::max();
 
 bool fits_inline(Wide value) { return -inline_limit <= value && value <= inline_limit; }
 
+bool is_power_of_two(std::int64_t positive) { return (positive & (positive - 1)) == 0; }
 bool is_power_of_two(const BigInteger& positive) { return mp::lsb(positive) == mp::msb(positive); }
+
+// The greatest common divisor of x, which is not 0, and a denominator. For the denominators of F_s
+// and of the floats, counting zeros does that work.
+BigInteger common_factor(const BigInteger& x, const BigInteger& denominator) {
+  if (!is_power_of_two(denominator)) return mp::gcd(x, denominator);
+  return BigInteger(1) << std::min(mp::lsb(mp::abs(x)), mp::lsb(denominator));
+}
+
+std::int64_t common_factor(std::int64_t x, std::int64_t denominator) {
+  const std::int64_t either = x | denominator;
+  if (is_power_of_two(denominator)) return either & -either;
+  return std::gcd(x % denominator, denominator);
+}
+
+// x divided by one of its factors.
+BigInteger over(const BigInteger& x, const BigInteger& factor) {
+  if (factor == 1) return x;
+  return is_power_of_two(factor) ? x.sign() * (mp::abs(x) >> mp::lsb(factor)) : x / factor;
+}
+
+std::int64_t over(std::int64_t x, std::int64_t factor) {
+  return is_power_of_two(factor) ? x >> std::countr_zero(static_cast<std::uint64_t>(factor)) : x / factor;
+}
 
 // Boost would read "010" as octal and "" as 0.
 std::optional<BigInteger> parse_digits(std::string_view digits) {
@@ -38,70 +62,51 @@ struct BigTerms {
   BigInteger denominator;  // positive
 };
 
-struct Rational::Held : BigTerms, detail::Counted {
-  explicit Held(BigTerms terms) : BigTerms(std::move(terms)) {}
-};
+struct Rational::Big : BigTerms, detail::Counted {
+  explicit Big(BigTerms terms) : BigTerms(std::move(terms)) {}
 
-struct Rational::Big {
   /// The terms of x, which live in x or in `storage`.
   static const BigTerms& of(const Rational& x, BigTerms&& storage = {}) {
-    if (x.big_) return *x.big_;
+    if (x.is_large()) return *static_cast<const Big*>(x.held());
     storage = {x.numerator_, x.denominator_};
     return storage;
   }
 
   static Rational from_lowest_terms(BigInteger top, BigInteger bottom) {
-    Rational result;
-    if (top >= -inline_limit && top <= inline_limit && bottom <= inline_limit) {
-      result.numerator_ = top.convert_to<std::int64_t>();
-      result.denominator_ = bottom.convert_to<std::int64_t>();
-    } else {
-      result.numerator_ = top.sign();
-      result.denominator_ = 0;
-      result.big_ = detail::Shared<const Held>(new Held({std::move(top), std::move(bottom)}));
-    }
-    return result;
+    if (top >= -inline_limit && top <= inline_limit && bottom <= inline_limit)
+      return {top.convert_to<std::int64_t>(), bottom.convert_to<std::int64_t>(), Reduced{}};
+    const std::int64_t mark = top.sign() > 0 ? large_positive : large_negative;
+    return holding(new Big({std::move(top), std::move(bottom)}), mark);
+  }
+
+  static Rational from_wide_terms(Wide top, Wide bottom) {
+    if (!fits_inline(top) || !fits_inline(bottom))
+      return from_lowest_terms(BigInteger(top), BigInteger(bottom));
+    return {static_cast<std::int64_t>(top), static_cast<std::int64_t>(bottom), Reduced{}};
   }
 
   static Rational reduce(const BigInteger& top, const BigInteger& bottom) {
     if (top == 0) return {};
-    if (is_power_of_two(bottom)) {  // every element of F_s: a shift does the work of a gcd
-      const BigInteger size = mp::abs(top);
-      const auto twos = std::min(mp::lsb(size), mp::lsb(bottom));
-      return from_lowest_terms(top.sign() * (size >> twos), bottom >> twos);
-    }
-    const BigInteger divisor = mp::gcd(top, bottom);
-    return from_lowest_terms(top / divisor, bottom / divisor);
+    const BigInteger common = common_factor(top, bottom);
+    return from_lowest_terms(over(top, common), over(bottom, common));
   }
 
-  static Rational reduce(Wide top, Wide bottom) {
-    if (!fits_inline(top) || !fits_inline(bottom)) {
-      return reduce(BigInteger(top), BigInteger(bottom));
-    }
-    Rational result;
-    result.numerator_ = static_cast<std::int64_t>(top);
-    result.denominator_ = static_cast<std::int64_t>(bottom);
-    if (bottom == 1) return result;
-    if ((bottom & (bottom - 1)) == 0) {
-      const int twos = std::countr_zero(static_cast<std::uint64_t>(top | bottom));
-      result.numerator_ >>= twos;
-      result.denominator_ >>= twos;
-    } else {
-      const std::int64_t divisor = std::gcd(result.numerator_, result.denominator_);
-      result.numerator_ /= divisor;
-      result.denominator_ /= divisor;
-    }
-    return result;
-  }
-
+  // With g = gcd(b, d), a/b + c/d is (a·d/g + c·b/g) / (b·d/g), and only a factor of g can cancel.
   static Rational sum(const BigTerms& x, const BigTerms& y) {
     if (x.denominator == y.denominator) return reduce(x.numerator + y.numerator, x.denominator);
-    return reduce(x.numerator * y.denominator + y.numerator * x.denominator,
-                  x.denominator * y.denominator);
+    const BigInteger common = common_factor(x.denominator, y.denominator);
+    const BigInteger x_rest = over(x.denominator, common);
+    const BigInteger top = x.numerator * over(y.denominator, common) + y.numerator * x_rest;
+    const BigInteger cancelled = common_factor(top, common);
+    return from_lowest_terms(over(top, cancelled), x_rest * over(y.denominator, cancelled));
   }
 
+  // Each numerator can share a factor only with the other denominator.
   static Rational product(const BigTerms& x, const BigTerms& y) {
-    return reduce(x.numerator * y.numerator, x.denominator * y.denominator);
+    const BigInteger first = common_factor(x.numerator, y.denominator);
+    const BigInteger second = common_factor(y.numerator, x.denominator);
+    return from_lowest_terms(over(x.numerator, first) * over(y.numerator, second),
+                             over(x.denominator, second) * over(y.denominator, first));
   }
 
   static int compare(const BigTerms& x, const BigTerms& y) {
@@ -122,51 +127,69 @@ Rational Rational::parse(std::string_view text) {
   return Big::reduce(negative ? -*top : *top, *bottom);
 }
 
+Rational Rational::holding(detail::Counted* held, std::int64_t mark) {
+  held->retain();
+  return {std::bit_cast<std::int64_t>(held), mark, Reduced{}};
+}
+
+Rational Rational::beyond_63_bits(std::uint64_t size, bool is_negative) {
+  return Big::from_wide_terms(is_negative ? -Wide{size} : Wide{size}, 1);
+}
+
 Rational Rational::power_of_two(int exponent) {
-  if (exponent < 0) return 1 / power_of_two(-exponent);
-  if (exponent < 63) return std::int64_t{1} << exponent;
-  return Big::from_lowest_terms(BigInteger(1) << exponent, 1);
+  const int size = std::abs(exponent);
+  if (size < 63) {
+    const std::int64_t power = std::int64_t{1} << size;
+    return exponent < 0 ? Rational(1, power, Reduced{}) : power;
+  }
+  const BigInteger power = BigInteger(1) << size;
+  return exponent < 0 ? Big::from_lowest_terms(1, power) : Big::from_lowest_terms(power, 1);
 }
 
 Rational Rational::numerator() const {
-  return big_ ? Big::from_lowest_terms(big_->numerator, 1) : numerator_;
+  return is_large() ? Big::from_lowest_terms(Big::of(*this).numerator, 1) : numerator_;
 }
 
 Rational Rational::denominator() const {
-  return big_ ? Big::from_lowest_terms(big_->denominator, 1) : denominator_;
+  return is_large() ? Big::from_lowest_terms(Big::of(*this).denominator, 1) : denominator_;
 }
 
-bool Rational::fits_fixed_point(int bits) const {
-  if (big_) {
-    if (!is_power_of_two(big_->denominator)) return false;
-    const auto fraction = static_cast<int>(mp::lsb(big_->denominator));
-    return fraction <= bits &&
-           static_cast<int>(mp::msb(mp::abs(big_->numerator))) < fraction + bits;
-  }
-  const int fraction = std::countr_zero(static_cast<std::uint64_t>(denominator_));
-  const auto length =
-      static_cast<int>(std::bit_width(static_cast<std::uint64_t>(std::abs(numerator_))));
-  return denominator_ >> fraction == 1 && fraction <= bits && length <= fraction + bits;
+bool Rational::large_fits_fixed_point(int bits) const {
+  const BigTerms& terms = *static_cast<const Big*>(held());
+  if (!is_power_of_two(terms.denominator)) return false;
+  const auto fraction = static_cast<int>(mp::lsb(terms.denominator));
+  return fraction <= bits && static_cast<int>(mp::msb(mp::abs(terms.numerator))) < fraction + bits;
 }
 
-double Rational::to_double() const {
-  if (!big_ && std::max(std::abs(numerator_), denominator_) <= std::int64_t{1} << 53)
-    return static_cast<double>(numerator_) / static_cast<double>(denominator_);
-  const BigTerms nearest = Big::of(round_to_float(*this, 53, -1074));
-  if (nearest.numerator == 0) return 0;
-  const BigInteger size = mp::abs(nearest.numerator);
+double Rational::nearest_double() const {
+  BigTerms terms = Big::of(*this);
+  if (mp::abs(terms.numerator) > most_in_a_double || !is_power_of_two(terms.denominator))
+    terms = Big::of(round_to_float(*this, 53, -1074));
+  if (terms.numerator == 0) return 0;
+  const BigInteger size = mp::abs(terms.numerator);
   const auto twos = static_cast<int>(mp::lsb(size));
   return sign() * std::ldexp((size >> twos).convert_to<double>(),
-                             twos - static_cast<int>(mp::lsb(nearest.denominator)));
+                             twos - static_cast<int>(mp::lsb(terms.denominator)));
+}
+
+Rational Rational::scaled_by_two_to(std::int64_t odd, int exponent) {
+  if (exponent >= 0) return odd * power_of_two(exponent);
+  return Big::from_lowest_terms(BigInteger(odd), BigInteger(1) << -exponent);
+}
+
+std::size_t detail::hash_of(const Rational& x) {
+  constexpr std::size_t odd = 0x9E37'79B9'7F4A'7C15;
+  if (!x.is_large())
+    return static_cast<std::size_t>(x.numerator_) * odd + static_cast<std::size_t>(x.denominator_);
+  const std::hash<BigInteger> hash;
+  return hash(Rational::Big::of(x).numerator) * odd + hash(Rational::Big::of(x).denominator);
 }
 
 Rational round_to_float(const Rational& x, int digits, int least_exponent) {
-  const auto bits = [&](std::int64_t small, BigInteger BigTerms::*big) {
-    if (x.big_) return static_cast<int>(mp::msb(mp::abs((*x.big_).*big))) + 1;
-    return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(std::abs(small))));
-  };
-  int exponent =
-      bits(x.numerator_, &BigTerms::numerator) - bits(x.denominator_, &BigTerms::denominator);
+  if (x.sign() == 0) return x;
+  const BigTerms terms = Rational::Big::of(x);
+  int exponent = static_cast<int>(mp::msb(mp::abs(terms.numerator))) -
+                 static_cast<int>(mp::msb(terms.denominator));
   if (abs(x) < Rational::power_of_two(exponent)) --exponent;
   const Rational unit = Rational::power_of_two(std::max(exponent - digits + 1, least_exponent));
   const Rational units = abs(x) / unit + Rational(1, 2);
@@ -176,63 +199,67 @@ Rational round_to_float(const Rational& x, int digits, int least_exponent) {
 }
 
 std::string Rational::to_string() const {
-  const std::string top = big_ ? big_->numerator.str() : std::to_string(numerator_);
-  const std::string bottom = big_ ? big_->denominator.str() : std::to_string(denominator_);
-  return bottom == "1" ? top : top + '/' + bottom;
+  std::string top = is_large() ? Big::of(*this).numerator.str() : std::to_string(numerator_);
+  if (denominator() == 1) return top;
+  return top + '/' + (is_large() ? Big::of(*this).denominator.str() : std::to_string(denominator_));
 }
 
 Rational operator-(const Rational& x) {
-  if (x.big_) return Rational::Big::from_lowest_terms(-x.big_->numerator, x.big_->denominator);
-  Rational negated = x;
-  negated.numerator_ = -x.numerator_;
-  return negated;
+  using Big = Rational::Big;
+  if (x.is_large()) return Big::from_lowest_terms(-Big::of(x).numerator, Big::of(x).denominator);
+  return {-x.numerator_, x.denominator_, Rational::Reduced{}};
 }
 
-Rational operator+(const Rational& x, const Rational& y) {
-  using Big = Rational::Big;
+// These two are Big's sum and product, in machine integers.
+
+Rational Rational::sum(const Rational& x, const Rational& y) {
   if (x.sign() == 0) return y;
   if (y.sign() == 0) return x;
-  if (x.big_ || y.big_) return Big::sum(Big::of(x), Big::of(y));
-  if (x.denominator_ == y.denominator_) {
-    return Big::reduce(Wide{x.numerator_} + y.numerator_, Wide{x.denominator_});
-  }
-  return Big::reduce(Wide{x.numerator_} * y.denominator_ + Wide{y.numerator_} * x.denominator_,
-                     Wide{x.denominator_} * y.denominator_);
+  if (x.is_large() || y.is_large()) return Big::sum(Big::of(x), Big::of(y));
+  const std::int64_t common = common_factor(x.denominator_, y.denominator_);
+  const std::int64_t x_rest = over(x.denominator_, common);
+  const Wide top = Wide{x.numerator_} * over(y.denominator_, common) + Wide{y.numerator_} * x_rest;
+  if (top == 0) return {};
+  if (!fits_inline(top)) return Big::reduce(BigInteger(top), BigInteger(Wide{x_rest} * y.denominator_));
+  const std::int64_t cancelled = common_factor(static_cast<std::int64_t>(top), common);
+  return Big::from_wide_terms(Wide{over(static_cast<std::int64_t>(top), cancelled)},
+                                Wide{x_rest} * over(y.denominator_, cancelled));
 }
 
-Rational operator*(const Rational& x, const Rational& y) {
-  using Big = Rational::Big;
+Rational Rational::product(const Rational& x, const Rational& y) {
   if (x.sign() == 0 || y.sign() == 0) return {};
-  if (x == 1) return y;
-  if (y == 1) return x;
-  if (x.big_ || y.big_) return Big::product(Big::of(x), Big::of(y));
-  return Big::reduce(Wide{x.numerator_} * y.numerator_, Wide{x.denominator_} * y.denominator_);
+  if (x.is_whole(1)) return y;
+  if (y.is_whole(1)) return x;
+  if (x.is_large() || y.is_large()) return Big::product(Big::of(x), Big::of(y));
+  const std::int64_t first = common_factor(x.numerator_, y.denominator_);
+  const std::int64_t second = common_factor(y.numerator_, x.denominator_);
+  return Big::from_wide_terms(Wide{over(x.numerator_, first)} * over(y.numerator_, second),
+                                Wide{over(x.denominator_, second)} * over(y.denominator_, first));
 }
 
 Rational operator/(const Rational& x, const Rational& y) {
   using Big = Rational::Big;
   if (y.sign() == 0) throw std::domain_error("division of " + x.to_string() + " by zero");
-  if (y.big_) {
-    return x * Big::from_lowest_terms(y.sign() * y.big_->denominator, mp::abs(y.big_->numerator));
+  if (y.is_large()) {
+    return x * Big::from_lowest_terms(y.sign() * Big::of(y).denominator,
+                                      mp::abs(Big::of(y).numerator));
   }
-  Rational inverse;
-  inverse.numerator_ = y.sign() * y.denominator_;
-  inverse.denominator_ = y.sign() * y.numerator_;
-  return x * inverse;
+  return x * Rational(y.sign() * y.denominator_, y.sign() * y.numerator_, Rational::Reduced{});
 }
 
 std::strong_ordering operator<=>(const Rational& x, const Rational& y) {
   using Big = Rational::Big;
   if (x.sign() != y.sign()) return x.sign() <=> y.sign();
-  if (x.big_ || y.big_) return Big::compare(Big::of(x), Big::of(y)) <=> 0;
+  if (x.is_large() || y.is_large()) return Big::compare(Big::of(x), Big::of(y)) <=> 0;
   return Wide{x.numerator_} * y.denominator_ <=> Wide{y.numerator_} * x.denominator_;
 }
 
 Rational floor(const Rational& x) {
+  using Big = Rational::Big;
   // Integer division truncates, which overshoots exactly on negative non-integers.
   const Rational truncated =
-      x.big_ ? Rational::Big::from_lowest_terms(x.big_->numerator / x.big_->denominator, 1)
-             : x.numerator_ / x.denominator_;
+      x.is_large() ? Big::from_lowest_terms(Big::of(x).numerator / Big::of(x).denominator, 1)
+                   : x.numerator_ / x.denominator_;
   return x.sign() < 0 && truncated != x ? truncated - 1 : truncated;
 }
 

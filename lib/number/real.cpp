@@ -7,15 +7,10 @@ namespace lemmacheck {
 
 using detail::RealNode;
 
-Formula::Formula(const Real& indicator) {
-  if (indicator.is_known()) {
-    truth_ = detail::is_plainly(indicator, 1);
-    if (!truth_ && !detail::is_plainly(indicator, 0))
-      throw std::invalid_argument("only 0 and 1 stand for statements, so compare " +
-                                  indicator.to_string() + " with something");
-  } else {
-    node_ = detail::Shared<RealNode>(RealNode::of(indicator));
-  }
+Formula::Formula(const Real& indicator) : indicator_(indicator.value_) {
+  if (indicator.is_known() && !detail::is_plainly(indicator, 1) && !detail::is_plainly(indicator, 0))
+    throw std::invalid_argument("only 0 and 1 stand for statements, so compare " +
+                                indicator.to_string() + " with something");
 }
 
 Formula Formula::joined(detail::Step step, const Formula& other) const {
@@ -31,21 +26,12 @@ bool Formula::refuse_to_guess() {
 
 std::ostream& operator<<(std::ostream& out, const Formula& p) {
   if (!p.is_known()) return out << Real(p);
-  return out << (p.truth_ ? "true" : "false");
+  return out << (p.is(true) ? "true" : "false");
 }
 
-Real::Real(RealNode* node) {
-  value_.denominator_ = -1;
-  value_.big_ = decltype(value_.big_)(node);
-}
+Real::Real(RealNode* node) : value_(Rational::holding(node, Rational::formula)) {}
 
-RealNode* Real::node() const {
-  return fraction() != nullptr ? nullptr : static_cast<RealNode*>(value_.big_.get());
-}
-
-Real Real::indicator(const Formula& p) { return p.node_ ? Real(&*p.node_) : Real(p.truth_); }
-
-bool Real::is_constant_formula() const { return node()->is_known; }
+bool Real::is_constant_formula() const { return RealNode::of(*this)->is_known; }
 
 Rational Real::proved_fraction() const {
   if (std::optional<Rational> fraction = to_rational()) return *fraction;

@@ -41,6 +41,11 @@ enum class Step {
   cos,
   erf,
   choice,  ///< y if the statement x is true, and otherwise z
+  // Many operations on known numbers as one step. See bulk.hpp.
+  list,
+  dot,
+  attention,
+  item,
   // F_s.
   largest,      ///< B, at s = x
   least,        ///< 2^-s, at s = x
@@ -69,23 +74,23 @@ std::string without_flint();
 class Formula {
  public:
   // NOLINTBEGIN(google-explicit-constructor)
-  Formula(std::same_as<bool> auto truth) : truth_(truth) {}
+  Formula(std::same_as<bool> auto truth) : indicator_(truth) {}
   /// Throws std::invalid_argument if it depends on an unknown: branch on that with `choose`.
-  operator bool() const { return node_ ? refuse_to_guess() : truth_; }
+  operator bool() const { return is_known() ? indicator_.sign() != 0 : refuse_to_guess(); }
   // NOLINTEND(google-explicit-constructor)
   /// The statement that a real which is 1 or 0 is 1.
   explicit Formula(const Real& indicator);
 
-  bool is_known() const { return !node_; }
+  [[gnu::always_inline]] bool is_known() const { return !indicator_.is_large(); }
   bool is(bool truth) const { return static_cast<bool>(*this) == truth; }
 
   Formula operator!() const {
-    if (is_known()) return !truth_;
+    if (is_known()) return is(false);
     return joined(detail::Step::negation, false);
   }
   /// These evaluate both sides. With a bool on the left they are C++'s own, and short-circuit.
   Formula operator&&(const std::convertible_to<Formula> auto& other) const {
-    if (is_known()) return truth_ ? Formula(other) : *this;
+    if (is_known()) return is(true) ? Formula(other) : *this;
     return joined(detail::Step::both, other);
   }
   Formula operator||(const std::convertible_to<Formula> auto& other) const {
@@ -99,8 +104,7 @@ class Formula {
   Formula joined(detail::Step step, const Formula& other) const;
   [[noreturn]] static bool refuse_to_guess();
 
-  bool truth_ = false;
-  detail::Shared<detail::RealNode> node_;
+  Rational indicator_;  // 1, 0 or a formula, held as a Real holds it
 };
 
 namespace detail {
@@ -132,11 +136,16 @@ class Real {
 
  public:
   Real() = default;
+  [[gnu::always_inline]] Real(const Real&) = default;
+  [[gnu::always_inline]] Real(Real&&) = default;
+  [[gnu::always_inline]] Real& operator=(const Real&) = default;
+  [[gnu::always_inline]] Real& operator=(Real&&) = default;
+  [[gnu::always_inline]] ~Real() = default;
   // NOLINTBEGIN(google-explicit-constructor)
-  Real(Rational x) : value_(std::move(x)) {}
-  Real(std::integral auto n) : value_(n) {}
+  [[gnu::always_inline]] Real(Rational x) : value_(std::move(x)) {}
+  [[gnu::always_inline]] Real(std::integral auto n) : value_(n) {}
   /// 1[p]: it is 1 where p is true, and 0 elsewhere.
-  Real(const std::same_as<Formula> auto& p) : Real(indicator(p)) {}
+  Real(const std::same_as<Formula> auto& p) : value_(p.indicator_) {}
   // NOLINTEND(google-explicit-constructor)
   Real(std::integral auto top, std::integral auto bottom) : value_(top, bottom) {}
   static Real pi() { return detail::apply(Step::pi, 0); }
@@ -147,7 +156,9 @@ class Real {
   /// Whether it depends on no unknown.
   bool is_known() const { return fraction() != nullptr || is_constant_formula(); }
   /// Its value if it is held as a fraction, and otherwise null.
-  const Rational* fraction() const { return value_.denominator_ >= 0 ? &value_ : nullptr; }
+  [[gnu::always_inline]] const Rational* fraction() const {
+    return value_.denominator_ != Rational::formula ? &value_ : nullptr;
+  }
 
   // These throw std::invalid_argument if it depends on an unknown.
 
@@ -160,7 +171,7 @@ class Real {
   Interval bounds(int bits) const;
   int sign() const { return fraction() != nullptr ? value_.sign() : sign_of_formula(); }
   /// The double nearest to a number that shares its first 96 bits. Beyond their range, ±infinity.
-  double to_double() const;
+  double to_double() const { return fraction() != nullptr ? value_.to_double() : double_of_formula(); }
 
   /// "7/4", "≈1.41421356237", "≈1.25992104989 (a root of x^3 - 2)", or "2·x + 1".
   std::string to_string() const;
@@ -214,21 +225,25 @@ class Real {
   friend std::ostream& operator<<(std::ostream& out, const Real& x) { return out << x.to_string(); }
 
  private:
+  friend class Formula;
   friend struct detail::RealNode;
+  friend bool detail::is_plainly(const Real& x, int n);
   explicit Real(detail::RealNode* node);
-  detail::RealNode* node() const;
+  detail::Counted* node() const { return fraction() != nullptr ? nullptr : value_.held(); }
   static bool are_fractions(const Real& x, const Real& y) {
     return x.fraction() != nullptr && y.fraction() != nullptr;
   }
-  static Real indicator(const Formula& p);
   bool is_constant_formula() const;
   Rational proved_fraction() const;
   int sign_of_formula() const;
+  double double_of_formula() const;
 
-  // A formula takes the place of a large fraction's terms, and the denominator is then −1. So a
-  // matrix of reals is as small as one of fractions.
+  // A formula takes the place of a large fraction's terms. So a matrix of reals is as small as one
+  // of fractions.
   Rational value_;
 };
+
+[[gnu::always_inline]] inline bool detail::is_plainly(const Real& x, int n) { return x.value_.is_whole(n); }
 
 /// `then` where the condition is true, and `otherwise` elsewhere.
 inline Real choose(const Formula& condition, const Real& then, const Real& otherwise) {

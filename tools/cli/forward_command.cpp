@@ -1,49 +1,21 @@
 #include <algorithm>
 #include <iostream>
+#include <utility>
 
-#include <nlohmann/json.hpp>
-
+#include "formats/logits.hpp"
 #include "formats/text.hpp"
 #include "formats/weights.hpp"
-#include "lib/model/encoder.hpp"
+#include "lib/model/detail/forward.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/text/terminal.hpp"
 
 namespace lemmacheck::detail {
 namespace {
 
-constexpr std::size_t places = 24;
-
-// A whole number of units of 10^-digits.
-std::string decimal_text(const Rational& units, std::size_t digits) {
-  std::string text = fmt::format("{:0>{}}", abs(units).to_string(), digits + 1);
-  text.insert(text.size() - digits, ".");
-  text.erase(text.find_last_not_of('0') + 1);
-  if (text.ends_with('.')) text.pop_back();
-  return units < 0 ? '-' + text : text;
-}
-
-// A fraction is exact, and any other real is within 10^-places.
-std::string exact_text(const Real& x) {
-  if (x.fraction() != nullptr) return x.to_string();
-  const Rational scale = Rational::parse('1' + std::string(places, '0'));
-  return decimal_text(floor(x.bounds(90).low * scale + Rational(1, 2)), places);
-}
-
-// For a person: short, and marked where it is not exact.
-std::string vector_text(const RealVector& x) {
-  std::vector<std::string> parts;
-  for (const Real& value : x) {
-    const std::string text = value.to_string();
-    parts.push_back(text.size() <= 9 ? text : fmt::format("≈{:.7g}", value.to_double()));
-  }
-  return fmt::format("({})", fmt::join(parts, ", "));
-}
-
 std::string trace_text(Position position, const Trace& trace) {
   std::string text = fmt::format("position {}\n", position);
   const auto add = [&](const std::string& stage, const RealVector& x) {
-    text += fmt::format("  {:<18} {}\n", stage, vector_text(x));
+    text += fmt::format("  {:<18} {}\n", stage, short_text(x));
   };
   add("embedding", trace.embedding);
   for (std::size_t l = 1; const auto& layer : trace.layers) {
@@ -54,6 +26,48 @@ std::string trace_text(Position position, const Trace& trace) {
   }
   return text;
 }
+
+// The table, or lemmacheck-forward/1. A short one is printed only if the whole pass has a value,
+// and a long one as it goes.
+class LogitsOutput {
+ public:
+  LogitsOutput(const NumberSystem& numbers, bool is_json) : is_json_(is_json) {
+    if (is_json) {
+      text_ = "{\n  \"format\": \"lemmacheck-forward/1\",\n";
+      text_ += fmt::format("  \"arithmetic\": \"{}\",\n  \"logits\": [", numbers.name());
+    } else {
+      text_ = fmt::format("{:<9}{:<7}{:<9}logits in {}\n", "position", "input", "decoded", numbers.name());
+    }
+  }
+
+  std::size_t positions() const { return decoded_.size(); }
+
+  void add(Symbol token, const Trace& trace) {
+    decoded_.push_back(trace.decoded);
+    if (is_json_) {
+      text_ += (positions() > 1 ? ",\n    " : "\n    ") + precise_text(trace.logits);
+      are_exact_ = are_exact_ && std::ranges::all_of(trace.logits, &Real::fraction);
+    } else {
+      text_ += fmt::format("{:<9}{:<7}{:<9}{}\n", positions(), token, decoded_.back(), short_text(trace.logits));
+    }
+    if (text_.size() > most_bytes_held) print(std::exchange(text_, {}));
+  }
+
+  void finish() {
+    if (is_json_) {
+      text_ += fmt::format("\n  ],\n  \"decoded\": [{}],\n  \"error\": \"{}\"\n}}\n",
+                           fmt::join(decoded_, ", "), are_exact_ ? "0" : decimal_error());
+    }
+    print(text_);
+  }
+
+ private:
+  static constexpr std::size_t most_bytes_held = std::size_t{1} << 23U;
+  bool is_json_;
+  std::string text_;
+  Word decoded_;
+  bool are_exact_ = true;
+};
 
 }  // namespace
 
@@ -77,28 +91,30 @@ int forward_command(const Call& call) {
   const Word tokens = symbols_of(call, model.symbols(), 1);
   if (tokens.empty()) refuse("the input is empty");
   require_little_work(model, tokens.size(), numbers, call.model, false);
+  require_little_memory(model, tokens.size(), numbers, call.model, call.trace);
 
-  std::vector<std::vector<std::string>> logits;
-  Word decoded;
-  bool are_exact = true;
-  std::string traces;
-  std::string lines =
-      fmt::format("{:<9}{:<7}{:<9}logits in {}\n", "position", "input", "decoded", numbers.name());
-  for (const Trace& trace : encode(model, tokens, numbers)) {
-    std::ranges::transform(trace.logits, std::back_inserter(logits.emplace_back()), exact_text);
-    are_exact = are_exact && std::ranges::all_of(trace.logits, &Real::fraction);
-    lines += fmt::format("{:<9}{:<7}{:<9}{}\n", logits.size(), tokens[decoded.size()],
-                         trace.decoded, vector_text(trace.logits));
-    decoded.push_back(trace.decoded);
-    if (call.trace) traces += trace_text(decoded.size(), trace);
+  LogitsOutput output(numbers, call.json);
+  ProgressLine line;
+  Extent extent;
+  extent.on_progress = [&](std::size_t layer, Position position) {
+    if (!line.is_due()) return;
+    line.show(fmt::format("layer {} of {}, position {} of {}", layer, model.layers.size(), position, tokens.size()));
+  };
+  const auto add_logits = [&](const Trace& trace) {
+    line.clear();
+    output.add(tokens[output.positions()], trace);
+  };
+  if (!call.trace) extent.on_logits = add_logits;
+  const std::vector<Trace> traces = run_pass(model, numbers, extent, word_vectors(model, tokens));
+  if (call.trace) {
+    line.clear();
+    for (std::size_t i = 0; i < traces.size(); ++i) {
+      if (call.json) std::cerr << trace_text(i + 1, traces[i]);
+      if (!call.json) print(trace_text(i + 1, traces[i]));
+    }
+    std::ranges::for_each(traces, add_logits);
   }
-  if (call.json) std::cerr << traces;
-  print(!call.json ? traces + lines
-                   : json_text({{"format", "lemmacheck-forward/1"},
-                                {"arithmetic", numbers.name()},
-                                {"logits", logits},
-                                {"decoded", decoded},
-                                {"error", are_exact ? "0" : decimal_text(1, places)}}));
+  output.finish();
   return 0;
 }
 

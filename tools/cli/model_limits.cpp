@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include <sys/resource.h>
+
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/engine.hpp"
 #include "tools/cli/commands.hpp"
@@ -25,10 +27,38 @@ void require_work_within(double work, int log_of_limit, const std::string& what,
            work, what, log_of_limit);
 }
 
-// The slower an operation of the reference engine is, the fewer are allowed.
-int log_of_work_limit(const NumberSystem& numbers) {
-  if (numbers.is_real()) return 22;
-  return numbers.is_float() ? 26 : 28;
+// A few minutes' worth.
+int log_of_work_limit(const NumberSystem& numbers) { return numbers.is_float() ? 39 : 30; }
+
+// With no Q, every position has the same query, and so they share their work.
+bool scores_every_pair(const Head& head, const NumberSystem& numbers) {
+  if (head.query.nonzeros() > 0 || head.query_map || !head.rotary.empty()) return true;
+  const bool is_rounded = numbers.is_fixed() || numbers.is_float();
+  return head.mask.value_or(Mask::none) != Mask::none && is_rounded;
+}
+
+// A number of the reals keeps its formula, and those of all the numbers that it came from.
+double bytes_of_pass(const Transformer& model, double n, const NumberSystem& numbers,
+                     bool keeps_every_vector) {
+  constexpr double of_a_number = 24, of_a_vector = 48, of_a_formula = 400, of_a_pair = 32;
+  const auto width = static_cast<double>(model.width());
+  const auto logits = static_cast<double>(model.output.rows());
+  double most = 0;
+  double all = of_a_number * logits;
+  double formulas = of_a_formula * (6 * width + logits);
+  for (const Layer& layer : model.layers) {
+    double vectors = 2 * (of_a_vector + of_a_number * width);
+    formulas += of_a_formula * (16 * width + 5 * static_cast<double>(layer.feed_forward.units()));
+    for (const Head& head : layer.heads) {
+      const auto size = static_cast<double>(2 * head.key.rows() + head.value.rows());
+      vectors += 6 * of_a_vector + of_a_number * size;
+      formulas += 3 * of_a_formula * size + (scores_every_pair(head, numbers) ? of_a_pair * n : 0);
+    }
+    most = std::max(most, vectors);
+    all += vectors;
+  }
+  return n * (4 * of_a_vector + of_a_number * width + (keeps_every_vector ? all : most) +
+              (numbers.is_real() ? formulas : 0));
 }
 
 }  // namespace
@@ -84,7 +114,7 @@ void require_little_work(const Transformer& model, std::size_t length, const Num
                          const ModelOptions& options, bool is_decoding) {
   const ParameterCount count = count_parameters(model);
   std::size_t for_a_position =
-      count.total() - count.positional + model.width() + model.output.rows();
+      count.total() - count.positional - model.word_embedding.nonzeros() + model.width() + model.output.rows();
   const auto n = static_cast<double>(length);
   if (is_decoding && options.engine != Engine::reference && is_plain(model, numbers, Mask::causal))
     return require_work_within(n * static_cast<double>(for_a_position), 40, "multiplications",
@@ -92,13 +122,28 @@ void require_little_work(const Transformer& model, std::size_t length, const Num
   std::size_t for_a_pair = 0;
   for (const Layer& layer : model.layers) {
     for_a_position += 8 * model.width() + layer.feed_forward.units();
-    for (const Head& head : layer.heads) for_a_pair += head.key.rows() + head.value.rows() + 4;
+    for (const Head& head : layer.heads) {
+      if (is_decoding || scores_every_pair(head, numbers)) for_a_pair += head.key.rows() + head.value.rows() + 8;
+    }
   }
   // A mask that looks ahead makes every step a whole pass.
   const double passes = is_decoding && !keeps_the_past(model) ? n : 1;
   require_work_within(
       passes * n * (static_cast<double>(for_a_position) + n * static_cast<double>(for_a_pair)),
       log_of_work_limit(numbers), "operations in " + numbers.name(), options);
+}
+
+void require_little_memory(const Transformer& model, std::size_t length, const NumberSystem& numbers,
+                           const ModelOptions& options, bool keeps_every_vector) {
+  constexpr rlim_t mebibyte = rlim_t{1} << 20U;
+  constexpr rlim_t usual_limit = 8192 * mebibyte;
+  rlimit cap{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &cap);
+  const rlim_t limit = std::min(usual_limit, cap.rlim_cur);
+  const double bytes = bytes_of_pass(model, static_cast<double>(length), numbers, keeps_every_vector);
+  if (options.limits_work && bytes > static_cast<double>(limit))
+    refuse("this would take about {:.0f} MiB, past {} of {} MiB; --no-work-limit lifts the check",
+           bytes / mebibyte, limit < usual_limit ? "this process's cap" : "the limit", limit / mebibyte);
 }
 
 }  // namespace lemmacheck::detail

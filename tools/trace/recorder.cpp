@@ -32,46 +32,38 @@ bool has_unknowns(const NumberSystem& numbers) {
 }
 
 // A pass that threw may have stopped before these scores, or at them. Then they are left empty.
-Attention attention_at(const Transformer& model, const NumberSystem& numbers, Mask usual_mask,
-                       const std::vector<Trace>& traces, HeadIndex index, std::size_t i) {
-  const Head& head = model.layers[index.layer].heads[index.head];
-  const Mask mask = head.mask.value_or(usual_mask);
-  Attention attention{head.rule.value_or(usual_rule(numbers)), mask,
-                      visible(mask, i, traces.size())};
-  for (std::size_t j = attention.seen.begin; j < attention.seen.end(); ++j) {
-    const std::vector<LayerTrace>& layers = traces[j].layers;
-    if (layers.size() <= index.layer || layers[index.layer].heads.size() <= index.head)
-      return attention;
+Attention attention_in(TensorOperations& a, const View& view) {
+  Attention attention{view.rule, view.mask, view.seen};
+  const auto [layer, head] = view.index;
+  for (std::size_t j = view.seen.begin; j < view.seen.end(); ++j) {
+    const std::vector<LayerTrace>& layers = view.traces[j].layers;
+    if (layers.size() <= layer || layers[layer].heads.size() <= head) return attention;
   }
   try {
-    attention.scores = scores_at({numbers}, head, index, traces, i, attention.seen);
-    attention.weights =
-        weights_of({numbers}, attention.rule, attention.scores).value_or(RealVector());
+    attention.scores = a.scores(view);
+    attention.weights = a.weights(view.rule, attention.scores).value_or(RealVector());
   } catch (const std::exception&) {
     attention.weights.clear();
   }
   return attention;
 }
 
-RealVector hidden_units_of(const Layer& layer, const LayerTrace& trace,
-                           const NumberSystem& numbers) {
+RealVector hidden_units_of(TensorOperations& a, const Layer& layer, const LayerTrace& trace) {
   if (layer.map || trace.after_feed_forward.empty()) return {};
-  const Rounding a{numbers};
   return activations(a, layer.feed_forward,
                      normalised(a, layer.before_feed_forward, trace.after_attention));
 }
 
-RecordedPosition record_position(const Transformer& model, const NumberSystem& numbers,
+RecordedPosition record_position(const Transformer& model, TensorOperations& a,
                                  const Extent& extent, const std::vector<Trace>& traces,
                                  std::size_t i) {
   RecordedPosition recorded{i + 1, traces[i]};
   for (std::size_t l = 0; l < traces[i].layers.size(); ++l) {
     std::vector<Attention>& heads = recorded.attention.emplace_back();
     for (std::size_t h = 0; h < traces[i].layers[l].heads.size(); ++h)
-      heads.push_back(attention_at(model, numbers, extent.usual_mask, traces, {l, h}, i));
+      heads.push_back(attention_in(a, view_at(model, a.numbers(), extent.usual_mask, traces, {l, h}, i)));
     RealVector& units = recorded.hidden_units.emplace_back();
-    if (extent.first_layer <= l && l < extent.end_layer)
-      units = hidden_units_of(model.layers[l], traces[i].layers[l], numbers);
+    if (extent.runs_layer(l)) units = hidden_units_of(a, model.layers[l], traces[i].layers[l]);
   }
   return recorded;
 }
@@ -113,9 +105,10 @@ void Recorder::on_pass(const Transformer& model, const NumberSystem& numbers, co
   pass->layers = model.layers.size();
   pass->extent = extent;
   pass->source = &traces;
+  const auto operations = operations_in(numbers);
   for (std::size_t i = extent.finished; i < traces.size(); ++i) {
     if (choice_.position.value_or(i + 1) != i + 1 || traces[i].embedding.empty()) continue;
-    pass->positions.push_back(record_position(model, numbers, extent, traces, i));
+    pass->positions.push_back(record_position(model, *operations, extent, traces, i));
     numbers_kept_ += numbers_in(pass->positions.back());
   }
   keep_within_budget();

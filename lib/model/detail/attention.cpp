@@ -52,10 +52,6 @@ RealVector exponentials(const Rounding& a, RealVector scores) {
   if (a.numbers.is_fixed()) {
     // As in (1), nothing is subtracted first.
     for (Real& x : scores) x = apply(Step::rounded_exp, x, a.numbers.bits());
-  } else if (a.numbers.is_float()) {
-    // Far below the maximum it is 0, even where the difference itself would overflow.
-    const Real maximum = std::ranges::max(scores);
-    for (Real& x : scores) x = x - maximum < -1000 ? 0 : a.round(exp(a.round(x - maximum)));
   } else {
     // Without rounding any shift will do, so no scores need to be compared.
     const Real shift = scores.front();
@@ -82,18 +78,12 @@ Block visible(Mask mask, std::size_t i, std::size_t n) {
   return {0, n};
 }
 
-RealVector scores_at(const Rounding& a, const Head& head, HeadIndex index,
-                     const std::vector<Trace>& traces, std::size_t i, const Block& seen) {
-  if (seen.size == 0) return {};
-  const Real scale = head.scale ? a.round(head.scale(traces.size()).at(0)) : 1;
-  const Real temperature = a.round(head.temperature);
-  const RealVector& query = traces[i].layers[index.layer].heads[index.head].query;
-  RealVector scores;
-  for (std::size_t j = seen.begin; j < seen.end(); ++j) {
-    const RealVector& key = traces[j].layers[index.layer].heads[index.head].key;
-    scores.push_back(a.divide(a.multiply(a.dot(query, key), scale), temperature));
-  }
-  return scores;
+View view_at(const Transformer& model, const NumberSystem& numbers, Mask usual,
+             const std::vector<Trace>& traces, HeadIndex index, std::size_t i) {
+  const Head& head = model.layers[index.first].heads[index.second];
+  const Mask mask = head.mask.value_or(usual);
+  return {head,   index, head.rule.value_or(usual_rule(numbers)), mask,
+          traces, i,     visible(mask, i, traces.size())};
 }
 
 std::optional<RealVector> weights_of(const Rounding& a, Rule rule, const RealVector& scores) {

@@ -3,6 +3,7 @@
 #include "lib/model/detail/engine.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/passes.hpp"
@@ -13,19 +14,19 @@ namespace {
 
 class ReferenceModel : public LoadedModel {
  public:
-  ReferenceModel(const Transformer& model, NumberSystem numbers)
-      : model_(model), numbers_(std::move(numbers)), keeps_the_past_(keeps_the_past(model)) {}
+  ReferenceModel(const Transformer& model, const NumberSystem& numbers)
+      : model_(model), operations_(operations_in(numbers)), keeps_the_past_(keeps_the_past(model)) {}
 
   Symbol feed(std::optional<Symbol> token, Trace* trace) override {
     words_.push_back(token ? word_vector(model_, *token) : traces_.back().hidden());
     const std::size_t finished = keeps_the_past_ ? traces_.size() : 0;
     if (finished > 0) {
       // Only the keys and the values of a finished position are read again.
-      words_[finished - 1] = RealVector();
       traces_.back().embedding = RealVector();
       for (LayerTrace& layer : traces_.back().layers) layer = {std::move(layer.heads), {}, {}};
     }
-    forward(model_, numbers_, {Mask::causal, finished}, words_, traces_);
+    forward(model_, *operations_, {Mask::causal, finished},
+            keeps_the_past_ ? std::exchange(words_, {}) : words_, traces_);
     if (trace != nullptr) *trace = traces_.back();
     return traces_.back().decoded;
   }
@@ -34,13 +35,13 @@ class ReferenceModel : public LoadedModel {
     Extent extent;
     std::vector<RealVector> words;
     if (traces_.empty()) {
-      for (const Symbol token : prompt) words.push_back(word_vector(model_, token));
+      words = word_vectors(model_, prompt);
     } else {
       for (Trace& trace : traces_) trace.embedding = trace.hidden();
       extent.first_layer = model_.layers_before_loop;
     }
     if (!is_last) extent.end_layer = model_.layers.size() - model_.layers_after_loop;
-    forward(model_, numbers_, extent, words, traces_);
+    forward(model_, *operations_, extent, std::move(words), traces_);
 
     if (traces != nullptr) *traces = traces_;
     Word decoded;
@@ -56,9 +57,9 @@ class ReferenceModel : public LoadedModel {
 
  private:
   const Transformer& model_;
-  NumberSystem numbers_;
+  std::unique_ptr<TensorOperations> operations_;
   bool keeps_the_past_;
-  std::vector<RealVector> words_;
+  std::vector<RealVector> words_;  // of the positions that the next step runs
   std::vector<Trace> traces_;
 };
 

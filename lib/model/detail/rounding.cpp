@@ -23,12 +23,13 @@ Real Rounding::divide(const Real& x, const Real& y) const {
 }
 
 void Rounding::add_product(Real& sum, const Real& x, const Real& y) const {
-  if (!is_plainly(x, 0) && !is_plainly(y, 0)) sum = add(sum, multiply(x, y));
+  if (is_plainly(x, 0) || is_plainly(y, 0)) return;
+  sum = is_plainly(sum, 0) ? multiply(x, y) : round(sum + multiply(x, y));
 }
 
 RealVector Rounding::round(RealVector x) const {
   for (Real& value : x) {
-    if (!is_plainly(value, 0)) value = round(std::move(value));
+    if (!is_plainly(value, 0) && !is_element(value)) value = numbers.nearest(value);
   }
   return x;
 }
@@ -54,15 +55,13 @@ Real Rounding::dot(const RealVector& x, const RealVector& y) const {
   return total;
 }
 
-RealVector Rounding::add_products(RealVector sums, const Matrix& w, const RealVector& x) const {
-  if (w.rows() > 0 && !w.fits(w.rows(), x.size()))
-    require_size("the vector", x.size(), w.columns());
-  for (std::size_t i = 0; i < w.rows(); ++i) {
-    for (const auto& [j, weight] : w.row(i)) {
-      if (!is_plainly(x[j], 0)) add_product(sums.at(i), round(weight), x[j]);
+void Rounding::add_products(RealVector& sums, const Matrix& w, const RealVector& x) const {
+  const auto [first, rows] = w.stored_rows();
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (const auto& [j, weight] : rows[i]) {
+      if (!is_plainly(x[j], 0)) add_product(sums.at(first + i), round(weight), x[j]);
     }
   }
-  return sums;
 }
 
 }  // namespace lemmacheck::detail

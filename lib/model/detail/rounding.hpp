@@ -9,11 +9,15 @@ namespace lemmacheck::detail {
 /// from the left. The operands are elements of the arithmetic already, unless they are weights.
 struct Rounding {
   const NumberSystem& numbers;
+  /// Null unless it is one known F_s.
+  const FixedPoint* fixed = numbers.is_fixed() && numbers.bits().is_known() ? &numbers.fixed_point() : nullptr;
 
-  Real round(Real x) const {
-    const bool is_element = is_plainly(x, 0) || (x.fraction() != nullptr && numbers.is_exact());
-    return is_element ? std::move(x) : numbers.nearest(x);
+  /// Whether it is plain to see that x needs no rounding, as is true of most numbers.
+  bool is_element(const Real& x) const {
+    if (x.fraction() == nullptr) return false;
+    return fixed != nullptr ? fixed->contains(*x.fraction()) : numbers.is_exact() || is_plainly(x, 0);
   }
+  Real round(Real x) const { return is_element(x) ? std::move(x) : numbers.nearest(x); }
   Real add(const Real& x, const Real& y) const;
   Real multiply(const Real& x, const Real& y) const;
   Real divide(const Real& x, const Real& y) const;
@@ -29,10 +33,7 @@ struct Rounding {
   Real sum(const RealVector& x) const;
   Real dot(const RealVector& x, const RealVector& y) const;
   /// Folds the products of W·x into `sums`, which has a coordinate for each row that is not zero.
-  RealVector add_products(RealVector sums, const Matrix& w, const RealVector& x) const;
-  RealVector times(const Matrix& w, const RealVector& x) const {
-    return add_products(RealVector(w.rows()), w, x);
-  }
+  void add_products(RealVector& sums, const Matrix& w, const RealVector& x) const;
 };
 
 }  // namespace lemmacheck::detail

@@ -7,6 +7,9 @@
 
 #include <fmt/ranges.h>
 
+#include "lib/number/detail/normal_form.hpp"
+
+// It comes last, because of its macros.
 #include "lib/number/detail/flint_node.hpp"
 
 namespace lemmacheck {
@@ -135,7 +138,8 @@ int Real::sign_of_formula() const {
   for (slong bits = 64; bits <= most_bits; bits *= 4) {
     arb_struct* ball = formula.enclosed(bits);
     if (const int sign = arb_sgn_nonzero(ball)) return sign;
-    if (bits == 256 && formula.is_shown(is_zero)) arb_zero(ball);
+    if (bits == 256 && (detail::fraction_by_identities(*this) == 0 || formula.is_shown(is_zero)))
+      arb_zero(ball);
     if (arb_is_zero(ball) != 0) return 0;
   }
   throw Undecided("undecided: two reals agree to 16384 bits, and cannot be proved equal");
@@ -159,8 +163,7 @@ Interval Real::bounds(int bits) const {
   throw Undecided(fmt::format("undecided: a real is {}", unwritable));
 }
 
-double Real::to_double() const {
-  if (fraction() != nullptr) return value_.to_double();
+double Real::double_of_formula() const {
   const arb_struct* ball = sharp_ball(*KnownNode::of(*this));
   if (ball == nullptr) throw Undecided(fmt::format("undecided: a real is {}", unwritable));
   return arb_contains_zero(ball) != 0 ? 0 : arf_get_d(arb_midref(ball), ARF_RND_NEAR);

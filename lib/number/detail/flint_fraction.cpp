@@ -4,6 +4,9 @@
 
 #include <map>
 
+#include "lib/number/detail/normal_form.hpp"
+
+// It comes last, because of its macros.
 #include "lib/number/detail/flint_node.hpp"
 
 namespace lemmacheck {
@@ -98,6 +101,7 @@ std::optional<Rational> Real::to_rational() const {
   KnownNode* formula = KnownNode::of(*this);
   if (formula == nullptr) return value_;
   if (is_shown_transcendental(formula)) return {};
+  if (std::optional<Rational> value = detail::fraction_by_identities(*this)) return value;
   if (Fraction value;
       formula->is_quick() && ca_get_fmpq(value, formula->expressed(), calcium()) != 0)
     return value.get();

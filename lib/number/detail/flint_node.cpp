@@ -16,6 +16,8 @@ namespace {
 using flint::calcium;
 
 constexpr int most_quick_roots = 12;
+// A large formula is enclosed only once for its signs, its digits and its bounds.
+constexpr slong least_bits_in_bulk = 192;
 constexpr itimerval patience{{0, 0}, {2, 0}};
 
 bool is_written_as_angle(Step step, const KnownNode* x, const KnownNode* y) {
@@ -50,74 +52,90 @@ Real KnownNode::make(Step step, const Real& x, const Real& y) {
   node->x = x;
   node->y = y;
   node->is_angle = is_written_as_angle(step, of(x), of(y));
+  for (const KnownNode* operand : {of(x), of(y)})
+    node->has_bulk = node->has_bulk || (operand != nullptr && operand->has_bulk);
   return shared(std::move(node));
 }
 
 arb_struct* KnownNode::enclosed(slong bits) {
-  if (precision_ < bits)
-    complete([&](KnownNode& node) { return node.precision_ >= bits; },
-             [&](KnownNode& node) { node.enclose(bits); });
-  return ball_;
+  if (precision_ >= bits) return ball;
+  if (has_bulk) bits = std::max(bits, least_bits_in_bulk);
+  complete([&](KnownNode& node) { return node.precision_ >= bits; },
+           [&](KnownNode& node) {
+             node.enclose(bits);
+             node.precision_ = bits;
+           });
+  return ball;
+}
+
+void KnownNode::load(arb_struct* result, const Real& operand, slong bits) {
+  if (operand.fraction() == nullptr) return arb_set(result, of(operand)->ball);
+  if (const std::optional<std::int64_t> whole = operand.fraction()->to_integer())
+    return arb_set_si(result, *whole);
+  arb_set_fmpq(result, flint::Fraction(*operand.fraction()), bits);
 }
 
 void KnownNode::enclose(slong bits) {
-  const auto load = [&](arb_struct* ball, const Real& operand) {
-    if (operand.fraction() == nullptr) return arb_set(ball, of(operand)->ball_);
-    arb_set_fmpq(ball, flint::Fraction(*operand.fraction()), bits);
-  };
   flint::Ball a, b;
-  load(a, x);
-  load(b, y);
-  precision_ = bits;
+  load(a, x, bits);
+  load(b, y, bits);
   switch (step) {
     case Step::pi:
-      return arb_const_pi(ball_, bits);
+      return arb_const_pi(ball, bits);
     case Step::root_of:
-      return qqbar_get_arb(ball_, *root, bits);
+      return qqbar_get_arb(ball, *root, bits);
     case Step::add:
-      return arb_add(ball_, a, b, bits);
+      return arb_add(ball, a, b, bits);
     case Step::subtract:
-      return arb_sub(ball_, a, b, bits);
+      return arb_sub(ball, a, b, bits);
     case Step::multiply:
-      return arb_mul(ball_, a, b, bits);
+      return arb_mul(ball, a, b, bits);
     case Step::divide:
-      return arb_div(ball_, a, b, bits);
+      return arb_div(ball, a, b, bits);
     case Step::relu:
-      return arb_max(ball_, a, flint::Ball(), bits);
+      return arb_max(ball, a, flint::Ball(), bits);
     case Step::sqrt:
-      return arb_sqrtpos(ball_, a, bits);
+      return arb_sqrtpos(ball, a, bits);
     case Step::exp:
-      return arb_exp(ball_, a, bits);
+      return arb_exp(ball, a, bits);
     case Step::log:
-      return arb_log(ball_, a, bits);
+      return arb_log(ball, a, bits);
     case Step::sin:
-      return arb_sin(ball_, a, bits);
+      return arb_sin(ball, a, bits);
     case Step::cos:
-      return arb_cos(ball_, a, bits);
+      return arb_cos(ball, a, bits);
     case Step::erf:
-      return arb_hypgeom_erf(ball_, a, bits);
+      return arb_hypgeom_erf(ball, a, bits);
     default:
       throw std::logic_error("every other step gives a fraction at once");
   }
 }
 
 ca_struct* KnownNode::expressed() {
-  complete([](KnownNode& node) { return node.exact_.has_value(); },
+  complete([](KnownNode& node) { return node.exact_ != nullptr; },
            [](KnownNode& node) { node.express(); });
   return *exact_;
 }
 
 void KnownNode::express() {
-  const auto load = [](ca_struct* exact, const Real& operand) {
-    if (operand.fraction() == nullptr) return ca_set(exact, *of(operand)->exact_, calcium());
+  const auto load_exact = [](ca_struct* exact, const Real& operand) {
+    if (operand.fraction() == nullptr) return ca_set(exact, of(operand)->expressed(), calcium());
     ca_set_fmpq(exact, flint::Fraction(*operand.fraction()), calcium());
   };
   flint::Exact a, b;
-  // The comparison may throw, so it comes before anything is stored.
-  load(a, step == Step::relu && x <= 0 ? Real() : x);
-  load(b, y);
-  flint::Exact& out = exact_.emplace();
+  // These may throw, so they come before anything is stored.
+  const bool is_written_on_demand = step == Step::dot || step == Step::item;
+  if (is_written_on_demand) load_exact(a, operands().front());
+  if (!is_written_on_demand && (step != Step::relu || x > 0)) load_exact(a, x);
+  load_exact(b, y);
+  exact_ = std::make_unique<flint::Exact>();
+  flint::Exact& out = *exact_;
   switch (step) {
+    case Step::list:
+    case Step::attention:
+      return;  // they are no numbers
+    case Step::dot:
+    case Step::item:
     case Step::relu:
       return ca_set(out, a, calcium());
     case Step::pi:
@@ -150,6 +168,7 @@ void KnownNode::express() {
 }
 
 bool KnownNode::is_quick() {
+  if (has_bulk) return false;
   std::set<KnownNode*> seen;
   int total = 0;
   complete([&](KnownNode& node) { return seen.contains(&node); },

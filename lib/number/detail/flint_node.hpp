@@ -32,30 +32,42 @@ struct KnownNode : RealNode {
 
   /// Calls `finish` on each part of the formula that `is_done` denies, operands first.
   void complete(const auto& is_done, const auto& finish) {
-    const auto is_waiting = [&](KnownNode* node) { return node != nullptr && !is_done(*node); };
-    for (std::vector<KnownNode*> path{this}; !path.empty();) {
-      KnownNode& node = *path.back();
-      if (is_waiting(of(node.x))) {
-        path.push_back(of(node.x));
-      } else if (is_waiting(of(node.y))) {
-        path.push_back(of(node.y));
-      } else {
-        if (!is_done(node)) finish(node);
-        path.pop_back();
+    std::vector<KnownNode*> waiting{this};
+    const auto wait_for = [&](const Real& operand) {
+      auto* node = static_cast<KnownNode*>(RealNode::of(operand));
+      if (node != nullptr && !is_done(*node)) waiting.push_back(node);
+    };
+    while (!waiting.empty()) {
+      KnownNode& node = *waiting.back();
+      const std::size_t count = waiting.size();
+      if (!is_done(node)) {
+        for (const Real& item : node.items) wait_for(item);
+        wait_for(node.y);
+        wait_for(node.x);
+        if (waiting.size() > count) continue;
+        finish(node);
       }
+      waiting.pop_back();
     }
   }
 
   std::unique_ptr<flint::Algebraic> root;  ///< only for `root_of`
   bool is_angle = false;                   ///< whether it is written as a fraction times π
+  bool has_bulk = false;                   ///< whether a step in it stands for many
+
+ protected:
+  /// Sets `ball` from those of the operands.
+  virtual void enclose(slong bits);
+  /// The ball of an operand that has one already.
+  static void load(arb_struct* result, const Real& operand, slong bits);
+
+  flint::Ball ball;
 
  private:
-  void enclose(slong bits);
   void express();
 
   slong precision_ = 0;
-  flint::Ball ball_;
-  std::optional<flint::Exact> exact_;
+  std::unique_ptr<flint::Exact> exact_;
 };
 
 }  // namespace lemmacheck::detail

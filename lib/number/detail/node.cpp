@@ -1,5 +1,6 @@
 #include "lib/number/detail/node.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 #include "lib/detail/refuse.hpp"
@@ -12,13 +13,26 @@ bool ByFormula::operator()(const Real& x, const Real& y) const {
   return std::less()(RealNode::of(x), RealNode::of(y));
 }
 
-bool ByFormula::operator()(const RealNode* x, const RealNode* y) const {
-  if (x->step != y->step) return x->step < y->step;
-  for (const auto operand : {&RealNode::x, &RealNode::y, &RealNode::z}) {
-    if ((*this)(x->*operand, y->*operand)) return true;
-    if ((*this)(y->*operand, x->*operand)) return false;
-  }
-  return x->name < y->name;
+bool ByFormula::operator()(const RealVector& x, const RealVector& y) const {
+  return std::ranges::lexicographical_compare(x, y, *this);
+}
+
+bool RealNode::IsSame::operator()(const RealNode* a, const RealNode* b) const {
+  if (a == b) return true;
+  return a->hash_ == b->hash_ && a->step == b->step && is_same_formula(a->x, b->x) &&
+         is_same_formula(a->y, b->y) && is_same_formula(a->z, b->z) && a->name == b->name &&
+         std::ranges::equal(a->items, b->items, is_same_formula);
+}
+
+void RealNode::compute_hash() {
+  hash_ = static_cast<std::size_t>(step);
+  const auto mix = [&](const Real& operand) {
+    const Rational* fraction = operand.fraction();
+    hash_ *= 1'000'003;
+    hash_ += fraction != nullptr ? hash_of(*fraction) : std::hash<RealNode*>()(of(operand));
+  };
+  for (const Real* operand : {&x, &y, &z}) mix(*operand);
+  for (const Real& item : items) mix(item);
 }
 
 // It is never freed, since it must outlive every Real.
@@ -32,12 +46,14 @@ Real RealNode::shared(std::unique_ptr<RealNode> node) {
   const Step step = node->step;
   if (!node->is_known && (step == Step::add || step == Step::multiply || step == Step::equal)) {
     std::swap(node->x, node->y);
+    node->compute_hash();
     if (const auto mirrored = all().find(node.get()); mirrored != all().end())
       return held(*mirrored);
     std::swap(node->x, node->y);
   }
+  node->compute_hash();
   const auto [entry, is_new] = all().insert(node.get());
-  if (is_new) node.release()->entry_ = entry;
+  if (is_new) node.release()->is_in_table_ = true;
   return held(*entry);
 }
 
@@ -50,21 +66,25 @@ static RealVector& orphaned_operands() {
 // The outermost destructor frees all the operands in a loop. The 0 shows the others that it runs.
 RealNode::~RealNode() {
   RealVector& orphans = orphaned_operands();
-  if (entry_) all().erase(*entry_);
+  if (is_in_table_) all().erase(this);
   const bool is_outermost = orphans.empty();
-  orphans.insert(orphans.end(), {0, std::exchange(x, 0), std::exchange(y, 0), std::exchange(z, 0)});
+  orphans.emplace_back(0);
+  for (Real* operand : {&x, &y, &z}) orphans.push_back(std::move(*operand));
+  std::ranges::move(items, std::back_inserter(orphans));
   while (is_outermost && !orphans.empty()) {
     const Real last = std::move(orphans.back());
     orphans.pop_back();
   }
 }
 
+RealVector RealNode::operands() {
+  RealVector used{x, y, z};
+  used.resize(spelling_of(step).operands);
+  return used;
+}
+
 RealVector operands_of(const Real& x) {
-  const RealNode* node = RealNode::of(x);
-  if (node == nullptr) return {};
-  RealVector operands{node->x, node->y, node->z};
-  operands.resize(spelling_of(node->step).operands);
-  return operands;
+  return x.fraction() != nullptr ? RealVector() : RealNode::of(x)->operands();
 }
 
 RealVector parts_of(const RealVector& wholes, const std::function<bool(const Real&)>& is_leaf) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <set>
+#include <unordered_set>
 
 #include "lib/number/vector.hpp"
 
@@ -11,10 +12,11 @@
 
 namespace lemmacheck::detail {
 
-/// An order on formulas, and not on their values, so it is quick and never undecided.
+/// An order on formulas, and not on their values, so it is quick and never undecided. It changes
+/// from run to run, so no result may depend on it.
 struct ByFormula {
   bool operator()(const Real& x, const Real& y) const;
-  bool operator()(const RealNode* x, const RealNode* y) const;
+  bool operator()(const RealVector& x, const RealVector& y) const;
 };
 
 /// Whoever made some unknowns, such as a solver. It sees every operation on them.
@@ -33,15 +35,18 @@ class Scope {
 /// One operation of a formula. Equal formulas share one node, so x − x is 0 however x was made.
 struct RealNode : Counted {
   /// Null for a fraction.
-  static RealNode* of(const Real& x) { return x.node(); }
+  static RealNode* of(const Real& x) { return static_cast<RealNode*>(x.node()); }
   /// The real whose formula this is.
   static Real held(RealNode* node) { return Real(node); }
   /// The real with this formula: an earlier one if there is one.
   static Real shared(std::unique_ptr<RealNode> node);
   ~RealNode() override;
+  /// The operands that a reader of the formula sees.
+  virtual RealVector operands();
 
   Step step{};
   Real x, y, z;      ///< an operand that the step does not use is 0
+  RealVector items;  ///< more operands, of a step that stands for many
   std::string name;  ///< of an unknown or a root of a polynomial
   bool is_known = true;
 
@@ -52,9 +57,19 @@ struct RealNode : Counted {
   std::weak_ptr<Scope> scope;
 
  private:
-  using Table = std::set<RealNode*, ByFormula>;
+  struct Hash {
+    // Without noexcept the table keeps each hash, and need not visit the nodes as it grows.
+    std::size_t operator()(const RealNode* node) const { return node->hash_; }
+  };
+  struct IsSame {
+    bool operator()(const RealNode* a, const RealNode* b) const;
+  };
+  using Table = std::unordered_set<RealNode*, Hash, IsSame>;
   static Table& all();
-  std::optional<Table::iterator> entry_;
+  void compute_hash();
+
+  std::size_t hash_ = 0;
+  bool is_in_table_ = false;
 };
 
 inline Step step_of(const Real& x) {
@@ -68,11 +83,8 @@ std::shared_ptr<Scope> scope_of(const Real& x, const Real& y = {}, const Real& z
 /// None for a fraction, π, a root of a polynomial and an unknown.
 RealVector operands_of(const Real& x);
 inline bool is_same_formula(const Real& x, const Real& y) {
-  return !ByFormula()(x, y) && !ByFormula()(y, x);
-}
-/// Whether it is held as this whole number. That is never undecided, and never unknown.
-inline bool is_plainly(const Real& x, int n) {
-  return x.fraction() != nullptr && x.fraction()->to_integer() == n;
+  if (x.fraction() != nullptr && y.fraction() != nullptr) return *x.fraction() == *y.fraction();
+  return RealNode::of(x) == RealNode::of(y);
 }
 
 /// These formulas and all that they are made of, each once, with operands first. It does not look
@@ -108,6 +120,7 @@ inline thread_local std::size_t guesses_refused = 0;
 
 /// The result of an operation on numbers of the form q·√m, if it has that form too.
 std::optional<Real> in_surds(Step step, const Real& x, const Real& y);
+bool is_surd(const Real& x);
 /// "-3√2/4" for a number of that form, and otherwise as `to_string`.
 std::string surd_text(const Real& x);
 

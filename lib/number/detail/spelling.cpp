@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t max_degree = 128;
 constexpr int of_sum = 3, of_product = 4;
 
-constexpr std::array<Spelling, 26> spellings{{{Step::fraction, "", 0},
+constexpr std::array<Spelling, 28> spellings{{{Step::fraction, "", 0},
                                               {Step::pi, "pi", 0},
                                               {Step::root_of, "", 0},
                                               {Step::unknown, "", 0},
@@ -30,6 +30,8 @@ constexpr std::array<Spelling, 26> spellings{{{Step::fraction, "", 0},
                                               {Step::cos, "cos", 1},
                                               {Step::erf, "erf", 1},
                                               {Step::choice, "choose", 3},
+ {Step::dot, "", 1},
+ {Step::item, "", 1},
                                               {Step::largest, "B", 1},
                                               {Step::least, "step", 1},
                                               {Step::rounded, "round", 2},

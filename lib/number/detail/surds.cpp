@@ -92,6 +92,8 @@ std::optional<Real> in_surds(Step step, const Real& x, const Real& y) {
   return result->factor == 1 ? root : irrational(Step::multiply, result->factor, root);
 }
 
+bool is_surd(const Real& x) { return x.is_known() && as_surd(x).has_value(); }
+
 std::string surd_text(const Real& x) {
   const std::optional<Surd> surd = x.is_known() ? as_surd(x) : std::nullopt;
   if (!surd || surd->radicand == 1) return x.to_string();

@@ -2,6 +2,7 @@
 
 #ifndef LEMMACHECK_HAS_FLINT
 
+#include "lib/number/detail/bulk.hpp"
 #include "lib/number/detail/node.hpp"
 
 namespace lemmacheck {
@@ -22,13 +23,21 @@ Real detail::irrational(Step /*step*/, const Real& /*x*/, const Real& /*y*/) {
 std::string detail::digits_of(const Real& x) { return held_fraction(x).to_string(); }
 Vector detail::minimal_polynomial_of(const Real& root) { return {-held_fraction(root), 1}; }
 
+detail::List::List(RealVector /*items*/) : node(irrational(Step::list, 0, 0)) {}
+Real detail::dot_in_one_step(const List& x, const List& y) {
+  return irrational(Step::dot, x.node, y.node);
+}
+RealVector detail::attention_in_one_step(const List& query, std::span<const KeyAndValue> /*seen*/) {
+  return {irrational(Step::attention, query.node, 0)};
+}
+
 Real Real::root_of(const Vector& /*coefficients*/, std::size_t /*index*/) {
   return detail::irrational(Step::root_of, 0, 0);
 }
 std::optional<Rational> Real::to_rational() const { return held_fraction(*this); }
 Interval Real::bounds(int /*bits*/) const { return {held_fraction(*this), value_}; }
 int Real::sign_of_formula() const { return held_fraction(*this).sign(); }
-double Real::to_double() const { return held_fraction(*this).to_double(); }
+double Real::double_of_formula() const { return held_fraction(*this).to_double(); }
 
 }  // namespace lemmacheck
 

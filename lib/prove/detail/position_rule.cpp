@@ -5,6 +5,7 @@
 #include "lib/detail/refuse.hpp"
 #include "lib/fast/plain.hpp"
 #include "lib/model/detail/attention.hpp"
+#include "lib/model/detail/stepwise.hpp"
 #include "lib/model/detail/sublayers.hpp"
 #include "lib/prove/detail/diagram_scope.hpp"
 
@@ -92,6 +93,7 @@ Real PositionRules::decoded(const Vector& place, const Sight& sight, const Targe
   for (std::size_t i = 0; i < columns_.size(); ++i)
     x[columns_[i]] = a.add(x[columns_[i]], a.round(place[i]));
 
+  Stepwise operations(numbers_);
   std::size_t variable = 2;
   for (std::size_t l = 0; l < model_.layers.size(); ++l) {
     const Layer& layer = model_.layers[l];
@@ -101,10 +103,10 @@ Real PositionRules::decoded(const Vector& place, const Sight& sight, const Targe
           attended(layer.heads[h], sight.targets[h], variable, tables);
       variable += sight.targets[h].size();
     }
-    finish_layer(a, layer, x, trace);
+    finish_layer(operations, layer, x, trace);
     x = std::move(trace.after_feed_forward);
   }
-  return argmax(logits_of(a, model_, x));
+  return argmax(logits_of(operations, model_, x));
 }
 
 PositionRule PositionRules::at(Position position, const Sight& sight, const TargetTables& tables) {

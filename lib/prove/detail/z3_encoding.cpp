@@ -25,7 +25,7 @@ std::optional<Vector> list_values(std::shared_ptr<Z3Context>& context, const Que
                                   const Real& x, std::size_t most) {
   if (!context) context = std::make_shared<Z3Context>();
   Z3Formulas formulas(*context, query, /*is_linear=*/true);
-  const z3::expr wanted = formulas.number_of(x);
+  const z3::expr wanted = formulas.term_for(x);
   z3::solver solver = formulas.solver();
   for (Vector values; values.size() <= most;) {
     const z3::check_result result = solver.check();

@@ -15,7 +15,9 @@ constexpr std::size_t most_compared_exponentials = 32;
 // Only a short formula is worth an exact comparison, or its equations.
 bool is_short(const Real& x) {
   constexpr std::size_t most_parts = 24;
-  return parts_of({x}, &Real::fraction).size() <= most_parts;
+  std::size_t parts = 0;
+  parts_of({x}, [&](const Real& /*part*/) { return ++parts > most_parts; });
+  return parts <= most_parts;
 }
 
 // One number is one variable however it is written, as √8 and 2·√2 are. Two variables for one
@@ -53,9 +55,19 @@ Rational fraction_of(const z3::expr& numeral) {
   return Rational::parse(Z3_get_numeral_string(numeral.ctx(), numeral));
 }
 
+// It is never freed, since it must outlive every static Solver.
+z3::context& Z3Context::for_writing() {
+  static z3::context& context = *new z3::context;
+  return context;
+}
+
+z3::expr Z3Context::copy_of(const z3::expr& written) {
+  return {for_solving, Z3_translate(for_writing(), written, for_solving)};
+}
+
 Z3Formulas::Z3Formulas(Z3Context& context, const Query& query, bool is_linear)
     : context_(context),
-      z3_(context.z3),
+      z3_(Z3Context::for_writing()),
       query_(query),
       is_linear_(is_linear),
       bits_(z3_),
@@ -346,8 +358,9 @@ z3::expr Z3Formulas::is_fraction(const Real& x) {
 }
 
 z3::solver Z3Formulas::solver() {
-  const auto tactic = [&](const char* name) { return z3::tactic(z3_, name); };
-  z3::solver solver(z3_, z3::solver::simple());
+  z3::context& solving = context_.for_solving;
+  const auto tactic = [&](const char* name) { return z3::tactic(solving, name); };
+  z3::solver solver(solving, z3::solver::simple());
   if (has_products_) solver = tactic("qfnra-nlsat").mk_solver();
   if (has_integers_)
     solver =
@@ -356,15 +369,17 @@ z3::solver Z3Formulas::solver() {
   solver.set("rlimit", has_products_ ? query_.effort / 20 + 1 : query_.effort);
   if (!has_products_) solver.set("arith.solver", 2U);  // the simplex, which is quicker here
 
-  for (const z3::expr& fact : facts_) solver.add(fact);
-  if (has_products_ && query_.is_every_precision) solver.add(step_ * (largest_ + step_) == 1);
+  z3::expr_vector facts(z3_);
+  for (const z3::expr& fact : facts_) facts.push_back(fact);
+  if (has_products_ && query_.is_every_precision) facts.push_back(step_ * (largest_ + step_) == 1);
+  for (const z3::expr& fact : z3::expr_vector(solving, facts)) solver.add(fact);
   return solver;
 }
 
 // An unknown that no statement mentions is 0. A real one that equals what stands for an irrational
 // is that irrational, so x ≥ π can be met by π.
 Counterexample Z3Formulas::values_in(const z3::model& model) {
-  const auto value_of = [&](const Real& x) { return model.eval(number_of(x), true); };
+  const auto value_of = [&](const Real& x) { return model.eval(term_for(x), true); };
   Counterexample found{query_.numbers, RealVector(query_.unknowns)};
   for (const Real& unknown : unknowns_) {
     Real& value = found.values[index_of(unknown)];

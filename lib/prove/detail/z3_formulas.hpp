@@ -11,8 +11,14 @@
 
 namespace lemmacheck::detail {
 
+/// Z3 numbers its terms as they are made and freed, and its search follows those numbers. That
+/// order changes with the compiler and with addresses. So terms are written in one context, which
+/// never solves, and are copied from there in an order that depends only on their shape.
 struct Z3Context {
-  z3::context z3;
+  static z3::context& for_writing();
+  z3::expr copy_of(const z3::expr& written);
+
+  z3::context for_solving;
   /// For each irrational that was met, an earlier one or a fraction that it is shown to equal.
   std::map<Real, Real, ByFormula> representatives;
   std::vector<std::pair<Interval, Real>> irrationals;
@@ -26,7 +32,8 @@ class Z3Formulas {
   /// If it `is_linear`, nothing is said of a product of two unknowns.
   Z3Formulas(Z3Context& context, const Query& query, bool is_linear);
 
-  z3::expr number_of(const Real& x);
+  /// The term for x, in the context that solves.
+  z3::expr term_for(const Real& x) { return context_.copy_of(number_of(x)); }
   /// A solver that has the query's statements, and the facts about all formulas so far.
   z3::solver solver();
   Counterexample values_in(const z3::model& model);
@@ -43,6 +50,7 @@ class Z3Formulas {
   void add(const Real& formula);
   z3::expr encode(const RealNode& node, const Real& formula);
   Grid grid_of(const Real& formula) const;
+  z3::expr number_of(const Real& x);
   z3::expr truth_of(const Real& statement);
 
   z3::expr numeral(const Rational& x) { return z3_.real_val(x.to_string().c_str()); }
