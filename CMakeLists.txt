@@ -37,8 +37,12 @@ foreach(file IN LISTS claims)
     set_property(SOURCE ${file} PROPERTY UNITY_GROUP ${group})
   endif()
 endforeach()
-target_compile_options(lemmacheck PRIVATE $<$<CONFIG:Release>:-O1>
-                                          $<$<BOOL:${LEMMACHECK_FUZZ}>:-O0>)  # no fuzzer runs a body
+# Ours run often enough to be worth inlining, which a new file's single claim is not.
+foreach(group library short_papers xu_sato xu_satotheorem_3_5 xu_satotheorem_3_6)
+  set_property(SOURCE ${PROJECT_BINARY_DIR}/CMakeFiles/lemmacheck.dir/Unity/unity_${group}_cxx.cxx
+               PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+endforeach()
+target_compile_options(lemmacheck PRIVATE $<$<BOOL:${LEMMACHECK_FUZZ}>:-O0>)  # no fuzzer runs a body
 
 # A linker keeps the first copy of each template, so the most optimised objects go first.
 if(LEMMACHECK_UNITY)

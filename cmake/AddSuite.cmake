@@ -43,6 +43,14 @@ function(lemmacheck_add_suite name)
   # A failure names its file relative to the project, so results are the same on every machine.
   target_compile_options(${name} PRIVATE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 
+  # A claim's time goes into the library, so it is compiled and linked for a quick edit.
+  target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-Og>)
+  if(NOT "${CMAKE_CXX_FLAGS} ${CMAKE_EXE_LINKER_FLAGS}" MATCHES "-fuse-ld" AND NOT CMAKE_LINKER_TYPE)
+    include(CheckLinkerFlag)
+    check_linker_flag(CXX -fuse-ld=mold LEMMACHECK_HAS_MOLD)
+    target_link_options(${name} PRIVATE $<$<BOOL:${LEMMACHECK_HAS_MOLD}>:-fuse-ld=mold>)
+  endif()
+
   # CTest asks the program for its tests each time it starts, so the list is never stale.
   # A generator may have several configurations, each with its own program.
   file(GENERATE OUTPUT "${generated}/program-$<CONFIG>.cmake"

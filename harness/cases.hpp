@@ -16,16 +16,14 @@ template <class... T>
 class Cases {
  public:
   Cases() = default;
-  explicit Cases(std::vector<detail::CaseSpace> spaces) : spaces_(std::move(spaces)) {}
+  explicit Cases(detail::CaseSpaces spaces) : spaces_(std::move(spaces)) {}
 
   /// Adds a value. `source` is an rc::Gen, a std::vector to choose from, or a function from the
   /// first few earlier values to either. An exhaustive claim needs vectors throughout.
   template <class Source>
   auto with(std::string name, Source source) const {
-    const detail::Field field = detail::make_field<T...>(std::move(name), std::move(source));
-    std::vector<detail::CaseSpace> spaces = spaces_;
-    for (detail::CaseSpace& space : spaces) space.fields.push_back(field);
-    return Cases<T..., typename detail::TraitsOf<Source, T...>::Value>(std::move(spaces));
+    return Cases<T..., typename detail::TraitsOf<Source, T...>::Value>(
+        detail::with_field(spaces_, detail::make_field<T...>(std::move(name), std::move(source))));
   }
 
   /// Adds the arithmetic F_s, for s from `least` to `most` (or to `least`, if that is higher).
@@ -80,7 +78,7 @@ class Cases {
     return unknowns_of_sizes(name, [sizes](detail::Earlier) { return sizes; });
   }
 
-  const std::vector<detail::CaseSpace>& spaces() const { return spaces_; }
+  const detail::CaseSpaces& spaces() const { return spaces_; }
 
  private:
   Cases<T..., RealVector> unknowns_of_sizes(const std::string& name, const auto& sizes) const {
@@ -97,7 +95,7 @@ class Cases {
         detail::with_arithmetic(spaces_, arithmetics, resolve, resolve.reads, most));
   }
 
-  std::vector<detail::CaseSpace> spaces_{1};
+  detail::CaseSpaces spaces_;
 };
 
 /// Each of these starts the cases of a claim.
@@ -105,17 +103,11 @@ template <class Source>
 auto for_all(std::string name, Source source) {
   return Cases<>().with(std::move(name), std::move(source));
 }
-inline Cases<NumberSystem> in_fixed_point(int least = 2, int most = 64) {
-  return Cases<>().in_fixed_point(least, most);
-}
-inline Cases<NumberSystem> in_exact_arithmetic() { return Cases<>().in_exact_arithmetic(); }
-inline Cases<NumberSystem> in_reals() { return Cases<>().in_reals(); }
-inline Cases<NumberSystem> in_any_of(const std::vector<NumberSystem>& arithmetics) {
-  return Cases<>().in_any_of(arithmetics);
-}
-inline Cases<Solver> proved_in(const Solver& solver) { return Cases<>().proved_in(solver); }
-inline Cases<NumberSystem> in_both_arithmetics(int least = 2, int most = 64) {
-  return Cases<>().in_both_arithmetics(least, most);
-}
+Cases<NumberSystem> in_fixed_point(int least = 2, int most = 64);
+Cases<NumberSystem> in_exact_arithmetic();
+Cases<NumberSystem> in_both_arithmetics(int least = 2, int most = 64);
+Cases<NumberSystem> in_reals();
+Cases<NumberSystem> in_any_of(const std::vector<NumberSystem>& arithmetics);
+Cases<Solver> proved_in(const Solver& solver);
 
 }  // namespace lemmacheck

@@ -11,7 +11,7 @@
 namespace lemmacheck {
 namespace detail {
 
-void register_claim(const Spec& spec, const std::vector<CaseSpace>& spaces, const Body& body,
+void register_claim(const Spec& spec, const CaseSpaces& spaces, const Body& body,
                     const char* file, int line);
 
 }  // namespace detail

@@ -56,8 +56,20 @@ TEST_F(Weights, RefuseTooMuchWorkAtOnce) {
   put_one_head();
   tensors.erase("pos_embed.W_pos");
   save();
-  write("long", std::string(100'000, '0'));
-  EXPECT_TRUE(is_refused("lemmacheck forward w --input-file long", "past the limit of 2^26"));
+  write("long", std::string(300'000, '0'));
+  EXPECT_TRUE(is_refused("lemmacheck forward w --input-file long", "past the limit of 2^39"));
+  EXPECT_TRUE(is_refused("lemmacheck forward w --input-file long --arithmetic real", "past the limit of 2^30"));
+}
+
+TEST_F(Weights, RefuseAPassThatWouldNotFitTheMemory) {
+  if (IS_SANITIZED) GTEST_SKIP() << "AddressSanitizer needs a huge address space";
+  put_one_head();
+  tensors.erase("pos_embed.W_pos");
+  save();
+  write("long", std::string(5000, '0'));
+  EXPECT_TRUE(is_refused("ulimit -v 400000; lemmacheck forward w --input-file long --arithmetic real",
+                         "past this process's cap of 390 MiB"));
+  EXPECT_EQ(run("ulimit -v 400000; lemmacheck forward w --input-file long").status, 0);
 }
 
 TEST_F(Weights, RefuseAnOptionThatWouldBeIgnored) {

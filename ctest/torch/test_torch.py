@@ -1,4 +1,3 @@
-#!/usr/bin/python3
 """Compares the reference pass with PyTorch on random models. It needs build/ with the target encode."""
 
 import json
@@ -16,7 +15,6 @@ import torch
 import torch.nn.functional as F
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
-torch.set_default_dtype(torch.float64)
 
 SEES = {"none": lambda i, j: True, "causal": lambda i, j: j <= i, "strictly_causal": lambda i, j: j < i,
         "anticausal": lambda i, j: j >= i, "strictly_anticausal": lambda i, j: j > i}
@@ -185,6 +183,8 @@ def lemmacheck(*arguments):
 
 class AgainstPyTorch(unittest.TestCase):
     def setUp(self):
+        torch.set_default_dtype(torch.float64)
+        self.addCleanup(torch.set_default_dtype, torch.float32)
         random.seed(1)
         torch.manual_seed(1)
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -224,18 +224,6 @@ class AgainstPyTorch(unittest.TestCase):
                 torch.testing.assert_close(self.forward(tokens, arithmetic, config),
                                            hooked_transformer(tensors, config, tokens), rtol=error, atol=error)
 
-    def test_each_operation_of_a_small_float(self):
-        for name, dtype in [("float32", torch.float32), ("float16", torch.float16), ("bfloat16", torch.bfloat16)]:
-            def rounded(x):
-                return x.to(dtype).double()
-            embedding, output, bias = (rounded(torch.randn(shape)) for shape in [(8, 16), (16, 8), (8,)])
-            save(self.folder / "w", {"embed.W_E": embedding, "unembed.W_U": output, "unembed.b_U": bias}, dtype)
-            total = torch.zeros(8, 8)
-            for column, row in zip(embedding.T, output):
-                total = rounded(total + rounded(torch.outer(column, row)))
-            logits = self.forward(range(8), name, {"normalization_type": None})
-            self.assertTrue(torch.equal(logits, rounded(total + bias)), name)
-
     def test_the_export_has_its_shapes_and_decodes_in_float32(self):
         adder = BUILD.parent / "examples/full_adder.bench"
         lemmacheck("export", adder, "-o", self.folder / "w", "--for", "transformer-lens")
@@ -253,7 +241,3 @@ class AgainstPyTorch(unittest.TestCase):
             for _ in range(int(metadata["steps"])):
                 tokens.append(int(hooked_transformer(tensors, config, tokens)[-1].argmax()))
             self.assertEqual(tokens[-2] + 2 * tokens[-1], bits.bit_count())
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -12,7 +12,7 @@
 namespace lemmacheck::detail {
 namespace {
 
-Field listed_field(const std::vector<NumberSystem>& choices) {
+Field choice_of_arithmetic(const std::vector<NumberSystem>& choices) {
   Field field = make_field<>("arithmetic", choices);
   field.admits = [=](Earlier, const std::any& value) {
     return std::ranges::count(choices, std::any_cast<const NumberSystem&>(value)) > 0;
@@ -21,7 +21,7 @@ Field listed_field(const std::vector<NumberSystem>& choices) {
 }
 
 Field fixed_point_field(const LeastPrecision& least, std::size_t reads, int most) {
-  Field field{.name = "arithmetic", .codec = codec_of<NumberSystem>(), .reads = reads};
+  Field field("arithmetic", codec_of<NumberSystem>(), reads);
   field.draw = [=](Earlier earlier, const rc::Random& random, int size) {
     const int s = least(earlier);
     return erased(gen::fixed_point(s, std::max(s, most))(random, size));
@@ -49,28 +49,49 @@ Field fixed_point_field(const LeastPrecision& least, std::size_t reads, int most
 
 }  // namespace
 
-rc::Shrinkable<std::any> draw_from_list(const Values& values, const rc::Random& random) {
-  if (values.empty()) refuse("there is no value in the list to draw");
-  return rc::shrinkable::map(gen::natural(0, values.size() - 1)(random),
-                             [values](std::size_t i) { return values[i]; });
+LEMMACHECK_COMPILE_HERE(Field);
+LEMMACHECK_COMPILE_HERE(CaseSpaces);
+LEMMACHECK_USUAL_FIELDS();
+
+Field::Field(std::string its_name, Codec its_codec, std::size_t its_reads)
+    : name(std::move(its_name)), codec(its_codec), reads(its_reads) {}
+
+CaseSpaces::CaseSpaces() : std::vector<CaseSpace>(1) {}
+
+Field listed_field(std::string name, Codec codec, std::size_t reads, std::function<Values(Earlier)> list) {
+  Field field(std::move(name), codec, reads);
+  field.list = std::move(list);
+  field.draw = [list = field.list](Earlier earlier, const rc::Random& random, int) {
+    const Values values = list(earlier);
+    if (values.empty()) refuse("there is no value in the list to draw");
+    return rc::shrinkable::map(gen::natural(0, values.size() - 1)(random),
+                               [values](std::size_t i) { return values[i]; });
+  };
+  return field;
 }
 
-std::vector<CaseSpace> with_arithmetic(const std::vector<CaseSpace>& spaces,
+CaseSpaces with_field(CaseSpaces spaces, const Field& field) {
+  for (CaseSpace& space : spaces) space.fields.push_back(field);
+  return spaces;
+}
+
+CaseSpaces with_arithmetic(const CaseSpaces& spaces,
                                        const std::vector<std::string>& arithmetics,
                                        const LeastPrecision& least, std::size_t reads, int most) {
-  std::vector<CaseSpace> result;
+  CaseSpaces result;
+  result.clear();
   for (const CaseSpace& space : spaces) {
     for (const std::string& arithmetic : arithmetics) {
       result.push_back(space);
       result.back().arithmetic = arithmetic;
-      result.back().fields.push_back(arithmetic == "exact" ? listed_field({NumberSystem::exact()})
+      result.back().fields.push_back(arithmetic == "exact" ? choice_of_arithmetic({NumberSystem::exact()})
                                                            : fixed_point_field(least, reads, most));
     }
   }
   return result;
 }
 
-std::vector<CaseSpace> with_arithmetics(std::vector<CaseSpace> spaces,
+CaseSpaces with_arithmetics(CaseSpaces spaces,
                                         const std::vector<NumberSystem>& choices) {
   const auto all_are = [&](auto kind) { return std::ranges::all_of(choices, kind); };
   for (CaseSpace& space : spaces) {
@@ -81,7 +102,7 @@ std::vector<CaseSpace> with_arithmetics(std::vector<CaseSpace> spaces,
     } else {
       space.arithmetic = all_are(&NumberSystem::is_float) ? "float" : "mixed";
     }
-    space.fields.push_back(listed_field(choices));
+    space.fields.push_back(choice_of_arithmetic(choices));
     if (!all_are([](const NumberSystem& each) { return each.is_exact() || each.is_fixed(); }))
       space.skip = without_flint();
   }

@@ -12,6 +12,7 @@
 
 #include "formats/codec.hpp"
 #include "generators/class_list.hpp"
+#include "lib/detail/compiled_once.hpp"
 
 namespace lemmacheck::detail {
 
@@ -28,6 +29,9 @@ struct Codec {
 
 /// One named value of a case.
 struct Field {
+  LEMMACHECK_COMPILED_ONCE(Field);
+  explicit Field(std::string its_name = "", Codec its_codec = {}, std::size_t its_reads = 0);
+
   std::string name;
   Codec codec{};
   /// How many of the first fields its generator reads.
@@ -43,8 +47,8 @@ struct Field {
   bool (*is_open)(const std::any&) = nullptr;
 };
 
-/// One element of a list at random, shrinking towards the front.
-rc::Shrinkable<std::any> draw_from_list(const Values& values, const rc::Random& random);
+/// A field that can be enumerated. A sample is one element at random, shrinking towards the front.
+Field listed_field(std::string name, Codec codec, std::size_t reads, std::function<Values(Earlier)> list);
 
 /// The cases of a claim in one kind of arithmetic, named as a Spec names it.
 struct CaseSpace {
@@ -54,14 +58,23 @@ struct CaseSpace {
   bool has_solver = false;
 };
 
+struct CaseSpaces : std::vector<CaseSpace> {
+  LEMMACHECK_COMPILED_ONCE(CaseSpaces);
+  /// It starts as one, with no fields.
+  CaseSpaces();
+};
+
+/// Each of `spaces`, with that field appended.
+CaseSpaces with_field(CaseSpaces spaces, const Field& field);
+
 using LeastPrecision = std::function<int(Earlier)>;
 
 /// Each of `spaces` in each of the arithmetics, with the field "arithmetic" appended.
-std::vector<CaseSpace> with_arithmetic(const std::vector<CaseSpace>& spaces,
+CaseSpaces with_arithmetic(const CaseSpaces& spaces,
                                        const std::vector<std::string>& arithmetics,
                                        const LeastPrecision& least, std::size_t reads, int most);
 /// The same, with a choice of arithmetics in one claim.
-std::vector<CaseSpace> with_arithmetics(std::vector<CaseSpace> spaces,
+CaseSpaces with_arithmetics(CaseSpaces spaces,
                                         const std::vector<NumberSystem>& choices);
 
 // The rest erases the types of generators and bodies, after checking them.
@@ -88,13 +101,11 @@ struct SourceTraits;
 template <class T>
 struct SourceTraits<rc::Gen<T>> {
   using Value = T;
-  static constexpr bool is_list = false;
 };
 
 template <class T>
 struct SourceTraits<std::vector<T>> {
   using Value = T;
-  static constexpr bool is_list = true;
 };
 
 template <class Source>
@@ -178,26 +189,42 @@ struct Dependent {
 template <class Source, class... T>
 using TraitsOf = SourceTraits<std::invoke_result_t<Dependent<Source, T...>, Earlier>>;
 
-template <class... T, class Source>
-Field make_field(std::string name, Source source) {
-  using Traits = TraitsOf<Source, T...>;
-  const Dependent<Source, T...> resolve{std::move(source)};
-  Field field{std::move(name), codec_of<typename Traits::Value>(), resolve.reads};
-  if constexpr (Traits::is_list) {
-    field.list = [resolve](Earlier earlier) {
-      Values all;
-      for (typename Traits::Value value : resolve(earlier)) all.emplace_back(std::move(value));
-      return all;
-    };
-    field.draw = [list = field.list](Earlier earlier, const rc::Random& random, int) {
-      return draw_from_list(list(earlier), random);
-    };
-  } else {
-    field.draw = [resolve](Earlier earlier, const rc::Random& random, int size) {
-      return erased(resolve(earlier)(random, size));
-    };
-  }
+template <class T>
+Field field_of(std::string name, std::size_t reads, std::function<rc::Gen<T>(Earlier)> source) {
+  Field field(std::move(name), codec_of<T>(), reads);
+  field.draw = [source](Earlier earlier, const rc::Random& random, int size) {
+    return erased(source(earlier)(random, size));
+  };
   return field;
 }
+
+template <class T>
+Field field_of(std::string name, std::size_t reads, std::function<std::vector<T>(Earlier)> source) {
+  return listed_field(std::move(name), codec_of<T>(), reads, [source](Earlier earlier) {
+    Values all;
+    for (T value : source(earlier)) all.emplace_back(std::move(value));
+    return all;
+  });
+}
+
+template <class... T, class Source>
+Field make_field(std::string name, Source source) {
+  using Resolve = Dependent<Source, T...>;
+  using Resolved = std::invoke_result_t<Resolve, Earlier>;
+  return field_of<typename SourceTraits<Resolved>::Value>(
+      std::move(name), Resolve::reads, std::function<Resolved(Earlier)>(Resolve{std::move(source)}));
+}
+
+// The fields of the usual types are compiled once, with the harness.
+#define LEMMACHECK_FIELDS_OF(linkage, T)                                                   \
+  linkage template Field field_of(std::string, std::size_t, std::function<rc::Gen<T>(Earlier)>); \
+  linkage template Field field_of(std::string, std::size_t, std::function<std::vector<T>(Earlier)>)
+#define LEMMACHECK_USUAL_FIELDS(linkage)      \
+  LEMMACHECK_FIELDS_OF(linkage, int);         \
+  LEMMACHECK_FIELDS_OF(linkage, std::size_t); \
+  LEMMACHECK_FIELDS_OF(linkage, Word);        \
+  LEMMACHECK_FIELDS_OF(linkage, Rational);    \
+  LEMMACHECK_FIELDS_OF(linkage, Vector)
+LEMMACHECK_USUAL_FIELDS(extern);
 
 }  // namespace lemmacheck::detail

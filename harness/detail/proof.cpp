@@ -78,6 +78,8 @@ Outcome observe_chosen_case(const Body& body, const Values& values) {
 
 }  // namespace
 
+thread_local std::optional<Values> proposed_case;
+
 void require_proof(const Answer& answer) {
   if (answer.verdict == Answer::unknown) throw NotProved("not settled: " + answer.reason);
   if (answer.verdict == Answer::refuted)

@@ -25,17 +25,17 @@ bool is_shown(const Formula& conclusion);
 bool is_met(const Formula& hypothesis);
 
 const Solver& solver_in(Earlier values);
-std::vector<CaseSpace> with_solver(std::vector<CaseSpace> spaces, const Solver& solver);
+CaseSpaces with_solver(CaseSpaces spaces, const Solver& solver);
 /// Each adds a field: one Real, or a RealVector of each of the sizes.
-std::vector<CaseSpace> with_unknown(std::vector<CaseSpace> spaces, const std::string& name);
-std::vector<CaseSpace> with_unknowns(std::vector<CaseSpace> spaces, const std::string& name,
+CaseSpaces with_unknown(CaseSpaces spaces, const std::string& name);
+CaseSpaces with_unknowns(CaseSpaces spaces, const std::string& name,
                                      const std::function<gen::Range(Earlier)>& sizes);
 
 /// The body of a proof, which passes only if the proof is earned. It fails as the body does on a
 /// plain case, and otherwise throws NotProved.
 Body earning(Body body, std::vector<Field> fields);
 /// That plain case, from the last run that had one.
-inline thread_local std::optional<Values> proposed_case;
+extern thread_local std::optional<Values> proposed_case;
 
 /// The body of a claim that has no `proved_in`, but declares itself proved. It throws NotProved if
 /// it passes in spite of a solver's answer.

@@ -28,11 +28,9 @@ bool is_element_or_open(const Real& x, Earlier earlier) {
          (x.fraction() != nullptr && numbers.contains(*x.fraction()));
 }
 
-std::vector<CaseSpace> with_listed(std::vector<CaseSpace> spaces, Field field) {
+CaseSpaces with_listed(CaseSpaces spaces, Field field) {
   field.codec.classify = [](Classes&, const std::any&) {};
-  field.draw = [list = field.list](Earlier earlier, const rc::Random& random, int) {
-    return draw_from_list(list(earlier), random);
-  };
+  field.draw = listed_field(field.name, field.codec, 0, field.list).draw;
   for (CaseSpace& space : spaces) {
     field.reads = space.fields.size();
     space.fields.push_back(field);
@@ -42,7 +40,7 @@ std::vector<CaseSpace> with_listed(std::vector<CaseSpace> spaces, Field field) {
 
 }  // namespace
 
-std::vector<CaseSpace> with_solver(std::vector<CaseSpace> spaces, const Solver& solver) {
+CaseSpaces with_solver(CaseSpaces spaces, const Solver& solver) {
   const NumberSystem least = solver.theory().numbers;
   for (CaseSpace& space : spaces) {
     space.arithmetic = least.is_fixed() ? "fixed" : least.name();
@@ -71,7 +69,7 @@ std::vector<CaseSpace> with_solver(std::vector<CaseSpace> spaces, const Solver& 
   return with_listed(std::move(spaces), field);
 }
 
-std::vector<CaseSpace> with_unknown(std::vector<CaseSpace> spaces, const std::string& name) {
+CaseSpaces with_unknown(CaseSpaces spaces, const std::string& name) {
   Field field{name, codec_of<Real>()};
   field.list = [](Earlier) { return Values{placeholders(1).front()}; };
   field.admits = [](Earlier earlier, const std::any& value) {
@@ -81,7 +79,7 @@ std::vector<CaseSpace> with_unknown(std::vector<CaseSpace> spaces, const std::st
   return with_listed(std::move(spaces), field);
 }
 
-std::vector<CaseSpace> with_unknowns(std::vector<CaseSpace> spaces, const std::string& name,
+CaseSpaces with_unknowns(CaseSpaces spaces, const std::string& name,
                                      const std::function<gen::Range(Earlier)>& sizes) {
   Field field{name};
   field.list = [=](Earlier earlier) {

@@ -87,7 +87,7 @@ RegisteredClaim holding(const RegisteredClaim& claim, const std::string& field,
   RegisteredClaim held = claim;
   held.spec.expected = Verdict::holds;
   held.spec.covers.clear();
-  Field& still = held.space.fields[index] = {field, claim.space.fields[index].codec};
+  Field& still = held.space.fields[index] = Field(field, claim.space.fields[index].codec);
   still.list = [fixed](Earlier) { return Values{fixed->value()}; };
   still.draw = [fixed](Earlier, const rc::Random&, int) {
     return rc::shrinkable::just(fixed->value());

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <memory>
 
+#include "lib/detail/compiled_once.hpp"
 #include "lib/number/vector.hpp"
 
 namespace lemmacheck {
@@ -21,17 +21,17 @@ struct Formulas {
 /// A function that is called once for each size of its input, and whose formulas then stand for it.
 class Tracer {
  public:
-  using Function = std::function<RealVector(const RealVector&)>;
-  /// With no names, its arguments are called x[0], x[1] and so on.
-  Tracer(Function function, std::vector<std::string> names)
-      : function_(std::move(function)), names_(std::move(names)) {}
+  LEMMACHECK_COMPILED_ONCE(Tracer);
+  Tracer();
+  /// Its arguments are the scalars n, or i and n. If there are none, they are x[0], x[1] and so on.
+  Tracer(std::function<RealVector(const RealVector&)> function, std::size_t scalars);
 
-  const Formulas& formulas(std::size_t inputs);
+  bool has_function() const;
+  const Formulas& formulas(std::size_t inputs) const;
 
  private:
-  Function function_;
-  std::vector<std::string> names_;
-  std::map<std::size_t, Formulas> traced_;
+  struct State;
+  std::shared_ptr<State> state_;
 };
 
 /// A part of a model that is given as a C++ function of one vector, of the length n, or of the
@@ -47,18 +47,17 @@ class Map {
   template <class Function>
     requires(!std::same_as<Function, Map> && std::invocable<const Function&, const Arguments&...>)
   Map(Function function)
-      : tracer_(std::make_shared<Tracer>(
-            [held = std::move(function)](const RealVector& x) { return call(held, x); },
-            argument_names())) {}
+      : tracer_([held = std::move(function)](const RealVector& x) { return call(held, x); },
+                takes_a_vector ? 0 : sizeof...(Arguments)) {}
   // NOLINTEND(google-explicit-constructor)
 
-  explicit operator bool() const { return tracer_ != nullptr; }
+  explicit operator bool() const { return tracer_.has_function(); }
   RealVector operator()(const Arguments&... x) const {
     const RealVector values = joined({as_vector(x)...});
     return formulas(values.size()).at(values);
   }
   const Formulas& formulas(std::size_t inputs = sizeof...(Arguments)) const {
-    return tracer_->formulas(inputs);
+    return tracer_.formulas(inputs);
   }
 
  private:
@@ -66,12 +65,6 @@ class Map {
 
   static RealVector as_vector(const Real& x) { return {x}; }
   static RealVector as_vector(RealVector x) { return x; }
-
-  static std::vector<std::string> argument_names() {
-    if (takes_a_vector) return {};
-    if (sizeof...(Arguments) == 1) return {"n"};
-    return {"i", "n"};
-  }
 
   static RealVector call(const auto& function, const RealVector& x) {
     if constexpr (takes_a_vector) {
@@ -83,7 +76,7 @@ class Map {
     }
   }
 
-  std::shared_ptr<Tracer> tracer_;
+  Tracer tracer_;
 };
 
 using LengthMap = Map<Real>;

@@ -9,6 +9,10 @@ namespace lemmacheck {
 
 using detail::is_plainly;
 
+LEMMACHECK_COMPILE_HERE(Matrix);
+Matrix::Matrix() = default;
+Matrix::Matrix(std::size_t rows, std::size_t columns) : rows_(rows), columns_(columns) {}
+
 Matrix Matrix::open(std::size_t rows, std::size_t columns) {
   Matrix matrix(rows, columns);
   matrix.has_open_width_ = true;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "lib/detail/compiled_once.hpp"
 #include "lib/number/vector.hpp"
 
 namespace lemmacheck {
@@ -19,9 +20,10 @@ using Terms = std::vector<Term>;
 /// the order of the fold in Definition B.3, (9)-(10), and so part of a construction.
 class Matrix {
  public:
-  Matrix() = default;
+  LEMMACHECK_COMPILED_ONCE(Matrix);
+  Matrix();
   /// The zero matrix.
-  Matrix(std::size_t rows, std::size_t columns) : rows_(rows), columns_(columns) {}
+  Matrix(std::size_t rows, std::size_t columns);
   /// The same with an open width: zero columns follow, as many as its place needs. A matrix that
   /// reads blocks is open, so that more blocks may be added later.
   static Matrix open(std::size_t rows, std::size_t columns);

@@ -9,6 +9,9 @@
 
 namespace lemmacheck {
 
+LEMMACHECK_COMPILE_HERE(PositionalTable);
+PositionalTable::PositionalTable() = default;
+
 PositionalTable::PositionalTable(std::size_t positions, const Block& columns)
     : positions_(positions),
       columns_(columns),

@@ -6,6 +6,7 @@
 #include <map>
 #include <vector>
 
+#include "lib/detail/compiled_once.hpp"
 #include "lib/model/layout.hpp"
 #include "lib/number/vector.hpp"
 
@@ -25,7 +26,8 @@ using Position = std::size_t;
 /// which those that are still zero take no room.
 class PositionalTable {
  public:
-  PositionalTable() = default;
+  LEMMACHECK_COMPILED_ONCE(PositionalTable);
+  PositionalTable();
   PositionalTable(std::size_t positions, const Block& columns);
 
   std::size_t positions() const { return positions_; }

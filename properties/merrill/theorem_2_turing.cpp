@@ -174,8 +174,8 @@ const Claim printed_sum{
     fair_runs(), decodes({.sum = true})};
 
 const Claim in_floats{theorem_2.repaired("turing.floats_refuted",
-                                         "The model decodes in bfloat16 and float32.", wrong),
-                      fair_runs(in_any_of({NumberSystem::bfloat16(), NumberSystem::float32()}), 24),
+                                         "The model decodes in bfloat16, float16 and float32.", wrong),
+                      fair_runs(in_any_of({NumberSystem::bfloat16(), NumberSystem::float16(), NumberSystem::float32()}), 24),
                       decodes({})};
 
 // On the blank and on a 1, each state writes, moves and enters the next. State 4 halts.

@@ -230,9 +230,9 @@ const Claim long_with_strict_mask{
 
 const Claim in_floats{
     theorem_4_2.repaired("hop.floats_refuted",
-                         "The repair works in float32 and bfloat16 at any length.",
+                         "The repair works in bfloat16, float16 and float32 at any length.",
                          {.fails_at = {"Theorem 4.2"}, .control = "hop.strict_mask"}),
-    fair_tasks(in_any_of({NumberSystem::bfloat16(), NumberSystem::float32()}), {1, 9}, 16),
+    fair_tasks(in_any_of({NumberSystem::bfloat16(), NumberSystem::float16(), NumberSystem::float32()}), {1, 9}, 16),
     check(strict_mask)};
 
 }  // namespace

@@ -105,9 +105,9 @@ const Claim root_without_edge{
     }};
 
 const Claim in_floats{
-    theorem_1.repaired("reach.floats_refuted", "With d_PE = 8, it works in bfloat16 and float32.",
+    theorem_1.repaired("reach.floats_refuted", "With d_PE = 8, it works in bfloat16, float16 and float32.",
                        {.fails_at = {"Theorem 1"}, .control = "reach.answer"}),
-    in_any_of({NumberSystem::bfloat16(), NumberSystem::float32()})
+    in_any_of({NumberSystem::bfloat16(), NumberSystem::float16(), NumberSystem::float32()})
         .with("n", gen::natural(3, 5))
         .with("graph",
               [](auto&, std::size_t n) {

@@ -11,11 +11,18 @@ std::string without_z3() { return ""; }
 Search ask_z3(std::shared_ptr<Z3Context>& context, const Query& query) {
   if (!context) context = std::make_shared<Z3Context>();
   Z3Formulas formulas(*context, query, /*is_linear=*/false);
-  z3::solver solver = formulas.solver();
-  const z3::check_result result = solver.check();
-  if (result == z3::unsat) return {Search::none};
-  if (result == z3::sat) return {Search::found, formulas.values_in(solver.get_model())};
-  std::string cause = solver.reason_unknown();
+  // On products, one order of search may take a moment and another for ever. So a few get a little
+  // effort each, before the usual one gets it all.
+  constexpr unsigned short_attempts = 6;
+  const unsigned last = formulas.has_products() ? short_attempts : 0;
+  std::string cause;
+  for (unsigned attempt = 0; attempt <= last; ++attempt) {
+    z3::solver solver = attempt < last ? formulas.solver(query.effort / 128, attempt) : formulas.solver(query.effort);
+    const z3::check_result result = solver.check();
+    if (result == z3::unsat) return {Search::none};
+    if (result == z3::sat) return {Search::found, formulas.values_in(solver.get_model())};
+    cause = solver.reason_unknown();
+  }
   if (cause == "canceled" || cause == "max. resource limit exceeded")
     cause = "it used up its effort. Take fewer unknowns, or split the conclusion";
   return {.reason = "Z3 answered unknown: " + cause};
@@ -26,7 +33,7 @@ std::optional<Vector> list_values(std::shared_ptr<Z3Context>& context, const Que
   if (!context) context = std::make_shared<Z3Context>();
   Z3Formulas formulas(*context, query, /*is_linear=*/true);
   const z3::expr wanted = formulas.term_for(x);
-  z3::solver solver = formulas.solver();
+  z3::solver solver = formulas.solver(query.effort);
   for (Vector values; values.size() <= most;) {
     const z3::check_result result = solver.check();
     if (result == z3::unsat && !values.empty()) return values;

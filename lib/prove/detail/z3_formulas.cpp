@@ -357,7 +357,7 @@ z3::expr Z3Formulas::is_fraction(const Real& x) {
   return variable(z3_.bool_sort());
 }
 
-z3::solver Z3Formulas::solver() {
+z3::solver Z3Formulas::solver(unsigned effort, unsigned seed) {
   z3::context& solving = context_.for_solving;
   const auto tactic = [&](const char* name) { return z3::tactic(solving, name); };
   z3::solver solver(solving, z3::solver::simple());
@@ -366,8 +366,14 @@ z3::solver Z3Formulas::solver() {
     solver =
         (tactic("simplify") & tactic("solve-eqs") & tactic("simplify") & tactic("smt")).mk_solver();
   // A unit of nonlinear work takes about twenty times as long.
-  solver.set("rlimit", has_products_ ? query_.effort / 20 + 1 : query_.effort);
-  if (!has_products_) solver.set("arith.solver", 2U);  // the simplex, which is quicker here
+  solver.set("rlimit", has_products_ ? effort / 20 + 1 : effort);
+  if (seed > 0 && has_integers_) solver.set("random_seed", seed);
+  if (seed > 0 && !has_integers_) {
+    solver.set("seed", seed);
+    solver.set("shuffle_vars", true);
+  }
+  // The plain simplex is quicker on linear questions, and on products it is often lucky elsewhere.
+  if (!has_products_ || (has_integers_ && seed % 2 == 1)) solver.set("arith.solver", 2U);
 
   z3::expr_vector facts(z3_);
   for (const z3::expr& fact : facts_) facts.push_back(fact);

@@ -34,8 +34,10 @@ class Z3Formulas {
 
   /// The term for x, in the context that solves.
   z3::expr term_for(const Real& x) { return context_.copy_of(number_of(x)); }
-  /// A solver that has the query's statements, and the facts about all formulas so far.
-  z3::solver solver();
+  /// A solver that has the query's statements, and the facts about all formulas so far. Each seed
+  /// gives another order of search.
+  z3::solver solver(unsigned effort, unsigned seed = 0);
+  bool has_products() const { return has_products_; }
   Counterexample values_in(const z3::model& model);
 
  private:

@@ -1,0 +1,92 @@
+// Ties that follow from identities, and near-ties that must never be taken for them.
+
+#include "lib/number/detail/normal_form.hpp"
+
+#include <random>
+
+#include "ctest/unit/reals.hpp"
+#include "lib/model/architecture.hpp"
+
+namespace lemmacheck::test {
+namespace {
+
+using detail::fraction_by_identities;
+using Ties = NeedsFlint;
+
+// 10000^(−k/count).
+RealVector usual_frequencies(int count) {
+  RealVector frequencies;
+  for (int k = 0; k < count; ++k) frequencies.push_back(exp(-log(Real(10'000)) * k / count));
+  return frequencies;
+}
+
+TEST_F(Ties, OfSinusoidsAreDecided) {
+  RealVector fractions;
+  for (int k = 1; k <= 48; ++k) fractions.emplace_back(1, k * k);
+  for (const RealVector& frequencies : {fractions, usual_frequencies(48), Real::pi() * fractions}) {
+    const auto pe = [&](int i) { return sinusoid(i, frequencies); };
+    for (const int i : {2, 4093}) {
+      EXPECT_EQ(dot(pe(i), pe(i - 1)), dot(pe(i), pe(i + 1)));
+      EXPECT_EQ(dot(pe(i), pe(i + 70)), dot(pe(5), pe(75)));
+      EXPECT_EQ(dot(pe(i), pe(i)).to_rational(), 48);
+    }
+  }
+}
+
+TEST_F(Ties, ThatMissByAHairAreNone) {
+  for (const int bits : {100, 300, 3000}) {
+    const Rational hair = Rational::power_of_two(-bits);
+    const RealVector frequencies = usual_frequencies(24);
+    const auto pe = [&](const Real& i) { return sinusoid(i, frequencies); };
+    EXPECT_GT(dot(pe(2000), pe(1999)), dot(pe(2000), pe(2001 + hair)));
+    EXPECT_LT(dot(pe(2000), pe(1999)), dot(pe(2000), pe(2001)) + hair * cos(Real(1)));
+    EXPECT_NE(dot(pe(7), pe(7 + hair)), 24);
+  }
+  const Rational unseen = Rational::power_of_two(-20'000);
+  EXPECT_THROW(static_cast<void>(sin(Real(1)) == sin(Real(1 + unseen))), Undecided);
+}
+
+TEST_F(Ties, FollowFromEachLaw) {
+  const Real x = erf(Real(1, 3));
+  const Real y = log(Real(5));
+  const Real pi = Real::pi();
+  for (const Real& zero :
+       {exp(x) * exp(y) - exp(x + y), exp(-x) - 1 / exp(x), sin(x + pi) + sin(x),
+        cos(x - pi / 2) - sin(x), sin(2 * x) - 2 * sin(x) * cos(x), cos(x + 4 * pi) - cos(-x),
+        1 / (1 + exp(x)) + 1 / (1 + exp(-x)) - 1, sqrt(x + y) * sqrt(y + x) - x - y,
+        (x + 1) / sqrt(x + 1) - sqrt(1 + x), sqrt(Real(6)) * x - x * sqrt(Real(2)) * sqrt(Real(3)),
+        x / sqrt(Real(2)) - x * sqrt(Real(2)) / 2, relu((x + y) * (x - y) - x * x + y * y)})
+    EXPECT_EQ(fraction_by_identities(zero), 0) << zero.formula();
+}
+
+// Small formulas over few leaves tie often. Arb says which do.
+TEST_F(Ties, AreOnlyFoundWhereArbSeesNoGap) {
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): the same on every run
+  const RealVector leaves{1, 2, -1, Real(1, 2), Real::pi(), Real::pi() / 2, sqrt(Real(2)), log(Real(2))};
+  const std::function<Real(int)> formula = [&](int depth) -> Real {
+    if (depth == 0) return leaves[random() % leaves.size()];
+    const Real x = formula(depth - 1);
+    const Real y = formula(static_cast<int>(random() % 2) * (depth - 1));
+    const bool is_tame = abs(y.bounds(8).low) > Rational(1, 8) && abs(y.bounds(8).low) < 8;
+    const RealVector results{x + y, x - y, x * y, sin(x), cos(x), is_tame ? exp(y) : y,
+                             is_tame ? x / y : x, is_tame ? sqrt(y * y + 1) : y};
+    return results[random() % results.size()];
+  };
+  std::map<std::string, Real> by_size;
+  int ties = 0;
+  for (int trial = 0; trial < (IS_SANITIZED ? 500 : 6000); ++trial) {
+    const Real x = formula(2 + trial % 2);
+    const Real& alike = by_size.try_emplace(fmt::format("{:.2f}", std::abs(x.to_double())), x).first->second;
+    for (const Real& gap : {x - alike, x + alike, x}) {
+      const std::optional<Rational> found = gap.fraction() != nullptr ? std::nullopt : fraction_by_identities(gap);
+      if (!found) continue;
+      ++ties;
+      const Interval around = gap.bounds(200);
+      ASSERT_TRUE(around.low <= *found && *found <= around.high) << gap.formula();
+    }
+  }
+  EXPECT_GE(ties, 20);
+}
+
+}  // namespace
+}  // namespace lemmacheck::test
