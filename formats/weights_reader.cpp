@@ -246,7 +246,8 @@ class WeightsReader {
   void for_each_entry(const TensorPlace& place, const auto& visit) {
     if (place.rows * place.columns == 0 && !tensors_.contains(name_at(place))) return;
     const bool is_transposed = place.name != "WE";
-    const Shape shape = is_transposed ? Shape{place.columns, place.rows} : Shape{place.rows, place.columns};
+    const Shape shape =
+        is_transposed ? Shape{place.columns, place.rows} : Shape{place.rows, place.columns};
     const auto value_at = values_at(place, shape);
     for (std::size_t i = 0; i < shape[0] && shape[1] > 0; ++i) {
       for (std::size_t j = 0; j < shape[1]; ++j) {

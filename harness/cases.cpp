@@ -2,7 +2,9 @@
 
 namespace lemmacheck {
 
-Cases<NumberSystem> in_fixed_point(int least, int most) { return Cases<>().in_fixed_point(least, most); }
+Cases<NumberSystem> in_fixed_point(int least, int most) {
+  return Cases<>().in_fixed_point(least, most);
+}
 
 Cases<NumberSystem> in_exact_arithmetic() { return Cases<>().in_exact_arithmetic(); }
 

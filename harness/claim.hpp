@@ -11,8 +11,8 @@
 namespace lemmacheck {
 namespace detail {
 
-void register_claim(const Spec& spec, const CaseSpaces& spaces, const Body& body,
-                    const char* file, int line);
+void register_claim(const Spec& spec, const CaseSpaces& spaces, const Body& body, const char* file,
+                    int line);
 
 }  // namespace detail
 

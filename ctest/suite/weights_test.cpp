@@ -58,7 +58,8 @@ TEST_F(Weights, RefuseTooMuchWorkAtOnce) {
   save();
   write("long", std::string(300'000, '0'));
   EXPECT_TRUE(is_refused("lemmacheck forward w --input-file long", "past the limit of 2^39"));
-  EXPECT_TRUE(is_refused("lemmacheck forward w --input-file long --arithmetic real", "past the limit of 2^30"));
+  EXPECT_TRUE(is_refused("lemmacheck forward w --input-file long --arithmetic real",
+                         "past the limit of 2^30"));
 }
 
 TEST_F(Weights, RefuseAPassThatWouldNotFitTheMemory) {
@@ -67,8 +68,9 @@ TEST_F(Weights, RefuseAPassThatWouldNotFitTheMemory) {
   tensors.erase("pos_embed.W_pos");
   save();
   write("long", std::string(5000, '0'));
-  EXPECT_TRUE(is_refused("ulimit -v 400000; lemmacheck forward w --input-file long --arithmetic real",
-                         "past this process's cap of 390 MiB"));
+  EXPECT_TRUE(
+      is_refused("ulimit -v 400000; lemmacheck forward w --input-file long --arithmetic real",
+                 "past this process's cap of 390 MiB"));
   EXPECT_EQ(run("ulimit -v 400000; lemmacheck forward w --input-file long").status, 0);
 }
 

@@ -49,7 +49,8 @@ class SavedModel:
         rotary = torch.tensor([number(angle) for angle in head["rotary"]], dtype=torch.float64)
         angles = torch.outer(torch.arange(1, len(x) + 1), rotary)
         turns = torch.polar(torch.ones_like(angles), angles).to(torch.complex64)
-        return torch.view_as_real(torch.view_as_complex(x.float().reshape(len(x), -1, 2)) * turns).flatten(1).to(x.dtype)
+        pairs = torch.view_as_complex(x.float().reshape(len(x), -1, 2))
+        return torch.view_as_real(pairs * turns).flatten(1).to(x.dtype)
 
     def attended(self, head: Part, x: torch.Tensor) -> torch.Tensor:
         q, k, v = (F.linear(x, self.matrix(head[name[0]]), self.vector(head, name + "_bias"))
@@ -70,8 +71,9 @@ class SavedModel:
         x = self.norm(layer, "after_attention", x + y)
 
         network = layer["feed_forward"]
-        y = F.linear(self.norm(layer, "before_feed_forward", x), self.matrix(network["w1"]), self.vector(network, "bias"))
-        y = F.linear(ACTIVATIONS[network["activation"]](y), self.matrix(network["w2"]), self.vector(network, "output_bias"))
+        y = self.norm(layer, "before_feed_forward", x)
+        y = ACTIVATIONS[network["activation"]](F.linear(y, self.matrix(network["w1"]), self.vector(network, "bias")))
+        y = F.linear(y, self.matrix(network["w2"]), self.vector(network, "output_bias"))
         return self.norm(layer, "after_feed_forward", x + y)
 
     def logits(self, tokens: list[int]) -> torch.Tensor:

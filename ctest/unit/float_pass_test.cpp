@@ -28,7 +28,8 @@ class SlowFloats final : public detail::TensorOperations {
     return x;
   }
   RealVector add(RealVector x, const RealVector& y) override { return round(wide_.add(x, y)); }
-  RealVector affine(std::size_t size, std::span<const Product> products, const RealVector& bias) override {
+  RealVector affine(std::size_t size, std::span<const Product> products,
+                    const RealVector& bias) override {
     return round(wide_.affine(size, products, bias));
   }
   RealVector normalised(const Norm& norm, std::vector<RealVector> parts) override {
@@ -105,7 +106,8 @@ TEST_P(FloatPass, HasTheBitsOfExactStepsOnEveryArchitecture) {
       ASSERT_EQ(encode(model, tokens, numbers), expected);
       ++with_a_value;
     } catch (const Undefined& error) {
-      const std::string place = fmt::format("position {}, layer {}", error.position(), error.layer());
+      const std::string place =
+          fmt::format("position {}, layer {}", error.position(), error.layer());
       ASSERT_TRUE(refuses([&] { encode(model, tokens, numbers); }, place));
     }
   }
@@ -125,7 +127,8 @@ TEST_P(FloatPass, DecodesAsItEncodes) {
 TEST_P(FloatPass, RoundsGeluAsItsExactValueWould) {
   RandomModel random(numbers, 1);
   RealVector x{0, -8, -9, 9, 10, -15, -17, -36, -38, -40, Rational::power_of_two(-24)};
-  for (int k = 0; k < (IS_SANITIZED ? 100 : 1500); ++k) x.push_back(numbers.nearest(random.weight() * (k % 12 + 1)));
+  for (int k = 0; k < (IS_SANITIZED ? 100 : 1500); ++k)
+    x.push_back(numbers.nearest(random.weight() * (k % 12 + 1)));
   EXPECT_EQ(detail::operations_in(numbers)->activated(Activation::gelu, x),
             SlowFloats(numbers).activated(Activation::gelu, x));
 }
@@ -167,7 +170,11 @@ TEST_F(FloatKernels, ComputeAWholeNormBeforeRounding) {
   EXPECT_EQ(normalise(norm, {0, 0}, half), (RealVector{0, 0}));
   EXPECT_TRUE(refuses([&] { normalise({}, {0, 0}, half); }, "no ε"));
   const Rational huge = Rational::power_of_two(600);
-  EXPECT_TRUE(refuses([&] { normalise({}, {huge, -huge}, NumberSystem::float64()); }, "overflows float64"));
+  EXPECT_TRUE(refuses(
+      [&] {
+        normalise({}, {huge, -huge}, NumberSystem::float64());
+      },
+      "overflows float64"));
 }
 
 }  // namespace

@@ -62,23 +62,32 @@ TEST_F(Ties, FollowFromEachLaw) {
 // Small formulas over few leaves tie often. Arb says which do.
 TEST_F(Ties, AreOnlyFoundWhereArbSeesNoGap) {
   std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): the same on every run
-  const RealVector leaves{1, 2, -1, Real(1, 2), Real::pi(), Real::pi() / 2, sqrt(Real(2)), log(Real(2))};
+  const RealVector leaves{1,           2, -1, Real(1, 2), Real::pi(), Real::pi() / 2, sqrt(Real(2)),
+                          log(Real(2))};
   const std::function<Real(int)> formula = [&](int depth) -> Real {
     if (depth == 0) return leaves[random() % leaves.size()];
     const Real x = formula(depth - 1);
     const Real y = formula(static_cast<int>(random() % 2) * (depth - 1));
     const bool is_tame = abs(y.bounds(8).low) > Rational(1, 8) && abs(y.bounds(8).low) < 8;
-    const RealVector results{x + y, x - y, x * y, sin(x), cos(x), is_tame ? exp(y) : y,
-                             is_tame ? x / y : x, is_tame ? sqrt(y * y + 1) : y};
+    const RealVector results{x + y,
+                             x - y,
+                             x * y,
+                             sin(x),
+                             cos(x),
+                             is_tame ? exp(y) : y,
+                             is_tame ? x / y : x,
+                             is_tame ? sqrt(y * y + 1) : y};
     return results[random() % results.size()];
   };
   std::map<std::string, Real> by_size;
   int ties = 0;
   for (int trial = 0; trial < (IS_SANITIZED ? 500 : 6000); ++trial) {
     const Real x = formula(2 + trial % 2);
-    const Real& alike = by_size.try_emplace(fmt::format("{:.2f}", std::abs(x.to_double())), x).first->second;
+    const Real& alike =
+        by_size.try_emplace(fmt::format("{:.2f}", std::abs(x.to_double())), x).first->second;
     for (const Real& gap : {x - alike, x + alike, x}) {
-      const std::optional<Rational> found = gap.fraction() != nullptr ? std::nullopt : fraction_by_identities(gap);
+      const std::optional<Rational> found =
+          gap.fraction() != nullptr ? std::nullopt : fraction_by_identities(gap);
       if (!found) continue;
       ++ties;
       const Interval around = gap.bounds(200);

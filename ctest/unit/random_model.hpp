@@ -10,7 +10,8 @@ namespace lemmacheck::test {
 /// the same model under every compiler.
 class RandomModel {
  public:
-  RandomModel(NumberSystem numbers, std::uint64_t seed) : numbers_(std::move(numbers)), random_(seed) {}
+  RandomModel(NumberSystem numbers, std::uint64_t seed)
+      : numbers_(std::move(numbers)), random_(seed) {}
 
   std::size_t below(std::size_t count) { return random_() % count; }
   bool flip() { return below(2) == 0; }
@@ -49,7 +50,8 @@ class RandomModel {
   Head head(std::size_t width) {
     const std::size_t keys = 2 + below(3);
     const std::size_t values = 1 + below(width);
-    Head head{matrix(keys, width), matrix(keys, width), matrix(values, width), matrix(width, values)};
+    Head head{matrix(keys, width), matrix(keys, width), matrix(values, width),
+              matrix(width, values)};
     head.rule = flip() ? Rule::softmax : static_cast<Rule>(below(4));
     head.mask = static_cast<Mask>(below(5));
     if (flip()) head.query_bias = vector(keys);
@@ -99,8 +101,9 @@ class RandomModel {
 };
 
 /// The pass, with these operations in place of the arithmetic's own.
-inline std::vector<Trace> encode_with(detail::TensorOperations& operations, const Transformer& model,
-                                      const Word& tokens, Mask usual = Mask::none) {
+inline std::vector<Trace> encode_with(detail::TensorOperations& operations,
+                                      const Transformer& model, const Word& tokens,
+                                      Mask usual = Mask::none) {
   std::vector<Trace> traces;
   detail::forward(model, operations, {usual}, detail::word_vectors(model, tokens), traces);
   return traces;

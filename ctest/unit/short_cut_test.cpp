@@ -40,10 +40,12 @@ Transformer with_few_queries(Rule rule, Mask mask, const Matrix& key) {
 TEST_F(ShortCuts, GiveEachPositionWhatItWouldGetAlone) {
   const Matrix key = Matrix::of({{1, 0, 2}, {1, 1, 2}, {0, 1, -1}});
   const Word tokens = RandomModel({}, 1).word(48);
-  for (const NumberSystem& numbers : {NumberSystem::exact(), NumberSystem::real(), NumberSystem::fixed(9)}) {
+  for (const NumberSystem& numbers :
+       {NumberSystem::exact(), NumberSystem::real(), NumberSystem::fixed(9)}) {
     for (int choice = numbers.is_exact() ? 5 : 0; choice < 20; ++choice) {
       SCOPED_TRACE(fmt::format("{}, choice {}", numbers.name(), choice));
-      const Transformer model = with_few_queries(static_cast<Rule>(choice / 5), static_cast<Mask>(choice % 5), key);
+      const Transformer model =
+          with_few_queries(static_cast<Rule>(choice / 5), static_cast<Mask>(choice % 5), key);
       const std::vector<Trace> traces = encode(model, tokens, numbers);
       detail::Stepwise definition(numbers);
       for (const std::size_t i : {0U, 7U, 33U, 40U, 45U, 46U, 47U}) {
@@ -58,7 +60,11 @@ TEST_F(ShortCuts, KeepASoftmaxWithNoFractionUndefined) {
   Word tokens(40, 0);
   tokens.push_back(1);
   const Transformer model = with_few_queries(Rule::softmax, Mask::causal, Matrix::identity(3));
-  EXPECT_TRUE(refuses([&] { encode(model, joined({tokens, {0}}), NumberSystem::exact()); }, "position 41"));
+  EXPECT_TRUE(refuses(
+      [&] {
+        encode(model, joined({tokens, {0}}), NumberSystem::exact());
+      },
+      "position 41"));
 }
 
 TEST_F(ShortCuts, CountAHundredThousandTokens) {
@@ -83,7 +89,8 @@ TEST_F(ShortCuts, ComputeDenseModelsAsTheDefinitionDoes) {
     detail::Stepwise definition(NumberSystem::real());
     const std::vector<Trace> expected = encode_with(definition, model, tokens);
     const std::vector<Trace> traces = encode(model, tokens, NumberSystem::real());
-    for (std::size_t i = 0; i < tokens.size(); ++i) ASSERT_TRUE(are_close(traces[i].logits, expected[i].logits));
+    for (std::size_t i = 0; i < tokens.size(); ++i)
+      ASSERT_TRUE(are_close(traces[i].logits, expected[i].logits));
   }
 }
 
@@ -113,9 +120,11 @@ TEST_F(ShortCuts, RunOnePositionAsTheWholePassDoes) {
     const Transformer model = random.model(3, seed % 4);
     const Word tokens = random.word(6);
     const std::vector<Trace> traces = encode(model, tokens, numbers);
-    for (Position i = 1; i <= tokens.size(); ++i) ASSERT_EQ(encode_at(model, tokens, i, numbers), traces[i - 1]);
+    for (Position i = 1; i <= tokens.size(); ++i)
+      ASSERT_EQ(encode_at(model, tokens, i, numbers), traces[i - 1]);
     for (const Position outside : {0U, 7U})
-      EXPECT_TRUE(refuses([&] { encode_at(model, tokens, outside, numbers); }, "there is no position"));
+      EXPECT_TRUE(
+          refuses([&] { encode_at(model, tokens, outside, numbers); }, "there is no position"));
   }
 }
 

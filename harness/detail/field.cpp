@@ -58,7 +58,8 @@ Field::Field(std::string its_name, Codec its_codec, std::size_t its_reads)
 
 CaseSpaces::CaseSpaces() : std::vector<CaseSpace>(1) {}
 
-Field listed_field(std::string name, Codec codec, std::size_t reads, std::function<Values(Earlier)> list) {
+Field listed_field(std::string name, Codec codec, std::size_t reads,
+                   std::function<Values(Earlier)> list) {
   Field field(std::move(name), codec, reads);
   field.list = std::move(list);
   field.draw = [list = field.list](Earlier earlier, const rc::Random& random, int) {
@@ -75,24 +76,23 @@ CaseSpaces with_field(CaseSpaces spaces, const Field& field) {
   return spaces;
 }
 
-CaseSpaces with_arithmetic(const CaseSpaces& spaces,
-                                       const std::vector<std::string>& arithmetics,
-                                       const LeastPrecision& least, std::size_t reads, int most) {
+CaseSpaces with_arithmetic(const CaseSpaces& spaces, const std::vector<std::string>& arithmetics,
+                           const LeastPrecision& least, std::size_t reads, int most) {
   CaseSpaces result;
   result.clear();
   for (const CaseSpace& space : spaces) {
     for (const std::string& arithmetic : arithmetics) {
       result.push_back(space);
       result.back().arithmetic = arithmetic;
-      result.back().fields.push_back(arithmetic == "exact" ? choice_of_arithmetic({NumberSystem::exact()})
-                                                           : fixed_point_field(least, reads, most));
+      result.back().fields.push_back(arithmetic == "exact"
+                                         ? choice_of_arithmetic({NumberSystem::exact()})
+                                         : fixed_point_field(least, reads, most));
     }
   }
   return result;
 }
 
-CaseSpaces with_arithmetics(CaseSpaces spaces,
-                                        const std::vector<NumberSystem>& choices) {
+CaseSpaces with_arithmetics(CaseSpaces spaces, const std::vector<NumberSystem>& choices) {
   const auto all_are = [&](auto kind) { return std::ranges::all_of(choices, kind); };
   for (CaseSpace& space : spaces) {
     if (all_are(&NumberSystem::is_fixed)) {

@@ -48,7 +48,8 @@ struct Field {
 };
 
 /// A field that can be enumerated. A sample is one element at random, shrinking towards the front.
-Field listed_field(std::string name, Codec codec, std::size_t reads, std::function<Values(Earlier)> list);
+Field listed_field(std::string name, Codec codec, std::size_t reads,
+                   std::function<Values(Earlier)> list);
 
 /// The cases of a claim in one kind of arithmetic, named as a Spec names it.
 struct CaseSpace {
@@ -70,12 +71,10 @@ CaseSpaces with_field(CaseSpaces spaces, const Field& field);
 using LeastPrecision = std::function<int(Earlier)>;
 
 /// Each of `spaces` in each of the arithmetics, with the field "arithmetic" appended.
-CaseSpaces with_arithmetic(const CaseSpaces& spaces,
-                                       const std::vector<std::string>& arithmetics,
-                                       const LeastPrecision& least, std::size_t reads, int most);
+CaseSpaces with_arithmetic(const CaseSpaces& spaces, const std::vector<std::string>& arithmetics,
+                           const LeastPrecision& least, std::size_t reads, int most);
 /// The same, with a choice of arithmetics in one claim.
-CaseSpaces with_arithmetics(CaseSpaces spaces,
-                                        const std::vector<NumberSystem>& choices);
+CaseSpaces with_arithmetics(CaseSpaces spaces, const std::vector<NumberSystem>& choices);
 
 // The rest erases the types of generators and bodies, after checking them.
 
@@ -212,11 +211,12 @@ Field make_field(std::string name, Source source) {
   using Resolve = Dependent<Source, T...>;
   using Resolved = std::invoke_result_t<Resolve, Earlier>;
   return field_of<typename SourceTraits<Resolved>::Value>(
-      std::move(name), Resolve::reads, std::function<Resolved(Earlier)>(Resolve{std::move(source)}));
+      std::move(name), Resolve::reads,
+      std::function<Resolved(Earlier)>(Resolve{std::move(source)}));
 }
 
 // The fields of the usual types are compiled once, with the harness.
-#define LEMMACHECK_FIELDS_OF(linkage, T)                                                   \
+#define LEMMACHECK_FIELDS_OF(linkage, T)                                                         \
   linkage template Field field_of(std::string, std::size_t, std::function<rc::Gen<T>(Earlier)>); \
   linkage template Field field_of(std::string, std::size_t, std::function<std::vector<T>(Earlier)>)
 #define LEMMACHECK_USUAL_FIELDS(linkage)      \

@@ -29,7 +29,7 @@ CaseSpaces with_solver(CaseSpaces spaces, const Solver& solver);
 /// Each adds a field: one Real, or a RealVector of each of the sizes.
 CaseSpaces with_unknown(CaseSpaces spaces, const std::string& name);
 CaseSpaces with_unknowns(CaseSpaces spaces, const std::string& name,
-                                     const std::function<gen::Range(Earlier)>& sizes);
+                         const std::function<gen::Range(Earlier)>& sizes);
 
 /// The body of a proof, which passes only if the proof is earned. It fails as the body does on a
 /// plain case, and otherwise throws NotProved.

@@ -80,7 +80,7 @@ CaseSpaces with_unknown(CaseSpaces spaces, const std::string& name) {
 }
 
 CaseSpaces with_unknowns(CaseSpaces spaces, const std::string& name,
-                                     const std::function<gen::Range(Earlier)>& sizes) {
+                         const std::function<gen::Range(Earlier)>& sizes) {
   Field field{name};
   field.list = [=](Earlier earlier) {
     const gen::Range range = sizes(earlier);

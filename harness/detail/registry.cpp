@@ -139,8 +139,8 @@ Spec about(const Topic& topic, Subject subject, Topic::Text id, Topic::Equations
 
 }  // namespace
 
-void register_claim(const Spec& spec, const CaseSpaces& spaces, const Body& body,
-                    const char* file, int line) {
+void register_claim(const Spec& spec, const CaseSpaces& spaces, const Body& body, const char* file,
+                    int line) {
   for (const CaseSpace& space : spaces) {
     const bool is_twin = spaces.size() > 1 && space.arithmetic == "exact";
     Body run = spec.evidence == Evidence::proved ? heeding_answers(body) : body;

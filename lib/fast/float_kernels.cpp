@@ -38,9 +38,9 @@ template <class Element>
 }
 
 template <class Element>
-[[gnu::always_inline]] inline void fold_strips(const StripsOf<Element>& strips, std::span<double> sums,
-                                               std::span<const double> x, std::size_t first_row,
-                                               std::size_t first_column) {
+[[gnu::always_inline]] inline void fold_strips(const StripsOf<Element>& strips,
+                                               std::span<double> sums, std::span<const double> x,
+                                               std::size_t first_row, std::size_t first_column) {
   for (std::size_t done = 0; done < sums.size();) {
     const std::size_t column = first_column + done;
     const Element* rows = &strips[column / strip_width][first_row * strip_width];
@@ -59,7 +59,8 @@ template <class Element>
 }
 
 WIDEST_INSTRUCTIONS void fold_narrow(const StripsOf<float>& strips, std::span<double> sums,
-                                     std::span<const double> x, std::size_t row, std::size_t column) {
+                                     std::span<const double> x, std::size_t row,
+                                     std::size_t column) {
   fold_strips(strips, sums, x, row, column);
 }
 
@@ -113,12 +114,14 @@ struct PowersOfTwo {
 
 // With k the whole number nearest to 256·x/ln 2, exp x = 2^(k/256)·exp r, where |r| < 2^-9.5. That
 // is found to within 2^-70, as an exact product and a small rest. If both ends of its interval
-// round to one double, that is the nearest. Otherwise, about once in 2^15, the result is a NaN. Returns their sum.
-WIDEST_INSTRUCTIONS double estimate_exponentials(double* __restrict results, std::span<const double> xs,
-                                               double shift, const PowersOfTwo& powers) {
+// round to one double, that is the nearest. Otherwise, about once in 2^15, the result is a NaN.
+// Returns their sum.
+WIDEST_INSTRUCTIONS double estimate_exponentials(double* __restrict results,
+                                                 std::span<const double> xs, double shift,
+                                                 const PowersOfTwo& powers) {
   constexpr double step_head = 0x1.62e42feep-9;  // of ln 2/256, so short that k times it is exact
   constexpr double step_tail = 0x1.a39ef35793c76p-41;
-  constexpr double to_whole = 0x1.8p52;   // adding and subtracting it rounds to a multiple of 1
+  constexpr double to_whole = 0x1.8p52;    // adding and subtracting it rounds to a multiple of 1
   constexpr double to_26_bits = 0x1.8p26;  // and of 2^-26
   constexpr double vanishes_below = -746;
   constexpr double subnormal_below = -708;
@@ -128,7 +131,8 @@ WIDEST_INSTRUCTIONS double estimate_exponentials(double* __restrict results, std
     const double x = difference < vanishes_below ? 0 : difference;
     const double shifted = x * (256 / std::numbers::ln2) + to_whole;
     const double k = shifted - to_whole;
-    const std::int64_t whole_k = std::bit_cast<std::int64_t>(shifted) - std::bit_cast<std::int64_t>(to_whole);
+    const std::int64_t whole_k =
+        std::bit_cast<std::int64_t>(shifted) - std::bit_cast<std::int64_t>(to_whole);
 
     const double most_of_r = x - k * step_head;
     const double r_head = (most_of_r + to_26_bits) - to_26_bits;

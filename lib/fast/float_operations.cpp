@@ -35,7 +35,9 @@ std::pair<Doubles, double> marks_of(Rule rule, const Doubles& scores, double bes
 class FloatMatrix {
  public:
   FloatMatrix(const Matrix& w, const NumberSystem& numbers)
-      : rows_(w.rows()), columns_(w.columns()), transposed_(DoubleRounding(numbers.float_format())) {
+      : rows_(w.rows()),
+        columns_(w.columns()),
+        transposed_(DoubleRounding(numbers.float_format())) {
     const bool is_dense = w.nonzeros() > 0 && 8 * w.nonzeros() >= rows_ * columns_;
     for (std::size_t i = 0; i < rows_; ++i) {
       if (is_dense) transposed_.set(columns_ - 1, i, 0);
@@ -241,7 +243,8 @@ class FloatOperations final : public TensorOperations {
   Doubles weights_from(Rule rule, const Doubles& scores) const {
     if (scores.empty()) return scores;
     const double best = largest_of(scores);
-    auto [shares, total] = rule == Rule::softmax ? exponentials_of(scores, best) : marks_of(rule, scores, best);
+    auto [shares, total] =
+        rule == Rule::softmax ? exponentials_of(scores, best) : marks_of(rule, scores, best);
     round_in_place(shares, 1, total);
     return std::move(shares);
   }

@@ -25,7 +25,8 @@ Trace encode_at(const Transformer& model, const RealVector& tokens, Position pos
   const std::size_t i = position - 1;
   if (i >= tokens.size())
     detail::refuse("there is no position {} among {} tokens", position, tokens.size());
-  return std::move(detail::run_pass(model, numbers, {.only = i}, detail::word_vectors(model, tokens))[i]);
+  return std::move(
+      detail::run_pass(model, numbers, {.only = i}, detail::word_vectors(model, tokens))[i]);
 }
 
 RealVector attention_weights(const Transformer& model, const std::vector<Trace>& traces,
@@ -41,10 +42,12 @@ RealVector attention_weights(const Transformer& model, const std::vector<Trace>&
     detail::refuse("there is no head {} of layer {} at position {}", head, layer, position);
 
   const auto a = detail::operations_in(numbers);
-  const detail::View view = detail::view_at(model, numbers, Mask::none, traces, {l, h}, position - 1);
+  const detail::View view =
+      detail::view_at(model, numbers, Mask::none, traces, {l, h}, position - 1);
   const std::optional<RealVector> weights = a->weights(view.rule, a->scores(view));
   if (!weights) throw UndefinedSoftmax(position, layer, head);
-  return joined({RealVector(view.seen.begin), *weights, RealVector(traces.size() - view.seen.end())});
+  return joined(
+      {RealVector(view.seen.begin), *weights, RealVector(traces.size() - view.seen.end())});
 }
 
 }  // namespace lemmacheck

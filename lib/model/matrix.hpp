@@ -43,7 +43,9 @@ class Matrix {
     return index - first_ < stored_.size() ? stored_[index - first_] : empty_row(index);
   }
   /// The index of a row, and the rows from there on. All others are zero.
-  std::pair<std::size_t, const std::vector<Terms>&> stored_rows() const { return {first_, stored_}; }
+  std::pair<std::size_t, const std::vector<Terms>&> stored_rows() const {
+    return {first_, stored_};
+  }
   Real at(std::size_t row, std::size_t column) const;
   std::size_t nonzeros() const;
 

@@ -74,7 +74,8 @@ FloatFormat NumberSystem::float_format() const {
 }
 
 void detail::throw_overflow(double x, const NumberSystem& numbers) {
-  const std::string size = std::isfinite(x) ? fmt::format("{:.6g}", x) : "a number of over 308 digits";
+  const std::string size =
+      std::isfinite(x) ? fmt::format("{:.6g}", x) : "a number of over 308 digits";
   throw std::domain_error(size + " overflows " + numbers.name());
 }
 

@@ -45,7 +45,8 @@ BigInteger over(const BigInteger& x, const BigInteger& factor) {
 }
 
 std::int64_t over(std::int64_t x, std::int64_t factor) {
-  return is_power_of_two(factor) ? x >> std::countr_zero(static_cast<std::uint64_t>(factor)) : x / factor;
+  return is_power_of_two(factor) ? x >> std::countr_zero(static_cast<std::uint64_t>(factor))
+                                 : x / factor;
 }
 
 // Boost would read "010" as octal and "" as 0.
@@ -220,10 +221,11 @@ Rational Rational::sum(const Rational& x, const Rational& y) {
   const std::int64_t x_rest = over(x.denominator_, common);
   const Wide top = Wide{x.numerator_} * over(y.denominator_, common) + Wide{y.numerator_} * x_rest;
   if (top == 0) return {};
-  if (!fits_inline(top)) return Big::reduce(BigInteger(top), BigInteger(Wide{x_rest} * y.denominator_));
+  if (!fits_inline(top))
+    return Big::reduce(BigInteger(top), BigInteger(Wide{x_rest} * y.denominator_));
   const std::int64_t cancelled = common_factor(static_cast<std::int64_t>(top), common);
   return Big::from_wide_terms(Wide{over(static_cast<std::int64_t>(top), cancelled)},
-                                Wide{x_rest} * over(y.denominator_, cancelled));
+                              Wide{x_rest} * over(y.denominator_, cancelled));
 }
 
 Rational Rational::product(const Rational& x, const Rational& y) {
@@ -234,15 +236,15 @@ Rational Rational::product(const Rational& x, const Rational& y) {
   const std::int64_t first = common_factor(x.numerator_, y.denominator_);
   const std::int64_t second = common_factor(y.numerator_, x.denominator_);
   return Big::from_wide_terms(Wide{over(x.numerator_, first)} * over(y.numerator_, second),
-                                Wide{over(x.denominator_, second)} * over(y.denominator_, first));
+                              Wide{over(x.denominator_, second)} * over(y.denominator_, first));
 }
 
 Rational operator/(const Rational& x, const Rational& y) {
   using Big = Rational::Big;
   if (y.sign() == 0) throw std::domain_error("division of " + x.to_string() + " by zero");
   if (y.is_large()) {
-    return x * Big::from_lowest_terms(y.sign() * Big::of(y).denominator,
-                                      mp::abs(Big::of(y).numerator));
+    return x *
+           Big::from_lowest_terms(y.sign() * Big::of(y).denominator, mp::abs(Big::of(y).numerator));
   }
   return x * Rational(y.sign() * y.denominator_, y.sign() * y.numerator_, Rational::Reduced{});
 }

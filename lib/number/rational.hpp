@@ -65,7 +65,8 @@ class Rational {
       const bool fits = std::is_signed_v<Integer>
                             ? numerator_ != std::numeric_limits<std::int64_t>::min()
                             : numerator_ >= 0;
-      if (!fits) *this = beyond_63_bits(static_cast<std::uint64_t>(value), std::is_signed_v<Integer>);
+      if (!fits)
+        *this = beyond_63_bits(static_cast<std::uint64_t>(value), std::is_signed_v<Integer>);
     } else if constexpr (sizeof(Integer) > sizeof(std::int64_t)) {
       using High = std::conditional_t<std::is_signed_v<Integer>, std::int64_t, std::uint64_t>;
       *this = static_cast<High>(value >> 64) * power_of_two(64) + static_cast<std::uint64_t>(value);
@@ -170,7 +171,8 @@ class Rational {
     if (is_large()) return large_fits_fixed_point(bits);
     const int fraction = std::countr_zero(static_cast<std::uint64_t>(denominator_));
     const std::int64_t whole_part = std::abs(numerator_) >> fraction;
-    return denominator_ >> fraction == 1 && fraction <= bits && (bits >= 63 || whole_part >> bits == 0);
+    return denominator_ >> fraction == 1 && fraction <= bits &&
+           (bits >= 63 || whole_part >> bits == 0);
   }
   bool large_fits_fixed_point(int bits) const;
 
@@ -183,11 +185,13 @@ inline Rational detail::exactly(double x) {
   constexpr std::uint64_t hidden_one = std::uint64_t{1} << 52U;
   const auto bits = std::bit_cast<std::uint64_t>(x);
   const auto biased = static_cast<int>(bits / hidden_one % 2048);
-  const std::uint64_t all_digits = bits % hidden_one + hidden_one * static_cast<unsigned>(biased > 0);
+  const std::uint64_t all_digits =
+      bits % hidden_one + hidden_one * static_cast<unsigned>(biased > 0);
   const int zeros = std::countr_zero(all_digits | hidden_one);
   const auto size = static_cast<std::int64_t>(all_digits >> zeros);
   const std::int64_t digits = size * (1 - 2 * static_cast<std::int64_t>(bits >> 63U));
-  const int exponent = (biased + static_cast<int>(biased == 0) - 1075 + zeros) * static_cast<int>(size != 0);
+  const int exponent =
+      (biased + static_cast<int>(biased == 0) - 1075 + zeros) * static_cast<int>(size != 0);
   if (exponent > 0 || exponent <= -63) return Rational::scaled_by_two_to(digits, exponent);
   return {digits, std::int64_t{1} << -exponent, Rational::Reduced{}};
 }

@@ -8,7 +8,8 @@ namespace lemmacheck {
 using detail::RealNode;
 
 Formula::Formula(const Real& indicator) : indicator_(indicator.value_) {
-  if (indicator.is_known() && !detail::is_plainly(indicator, 1) && !detail::is_plainly(indicator, 0))
+  if (indicator.is_known() && !detail::is_plainly(indicator, 1) &&
+      !detail::is_plainly(indicator, 0))
     throw std::invalid_argument("only 0 and 1 stand for statements, so compare " +
                                 indicator.to_string() + " with something");
 }

@@ -171,7 +171,9 @@ class Real {
   Interval bounds(int bits) const;
   int sign() const { return fraction() != nullptr ? value_.sign() : sign_of_formula(); }
   /// The double nearest to a number that shares its first 96 bits. Beyond their range, ±infinity.
-  double to_double() const { return fraction() != nullptr ? value_.to_double() : double_of_formula(); }
+  double to_double() const {
+    return fraction() != nullptr ? value_.to_double() : double_of_formula();
+  }
 
   /// "7/4", "≈1.41421356237", "≈1.25992104989 (a root of x^3 - 2)", or "2·x + 1".
   std::string to_string() const;
@@ -243,7 +245,9 @@ class Real {
   Rational value_;
 };
 
-[[gnu::always_inline]] inline bool detail::is_plainly(const Real& x, int n) { return x.value_.is_whole(n); }
+[[gnu::always_inline]] inline bool detail::is_plainly(const Real& x, int n) {
+  return x.value_.is_whole(n);
+}
 
 /// `then` where the condition is true, and `otherwise` elsewhere.
 inline Real choose(const Formula& condition, const Real& then, const Real& otherwise) {

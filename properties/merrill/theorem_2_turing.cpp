@@ -46,8 +46,10 @@ auto decodes(Printed printed) {
   return [=](const NumberSystem& numbers, std::size_t steps, const TuringMachine& machine) {
     const MachineRun run = simulate(machine, steps);
     const Word expected = continuation_of(machine, run);
-    const Word emitted = chain_of_thought(TuringModel(machine, printed).whole(), prompt_of(machine),
-                                          expected.size(), numbers);
+    const Transformer model = TuringModel(machine, printed).whole();
+    const Word emitted = expect_defined("Theorem 2", [&] {
+      return chain_of_thought(model, prompt_of(machine), expected.size(), numbers);
+    });
     for (std::size_t k = 0; k < expected.size(); ++k) {
       if (emitted[k] == expected[k]) continue;
       std::string context =
@@ -173,10 +175,13 @@ const Claim printed_sum{
                       "The model decodes with the printed sum of moves.", wrong),
     fair_runs(), decodes({.sum = true})};
 
-const Claim in_floats{theorem_2.repaired("turing.floats_refuted",
-                                         "The model decodes in bfloat16, float16 and float32.", wrong),
-                      fair_runs(in_any_of({NumberSystem::bfloat16(), NumberSystem::float16(), NumberSystem::float32()}), 24),
-                      decodes({})};
+const Claim in_floats{
+    theorem_2.repaired("turing.floats_refuted",
+                       "The model decodes in bfloat16, float16 and float32.", wrong),
+    fair_runs(
+        in_any_of({NumberSystem::bfloat16(), NumberSystem::float16(), NumberSystem::float32()}),
+        24),
+    decodes({})};
 
 // On the blank and on a 1, each state writes, moves and enters the next. State 4 halts.
 TuringMachine four_state_busy_beaver() {

@@ -120,7 +120,8 @@ auto check(Plan (*plan_for)(std::size_t k), std::size_t (*depth)(std::size_t k) 
   return [=](const NumberSystem& numbers, std::size_t n, std::size_t k, const Sequence& x) {
     RC_PRE(k >= 1 && x.word.size() == n && x.alphabet <= n);
     const Plan plan = plan_for(k);
-    const std::vector<Trace> traces = run_on(plan.layers(n, x.alphabet), x.word, numbers);
+    const std::vector<Trace> traces = expect_defined(
+        "Theorem 4.2", [&] { return run_on(plan.layers(n, x.alphabet), x.word, numbers); });
     for (std::size_t i = 1; i <= n; ++i) {
       if (depth != nullptr) expect_invariant(plan, traces[i], x.word, i);
       expect_hop(traces[i][h.carried][0], x.word, k, i);
@@ -232,7 +233,9 @@ const Claim in_floats{
     theorem_4_2.repaired("hop.floats_refuted",
                          "The repair works in bfloat16, float16 and float32 at any length.",
                          {.fails_at = {"Theorem 4.2"}, .control = "hop.strict_mask"}),
-    fair_tasks(in_any_of({NumberSystem::bfloat16(), NumberSystem::float16(), NumberSystem::float32()}), {1, 9}, 16),
+    fair_tasks(
+        in_any_of({NumberSystem::bfloat16(), NumberSystem::float16(), NumberSystem::float32()}),
+        {1, 9}, 16),
     check(strict_mask)};
 
 }  // namespace

@@ -10,9 +10,6 @@ const Topic lemma_4{"zhu", {"Lemma 4"}};
 const Topic lemma_5{"zhu", {"Lemma 5"}};
 const Topic lemma_6{"zhu", {"Lemma 6"}};
 
-// Calcium proves few ties between sums of sines, so these are compared to 1,000 bits.
-const Rational tiny = Rational::power_of_two(-1000);
-
 auto pairs_of_positions() {
   return in_reals()
       .with("d_PE", Word{2, 4, 8})
@@ -20,14 +17,14 @@ auto pairs_of_positions() {
       .with("j", gen::natural(1, 70));
 }
 
-const Claim rotates{
-    lemma_4.printed("chooser.rotation", "R^(j)·p̄_i = p̄_(i+j), to 1,000 bits.", {.cases = 200}),
-    pairs_of_positions(),
-    [](const NumberSystem& numbers, std::size_t d, std::size_t i, std::size_t j) {
-      const RealVector omegas = frequencies(d);
-      expect_near({"Lemma 4"}, multiply(rotation(j, omegas), sinusoid(i, omegas), numbers),
-                  sinusoid(i + j, omegas), tiny);
-    }};
+const Claim rotates{lemma_4.printed("chooser.rotation", "R^(j)·p̄_i = p̄_(i+j).", {.cases = 200}),
+                    pairs_of_positions(),
+                    [](const NumberSystem& numbers, std::size_t d, std::size_t i, std::size_t j) {
+                      const RealVector omegas = frequencies(d);
+                      expect_equal({"Lemma 4"},
+                                   multiply(rotation(j, omegas), sinusoid(i, omegas), numbers),
+                                   sinusoid(i + j, omegas));
+                    }};
 
 const Claim positions_differ{
     lemma_5.printed("chooser.gap", "⟨p̄_i, p̄_j⟩ is d_PE/2 if i = j, or else ≤ d_PE/2 − ε_T."),
@@ -35,12 +32,12 @@ const Claim positions_differ{
       const RealVector omegas = frequencies(d);
       const Real product = dot(sinusoid(i, omegas), sinusoid(j, omegas));
       if (i == j) {
-        expect_near({"Lemma 5"}, product, d / 2, tiny);
+        expect_equal({"Lemma 5"}, product, d / 2);
         return;
       }
       const Real epsilon_t = gap(std::max(i, j), omegas);
       expect_true({"Lemma 5"}, epsilon_t > 0);
-      expect_at_most({"Lemma 5"}, product, d / 2 - epsilon_t + tiny);
+      expect_at_most({"Lemma 5"}, product, d / 2 - epsilon_t);
     }};
 
 // A model with one chooser for the token 0, and what follows the content in each input vector.

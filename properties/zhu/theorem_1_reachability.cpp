@@ -105,7 +105,8 @@ const Claim root_without_edge{
     }};
 
 const Claim in_floats{
-    theorem_1.repaired("reach.floats_refuted", "With d_PE = 8, it works in bfloat16, float16 and float32.",
+    theorem_1.repaired("reach.floats_refuted",
+                       "With d_PE = 8, it works in bfloat16, float16 and float32.",
                        {.fails_at = {"Theorem 1"}, .control = "reach.answer"}),
     in_any_of({NumberSystem::bfloat16(), NumberSystem::float16(), NumberSystem::float32()})
         .with("n", gen::natural(3, 5))
@@ -114,7 +115,9 @@ const Claim in_floats{
                 return gen::digraph({n, n});
               }),
     [](const NumberSystem& numbers, std::size_t, const Digraph& g) {
-      check_theorem(repaired_threshold, Checks::answer_only, 8)(numbers, g);
+      expect_defined("Theorem 1", [&] {
+        check_theorem(repaired_threshold, Checks::answer_only, 8)(numbers, g);
+      });
     }};
 
 }  // namespace

@@ -18,7 +18,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, Callable, NamedTuple
 
-import mpmath  # type: ignore[import]
+import mpmath  # type: ignore[import-untyped]
 import numpy as np
 import numpy.typing as npt
 
@@ -103,7 +103,8 @@ class Job:
         self.tokens = np.random.default_rng(2).integers(size.symbols, size=size.tokens)
         header, data = {}, b""
         for name, tensor in self.weights.items():
-            header[name] = {"dtype": "F32", "shape": tensor.shape, "data_offsets": [len(data), len(data) + tensor.nbytes]}
+            offsets = [len(data), len(data) + tensor.nbytes]
+            header[name] = {"dtype": "F32", "shape": tensor.shape, "data_offsets": offsets}
             data += tensor.tobytes()
         text = json.dumps(header).encode()
         (folder / "weights").write_bytes(struct.pack("<Q", len(text)) + text + data)

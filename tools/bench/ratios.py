@@ -48,6 +48,20 @@ def induction(arguments: argparse.Namespace) -> bool:
     return True
 
 
+def check(arguments: argparse.Namespace) -> bool:
+    os.sched_setaffinity(0, sorted(arguments.cores)[:2])
+    old, new = medians([[program, "check", "--jobs", "2"] for program in (arguments.baseline, PROGRAM)], 1)
+    print(f"{new.seconds:.1f} s, against {old.seconds:.1f} s: {new.seconds / old.seconds:.2f} times as long")
+    return new.seconds <= old.seconds / 2
+
+
+def edit(arguments: argparse.Namespace) -> bool:
+    rebuild = 'touch "$1" && cmake --build "${2%/*}" --target "${2##*/}" && { "$2" check "$0" || test $? = 1; }'
+    old, new = medians([["sh", "-c", rebuild, arguments.claim, *files] for files in (arguments.old, arguments.new)], 7)
+    print(f"{new.seconds:.2f} s, against {old.seconds:.2f} s: {new.seconds / old.seconds:.2f} times as long")
+    return new.seconds <= old.seconds / 2
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
@@ -58,6 +72,14 @@ def main() -> int:
     command = commands.add_parser("induction", help="cot.induction_step against another build's program")
     command.add_argument("baseline")
     command.set_defaults(run=induction)
+    command = commands.add_parser("check", help="the default check on two cores, against another build's program")
+    command.add_argument("baseline")
+    command.set_defaults(run=check, cores=os.sched_getaffinity(0))
+    command = commands.add_parser("edit", help="from saving a claim's file to its verdict, in two builds")
+    command.add_argument("claim")
+    for build in ("--old", "--new"):
+        command.add_argument(build, nargs=2, required=True, metavar=("FILE", "PROGRAM"))
+    command.set_defaults(run=edit)
     arguments = parser.parse_args()
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     return 0 if arguments.run(arguments) else 1

@@ -47,8 +47,9 @@ LatentPlan plan_within_limits(const Graph& graph, Latent kind, const ModelOption
 void require_little_work(const Transformer& model, std::size_t length, const NumberSystem& numbers,
                          const ModelOptions& options, bool is_decoding);
 /// For one pass, which keeps either every vector or only those that are yet to be read.
-void require_little_memory(const Transformer& model, std::size_t length, const NumberSystem& numbers,
-                           const ModelOptions& options, bool keeps_every_vector);
+void require_little_memory(const Transformer& model, std::size_t length,
+                           const NumberSystem& numbers, const ModelOptions& options,
+                           bool keeps_every_vector);
 
 /// What the command line asks for.
 struct Call {

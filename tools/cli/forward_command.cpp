@@ -36,7 +36,8 @@ class LogitsOutput {
       text_ = "{\n  \"format\": \"lemmacheck-forward/1\",\n";
       text_ += fmt::format("  \"arithmetic\": \"{}\",\n  \"logits\": [", numbers.name());
     } else {
-      text_ = fmt::format("{:<9}{:<7}{:<9}logits in {}\n", "position", "input", "decoded", numbers.name());
+      text_ = fmt::format("{:<9}{:<7}{:<9}logits in {}\n", "position", "input", "decoded",
+                          numbers.name());
     }
   }
 
@@ -48,7 +49,8 @@ class LogitsOutput {
       text_ += (positions() > 1 ? ",\n    " : "\n    ") + precise_text(trace.logits);
       are_exact_ = are_exact_ && std::ranges::all_of(trace.logits, &Real::fraction);
     } else {
-      text_ += fmt::format("{:<9}{:<7}{:<9}{}\n", positions(), token, decoded_.back(), short_text(trace.logits));
+      text_ += fmt::format("{:<9}{:<7}{:<9}{}\n", positions(), token, decoded_.back(),
+                           short_text(trace.logits));
     }
     if (text_.size() > most_bytes_held) print(std::exchange(text_, {}));
   }
@@ -98,7 +100,8 @@ int forward_command(const Call& call) {
   Extent extent;
   extent.on_progress = [&](std::size_t layer, Position position) {
     if (!line.is_due()) return;
-    line.show(fmt::format("layer {} of {}, position {} of {}", layer, model.layers.size(), position, tokens.size()));
+    line.show(fmt::format("layer {} of {}, position {} of {}", layer, model.layers.size(), position,
+                          tokens.size()));
   };
   const auto add_logits = [&](const Trace& trace) {
     line.clear();

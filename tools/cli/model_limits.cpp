@@ -113,8 +113,8 @@ LatentPlan plan_within_limits(const Graph& graph, Latent kind, const ModelOption
 void require_little_work(const Transformer& model, std::size_t length, const NumberSystem& numbers,
                          const ModelOptions& options, bool is_decoding) {
   const ParameterCount count = count_parameters(model);
-  std::size_t for_a_position =
-      count.total() - count.positional - model.word_embedding.nonzeros() + model.width() + model.output.rows();
+  std::size_t for_a_position = count.total() - count.positional - model.word_embedding.nonzeros() +
+                               model.width() + model.output.rows();
   const auto n = static_cast<double>(length);
   if (is_decoding && options.engine != Engine::reference && is_plain(model, numbers, Mask::causal))
     return require_work_within(n * static_cast<double>(for_a_position), 40, "multiplications",
@@ -123,7 +123,8 @@ void require_little_work(const Transformer& model, std::size_t length, const Num
   for (const Layer& layer : model.layers) {
     for_a_position += 8 * model.width() + layer.feed_forward.units();
     for (const Head& head : layer.heads) {
-      if (is_decoding || scores_every_pair(head, numbers)) for_a_pair += head.key.rows() + head.value.rows() + 8;
+      if (is_decoding || scores_every_pair(head, numbers))
+        for_a_pair += head.key.rows() + head.value.rows() + 8;
     }
   }
   // A mask that looks ahead makes every step a whole pass.
@@ -133,17 +134,20 @@ void require_little_work(const Transformer& model, std::size_t length, const Num
       log_of_work_limit(numbers), "operations in " + numbers.name(), options);
 }
 
-void require_little_memory(const Transformer& model, std::size_t length, const NumberSystem& numbers,
-                           const ModelOptions& options, bool keeps_every_vector) {
+void require_little_memory(const Transformer& model, std::size_t length,
+                           const NumberSystem& numbers, const ModelOptions& options,
+                           bool keeps_every_vector) {
   constexpr rlim_t mebibyte = rlim_t{1} << 20U;
   constexpr rlim_t usual_limit = 8192 * mebibyte;
   rlimit cap{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_AS, &cap);
   const rlim_t limit = std::min(usual_limit, cap.rlim_cur);
-  const double bytes = bytes_of_pass(model, static_cast<double>(length), numbers, keeps_every_vector);
+  const double bytes =
+      bytes_of_pass(model, static_cast<double>(length), numbers, keeps_every_vector);
   if (options.limits_work && bytes > static_cast<double>(limit))
     refuse("this would take about {:.0f} MiB, past {} of {} MiB; --no-work-limit lifts the check",
-           bytes / mebibyte, limit < usual_limit ? "this process's cap" : "the limit", limit / mebibyte);
+           bytes / mebibyte, limit < usual_limit ? "this process's cap" : "the limit",
+           limit / mebibyte);
 }
 
 }  // namespace lemmacheck::detail

@@ -61,7 +61,8 @@ RecordedPosition record_position(const Transformer& model, TensorOperations& a,
   for (std::size_t l = 0; l < traces[i].layers.size(); ++l) {
     std::vector<Attention>& heads = recorded.attention.emplace_back();
     for (std::size_t h = 0; h < traces[i].layers[l].heads.size(); ++h)
-      heads.push_back(attention_in(a, view_at(model, a.numbers(), extent.usual_mask, traces, {l, h}, i)));
+      heads.push_back(
+          attention_in(a, view_at(model, a.numbers(), extent.usual_mask, traces, {l, h}, i)));
     RealVector& units = recorded.hidden_units.emplace_back();
     if (extent.runs_layer(l)) units = hidden_units_of(a, model.layers[l], traces[i].layers[l]);
   }

@@ -15,7 +15,9 @@ namespace {
 class ReferenceModel : public LoadedModel {
  public:
   ReferenceModel(const Transformer& model, const NumberSystem& numbers)
-      : model_(model), operations_(operations_in(numbers)), keeps_the_past_(keeps_the_past(model)) {}
+      : model_(model),
+        operations_(operations_in(numbers)),
+        keeps_the_past_(keeps_the_past(model)) {}
 
   Symbol feed(std::optional<Symbol> token, Trace* trace) override {
     words_.push_back(token ? word_vector(model_, *token) : traces_.back().hidden());

@@ -1,4 +1,5 @@
-// The reference pass: Definition A.1, for every architecture and arithmetic, on numbers and on unknowns.
+// The reference pass: Definition A.1, for every architecture and arithmetic, on numbers and on
+// unknowns.
 
 #include "lib/model/detail/forward.hpp"
 
@@ -65,8 +66,9 @@ void run_layers(const Transformer& model, TensorOperations& a, const Extent& ext
   // The embeddings.                                                               [n × width]
   for (std::size_t i = extent.finished; i < n; ++i) {
     place = {i + 1, 0};
-    RealVector start = words.empty() ? traces[i].embedding
-                                     : embedded(a, model, std::move(words[i - extent.finished]), i + 1, n);
+    RealVector start = words.empty()
+                           ? traces[i].embedding
+                           : embedded(a, model, std::move(words[i - extent.finished]), i + 1, n);
     traces[i] = {.embedding = std::move(start), .layout = model.layout};
     traces[i].layers.reserve(model.layers.size());
   }

@@ -10,12 +10,14 @@ namespace lemmacheck::detail {
 struct Rounding {
   const NumberSystem& numbers;
   /// Null unless it is one known F_s.
-  const FixedPoint* fixed = numbers.is_fixed() && numbers.bits().is_known() ? &numbers.fixed_point() : nullptr;
+  const FixedPoint* fixed =
+      numbers.is_fixed() && numbers.bits().is_known() ? &numbers.fixed_point() : nullptr;
 
   /// Whether it is plain to see that x needs no rounding, as is true of most numbers.
   bool is_element(const Real& x) const {
     if (x.fraction() == nullptr) return false;
-    return fixed != nullptr ? fixed->contains(*x.fraction()) : numbers.is_exact() || is_plainly(x, 0);
+    return fixed != nullptr ? fixed->contains(*x.fraction())
+                            : numbers.is_exact() || is_plainly(x, 0);
   }
   Real round(Real x) const { return is_element(x) ? std::move(x) : numbers.nearest(x); }
   Real add(const Real& x, const Real& y) const;

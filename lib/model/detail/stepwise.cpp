@@ -38,7 +38,8 @@ RealVector Stepwise::affine(std::size_t size, std::span<const Product> products,
 RealVector Stepwise::normalised(const Norm& norm, std::vector<RealVector> parts) {
   for (RealVector& part : parts) part = divided_by_its_length(a_, norm, std::move(part));
   RealVector y = joined(parts);
-  for (std::size_t i = 0; i < norm.gain.size(); ++i) y[i] = a_.multiply(y[i], a_.round(norm.gain[i]));
+  for (std::size_t i = 0; i < norm.gain.size(); ++i)
+    y[i] = a_.multiply(y[i], a_.round(norm.gain[i]));
   return a_.add_weights(std::move(y), norm.bias);
 }
 
@@ -69,7 +70,8 @@ RealVector Stepwise::scores(const View& view) {
   RealVector scores;
   scores.reserve(view.seen.size);
   for (std::size_t j = view.seen.begin; j < view.seen.end(); ++j)
-    scores.push_back(a_.divide(a_.multiply(a_.dot(view.query(), view.at(j).key), scale), temperature));
+    scores.push_back(
+        a_.divide(a_.multiply(a_.dot(view.query(), view.at(j).key), scale), temperature));
   return scores;
 }
 

@@ -41,10 +41,12 @@ RealVector embedded(TensorOperations& a, const Transformer& model, RealVector wo
   RealVector x = a.round(std::move(word));
   if (const PositionalTable& table = model.positional; table.positions() > 0) {
     RealVector row(table.columns().size);
-    for (std::size_t k = 0; k < row.size(); ++k) row[k] = table.at(position, table.columns().begin + k);
+    for (std::size_t k = 0; k < row.size(); ++k)
+      row[k] = table.at(position, table.columns().begin + k);
     x = plus_block(a, std::move(x), table.columns(), std::move(row));
   }
-  if (model.position_function) x = a.add(std::move(x), a.round(model.position_function(position, n)));
+  if (model.position_function)
+    x = a.add(std::move(x), a.round(model.position_function(position, n)));
   for (const auto& [block, function] : model.positions) {
     RealVector part = function(position, n);
     require_size("the function of a block of the positions", part.size(), block.size);
@@ -116,7 +118,8 @@ void finish_layer(TensorOperations& a, const Layer& layer, const RealVector& inp
   for (std::size_t h = 0; h < trace.heads.size(); ++h)
     products.push_back({layer.heads[h].output, trace.heads[h].attended});
   const bool has_an_update = !products.empty() || !layer.attention_bias.empty();
-  RealVector sum = has_an_update ? a.add(a.affine(width, products, layer.attention_bias), input) : input;
+  RealVector sum =
+      has_an_update ? a.add(a.affine(width, products, layer.attention_bias), input) : input;
   trace.after_attention = normalised(a, layer.after_attention, std::move(sum));
   require_size("the vector after attention", trace.after_attention.size(), width);
 

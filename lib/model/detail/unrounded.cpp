@@ -18,7 +18,9 @@ constexpr std::size_t least_positions_for_a_running_sum = 32;
 constexpr std::size_t most_running_sums = 1024;
 
 bool is_worth_a_list(const RealVector& x) {
-  const auto is_irrational = [](const Real& value) { return value.fraction() == nullptr && !is_surd(value); };
+  const auto is_irrational = [](const Real& value) {
+    return value.fraction() == nullptr && !is_surd(value);
+  };
   if (x.size() < 2 * least_terms_in_bulk || !x.is_known()) return false;
   const auto terms = static_cast<std::size_t>(std::ranges::count_if(x, is_irrational));
   return terms >= least_terms_in_bulk && 8 * terms >= x.size();
@@ -32,7 +34,8 @@ struct RunningSum {
   RealVector sums;
 
   void add(const Rounding& a, Rule rule, const Rational& score, const RealVector& value) {
-    const bool is_better = score > reference || (score == reference && rule == Rule::rightmost_hard);
+    const bool is_better =
+        score > reference || (score == reference && rule == Rule::rightmost_hard);
     if (positions++ == 0 || (rule != Rule::softmax && is_better)) {
       reference = score;
       total = 1;
@@ -137,7 +140,8 @@ class Unrounded final : public Stepwise {
   }
 
   std::optional<RealVector> in_bulk(const View& view) {
-    const std::size_t products = view.seen.size * (view.query().size() + view.head.output.columns());
+    const std::size_t products =
+        view.seen.size * (view.query().size() + view.head.output.columns());
     if (!numbers().is_real() || view.rule != Rule::softmax || products < least_products_in_bulk ||
         !view.query().is_known() || !has_unequal_scores(view))
       return {};

@@ -126,7 +126,8 @@ RealVector attention_in_one_step(const List& query, std::span<const KeyAndValue>
   RealVector result(RealNode::of(seen.front().value.node)->items.size());
   auto node = std::make_unique<AttentionNode>(result.size());
   node->items.reserve(2 * seen.size());
-  for (const auto& [key, value] : seen) node->items.insert(node->items.end(), {key.node, value.node});
+  for (const auto& [key, value] : seen)
+    node->items.insert(node->items.end(), {key.node, value.node});
   const Real attention = bulk_step(std::move(node), Step::attention, query.node, 0);
 
   for (std::size_t c = 0; c < result.size(); ++c) {

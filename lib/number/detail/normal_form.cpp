@@ -44,7 +44,9 @@ struct Atom {
 
 struct TooMuchWork {};
 
-Polynomial constant_polynomial(const Rational& c) { return c == 0 ? Polynomial() : Polynomial{{{}, c}}; }
+Polynomial constant_polynomial(const Rational& c) {
+  return c == 0 ? Polynomial() : Polynomial{{{}, c}};
+}
 
 template <class Key>
 void add_to_entry(std::map<Key, Rational>& entries, const Key& key, const Rational& amount) {

@@ -17,7 +17,8 @@ Search ask_z3(std::shared_ptr<Z3Context>& context, const Query& query) {
   const unsigned last = formulas.has_products() ? short_attempts : 0;
   std::string cause;
   for (unsigned attempt = 0; attempt <= last; ++attempt) {
-    z3::solver solver = attempt < last ? formulas.solver(query.effort / 128, attempt) : formulas.solver(query.effort);
+    z3::solver solver = attempt < last ? formulas.solver(query.effort / 128, attempt)
+                                       : formulas.solver(query.effort);
     const z3::check_result result = solver.check();
     if (result == z3::unsat) return {Search::none};
     if (result == z3::sat) return {Search::found, formulas.values_in(solver.get_model())};
