@@ -5,10 +5,11 @@ lemmacheck_add_suite(fixture SOURCES suite/fixture/claims.cpp suite/fixture/unea
 set_target_properties(fixture PROPERTIES CXX_EXTENSIONS ON)  # as in most users' projects
 lemmacheck_add_suite(papers SOURCES suite/fixture/papers.cpp suite/fixture/labels.cpp SEPARATE)
 lemmacheck_add_suite(traces SOURCES suite/fixture/traces.cpp SEPARATE)
+lemmacheck_add_suite(lengths SOURCES suite/fixture/hints.cpp suite/fixture/uses.cpp SEPARATE)
 
 lemmacheck_glob(tests unit/*.cpp suite/*_test.cpp suite/shell.cpp)
 lemmacheck_add_suite(tests SOURCES ${tests})
-add_dependencies(tests lemmacheck fixture papers traces)
+add_dependencies(tests lemmacheck fixture lengths papers traces)
 target_link_libraries(tests PRIVATE Boost::headers fmt::fmt)
 target_precompile_headers(tests PRIVATE <gtest/gtest.h> <rapidcheck/gtest.h> <fmt/format.h>
                                         <nlohmann/json.hpp> <filesystem>)
@@ -18,11 +19,12 @@ target_compile_definitions(tests PRIVATE
                            SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
                            LEMMACHECK_PROGRAM="$<TARGET_FILE:lemmacheck>"
                            FIXTURE_PROGRAM="$<TARGET_FILE:fixture>"
+                           LENGTHS_PROGRAM="$<TARGET_FILE:lengths>"
                            PAPERS_PROGRAM="$<TARGET_FILE:papers>"
                            TRACES_PROGRAM="$<TARGET_FILE:traces>"
                            FIXTURE_CTEST_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/fixture-output")
 
-foreach(target fixture papers traces tests)
+foreach(target fixture lengths papers traces tests)
   target_compile_options(${target} PRIVATE -O0)
 endforeach()
 

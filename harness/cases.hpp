@@ -78,12 +78,46 @@ class Cases {
     return unknowns_of_sizes(name, [sizes](detail::Earlier) { return sizes; });
   }
 
+  /// Makes it a proof for every length n ≥ 1, and adds that. A claim has one length.
+  Cases<T..., Real> with_length(const std::string& name) const {
+    static_assert((std::is_same_v<T, Solver> || ...), "unknowns need proved_in before them");
+    return Cases<T..., Real>(detail::with_length(spaces_, name));
+  }
+  /// Adds any word of that length. `alphabet` is a number of symbols, or a function from the first
+  /// few earlier values to one.
+  template <class Size>
+  Cases<T..., AnyWord> with_word(const std::string& name, Size alphabet) const {
+    const detail::Dependent<Size, T...> resolve{alphabet};
+    return word_of(name, [resolve](detail::Earlier earlier) {
+      return detail::WordKind{.alphabet = static_cast<std::size_t>(resolve(earlier))};
+    });
+  }
+  /// The same with any number of the arithmetic at each position.
+  Cases<T..., AnyWord> with_values(const std::string& name) const {
+    return word_of(name,
+                   [](detail::Earlier) { return detail::WordKind{detail::WordKind::elements}; });
+  }
+  /// The same with any position from 1 to j at each position j.
+  Cases<T..., AnyWord> with_pointers(const std::string& name) const {
+    return word_of(name,
+                   [](detail::Earlier) { return detail::WordKind{detail::WordKind::positions}; });
+  }
+  /// Adds any position from 1 to the length, which a word or `with_length` must come before.
+  Cases<T..., Real> with_position(const std::string& name) const {
+    return Cases<T..., Real>(detail::with_position(spaces_, name));
+  }
+
   const detail::CaseSpaces& spaces() const { return spaces_; }
 
  private:
   Cases<T..., RealVector> unknowns_of_sizes(const std::string& name, const auto& sizes) const {
     static_assert((std::is_same_v<T, Solver> || ...), "unknowns need proved_in before them");
     return Cases<T..., RealVector>(detail::with_unknowns(spaces_, name, sizes));
+  }
+
+  Cases<T..., AnyWord> word_of(const std::string& name, const auto& kind) const {
+    static_assert((std::is_same_v<T, Solver> || ...), "unknowns need proved_in before them");
+    return Cases<T..., AnyWord>(detail::with_word(spaces_, name, kind));
   }
 
   template <class Least>

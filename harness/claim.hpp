@@ -13,8 +13,16 @@ namespace detail {
 
 void register_claim(const Spec& spec, const CaseSpaces& spaces, const Body& body, const char* file,
                     int line);
+void use_claim(const std::string& id, const Values& arguments);
 
 }  // namespace detail
+
+/// In a proof, takes the conclusion of another claim's proof at these values: those that its body
+/// takes, but for the arithmetic. Its hypotheses must follow from the ones so far, and it is proved
+/// there and then. On numbers it does nothing.
+void use_claim(const std::string& id, const auto&... arguments) {
+  detail::use_claim(id, {std::any(arguments)...});
+}
 
 /// Declaring one at namespace scope makes it a GoogleTest test, a CTest test and a row of every
 /// report.

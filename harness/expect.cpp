@@ -6,6 +6,7 @@
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/passes.hpp"
 #include "lib/number/detail/node.hpp"
+#include "lib/prove/detail/coordinates.hpp"
 
 namespace lemmacheck {
 namespace {
@@ -55,7 +56,8 @@ Mismatch::Mismatch(Where where, std::optional<std::size_t> coordinate, std::stri
       actual_(std::move(actual)) {}
 
 void expect_true(const Where& where, const Formula& conclusion) {
-  if (!detail::is_shown(conclusion)) throw Mismatch(where, std::nullopt, "true", "false");
+  if (!detail::is_shown(conclusion, where.step))
+    throw Mismatch(where, std::nullopt, "true", "false");
 }
 
 void expect_equal(const Where& where, const Real& actual, const Real& expected) {
@@ -73,7 +75,7 @@ void expect_equal(const Where& where, const Layout& layout, const RealVector& ac
     detail::refuse("vectors of length {} do not fit a layout of width {}", actual.size(),
                    layout.width());
   if (detail::pass_observer != nullptr) detail::pass_observer->on_layout(layout);
-  if (detail::is_shown(actual == expected)) return;
+  if (detail::is_shown(actual == expected, where.step)) return;
   for (const auto& [name, block] : layout.blocks())
     expect_equal({where.step, where.position, where.layer, name}, slice(actual, block),
                  slice(expected, block));
@@ -81,7 +83,7 @@ void expect_equal(const Where& where, const Layout& layout, const RealVector& ac
 
 void expect_near(const Where& where, const Real& actual, const Real& expected,
                  const Real& tolerance) {
-  if (!detail::is_shown(is_near(actual, expected, tolerance)))
+  if (!detail::is_shown(is_near(actual, expected, tolerance), where.step))
     throw mismatch_of(where, std::nullopt, actual, expected, tolerance);
 }
 
@@ -105,13 +107,20 @@ void expect_near(const Where& where, const RealVector& actual, const RealVector&
 }
 
 void expect_at_most(const Where& where, const Real& actual, const Real& bound) {
-  if (!detail::is_shown(actual <= bound))
+  if (!detail::is_shown(actual <= bound, where.step))
     throw Mismatch(where, std::nullopt, "at most " + bound.to_string(), actual.to_string());
 }
 
 void expect_at_least(const Where& where, const Real& actual, const Real& bound) {
-  if (!detail::is_shown(actual >= bound))
+  if (!detail::is_shown(actual >= bound, where.step))
     throw Mismatch(where, std::nullopt, "at least " + bound.to_string(), actual.to_string());
+}
+
+void expect_each_coordinate_alone(const Where& where, const FeedForward& network,
+                                  const std::vector<Block>& blocks) {
+  ++detail::obligations.stated;
+  if (const std::optional<std::string> fault = detail::why_not_alone(network, blocks))
+    throw Mismatch(where, std::nullopt, "that each coordinate stands alone", *fault);
 }
 
 void expect_true(const Solver& solver, const Where& where, const Formula& conclusion) {

@@ -59,6 +59,11 @@ void expect_near(const Where& where, const RealVector& actual, const RealVector&
 void expect_at_most(const Where& where, const Real& actual, const Real& bound);
 void expect_at_least(const Where& where, const Real& actual, const Real& bound);
 
+/// The blocks have one size, each hidden unit touches only their coordinates of one index, and
+/// every index has the same units as the first. Then what is proved of one index holds of all.
+void expect_each_coordinate_alone(const Where& where, const FeedForward& network,
+                                  const std::vector<Block>& blocks);
+
 /// These name the solver, and so ask it even if the conclusion has no unknown. Outside a claim,
 /// that also shows that its hypotheses can be met, and that all which was computed has a value.
 void expect_true(const Solver& solver, const Where& where, const Formula& conclusion);

@@ -28,11 +28,11 @@ if(LEMMACHECK_WITH_Z3 AND Z3_HEADERS AND Z3_LIBRARY)
   target_link_libraries(lemmacheck_lib PRIVATE ${Z3_LIBRARY})
 endif()
 
-# A solver's terms spend their time in Z3, so they compile apart, and unoptimised.
+# A solver's terms spend most of their time in Z3, so they compile apart, and less optimised.
 set_target_properties(lemmacheck_lib PROPERTIES UNITY_BUILD_MODE GROUP)
 get_target_property(sources lemmacheck_lib SOURCES)
 foreach(file IN LISTS sources)
-  if(file MATCHES "^prove/(solver|detail/(earn|few_values|find_case|plain_cases|theory|z3))")
+  if(file MATCHES "^prove/(every_length|solver|detail/(earn|few_values|find_case|functions|hints|rewrites|theory|z3|.*_cases))")
     set_property(SOURCE ${file} PROPERTY UNITY_GROUP terms)
   elseif(file MATCHES "^fast/float_")
     # The same bits on every machine: no sum is reordered, and no product is fused with one.
@@ -43,4 +43,4 @@ foreach(file IN LISTS sources)
   endif()
 endforeach()
 set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/lemmacheck_lib.dir/Unity/unity_terms_cxx.cxx
-             PROPERTY COMPILE_OPTIONS -O0)
+             PROPERTY COMPILE_OPTIONS $<IF:$<CONFIG:Release>,-O1,-O0>)

@@ -41,6 +41,8 @@ std::vector<Graph> example_graphs();
 
 /// Prints a line, and returns whether `prove` was right on every mutant.
 bool study_prover();
+/// Prints a row for each proof for every length, and returns whether no wrong mutant was proved.
+bool study_every_length();
 
 /// The states after the embedding and each half layer, and the logits.
 void append_vectors(std::vector<Vector>& vectors, const Trace& trace);

@@ -148,9 +148,13 @@ bool study_all() {
 }  // namespace
 }  // namespace lemmacheck::mutants
 
-int main() {
+int main(int argc, char** argv) {
+  using namespace lemmacheck::mutants;
   try {
-    return lemmacheck::mutants::study_all() ? 0 : 1;
+    const std::vector<std::string> arguments(argv + 1, argv + argc);
+    if (arguments.empty()) return study_all() ? 0 : 1;
+    if (arguments == std::vector<std::string>{"every-length"}) return study_every_length() ? 0 : 1;
+    throw std::invalid_argument("usage: mutants [every-length]");
   } catch (const std::exception& error) {
     std::cerr << "mutants: " << error.what() << '\n';
     return 2;

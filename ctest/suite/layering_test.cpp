@@ -54,7 +54,7 @@ TEST(Layering, EachPartUsesOnlyThoseBelowIt) {
 
 // The reference pass is what the fast engine is checked against, so they must share no code.
 TEST(Layering, TheFastEngineIsApartFromTheReferencePass) {
-  for (const char* header : {"attention", "forward", "rounding", "sublayers"})
+  for (const char* header : {"attention", "forward", "rounding", "stepwise", "sublayers"})
     EXPECT_EQ(files_with("lib/fast", std::string("lib/model/detail/") + header), none) << header;
   EXPECT_NE(files_with("lib/fast", "lib/model/detail/"), none);
 }

@@ -20,6 +20,7 @@ Shell::Shell() {
   fs::create_directory(folder_ / ".bin");
   fs::create_symlink(LEMMACHECK_PROGRAM, folder_ / ".bin/lemmacheck");
   fs::create_symlink(FIXTURE_PROGRAM, folder_ / ".bin/fixture");
+  fs::create_symlink(LENGTHS_PROGRAM, folder_ / ".bin/lengths");
   fs::create_symlink(PAPERS_PROGRAM, folder_ / ".bin/papers");
   fs::create_symlink(TRACES_PROGRAM, folder_ / ".bin/traces");
 }

@@ -27,8 +27,8 @@ class Shell : public testing::Test {
   Shell();
   ~Shell() override;
 
-  /// In the command, `lemmacheck`, `fixture`, `papers` and `traces` are programs, and $SOURCE is
-  /// the project.
+  /// In the command, `lemmacheck`, `fixture`, `lengths`, `papers` and `traces` are programs, and
+  /// $SOURCE is the project.
   Ran run(const std::string& command) const;
   /// Whether the command exits with 2, names the cause, and writes nothing to standard output.
   testing::AssertionResult is_refused(const std::string& command, const std::string& cause) const;

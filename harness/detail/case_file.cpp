@@ -17,7 +17,9 @@ Values read_values(const RegisteredClaim& claim, const JsonReader& in) {
   Values values;
   for (const Field& field : fields) {
     if (field.is_open != nullptr && !in.find(field.name)) {
-      values.push_back(field.list(values).front());
+      std::any open = field.list(values).front();
+      if (!field.admits(values, open)) in.fail(fmt::format("{} is missing", in_quotes(field.name)));
+      values.push_back(std::move(open));
       continue;
     }
     std::any value = field.codec.read(in[field.name]);
@@ -42,6 +44,12 @@ std::string case_text(const RegisteredClaim& claim, const Values& values) {
   }
   return json_text(
       {{"format", "lemmacheck-case/1"}, {"claim", claim.spec.id}, {"case", std::move(named)}});
+}
+
+std::string saved_text(const Field& field, const std::any& value) {
+  Json saved;
+  field.codec.write(saved, value);
+  return saved.dump();
 }
 
 CaseRecord record_of(const RegisteredClaim& claim, const Values& values) {

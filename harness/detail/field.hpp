@@ -13,6 +13,8 @@
 #include "formats/codec.hpp"
 #include "generators/class_list.hpp"
 #include "lib/detail/compiled_once.hpp"
+#include "lib/prove/any_word.hpp"
+#include "lib/prove/solver.hpp"
 
 namespace lemmacheck::detail {
 
@@ -45,6 +47,10 @@ struct Field {
   std::function<std::optional<rc::Shrinkable<std::any>>(Earlier, const std::any&)> raised;
   /// Set on a solver and its unknowns, which a saved case may leave out: whether it does so.
   bool (*is_open)(const std::any&) = nullptr;
+  /// Set on the same: the value in a run with that solver, which makes unknowns for placeholders.
+  std::function<std::any(const Solver&, Earlier, const std::any&)> in_a_run;
+  /// Set on unknowns: whether a value that another proof has is one that the field stands for.
+  std::function<Formula(const Solver&, Earlier, const std::any&)> stands_for;
 };
 
 /// A field that can be enumerated. A sample is one element at random, shrinking towards the front.
@@ -57,6 +63,8 @@ struct CaseSpace {
   std::vector<Field> fields;
   std::string skip{};  ///< why this build cannot run them
   bool has_solver = false;
+  /// In a proof for every length, the index of the word or the length that comes first.
+  std::optional<std::size_t> length_field{};
 };
 
 struct CaseSpaces : std::vector<CaseSpace> {
@@ -120,7 +128,7 @@ constexpr bool is_taken_as =
     std::is_same_v<Parameter, Value> ||
     (std::is_convertible_v<Value, Parameter> &&
      (std::is_same_v<Parameter, NumberSystem> || std::is_same_v<Parameter, Real> ||
-      std::is_same_v<Parameter, RealVector>));
+      std::is_same_v<Parameter, RealVector> || std::is_same_v<Parameter, AnyWord>));
 
 template <class... T, class... Parameters>
 constexpr bool are_taken_as(const std::tuple<Parameters...>*) {
@@ -143,7 +151,7 @@ decltype(auto) call_on(const Function& function, [[maybe_unused]] Earlier values
                        std::index_sequence<I...>) {
   static_assert(takes_exactly<Function, std::tuple_element_t<I, std::tuple<T...>>...>(),
                 "the parameters must have exactly the types of the values, in the order in which "
-                "they are drawn, or else be a NumberSystem, a Real or a RealVector");
+                "they are drawn, or else be a NumberSystem, a Real, a RealVector or an AnyWord");
   return function(std::any_cast<const std::tuple_element_t<I, std::tuple<T...>>&>(values[I])...);
 }
 

@@ -84,6 +84,7 @@ Tally& Tally::operator+=(const Tally& other) {
   visited += other.visited;
   discarded += other.discarded;
   solved += other.solved;
+  was_any_length = was_any_length || other.was_any_length;
   for (const auto& [name, count] : other.classes) classes[name] += count;
   domain_size = std::max(domain_size, other.domain_size);
   recent_discards.insert(recent_discards.end(), other.recent_discards.begin(),

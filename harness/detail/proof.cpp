@@ -20,18 +20,10 @@ Solver renewed(const Solver& solver) {
 }
 
 // The case with this solver, and with its unknowns in place of the placeholders.
-Values moved_to(const Solver& solver, Earlier values) {
+Values moved_to(const Solver& solver, const std::vector<Field>& fields, Earlier values) {
   Values moved(values.begin(), values.end());
-  for (std::any& value : moved) {
-    const auto* number = std::any_cast<Real>(&value);
-    const auto* vector = std::any_cast<RealVector>(&value);
-    if (value.type() == typeid(Solver)) {
-      value = solver;
-    } else if (number != nullptr && !number->is_known()) {
-      value = solver.unknowns(1).front();
-    } else if (vector != nullptr && !vector->is_known()) {
-      value = solver.unknowns(vector->size());
-    }
+  for (std::size_t i = 0; i < moved.size(); ++i) {
+    if (fields[i].in_a_run) moved[i] = fields[i].in_a_run(solver, values.first(i), values[i]);
   }
   return moved;
 }
@@ -43,11 +35,17 @@ void require_plain_lists(const std::vector<Field>& fields, Earlier values) {
     const auto* vector = std::any_cast<RealVector>(&values[i]);
     const bool is_known =
         (number == nullptr || number->is_known()) && (vector == nullptr || vector->is_known());
-    if (!is_known && fields[i].is_open == nullptr)
+    if (!is_known && !fields[i].in_a_run)
       throw NotProved("the listed value " + fields[i].name +
                       " depends on s or on an unknown: compute it in the body");
   }
 }
+
+struct WhileRunning {
+  explicit WhileRunning(RunningProof proof) { running_proofs.push_back(std::move(proof)); }
+  WhileRunning(const WhileRunning&) = delete;
+  ~WhileRunning() { running_proofs.pop_back(); }
+};
 
 void run_or_discard(const Body& body, const Values& values) {
   if (pass_observer != nullptr) pass_observer->on_restart();
@@ -76,9 +74,35 @@ Outcome observe_chosen_case(const Body& body, const Values& values) {
   });
 }
 
+// Throws rc::GenerationFailure if the body leaves the case out.
+Answer answer_on(Earlier values, const std::string& id, const Body& body,
+                 const std::vector<Field>& fields) {
+  const auto run_chosen_case = [&](const Solver& solver) {
+    const WhileRunning running({id, solver});
+    return ending_of(observe_chosen_case(body, moved_to(solver, fields, values)));
+  };
+  const Solver with_the_unknowns = renewed(solver_in(values));
+  moved_to(with_the_unknowns, fields, values);
+  if (std::optional<Answer> early = try_a_few_words(with_the_unknowns, run_chosen_case))
+    return *std::move(early);
+
+  std::optional<Outcome> own;  // of the case as it is given, which runs first
+  Answer answer = earn(renewed(solver_in(values)), [&](const Solver& solver) {
+    if (own) return run_chosen_case(solver);
+    const WhileRunning running({id, solver});
+    return ending_of(
+        own.emplace(observe([&] { run_or_discard(body, moved_to(solver, fields, values)); })));
+  });
+  if (own->discarded_by && answer.verdict != Answer::refuted)
+    throw rc::GenerationFailure(*own->discarded_by);
+  add_tags(own->tags);
+  return answer;
+}
+
 }  // namespace
 
 thread_local std::optional<Values> proposed_case;
+thread_local std::vector<RunningProof> running_proofs;
 
 void require_proof(const Answer& answer) {
   if (answer.verdict == Answer::unknown) throw NotProved("not settled: " + answer.reason);
@@ -86,12 +110,12 @@ void require_proof(const Answer& answer) {
     throw NotProved("the solver found a counterexample, which only a claim with proved_in can run");
 }
 
-bool is_shown(const Formula& conclusion) {
+bool is_shown(const Formula& conclusion, const std::string& step) {
   if (conclusion.is_known()) {
     ++obligations.stated;
     return conclusion;
   }
-  require_proof(theory_of(conclusion).prove(conclusion, Solver::usual_effort));
+  require_proof(theory_of(conclusion).prove(conclusion, Solver::usual_effort, {step}));
   return true;
 }
 
@@ -106,24 +130,16 @@ const Solver& solver_in(Earlier values) {
   return std::any_cast<const Solver&>(*std::ranges::find_if(values, is_solver));
 }
 
-Body earning(Body body, std::vector<Field> fields) {
-  return [body = std::move(body), fields = std::move(fields)](Earlier values) {
+Body earning(std::string id, Body body, std::vector<Field> fields) {
+  return [id = std::move(id), body = std::move(body), fields = std::move(fields)](Earlier values) {
     proposed_case.reset();
     require_plain_lists(fields, values);
-    std::optional<Outcome> own;  // of the case as it is given, which runs first
-    const Answer answer = earn(renewed(solver_in(values)), [&](const Solver& solver) {
-      const Values moved = moved_to(solver, values);
-      if (own) return ending_of(observe_chosen_case(body, moved));
-      return ending_of(own.emplace(observe([&] { run_or_discard(body, moved); })));
-    });
-    if (own->discarded_by && answer.verdict != Answer::refuted)
-      throw rc::GenerationFailure(*own->discarded_by);
-    add_tags(own->tags);
+    const Answer answer = answer_on(values, id, body, fields);
     if (answer.verdict == Answer::unknown) throw NotProved(answer.reason);
     if (answer.verdict == Answer::proved) return;
 
     // It runs once more, unobserved, so that the failure is the caller's to see.
-    proposed_case = moved_to(plain_solver(*answer.counterexample), values);
+    proposed_case = moved_to(plain_solver(*answer.counterexample), fields, values);
     run_or_discard(body, *proposed_case);
     throw NotProved("a plain case failed once, but not when it was run again");
   };

@@ -2,7 +2,7 @@
 
 #include "generators/range.hpp"
 #include "harness/detail/field.hpp"
-#include "lib/prove/solver.hpp"
+#include "lib/prove/detail/word_kind.hpp"
 
 // Claims whose cases have a solver's unknowns.
 
@@ -20,20 +20,38 @@ class NotProved : public std::runtime_error {
 /// so this ends the body, and the harness then looks for such a run.
 void require_proof(const Answer& answer);
 /// The truth of a conclusion about numbers. One about unknowns is proved, or throws NotProved.
-bool is_shown(const Formula& conclusion);
+bool is_shown(const Formula& conclusion, const std::string& step = "an assertion");
 /// The truth of a hypothesis about numbers. One about unknowns is assumed from here on.
 bool is_met(const Formula& hypothesis);
 
 const Solver& solver_in(Earlier values);
+/// Appends a field that has its list, and reads all the earlier ones.
+CaseSpaces with_listed(CaseSpaces spaces, Field field);
+Formula are_elements(const RealVector& x, const NumberSystem& numbers);
+
 CaseSpaces with_solver(CaseSpaces spaces, const Solver& solver);
 /// Each adds a field: one Real, or a RealVector of each of the sizes.
 CaseSpaces with_unknown(CaseSpaces spaces, const std::string& name);
 CaseSpaces with_unknowns(CaseSpaces spaces, const std::string& name,
                          const std::function<gen::Range(Earlier)>& sizes);
 
+/// Each adds a field of a proof for every length: a Real, a Real or an AnyWord.
+CaseSpaces with_length(CaseSpaces spaces, const std::string& name);
+CaseSpaces with_position(CaseSpaces spaces, const std::string& name);
+CaseSpaces with_word(CaseSpaces spaces, const std::string& name,
+                     const std::function<WordKind(Earlier)>& kind);
+
 /// The body of a proof, which passes only if the proof is earned. It fails as the body does on a
 /// plain case, and otherwise throws NotProved.
-Body earning(Body body, std::vector<Field> fields);
+Body earning(std::string id, Body body, std::vector<Field> fields);
+
+/// A proof whose body is running.
+struct RunningProof {
+  std::string id;
+  Solver solver;
+};
+/// The last has been asked for by the one before it.
+extern thread_local std::vector<RunningProof> running_proofs;
 /// That plain case, from the last run that had one.
 extern thread_local std::optional<Values> proposed_case;
 

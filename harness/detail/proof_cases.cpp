@@ -28,6 +28,8 @@ bool is_element_or_open(const Real& x, Earlier earlier) {
          (x.fraction() != nullptr && numbers.contains(*x.fraction()));
 }
 
+}  // namespace
+
 CaseSpaces with_listed(CaseSpaces spaces, Field field) {
   field.codec.classify = [](Classes&, const std::any&) {};
   field.draw = listed_field(field.name, field.codec, 0, field.list).draw;
@@ -38,7 +40,11 @@ CaseSpaces with_listed(CaseSpaces spaces, Field field) {
   return spaces;
 }
 
-}  // namespace
+Formula are_elements(const RealVector& x, const NumberSystem& numbers) {
+  RealVector rounded;
+  for (const Real& value : x) rounded.push_back(numbers.nearest(value));
+  return rounded == x;
+}
 
 CaseSpaces with_solver(CaseSpaces spaces, const Solver& solver) {
   const NumberSystem least = solver.theory().numbers;
@@ -66,6 +72,7 @@ CaseSpaces with_solver(CaseSpaces spaces, const Solver& solver) {
   field.is_open = [](const std::any& value) {
     return as_solver(value).theory().is_every_precision();
   };
+  field.in_a_run = [](const Solver& own, Earlier, const std::any&) { return own; };
   return with_listed(std::move(spaces), field);
 }
 
@@ -76,6 +83,12 @@ CaseSpaces with_unknown(CaseSpaces spaces, const std::string& name) {
     return is_element_or_open(as_real(value), earlier);
   };
   field.is_open = [](const std::any& value) { return !as_real(value).is_known(); };
+  field.in_a_run = [](const Solver& solver, Earlier, const std::any& value) {
+    return as_real(value).is_known() ? as_real(value) : solver.unknowns(1).front();
+  };
+  field.stands_for = [](const Solver& solver, Earlier, const std::any& value) {
+    return are_elements({as_real(value)}, solver);
+  };
   return with_listed(std::move(spaces), field);
 }
 
@@ -110,6 +123,12 @@ CaseSpaces with_unknowns(CaseSpaces spaces, const std::string& name,
   };
   // Its size is saved even so. Without one, a saved case has the least.
   field.is_open = [](const std::any&) { return false; };
+  field.in_a_run = [](const Solver& solver, Earlier, const std::any& value) {
+    return as_reals(value).is_known() ? as_reals(value) : solver.unknowns(as_reals(value).size());
+  };
+  field.stands_for = [](const Solver& solver, Earlier, const std::any& value) {
+    return are_elements(as_reals(value), solver);
+  };
   return with_listed(std::move(spaces), field);
 }
 

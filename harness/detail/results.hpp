@@ -42,9 +42,10 @@ struct Tally {
   /// The latest case numbers with discards and their counts, for cutting the tally short.
   std::vector<std::pair<std::uint64_t, std::uint64_t>> recent_discards;
   std::uint64_t domain_size = 0;  ///< of an enumeration
-  // These two are empty if the search stopped at a failure.
-  ClassCounts classes;       ///< how many of the cases were in each
-  std::uint64_t solved = 0;  ///< cases in which a solver discharged every obligation
+  // These are empty if the search stopped at a failure.
+  ClassCounts classes;          ///< how many of the cases were in each
+  std::uint64_t solved = 0;     ///< cases in which a solver discharged every obligation
+  bool was_any_length = false;  ///< whether it did so for an unknown length
 
   /// What it would be had this shard stopped after case `last`.
   Tally up_to(std::uint64_t last, const Shard& shard) const;
@@ -75,6 +76,9 @@ struct ClaimResult {
   /// The cases that reached the claim's conclusion.
   std::uint64_t cases() const {
     return tally.visited - (spec.evidence == Evidence::sampled ? 0 : tally.discarded);
+  }
+  bool is_for_every_length() const {
+    return evidence == Evidence::proved && verdict == Verdict::holds && tally.was_any_length;
   }
   bool was_interrupted() const {
     return failed && failed->failure.kind == FailureKind::interrupted;

@@ -82,6 +82,10 @@ void read_search(const JsonReader& in, ClaimResult& result) {
     tally.domain_size = count_at(in, "domain_size").value_or(tally.visited);
   }
   tally.solved = result.evidence == Evidence::proved ? cases : count_at(in, "solved").value_or(0);
+  read_if_there(in, "solved_at_any_length", tally.was_any_length);
+  read_if_there(in, "every_length", tally.was_any_length);
+  if (in.find("every_length") && !result.is_for_every_length())
+    in["every_length"].fail("only a claim that is proved can hold for every length");
   if (const auto execution = in.find("execution"))
     result.execution = read_name(*execution, execution_names);
   if (const auto classes = in.find("classes")) {

@@ -47,6 +47,11 @@ void add_search(Json& out, const ClaimResult& result, bool is_of_a_shard) {
   out["discarded"] = tally.discarded;
   if (result.spec.evidence != Evidence::sampled) out["domain_size"] = tally.domain_size;
   if (result.evidence != Evidence::proved) add_if_set(out, "solved", tally.solved);
+  if (result.is_for_every_length()) {
+    out["every_length"] = true;
+  } else {
+    add_if_set(out, "solved_at_any_length", tally.was_any_length);
+  }
   if (result.execution) out["execution"] = name_of(*result.execution);
   add_if_set(out, "classes", tally.classes);
   if (is_of_a_shard) out["recent_discards"] = tally.recent_discards;

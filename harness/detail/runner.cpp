@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/detail/search.hpp"
+#include "harness/detail/smt_files.hpp"
 #include "harness/detail/workers.hpp"
 
 namespace lemmacheck::detail {
@@ -71,6 +72,11 @@ struct SavedCases {
   }
 };
 
+void clear_obligations_of(const RegisteredClaim& claim, const Settings& settings) {
+  if (settings.smt_folder && claim.space.has_solver)
+    clear_obligations(*settings.smt_folder, claim.spec.id, settings.shard.value_or(Shard{}));
+}
+
 // An equal share of the time that is left, among the claims for which more time means more cases.
 Deadline deadline_for(Claims remaining, const Deadline& end) {
   if (!end) return {};
@@ -104,6 +110,7 @@ Results check_claims(const Selection& selection, const Settings& settings, const
   SavedCases saved{settings, observer};
   saved.read(suite.pinned_cases, true);
   if (!settings.shard) saved.read(suite.failures(), false);  // or it stops at another shard's find
+  for (const RegisteredClaim* claim : selection.claims) clear_obligations_of(*claim, settings);
   const InterruptGuard guard;
   Deadline end;
   if (const auto time = settings.search.milliseconds)
@@ -130,6 +137,7 @@ Results check_claims(const Selection& selection, const Settings& settings, const
         result = search(claim, settings, deadline_for(remaining, end), observer.on_progress);
       results.claims.push_back(std::move(result));
       judge(results);
+      if (results.claims.back().verdict != Verdict::holds) clear_obligations_of(claim, settings);
       save_failed_case(results.claims.back(), suite, observer.on_warning);
       announce(remaining.subspan(1));
     }

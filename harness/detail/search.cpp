@@ -6,9 +6,11 @@
 
 #include <fmt/format.h>
 
+#include "harness/detail/smt_files.hpp"
 #include "harness/detail/workers.hpp"
 #include "lib/model/detail/passes.hpp"
 #include "lib/number/detail/saturations.hpp"
+#include "lib/prove/detail/z3_encoding.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -96,12 +98,20 @@ struct Share {
   std::optional<std::string> run(const Values& values) {
     saturations = {};
     passes_run = {};
+    std::vector<std::string> obligations;
+    if (settings.smt_folder) settled_questions = &obligations;
     Outcome outcome = observe([&] { claim.body(values); });
+    settled_questions = nullptr;
     if (!outcome.discarded_by) ledger.add_passes(passes_run, outcome.failure.has_value());
     if (!outcome.discarded_by && (settings.search.stats || !claim.spec.covers.empty()))
       classify(values, outcome.tags);
     // The body of a proof passes only if the proof is earned.
-    if (claim.space.has_solver && !outcome.discarded_by && !outcome.failure) ++counts.tally.solved;
+    if (claim.space.has_solver && !outcome.discarded_by && !outcome.failure) {
+      ++counts.tally.solved;
+      counts.tally.was_any_length = claim.space.length_field.has_value();
+      if (settings.smt_folder)
+        write_obligations(*settings.smt_folder, claim.spec.id, ledger.number, obligations);
+    }
     if (settings.verbose_progress)
       std::fputc(outcome.failure ? '!' : outcome.discarded_by ? 'x' : '.', stderr);
     if (outcome.failure) fail();

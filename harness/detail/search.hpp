@@ -64,6 +64,8 @@ void enumerate(const RegisteredClaim& claim,
 // The lemmacheck-case/1 format. It holds values, not seeds, so it outlives any generator.
 
 std::string case_text(const RegisteredClaim& claim, const Values& values);
+/// One value of a case, as it is saved.
+std::string saved_text(const Field& field, const std::any& value);
 CaseRecord record_of(const RegisteredClaim& claim, const Values& values);
 
 /// A case file of a known claim. Its values stay text until a worker reads them.

@@ -48,6 +48,7 @@ struct Settings {
   bool verbose_progress = false;
   bool verbose_shrinking = false;
   bool tries_saved_cases = true;
+  std::optional<std::string> smt_folder;  ///< for the obligations of each proof that holds
 };
 
 /// Plain decimal digits only. Throws std::invalid_argument that names the option.

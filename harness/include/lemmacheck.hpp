@@ -40,4 +40,5 @@
 #include "lib/model/tensors.hpp"
 #include "lib/number/exp_bounds.hpp"
 #include "lib/prove/every_input.hpp"
+#include "lib/prove/every_length.hpp"
 #include "lib/prove/solver.hpp"

@@ -40,7 +40,8 @@ enum class Step {
   sin,
   cos,
   erf,
-  choice,  ///< y if the statement x is true, and otherwise z
+  choice,   ///< y if the statement x is true, and otherwise z
+  applied,  ///< the unknown function x, such as a word, at the position y
   // Many operations on known numbers as one step. See bulk.hpp.
   list,
   dot,

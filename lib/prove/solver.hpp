@@ -24,6 +24,8 @@ struct Counterexample {
   NumberSystem numbers;
   /// Of the unknowns, in the order in which they were made. In the reals they may be irrational.
   RealVector values;
+  /// Those of a proof for every length.
+  std::vector<RealVector> words{};
 
   /// The value here of anything that was computed from the unknowns.
   Real at(const Real& x) const;

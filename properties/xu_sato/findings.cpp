@@ -20,8 +20,10 @@ const Paper paper{
          "Section 4 and Appendix C have no weights to run. Theorem 3.9 is Li et al.'s.",
      .notes =
          {"Lemmas B.5, B.6 and B.7 hold as printed, and Lemma B.10 with weights that we supply. "
-          "B.5, B.6, the repaired B.8 and the single layers of our model for Theorem 3.6 go to a "
-          "solver, for every s and on small sizes. That those add up to the theorems is sampled.",
+          "A solver proves B.5, B.6 and the induction step of Theorem 3.5 for every s and every "
+          "length. It proves the repaired B.8 and the single layers of our model for Theorem 3.6 "
+          "for "
+          "every s, on small sizes. That those add up to Theorem 3.6 is sampled.",
           "The proofs of Theorems 3.5 and 3.6 print states and few weights, so most weights that "
           "we run there are ours. No C++ map stands for any of them.",
           "Our model for Theorem 3.6 has five layers: mask the inputs; gather and clamp them; add "
@@ -33,9 +35,9 @@ const Paper paper{
           "xu-sato.padding rest on that."},
      .key_results = {
          {"The feed-forward selector, Lemma B.6",
-          {"selector.printed_weights", "selector.every_precision"}},
-         {"Attention retrieval, Lemma B.5", {"retrieval.scores", "retrieval.head_every_precision"}},
-         {"The induction step of Theorem 3.5", {"cot.induction_step", "cot.all_small_graphs"}}}}};
+          {"selector.printed_weights", "selector.every_width"}},
+         {"Attention retrieval, Lemma B.5", {"retrieval.scores", "retrieval.every_length"}},
+         {"The induction step of Theorem 3.5", {"cot.induction_step", "cot.every_graph"}}}}};
 
 const Finding thoughts{
     {.id = "xu-sato.thoughts",
@@ -140,7 +142,7 @@ const Finding uniform_head{
      .summary = "In F_s, the head (57) does not give weights of 1/n, so (59) is not exact.",
      .repair = "Scale v by 2n in place of n, and clamp the result at 1 by x − ReLU(x − 1).",
      .shown_by = {"gather.printed_head_at_s16_refuted", "gather.printed_head_refuted"},
-     .repaired_by = {"gather.clamped_head"},
+     .repaired_by = {"gather.clamped_head", "gather.every_length"},
      .printed = "With q = k = (1, …, 1) and v scaled by n, attention gives (e(x_1), …, e(x_n)).",
      .why = "Every score is n·|Σ|, so the sum of the exponentials saturates unless s grows like n, "
             "and not like log n. Even then 1/n is in F_s only if n is a power of two: at s = 16, "

@@ -1,5 +1,6 @@
 // Lemma B.6, the selector. For x > 0, one residual layer maps (x, e_i) to (x ⊙ e_i, e_i).
 
+#include "properties/under_test.hpp"
 #include "properties/xu_sato/cases.hpp"
 
 namespace lemmacheck::xu_sato {
@@ -130,11 +131,37 @@ const Claim selector_in_every_precision{
     lemma_b6.printed("selector.every_precision", {13},
                      "For every s ≥ 1, the printed layer maps (x, mask) to (x ⊙ mask, mask) for "
                      "all x ≥ 0 and all masks.",
-                     {.domain = "s, x and the mask symbolic; m from 1 to 6. Each coordinate has "
-                                "its own unit, so a larger m adds nothing"}),
+                     {.domain = "s, x and the mask symbolic; m from 1 to 6"}),
     masked_vectors(Solver::every_precision(1)),
     [](const NumberSystem& numbers, std::size_t m, const RealVector& x, const RealVector& mask) {
       check_selection(numbers, printed_selector(m, numbers.largest()), numbers.largest(), x, mask);
+    }};
+
+const Claim selector_of_any_width{
+    lemma_b6.printed(
+        "selector.every_width", {13},
+        "For every s ≥ 1, the printed layer of any width treats each coordinate as that of width 1 "
+        "does.",
+        {.domain = "s, a coordinate of x and its mask unknown; m from 1 to 8, 64 and 1,000, at "
+                   "each of which "
+                   "every coordinate is checked to stand alone with the same weights"}),
+    for_all("m", Word{1, 2, 3, 4, 5, 6, 7, 8, 64, 1000})
+        .proved_in(Solver::every_precision(1))
+        .with_unknown("x")
+        .with_unknown("mask"),
+    [](std::size_t m, const NumberSystem& numbers, const Real& x, const Real& mask) {
+      RC_PRE(x >= 0 && are_bits({mask}));
+      const SelectorStream stream{m, m};
+      const FeedForward layer = under_test(printed_selector(m, numbers.largest()));
+      expect_each_coordinate_alone({"Eq. 14"}, layer, {stream.x, stream.mask});
+
+      use_claim("selector.every_precision", std::size_t{1}, RealVector{x}, RealVector{mask});
+      RealVector state(2 * m);
+      state[stream.x[0]] = x;
+      state[stream.mask[0]] = mask;
+      const RealVector result = apply_layer(layer, state, numbers);
+      expect_equal({"Eq. 13"}, {result[stream.x[0]], result[stream.mask[0]]},
+                   RealVector{choose(mask == 1, x, 0), mask});
     }};
 
 const Claim selector_proof{

@@ -102,7 +102,7 @@ const Claim printed_width{
             place(narrow, trial.approximator(f), plan.arguments_of[j], z) + clear(narrow, z);
         gates += gate(narrow, z, plan.label[j], plan.token);
       }
-      const Layer first{fetch_predecessors(plan), route_arguments(plan)};
+      const Layer first{fetch_predecessors(plan, plan.precision), route_arguments(plan)};
       trial.model = {narrow, token_rows, cot_positions(plan), {}, token_rows};
       trial.model.layers = {first, {{}, functions}, {{}, gates}};
       check_induction_step(trial);

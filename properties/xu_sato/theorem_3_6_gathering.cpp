@@ -1,5 +1,6 @@
 // Theorem 3.6, (55) to (59): one layer and one head copy all inputs to every position.
 
+#include "properties/under_test.hpp"
 #include "properties/xu_sato/notation.hpp"
 
 namespace lemmacheck::xu_sato {
@@ -132,6 +133,43 @@ const Claim clamped{
         "gather.clamped_head", {57, 59},
         "With v scaled by 2n and a clamp at 1, the head gives (e(x_1), …, e(x_n))."),
     inputs(in_both_arithmetics(2, 24)), gathers(2, true)};
+
+// One coordinate of slot t, which only position t may fill. The others stand alone beside it. Every
+// score is the same sum of ones, which is at least 0 whatever it saturates to.
+void gathers_at_any_length(const NumberSystem& numbers, const AnyWord& x, const Real& i,
+                           const Real& t, const Real& score) {
+  const Real& n = x.length();
+  RC_PRE(2 * n <= numbers.largest() && score >= 0);
+  Layout h;
+  const Block one = h.add("1", 1);
+  const Block slot = h.add("slot", 1);
+  const Block gathered = h.add("gathered", 1);
+  const Head head{one, score * Form(one), 2 * n * Form(slot), gathered};
+  const Transformer model{
+      .layout = h,
+      .word_embedding = stacked({one, one}),
+      .layers = {{{head}, clamp_to_one(h, gathered)}},
+      .positions = {{slot, [&](const Real& j, const Real&) { return choose(j == t, x[j], 0); }}}};
+
+  const Hint hint = averages([&](const Real&, const Real& j) {
+    return std::vector{j == t, j != t};
+  });
+  expect_equal({"Eq. 59"}, encode_at(under_test(model), x, i, numbers, {hint})[gathered], {x[t]});
+}
+
+const Claim clamped_at_any_length{
+    theorem_3_6.repaired(
+        "gather.every_length", {57, 59},
+        "For every n and every s with 2n ≤ B, with v scaled by 2n and a clamp at 1, the head gives "
+        "each coordinate of (e(x_1), …, e(x_n)).",
+        {.domain = "s, n, the word, the position, the slot and the common score unknown. It is one "
+                   "coordinate, since V, O and the clamp treat each alone"}),
+    proved_in(Solver::every_precision(2))
+        .with_word("x", 2)
+        .with_position("i")
+        .with_position("t")
+        .with_unknown("score"),
+    gathers_at_any_length};
 
 const Claim padded_hardmax{
     theorem_3_6.repaired("gather.padded_hardmax", {57, 59},

@@ -82,6 +82,10 @@ Layer Model::first_layer() const {
       network(layout, {{filtered, filtered >= epsilon}}));
 }
 
+FeedForward Model::filter(const Real& epsilon) const {
+  return network(layout, {{content, (content >= epsilon) + (buffer_1 >= epsilon)}});
+}
+
 Layer Model::second_layer(const Rational& epsilon) const {
   // This keeps the noise of Proposition B.3 below ε/4.
   const Real tau = whole_above(sqrt(Real(3 * vertices + 3)) * log(Real(8 * length / epsilon)));
@@ -90,8 +94,7 @@ Layer Model::second_layer(const Rational& epsilon) const {
                           .value = buffer_2,
                           .output = content,
                           .mask = Mask::causal};
-  return normalised_layer(
-      {follow_edges}, network(layout, {{content, (content >= epsilon) + (buffer_1 >= epsilon)}}));
+  return normalised_layer({follow_edges}, filter(epsilon));
 }
 
 Transformer Model::with(std::vector<Layer> layers) const {

@@ -42,7 +42,9 @@ struct Model {
   Head chooser(Symbol x, std::size_t l, const Real& epsilon, const Block& target) const;
   /// Propositions B.1 and B.2.
   Layer first_layer() const;
-  /// Propositions B.3 and B.4, with the threshold ε.
+  /// Proposition B.4, with the threshold ε.
+  FeedForward filter(const Real& epsilon) const;
+  /// Proposition B.3, and that.
   Layer second_layer(const Rational& epsilon) const;
   /// These layers between the embeddings and W_O.
   Transformer with(std::vector<Layer> layers) const;
@@ -56,6 +58,9 @@ Word prompt_of(const Digraph& g);
 
 /// What Proposition B.4 has, and its repair.
 inline Rational printed_threshold(const Digraph& g) { return {1, 4 * g.vertices}; }
-inline Rational repaired_threshold(const Digraph& g) { return {1, 4 * g.edges.size()}; }
+inline Real threshold_for_edges(const Real& m) { return 1 / (4 * m); }
+inline Rational repaired_threshold(const Digraph& g) {
+  return Rational(threshold_for_edges(g.edges.size()));
+}
 
 }  // namespace lemmacheck::zhu

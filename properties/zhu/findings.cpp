@@ -33,7 +33,7 @@ const Finding on_threshold{
                 "them enters.",
      .repair = "Use ε = 1/(4m) and noise below 1/(16m), where m bounds the number of edges.",
      .shown_by = {"reach.printed_threshold_refuted", "reach.printed_answer_refuted"},
-     .repaired_by = {"reach.threshold_by_edges", "reach.threshold_every_weight", "reach.answer",
+     .repaired_by = {"reach.threshold_by_edges", "reach.threshold_every_size", "reach.answer",
                      "reach.one_model"},
      .printed = "A vertex of Δ_c has a weight λ of at least 1/(√3·|Δ_c|) ≥ 1/(2n).",
      .why = "Proposition B.3 divides by |I_c|, the number of edges that start in V_c, and not by "

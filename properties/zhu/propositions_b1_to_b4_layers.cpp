@@ -1,5 +1,6 @@
 // Propositions B.1 to B.4: what each sublayer gives, on the input that the one before it promises.
 
+#include "properties/under_test.hpp"
 #include "properties/zhu/task.hpp"
 
 namespace lemmacheck::zhu {
@@ -127,28 +128,47 @@ const Claim repaired_filter{
                                         {"graph has: an unreachable vertex", 100}}}),
     graphs_with_an_edge(2, 8), check_second_layer(repaired_threshold)};
 
+// Proposition B.3 gives a vertex no weight, or at least 1/(√3·|I_c|), and adds some noise.
+void check_filter(std::size_t vertices, const NumberSystem& numbers, const Real& edges,
+                  const RealVector& values) {
+  const Real& weight = values[0];
+  const Real& noise = values[1];
+  const Real& followed = values[2];
+  RC_PRE(are_within({followed}, 1, edges) && are_within({16 * edges * noise}, -1, 1));
+  RC_PRE(weight == 0 || weight * followed * sqrt(Real(3)) >= 1);
+
+  const Model m{vertices, 1, frequencies(2)};
+  const FeedForward filter = under_test(m.filter(threshold_for_edges(edges)));
+  expect_each_coordinate_alone({"Proposition B.4"}, filter, {m.content, m.buffer_1});
+  RealVector h(m.layout.width());
+  h[0] = weight + noise;
+  expect_equal({"Proposition B.4"}, evaluate(filter, h, numbers)[0], weight != 0);
+}
+
 const Claim filter_proof{
-    proposition_b4.repaired("reach.threshold_every_weight",
-                            "At one coordinate, σ_ε with ε = 1/(4m) keeps a weight of at least "
-                            "1/(√3·|I_c|), and drops noise alone.",
-                            {.domain = "any |I_c| ≤ m and any noise up to 1/(16m), for m up to "
-                                       "100. With m = n_max², that is 10 vertices"}),
-    for_all("m", gen::every_natural(1, 100))
+    proposition_b4.repaired(
+        "reach.threshold_every_size",
+        "At each vertex, σ_ε with ε = 1/(4m) keeps a weight of at least "
+        "1/(√3·|I_c|), and drops noise alone.",
+        {.domain =
+             "m, |I_c| ≤ m, the weight and any noise up to 1/(16m) unknown; 1, 2, 3 and 100 "
+             "vertices, "
+             "at each of which every vertex is checked to stand alone with the same weights"}),
+    for_all("n", Word{1, 2, 3, 100})
+        .proved_in(Solver(NumberSystem::real()))
+        .with_length("m")
+        .with_unknowns("(weight, noise, |I_c|)", 3),
+    check_filter};
+
+const Claim filter_of_listed_sizes{
+    proposition_b4.repaired(
+        "reach.threshold_every_weight", "The same holds at one vertex for these m.",
+        {.domain = "any |I_c| ≤ m and any noise up to 1/(16m), for m = 1, 2, 9 and 100"}),
+    for_all("m", Word{1, 2, 9, 100})
         .proved_in(Solver(NumberSystem::real()))
         .with_unknowns("(weight, noise, |I_c|)", 3),
     [](std::size_t edges, const NumberSystem& numbers, const RealVector& values) {
-      const Real& weight = values[0];
-      const Real& noise = values[1];
-      const Real& followed = values[2];
-      RC_PRE(are_within({followed}, 1, edges) && are_within({16 * edges * noise}, -1, 1));
-      RC_PRE(weight == 0 || weight * followed * sqrt(Real(3)) >= 1);
-
-      const Model m{1, 1, frequencies(2)};
-      const Rational epsilon = repaired_threshold({.edges = std::vector<Digraph::Edge>(edges)});
-      RealVector h(m.layout.width());
-      h[0] = weight + noise;
-      expect_equal({"Proposition B.4"},
-                   evaluate(m.second_layer(epsilon).feed_forward, h, numbers)[0], weight != 0);
+      check_filter(1, numbers, edges, values);
     }};
 
 }  // namespace

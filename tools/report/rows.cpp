@@ -20,8 +20,9 @@ std::string row_html(const Row& row) {
              row.number, escaped(row.steps), typeset(spec.statement), escaped(spec.id), remarks,
              name_of(spec.subject),
              spec.arithmetic == "fixed" ? "F<sub>s</sub>" : escaped(spec.arithmetic),
-             verdict_html(row), name_of(result.evidence), counted(result.cases(), "case"),
-             row.run->results.settings.seed) +
+             verdict_html(row),
+             result.is_for_every_length() ? "proved for every length" : name_of(result.evidence),
+             counted(result.cases(), "case"), row.run->results.settings.seed) +
          '\n';
 }
 

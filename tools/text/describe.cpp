@@ -112,7 +112,8 @@ std::string verdict_text(const ClaimResult& result) {
   else if (result.evidence == Evidence::sampled)
     text += " on " + counted(result.cases(), "sampled case");
   else
-    text += fmt::format(", {} for {}", name_of(result.evidence), domain_of(result));
+    text += fmt::format(", {} for {}{}", name_of(result.evidence),
+                        result.is_for_every_length() ? "every length: " : "", domain_of(result));
   return text;
 }
 
@@ -183,12 +184,16 @@ std::string summary(const Results& results, std::size_t width) {
     ++counts[standing == Standing::fault && !has_papers ? Standing::on_purpose : standing];
     cases += result.cases();
   }
+  const auto at_every_length =
+      std::ranges::count_if(results.claims, &ClaimResult::is_for_every_length);
   std::vector<std::string> parts;
   for (const auto& [standing, count] : counts) {
     std::string label(name_of(standing));
     if (standing == Standing::inconclusive && results.shard)
       label += " until the shards are merged";
     if (standing == Standing::on_purpose && !has_papers) label = "refuted as expected";
+    if (standing == Standing::held && at_every_length > 0)
+      label += fmt::format(" ({} for every length)", at_every_length);
     parts.push_back(fmt::format("{} {}", count, label));
   }
 

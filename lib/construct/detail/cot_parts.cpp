@@ -25,7 +25,7 @@ PositionalTable cot_positions(const CotPlan& plan) {
   return table;
 }
 
-std::vector<Head> fetch_predecessors(const CotPlan& plan) {
+std::vector<Head> fetch_predecessors(const CotPlan& plan, const Real& s) {
   std::vector<Head> heads;
   for (std::size_t h = 0; h < plan.heads; ++h) {
     const Retrieval blocks{.wanted = plan.predecessor(h),
@@ -33,7 +33,7 @@ std::vector<Head> fetch_predecessors(const CotPlan& plan) {
                            .unit = plan.token,
                            .source = plan.token,
                            .target = plan.slot(h)};
-    heads.push_back(retrieval_head(plan.layout, blocks, plan.precision));
+    heads.push_back(retrieval_head(plan.layout, blocks, s));
   }
   return heads;
 }
@@ -67,17 +67,20 @@ FeedForward gated_sum(const CotPlan& plan) {
   return gate(plan.layout, plan.values, plan.label, plan.token);
 }
 
-Transformer assemble_cot(const CotPlan& plan, const Approximator& approximator) {
+Transformer cot_layers(const CotPlan& plan, const Approximator& approximator, const Real& s) {
   Matrix token_rows(plan.token.size, plan.layout.width());  // [I 0] is both WE (38) and OUT (53)
   token_rows.add(0, plan.token.begin, Matrix::identity(plan.token.size));
-  Transformer model{.layout = plan.layout,
-                    .word_embedding = token_rows,
-                    .positional = cot_positions(plan),
-                    .output = token_rows};
-  model.layers.push_back({fetch_predecessors(plan), route_arguments(plan)});
+  Transformer model{.layout = plan.layout, .word_embedding = token_rows, .output = token_rows};
+  model.layers.push_back({fetch_predecessors(plan, s), route_arguments(plan)});
   model.layers.push_back(
       {{}, apply_functions(plan, approximator) + clear(plan.layout, plan.token)});
   model.layers.push_back({{}, gated_sum(plan)});
+  return model;
+}
+
+Transformer assemble_cot(const CotPlan& plan, const Approximator& approximator) {
+  Transformer model = cot_layers(plan, approximator, plan.precision);
+  model.positional = cot_positions(plan);
   return model;
 }
 

@@ -16,7 +16,7 @@ namespace lemmacheck::detail {
 PositionalTable cot_positions(const CotPlan& plan);
 
 /// (39)-(43): head h adds the token of predecessor h to slot h.
-std::vector<Head> fetch_predecessors(const CotPlan& plan);
+std::vector<Head> fetch_predecessors(const CotPlan& plan, const Real& s);
 
 /// (46): afterwards argument h of every function holds what slot h held before.
 FeedForward route_arguments(const CotPlan& plan);
@@ -27,6 +27,8 @@ FeedForward apply_functions(const CotPlan& plan, const Approximator& approximato
 /// The second layer of (47), by Lemma B.8. Needs a zero token block and a one-hot or zero label.
 FeedForward gated_sum(const CotPlan& plan);
 
+/// The whole model but for its positions, in F_s. In a proof, s may be unknown.
+Transformer cot_layers(const CotPlan& plan, const Approximator& approximator, const Real& s);
 /// The whole model, from the parts above.
 Transformer assemble_cot(const CotPlan& plan,
                          const Approximator& approximator = exact_approximator);

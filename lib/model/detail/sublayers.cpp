@@ -36,13 +36,14 @@ RealVector rotated(TensorOperations& a, RealVector x, const Head& head, const Re
 }  // namespace
 
 RealVector embedded(TensorOperations& a, const Transformer& model, RealVector word,
-                    Position position, std::size_t n) {
+                    const Real& position, const Real& n) {
   require_size("the word's vector", word.size(), model.width());
   RealVector x = a.round(std::move(word));
   if (const PositionalTable& table = model.positional; table.positions() > 0) {
+    const auto known = static_cast<Position>(Rational(position).to_integer().value());
     RealVector row(table.columns().size);
     for (std::size_t k = 0; k < row.size(); ++k)
-      row[k] = table.at(position, table.columns().begin + k);
+      row[k] = table.at(known, table.columns().begin + k);
     x = plus_block(a, std::move(x), table.columns(), std::move(row));
   }
   if (model.position_function)

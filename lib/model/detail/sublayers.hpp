@@ -8,7 +8,7 @@ namespace lemmacheck::detail {
 
 /// h^(0) = WE + PE(position), in a sequence of n positions.
 RealVector embedded(TensorOperations& a, const Transformer& model, RealVector word,
-                    Position position, std::size_t n);
+                    const Real& position, const Real& n);
 
 /// W·x + b, in a vector of that size. An empty b is none.
 RealVector affine(TensorOperations& a, std::size_t size, const Matrix& w, const RealVector& x,

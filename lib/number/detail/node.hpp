@@ -52,6 +52,7 @@ struct RealNode : Counted {
 
   // These are about the unknowns in it.
   bool is_fraction = false;     ///< whatever their values are
+  bool is_whole = false;        ///< whatever their values are
   bool has_argument = false;    ///< one is the argument of a map that is being traced
   bool may_lack_value = false;  ///< for some values of those arguments
   std::weak_ptr<Scope> scope;
@@ -77,6 +78,13 @@ inline Step step_of(const Real& x) {
 }
 inline bool is_function(Step step) { return Step::sqrt <= step && step <= Step::erf; }
 inline bool is_statement(Step step) { return step >= Step::at_most; }
+inline bool has_argument(const Real& x) {
+  return x.fraction() == nullptr && RealNode::of(x)->has_argument;
+}
+/// Whether it is a whole number by the way that it was made.
+inline bool is_surely_whole(const Real& x) {
+  return x.fraction() != nullptr ? x.fraction()->denominator() == 1 : RealNode::of(x)->is_whole;
+}
 /// Null if they have no unknown of a scope. Throws std::invalid_argument if they have those of two,
 /// or of one that has ended.
 std::shared_ptr<Scope> scope_of(const Real& x, const Real& y = {}, const Real& z = {});

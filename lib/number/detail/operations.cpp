@@ -20,10 +20,6 @@ bool is_an_element(const Real& x, const Real& bits) {
   return is_statement(step) || (names_bits && is_same_formula(RealNode::of(x)->y, bits));
 }
 
-bool has_argument(const Real& x) {
-  return x.fraction() == nullptr && RealNode::of(x)->has_argument;
-}
-
 // A map's needs are worked out from its formula, so a part that may have no value must stay in it.
 bool can_be_dropped(const Real& x) {
   return x.fraction() != nullptr || !RealNode::of(x)->may_lack_value;
@@ -65,6 +61,9 @@ std::optional<Real> by_an_identity(Step step, const Real& x, const Real& y, cons
       break;
     case Step::rounded:
       if (is_an_element(x, y)) return x;
+      break;
+    case Step::floor:
+      if (is_surely_whole(x)) return x;
       break;
     case Step::rounded_exp:
       if (is_plainly(x, 0)) return 1;
@@ -152,6 +151,22 @@ Real value_of(Step step, const Real& x, const Real& y) {
   }
 }
 
+bool gives_a_whole_number(Step step, const Real& x, const Real& y, const Real& z) {
+  switch (step) {
+    case Step::add:
+    case Step::subtract:
+    case Step::multiply:
+      return is_surely_whole(x) && is_surely_whole(y);
+    case Step::relu:
+    case Step::applied:
+      return is_surely_whole(x);
+    case Step::choice:
+      return is_surely_whole(y) && is_surely_whole(z);
+    default:
+      return step == Step::floor || is_statement(step);
+  }
+}
+
 Real formula_node(Step step, const Real& x, const Real& y, const Real& z) {
   auto node = std::make_unique<RealNode>();
   node->step = step;
@@ -171,7 +186,8 @@ Real formula_node(Step step, const Real& x, const Real& y, const Real& z) {
                           (step == Step::rounded && is_plainly(y, 0));
   node->may_lack_value = node->has_argument && (is_partial || !can_be_dropped(x) ||
                                                 !can_be_dropped(y) || !can_be_dropped(z));
-  if (step == Step::floor || step >= Step::largest) node->is_fraction = true;
+  node->is_whole = gives_a_whole_number(step, x, y, z);
+  if (node->is_whole || step >= Step::largest) node->is_fraction = true;
   return RealNode::shared(std::move(node));
 }
 

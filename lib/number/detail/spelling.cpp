@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t max_degree = 128;
 constexpr int of_sum = 3, of_product = 4;
 
-constexpr std::array<Spelling, 28> spellings{{{Step::fraction, "", 0},
+constexpr std::array<Spelling, 29> spellings{{{Step::fraction, "", 0},
                                               {Step::pi, "pi", 0},
                                               {Step::root_of, "", 0},
                                               {Step::unknown, "", 0},
@@ -30,6 +30,7 @@ constexpr std::array<Spelling, 28> spellings{{{Step::fraction, "", 0},
                                               {Step::cos, "cos", 1},
                                               {Step::erf, "erf", 1},
                                               {Step::choice, "choose", 3},
+                                              {Step::applied, "at", 2},
                                               {Step::dot, "", 1},
                                               {Step::item, "", 1},
                                               {Step::largest, "B", 1},
@@ -163,7 +164,7 @@ Real parse_postfix(const std::string& text, const std::map<std::string, Real>& n
   std::istringstream words(text);
   for (std::string word; words >> word;) {
     const auto* spelling = std::ranges::find(spellings, word, &Spelling::word);
-    if (spelling != spellings.end()) {
+    if (spelling != spellings.end() && spelling->step != Step::applied) {
       if (stack.size() < spelling->operands) refuse(example);
       RealVector operands(stack.end() - static_cast<std::ptrdiff_t>(spelling->operands),
                           stack.end());

@@ -1,7 +1,12 @@
 #include "lib/prove/detail/earn.hpp"
 
+#include <utility>
+
+#include <fmt/format.h>
+
 #include "lib/prove/detail/obligations.hpp"
 #include "lib/prove/detail/plain_cases.hpp"
+#include "lib/prove/detail/word_cases.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -45,6 +50,7 @@ std::string doubt_about(const Theory& theory, const Run& run) {
     return "not settled: the body fails on unknowns, but on none of its plain cases: " +
            run.message;
   const Answer& answer = *theory.unproved;
+  if (theory.failed_step.is_of_the_library) return "not proved: " + theory.failed_step.what;
   if (answer.verdict == Answer::unknown) return "not settled: " + answer.reason;
   if (answer.reason.empty())
     return "not settled: the solver's counterexample does not fail when it is run";
@@ -52,12 +58,80 @@ std::string doubt_about(const Theory& theory, const Run& run) {
          answer.counterexample->numbers.name() + " arithmetic, since " + answer.reason;
 }
 
+// The questions that look for plain cases are no part of the proof.
+struct OutsideTheProof {
+  OutsideTheProof() = default;
+  OutsideTheProof(const OutsideTheProof&) = delete;
+  ~OutsideTheProof() { settled_questions = kept; }
+  std::vector<std::string>* kept = std::exchange(settled_questions, nullptr);
+};
+
+std::string doubt_about_a_step(const Theory& theory, const Suspects& suspects) {
+  std::string text = "not proved: " + theory.failed_step.what;
+  if (!suspects.place.empty()) text += " (" + suspects.place + ')';
+  if (!theory.unproved->reason.empty()) text += ". " + theory.unproved->reason;
+  return text + ". No word was found on which the claim fails";
+}
+
+// What some words show when they are run.
+struct WordRuns {
+  std::optional<Answer> ending;  // set if one of them settles the matter
+  std::size_t longest = 0;       // that passed
+};
+
+WordRuns run_words(const std::vector<Counterexample>& cases, const Theory& theory,
+                   const ProofBody& body) {
+  WordRuns runs;
+  for (const Counterexample& values : cases) {
+    const AuditedRun plain(plain_solver(values), body);
+    const auto fails_alike = [&](const Counterexample& smaller) {
+      return body(plain_solver(smaller)).ending == plain.ending;
+    };
+    if (plain.has_failed()) return {Answer{Answer::refuted, shrunk(values, theory, fails_alike)}};
+    if (plain.flaw) return {unsettled("on plain numbers, " + *plain.flaw)};
+    if (plain.ending == Run::passed)
+      runs.longest = std::max(runs.longest, length_of(values, theory));
+  }
+  return runs;
+}
+
+Answer answer_on_words(Theory& theory, bool is_solved, const Run& run, const ProofBody& body) {
+  constexpr std::size_t cases_beside_a_proof = 16;
+  constexpr std::size_t cases_in_a_search = 400;
+  const auto [ending, longest] = run_words(
+      word_cases(theory, is_solved ? cases_beside_a_proof : cases_in_a_search), theory, body);
+  if (ending) return *ending;
+  const Suspects suspects = theory.unproved ? suspects_of(theory) : Suspects();
+  if (const WordRuns runs = run_words(suspects.cases, theory, body); runs.ending)
+    return *runs.ending;
+
+  if (!is_solved)
+    return unsettled(theory.unproved ? doubt_about_a_step(theory, suspects)
+                                     : doubt_about(theory, run));
+  if (longest == 0)
+    return unsettled("no word could be found that meets the hypotheses when it is run");
+  if (has_a_longest_word(theory))
+    return unsettled(
+        "only words up to some length meet the hypotheses, so this is no proof for every length");
+  if (longest < long_length)
+    return unsettled(fmt::format(
+        "no word of {} positions or more could be found that meets the hypotheses", long_length));
+  return {Answer::proved};
+}
+
 }  // namespace
 
 Solver plain_solver(const Counterexample& values) {
   Solver solver(values.numbers);
   solver.theory().given.emplace(values.values.begin(), values.values.end());
+  solver.theory().given_words.assign(values.words.begin(), values.words.end());
   return solver;
+}
+
+std::optional<Answer> try_a_few_words(const Solver& solver, const ProofBody& body) {
+  Theory& theory = solver.theory();
+  if (!theory.length) return {};
+  return run_words(random_word_cases(theory), theory, body).ending;
 }
 
 Answer earn(const Solver& solver, const ProofBody& body) {
@@ -69,6 +143,8 @@ Answer earn(const Solver& solver, const ProofBody& body) {
   // A case that is left out may have computed something with no value before that.
   if (run.ending == Run::left_out && !theory.needs.empty()) {
     const Answer earlier = solver.prove(true);
+    if (theory.length && earlier.verdict != Answer::proved)
+      return answer_on_words(theory, false, run, body);
     if (earlier.counterexample &&
         AuditedRun(plain_solver(*earlier.counterexample), body).has_failed())
       return earlier;
@@ -78,7 +154,12 @@ Answer earn(const Solver& solver, const ProofBody& body) {
   if (theory.is_concrete()) return {Answer::proved};
 
   // What was computed after the last obligation must have a value too.
-  const bool is_solved = run.ending == Run::passed && solver.prove(true).verdict == Answer::proved;
+  const bool is_solved =
+      run.ending == Run::passed &&
+      theory.prove(true, Solver::usual_effort, {"something may have no value"}).verdict ==
+          Answer::proved;
+  const OutsideTheProof from_here;
+  if (theory.length) return answer_on_words(theory, is_solved, run, body);
 
   if (theory.unproved && theory.unproved->counterexample) {
     const Counterexample& proposed = *theory.unproved->counterexample;

@@ -26,8 +26,12 @@ using ProofBody = std::function<Run(const Solver&)>;
 /// Runs the body on a new solver's unknowns, and then on plain numbers. It is proved only if it
 /// states an obligation, the solver proves each one, all that it computes has a value, some plain
 /// case meets its hypotheses, and none fails. It is refuted only by a plain case that does not
-/// pass.
+/// pass. For an unknown length, long words must meet the hypotheses too.
 Answer earn(const Solver& solver, const ProofBody& body);
+
+/// Most false claims about every length fail on a short word, where Z3 might take long to say so.
+/// The solver has the claim's unknowns, and has run no body. Nothing if no word settles it.
+std::optional<Answer> try_a_few_words(const Solver& solver, const ProofBody& body);
 
 /// A solver that has no unknowns, and hands out these values in their place.
 Solver plain_solver(const Counterexample& values);

@@ -22,7 +22,8 @@ RealVector hard_operands(const Theory& theory, const RealNode& node) {
   if (node.step == Step::multiply && !is_easy_factor(theory, node.x) &&
       !is_easy_factor(theory, node.y))
     return {node.x, node.y};
-  if (node.step == Step::divide && node.y.fraction() == nullptr) return {node.y};
+  if (node.step == Step::divide && node.y.fraction() == nullptr)
+    return {node.y.is_known() ? node.x : node.y};
   if (is_function(node.step) || node.step == Step::floor) return {node.x};
   if (node.step == Step::rounded_exp && !theory.is_every_precision()) return {node.x};
   return {};
@@ -33,7 +34,8 @@ const std::optional<Vector>& few_values_of(Theory& theory, const Real& x) {
   if (is_new && is_statement(step_of(x))) {
     entry->second = Vector{0, 1};
   } else if (is_new && std::ranges::none_of(parts_of({x}), is_irrational)) {
-    const Query query = theory.query_for(theory.is_defined, effort_for_values);
+    // The statement is always true. It brings in the facts about x.
+    const Query query = theory.query_for(theory.is_defined && (x <= 0 || x > 0), effort_for_values);
     entry->second = list_values(theory.z3, query, x, most_values);
   }
   return entry->second;
@@ -49,15 +51,28 @@ Real choice_among(const Real& x, const Vector& values,
 }
 
 // Where an operation has no value its need is not met, so any number may stand for it.
-Real split_on_operand(const RealNode& node, const Real& operand, const Vector& values) {
-  return choice_among(operand, values, [&](const Real& value) {
-    const auto replaced = [&](const Real& x) { return is_same_formula(x, operand) ? value : x; };
-    try {
-      return compute(node.step, replaced(node.x), replaced(node.y));
-    } catch (const std::domain_error&) {
-      return Real(0);
-    }
-  });
+Real with_operand(const RealNode& node, const Real& operand, const Real& value) {
+  const auto replaced = [&](const Real& x) { return is_same_formula(x, operand) ? value : x; };
+  try {
+    return compute(node.step, replaced(node.x), replaced(node.y));
+  } catch (const std::domain_error&) {
+    return 0;
+  }
+}
+
+bool is_a_choice_of_numbers(const Real& x, std::size_t depth = 3) {
+  if (x.is_known()) return true;
+  return depth > 0 && step_of(x) == Step::choice &&
+         is_a_choice_of_numbers(RealNode::of(x)->y, depth - 1) &&
+         is_a_choice_of_numbers(RealNode::of(x)->z, depth - 1);
+}
+
+// f(choose(p, a, b)) = choose(p, f(a), f(b)).
+Real split_on_choice(const RealNode& node, const Real& operand, const Real& choice) {
+  if (choice.is_known()) return with_operand(node, operand, choice);
+  const RealNode& branches = *RealNode::of(choice);
+  const Real then = split_on_choice(node, operand, branches.y);
+  return choose(Formula(branches.x), then, split_on_choice(node, operand, branches.z));
 }
 
 // A choice on each unknown in turn, after those whose values are `chosen`.
@@ -75,6 +90,7 @@ std::optional<Real> split_on_unknowns(Theory& theory, const Real& formula) {
   RealVector unknowns;
   std::size_t combinations = 1;
   for (const Real& part : parts_of({formula})) {
+    if (step_of(part) == Step::applied) return {};
     if (step_of(part) != Step::unknown) continue;
     const std::optional<Vector>& values = few_values_of(theory, part);
     if (!values) return {};
@@ -97,7 +113,10 @@ std::optional<Real> split_into_cases(Theory& theory, const Real& formula) {
     for (const Real& operand : operands) {
       if (operand.is_known()) continue;
       if (const std::optional<Vector> values = few_values_of(theory, operand))
-        return split_on_operand(node, operand, *values);
+        return choice_among(operand, *values,
+                            [&](const Real& x) { return with_operand(node, operand, x); });
+      if (theory.length && is_a_choice_of_numbers(operand))
+        return split_on_choice(node, operand, operand);
     }
     return split_on_unknowns(theory, formula);
   } catch (const Undecided&) {

@@ -40,7 +40,7 @@ Search learn_and_ask(Theory& theory, Query query, const std::vector<Formula>& wa
   const RealVector parts = parts_of(query.statements);
   for (int round = 0; round <= most_lessons; ++round) {
     Search search = ask_z3(theory.z3, query);
-    if (search.result != Search::found) return search;
+    if (search.result != Search::found || theory.length) return search;
     Substitution here = substitution_at(search.values, parts);
     if (std::ranges::all_of(wanted, [&](const Formula& p) { return here.meets(p); })) return search;
 
@@ -62,7 +62,8 @@ Search learn_and_ask(Theory& theory, Query query, const std::vector<Formula>& wa
 Search ask_exactly(Theory& theory, const Query& query, const std::vector<Formula>& wanted) {
   try {
     Search search = learn_and_ask(theory, query, wanted);
-    if (query.numbers.is_real() || std::ranges::all_of(search.values.values, &Real::fraction))
+    if (query.numbers.is_real() || theory.length ||
+        std::ranges::all_of(search.values.values, &Real::fraction))
       return search;
     return {.reason = "the only values that the solver found are no fractions"};
   } catch (const Undecided& error) {
@@ -140,6 +141,8 @@ Search find_case(Theory& theory, const Formula& statement, unsigned effort) {
     if (search.result == Search::unknown) return doubt.value_or(search);
     if (s < least + precisions_in_a_row) {
       ++s;
+    } else if (theory.length) {
+      break;  // values for an unknown length would refute nothing
     } else {
       s *= 2;
       if (!doubt) doubt = Search{.reason = "the solver's values are in no F_s that it tried"};

@@ -3,7 +3,8 @@
 #include "lib/prove/detail/theory.hpp"
 
 // Looking for values that meet a solver's hypotheses and one more statement. Both sure results are
-// exact: `none` is a proof, and what is `found` has been computed in plain arithmetic.
+// exact: `none` is a proof, and what is `found` has been computed in plain arithmetic. For an
+// unknown length, what is found only meets the facts that Z3 was given.
 
 namespace lemmacheck::detail {
 

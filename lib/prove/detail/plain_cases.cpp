@@ -16,17 +16,6 @@ constexpr std::size_t few_unknowns = 2;
 // One move towards a target tests the hypotheses at most so often.
 constexpr int most_trials = 256;
 
-std::vector<NumberSystem> arithmetics_of(const Theory& theory) {
-  if (!theory.is_every_precision()) return {theory.numbers};
-  // The hypotheses may rule out the least precisions.
-  const int least = (theory.witness ? theory.witness->numbers : theory.numbers).precision();
-  std::vector<NumberSystem> arithmetics;
-  for (const int s : std::set{least, least + 1, 8, 32, FixedPoint::max_precision}) {
-    if (least <= s && s <= FixedPoint::max_precision) arithmetics.push_back(NumberSystem::fixed(s));
-  }
-  return arithmetics;
-}
-
 // The cases in one arithmetic.
 class CaseList {
  public:
@@ -163,6 +152,17 @@ class CaseList {
 };
 
 }  // namespace
+
+std::vector<NumberSystem> arithmetics_of(const Theory& theory) {
+  if (!theory.is_every_precision()) return {theory.numbers};
+  // The hypotheses may rule out the least precisions.
+  const int least = (theory.witness ? theory.witness->numbers : theory.numbers).precision();
+  std::vector<NumberSystem> arithmetics;
+  for (const int s : std::set{least, least + 1, 8, 32, FixedPoint::max_precision}) {
+    if (least <= s && s <= FixedPoint::max_precision) arithmetics.push_back(NumberSystem::fixed(s));
+  }
+  return arithmetics;
+}
 
 std::vector<Counterexample> plain_cases(Theory& theory) {
   std::vector<Counterexample> cases;

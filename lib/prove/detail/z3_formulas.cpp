@@ -65,16 +65,16 @@ z3::expr Z3Context::copy_of(const z3::expr& written) {
   return {for_solving, Z3_translate(for_writing(), written, for_solving)};
 }
 
-Z3Formulas::Z3Formulas(Z3Context& context, const Query& query, bool is_linear)
+Z3Formulas::Z3Formulas(Z3Context& context, const Query& query)
     : context_(context),
       z3_(Z3Context::for_writing()),
       query_(query),
-      is_linear_(is_linear),
       bits_(z3_),
       largest_(z3_),
       step_(z3_) {
   if (query.numbers.is_fixed()) describe_precision();
   for (const Formula& statement : query.statements) facts_.push_back(truth_of(statement));
+  for (const Real& x : query.watched) add(x);
 }
 
 // For every precision, s is either the least one, or at least the next.
@@ -141,10 +141,14 @@ Z3Formulas::Grid Z3Formulas::grid_of(const Real& formula) const {
   }
   if (formula.is_known()) return Grid::none;
   const RealNode& node = *RealNode::of(formula);
+  if (node.is_whole) return Grid::one;
   const auto of = [&](const Real& operand) { return encoded_.at(operand).grid; };
   switch (node.step) {
     case Step::unknown:
-      return index_of(formula) == index_of_precision ? Grid::one : Grid::step;
+      if (index_of(formula) == index_of_precision) return Grid::one;
+      return is_plainly(node.y, 0) ? Grid::none : Grid::step;
+    case Step::applied:
+      return of(node.x);
     case Step::add:
     case Step::subtract:
       return std::min(of(node.x), of(node.y));
@@ -162,20 +166,19 @@ Z3Formulas::Grid Z3Formulas::grid_of(const Real& formula) const {
     case Step::rounded:
       return is_plainly(node.y, 0) ? of(node.x) : Grid::step;
     default:
-      return node.step == Step::floor || is_statement(node.step) ? Grid::one : Grid::none;
+      return Grid::none;
   }
 }
 
 z3::expr Z3Formulas::encode(const RealNode& node, const Real& formula) {
   // The operands are encoded already, so the order in which they are named here does not matter.
   switch (node.step) {
-    case Step::unknown: {
+    case Step::unknown:
       if (index_of(formula) == index_of_precision) return bits_;
       unknowns_.push_back(formula);
-      z3::expr x = on_grid();
-      if (query_.numbers.is_fixed()) facts_.push_back(-largest_ <= x && x <= largest_);
-      return x;
-    }
+      return any_value_of(node);
+    case Step::applied:
+      return any_value_of(*RealNode::of(node.x));
     case Step::add:
       return number_of(node.x) + number_of(node.y);
     case Step::subtract:
@@ -204,9 +207,8 @@ z3::expr Z3Formulas::encode(const RealNode& node, const Real& formula) {
     case Step::exp:
       return exponential(node.step, number_of(node.x));
     case Step::at_most:
-      return number_of(node.x) <= number_of(node.y);
     case Step::equal:
-      return number_of(node.x) == number_of(node.y);
+      return comparison(node);
     case Step::is_fraction:
       return is_fraction(node.x);
     case Step::both:
@@ -228,9 +230,35 @@ z3::expr Z3Formulas::on_grid() {
   return numeral(*query_.grid) * z3::to_real(variable(z3_.int_sort()));
 }
 
+z3::expr Z3Formulas::any_whole() {
+  if (query_.is_relaxed) return variable(z3_.real_sort());
+  has_integers_ = true;
+  return z3::to_real(variable(z3_.int_sort()));
+}
+
+void Z3Formulas::keep_apart(const z3::expr& x, const z3::expr& y) {
+  if (query_.is_relaxed) facts_.push_back(x == y || x >= y + 1 || x <= y - 1);
+}
+
+z3::expr Z3Formulas::comparison(const RealNode& node) {
+  const z3::expr x = number_of(node.x);
+  const z3::expr y = number_of(node.y);
+  if (is_surely_whole(node.x) && is_surely_whole(node.y)) keep_apart(x, y);
+  return node.step == Step::equal ? x == y : x <= y;
+}
+
+z3::expr Z3Formulas::any_value_of(const RealNode& unknown) {
+  if (unknown.is_whole) return any_whole();
+  if (!query_.numbers.is_fixed()) return on_grid();
+  if (is_plainly(unknown.y, 0)) return variable(z3_.real_sort());
+  z3::expr element = on_grid();
+  facts_.push_back(-largest_ <= element && element <= largest_);
+  return element;
+}
+
 z3::expr Z3Formulas::times(const z3::expr& x, const z3::expr& y) {
   if (x.is_numeral() || y.is_numeral()) return x * y;
-  if (is_linear_) return variable(z3_.real_sort());
+  if (query_.is_linear) return variable(z3_.real_sort());
   has_products_ = true;
   return x * y;
 }
@@ -292,9 +320,11 @@ z3::expr Z3Formulas::quotient(const z3::expr& x, const z3::expr& y) {
 }
 
 z3::expr Z3Formulas::whole_part(const z3::expr& x) {
-  has_integers_ = true;
-  z3::expr whole = z3::to_real(variable(z3_.int_sort()));
+  z3::expr whole = any_whole();
   facts_.push_back(whole <= x && x < whole + 1);
+  keep_apart(whole, numeral(0));
+  for (const z3::expr& other : whole_parts_) keep_apart(whole, other);
+  whole_parts_.push_back(whole);
   return whole;
 }
 
@@ -360,20 +390,28 @@ z3::expr Z3Formulas::is_fraction(const Real& x) {
 z3::solver Z3Formulas::solver(unsigned effort, unsigned seed) {
   z3::context& solving = context_.for_solving;
   const auto tactic = [&](const char* name) { return z3::tactic(solving, name); };
+  // Cylindrical decomposition settles any products of reals, but drowns among many linear facts.
+  const bool is_odd = seed % 2 == 1;
+  const bool decomposes = has_products_ && !has_integers_ && is_odd == query_.is_relaxed;
   z3::solver solver(solving, z3::solver::simple());
-  if (has_products_) solver = tactic("qfnra-nlsat").mk_solver();
-  if (has_integers_)
+  if (decomposes) {
+    solver = tactic("qfnra-nlsat").mk_solver();
+    solver.set("seed", seed);
+    solver.set("shuffle_vars", seed > 0);
+  } else if (has_integers_) {
     solver =
         (tactic("simplify") & tactic("solve-eqs") & tactic("simplify") & tactic("smt")).mk_solver();
-  // A unit of nonlinear work takes about twenty times as long.
-  solver.set("rlimit", has_products_ ? effort / 20 + 1 : effort);
-  if (seed > 0 && has_integers_) solver.set("random_seed", seed);
-  if (seed > 0 && !has_integers_) {
-    solver.set("seed", seed);
-    solver.set("shuffle_vars", true);
   }
-  // The plain simplex is quicker on linear questions, and on products it is often lucky elsewhere.
-  if (!has_products_ || (has_integers_ && seed % 2 == 1)) solver.set("arith.solver", 2U);
+  if (!decomposes) solver.set("random_seed", seed);
+  // A unit of nonlinear work takes about twenty times as long. One of endless branching takes ever
+  // longer, as the numbers grow.
+  constexpr unsigned most_branching = 300'000;
+  const bool may_branch_for_ever = has_integers_ && query_.has_a_length;
+  if (has_products_) effort = effort / 20 + 1;
+  solver.set("rlimit", may_branch_for_ever ? std::min(effort, most_branching) : effort);
+  // The plain simplex is quicker on linear questions, and on products it is lucky in other places.
+  if (!may_branch_for_ever && (!has_products_ || (has_integers_ && is_odd)))
+    solver.set("arith.solver", 2U);
 
   z3::expr_vector facts(z3_);
   for (const z3::expr& fact : facts_) facts.push_back(fact);
@@ -384,7 +422,7 @@ z3::solver Z3Formulas::solver(unsigned effort, unsigned seed) {
 
 // An unknown that no statement mentions is 0. A real one that equals what stands for an irrational
 // is that irrational, so x ≥ π can be met by π.
-Counterexample Z3Formulas::values_in(const z3::model& model) {
+Search Z3Formulas::values_in(const z3::model& model) {
   const auto value_of = [&](const Real& x) { return model.eval(term_for(x), true); };
   Counterexample found{query_.numbers, RealVector(query_.unknowns)};
   for (const Real& unknown : unknowns_) {
@@ -395,7 +433,9 @@ Counterexample Z3Formulas::values_in(const z3::model& model) {
       if (z3::eq(value_of(irrational), value_of(unknown))) value = irrational;
     }
   }
-  return found;
+  Search search{Search::found, std::move(found)};
+  for (const Real& x : query_.watched) search.watched.push_back(real_of(value_of(x)));
+  return search;
 }
 
 }  // namespace lemmacheck::detail

@@ -29,8 +29,7 @@ struct Z3Context {
 /// hide no case.
 class Z3Formulas {
  public:
-  /// If it `is_linear`, nothing is said of a product of two unknowns.
-  Z3Formulas(Z3Context& context, const Query& query, bool is_linear);
+  Z3Formulas(Z3Context& context, const Query& query);
 
   /// The term for x, in the context that solves.
   z3::expr term_for(const Real& x) { return context_.copy_of(number_of(x)); }
@@ -38,7 +37,8 @@ class Z3Formulas {
   /// gives another order of search.
   z3::solver solver(unsigned effort, unsigned seed = 0);
   bool has_products() const { return has_products_; }
-  Counterexample values_in(const z3::model& model);
+  bool has_integers() const { return has_integers_; }
+  Search values_in(const z3::model& model);
 
  private:
   /// What a value in F_s is known to be a multiple of.
@@ -58,6 +58,11 @@ class Z3Formulas {
   z3::expr numeral(const Rational& x) { return z3_.real_val(x.to_string().c_str()); }
   z3::expr variable(const z3::sort& sort);
   z3::expr on_grid();
+  z3::expr any_whole();
+  /// For two whole numbers.
+  void keep_apart(const z3::expr& x, const z3::expr& y);
+  z3::expr comparison(const RealNode& node);
+  z3::expr any_value_of(const RealNode& unknown);
   z3::expr times(const z3::expr& x, const z3::expr& y);
 
   void describe_precision();
@@ -74,11 +79,10 @@ class Z3Formulas {
   Z3Context& context_;
   z3::context& z3_;
   const Query& query_;
-  bool is_linear_;
   z3::expr bits_, largest_, step_;
   std::map<Real, Encoded, ByFormula> encoded_;
   RealVector unknowns_, irrationals_;
-  std::vector<z3::expr> facts_;
+  std::vector<z3::expr> facts_, whole_parts_;
   std::map<Step, std::vector<std::pair<z3::expr, z3::expr>>> exponentials_;  // each x with its exp
   std::vector<std::pair<z3::expr, z3::expr>> inverses_;  // each divisor, and 1 over it
   int variables_ = 0;

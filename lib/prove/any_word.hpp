@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+
+#include "lib/number/vector.hpp"
+
+// Words whose length may be unknown, and ways to say what holds of all their positions. A position
+// that is not whole stands for the whole number below it.
+
+namespace lemmacheck {
+
+/// A symbol, or any other number, at each position from 1 to the length.
+class AnyWord {
+ public:
+  AnyWord(Real length, std::function<Real(const Real& j)> at);
+  // NOLINTBEGIN(google-explicit-constructor)
+  AnyWord(RealVector entries);
+  template <std::convertible_to<Real> Number>
+  AnyWord(const std::vector<Number>& entries) : AnyWord(RealVector(entries)) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  const Real& length() const { return length_; }
+  /// It is 0 outside the word.
+  Real operator[](const Real& j) const;
+  /// The same word after one more symbol, such as a start token.
+  AnyWord after(const Real& first) const;
+  /// Throws std::invalid_argument if the length is unknown.
+  RealVector entries() const;
+
+ private:
+  Real length_;
+  std::function<Real(const Real&)> at_;
+};
+
+// These take the place of a loop over j from 1 to `limit`. If the limit is unknown, the function is
+// called once on an unknown j, as a map is. It must then have a value at every j. One of these
+// inside another may use the outer j only in its limit.
+
+/// Σ term(j).
+Real sum_up_to(const Real& limit, const std::function<Real(const Real& j)>& term);
+/// The greatest j that has the property, or else 0.
+Real last_up_to(const Real& limit, const std::function<Formula(const Real& j)>& property);
+/// Whether each j has it.
+Formula all_up_to(const Real& limit, const std::function<Formula(const Real& j)>& property);
+
+}  // namespace lemmacheck
