@@ -7,6 +7,12 @@ if(PROJECT_IS_TOP_LEVEL)
   include(cmake/CompilerOptions.cmake)
 endif()
 
+include(cmake/AddLibrary.cmake)
+if(SKBUILD)  # pip builds the Python package, and nothing else
+  add_subdirectory(python)
+  return()
+endif()
+
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED CONFIG)
 find_package(fmt REQUIRED CONFIG)
@@ -14,7 +20,6 @@ find_package(GTest REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED CONFIG)
 find_package(rapidcheck REQUIRED CONFIG)
 
-include(cmake/AddLibrary.cmake)
 include(cmake/AddSuite.cmake)
 add_subdirectory(lib)
 add_subdirectory(generators)

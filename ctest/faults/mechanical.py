@@ -77,7 +77,8 @@ def changes_in(file: Path) -> Iterator[Change]:
         if "\n\n" not in code[start:end] and "//" not in text[start:end]:
             yield Change(file, start, end, text[start:token.start()] + SWAPS.get(token[0], "") + text[token.end():end])
     for call in CALL.finditer(code):
-        yield Change(file, call.start(), call.end() - 1, "")
+        if code[:call.start()].rstrip()[-1] in ";{})_":
+            yield Change(file, call.start(), call.end() - 1, "")
 
 
 def line_of(change: Change) -> int:
@@ -109,7 +110,7 @@ def build_with(changes: dict[int, Change]) -> None:
             break
         faults = re.findall(r"(lib/[\w/]+\.cpp):(\d+):\d+: (?:error|  required from here)", ran.stdout.decode())
         wrong = [number for number, change in changes.items() if any(
-            file == str(change.file) and 0 <= int(line) - line_of(change) <= change.new.count("\n")
+            file == str(change.file) and -1 <= int(line) - line_of(change) <= 1 + change.new.count("\n")
             for file, line in faults)]
         if not wrong:
             raise SystemExit(ran.stdout.decode())
@@ -159,7 +160,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--seconds", type=float, default=30, help="of tests for each change")
     arguments = parser.parse_args()
-    files = sorted(file.relative_to(ROOT) for part in ("number", "prove") for file in (ROOT / "lib" / part).rglob("*.cpp"))
+    files = sorted(file.relative_to(ROOT) for part in ("number", "prove") for file in ROOT.glob(f"lib/{part}/**/*.cpp"))
     candidates = [change for file in files for change in changes_in(file) if "without_" not in file.name]
     random.Random(arguments.seed).shuffle(candidates)
     changes: dict[int, Change] = {}

@@ -59,7 +59,7 @@ TEST_F(EarnedProof, EachErrorNamesItsCause) {
       {"error.listed_weight", "it in the body"},
       {"error.negative_epsilon", "the ε of a norm is below 0"},
       {"error.outlived", "must not outlive it"},
-      {"error.dropped", "dropped the solver's answer"},
+      {"error.dropped", "dropped the solver's answer, which was a counterexample"},
       {"error.irrational", "no concrete case could be found"},
       {"error.late_division", "by zero"},
       {"error.least_s", "no one s"},

@@ -30,7 +30,7 @@ class EveryLength : public Shell {
 
 TEST_F(EveryLength, RightHintsProveIt) {
   const Json all = claims("'right.*'");
-  EXPECT_EQ(all.size(), 16U);
+  EXPECT_EQ(all.size(), 20U);
   for (const Json& claim : all) EXPECT_EQ(claim.value("every_length", false), true) << claim;
 }
 
@@ -52,7 +52,8 @@ TEST_F(EveryLength, AWrongTargetNamesTheHeadAndARival) {
 }
 
 TEST_F(EveryLength, WrongClassesAndInvariantsAreErrors) {
-  expect_errors({{"wrong.gap", "in no class"},
+  expect_errors({{"wrong.two_counts", "not proved: statement"},
+                 {"wrong.gap", "in no class"},
                  {"wrong.overlap", "in two classes"},
                  {"wrong.two_values", "class 1 may have two values"},
                  {"wrong.both_signs", "both signs"},
@@ -61,6 +62,14 @@ TEST_F(EveryLength, WrongClassesAndInvariantsAreErrors) {
                  {"wrong.broken_invariant", "may break the invariant"},
                  {"wrong.weak_invariant", "not proved: mean"},
                  {"wrong.assuming_hint", "cannot assume"}});
+}
+
+TEST_F(EveryLength, AllThatIsComputedMustHaveAValueAtEachPosition) {
+  expect_errors({{"wrong.pass_in_a_term", "cannot run inside a map or the term of a sum"},
+                 {"wrong.outer_position", "only in its limit"},
+                 {"wrong.left_out_late", "by zero"},
+                 {"wrong.unused_quotient", "must have a value at every j"},
+                 {"wrong.late_quotient", "no value, since a divisor is 0 (length 5"}});
 }
 
 TEST_F(EveryLength, LongWordsMustMeetTheHypotheses) {
@@ -78,7 +87,8 @@ TEST_F(EveryLength, AModelThatGoesWrongLateIsRefutedByAShortestWord) {
                                                    {"late.two_scores_in_a_class", 200},
                                                    {"late.two_scores_in_a_sum", 200},
                                                    {"late.many_ones", 150},
-                                                   {"late.last_one", 300}};
+                                                   {"late.last_one", 300},
+                                                   {"late.pointers", 40}};
   const Json all = claims("'late.*'");
   EXPECT_EQ(all.size(), lengths.size());
   for (const Json& claim : all) {
@@ -110,7 +120,9 @@ TEST_F(EveryLength, AProofMayUseAnother) {
   expect_errors({{"uses.left_out", "not proved: mean"},
                  {"uses.more_symbols", "outside the domain of lemma.mean_of_bits"},
                  {"uses.unmet_hypothesis", "a hypothesis of lemma.doubling may be false"},
-                 {"uses.unproved", "lemma.untrue, which is not proved"},
+                 {"uses.unproved", "lemma.untrue, whose proof fails"},
+                 {"uses.own_assertion", "not proved: index"},
+                 {"uses.unchecked_hint", "a rival may get some weight"},
                  {"uses.sampled", "is no proof"},
                  {"uses.unknown", "did you mean lemma.doubling?"},
                  {"uses.other_arithmetic", "is about exact"},

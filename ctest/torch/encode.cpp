@@ -1,4 +1,5 @@
-// Reads a case with a model, an arithmetic and tokens, and prints the logits as doubles.
+// Reads a case with a model, an arithmetic and tokens, and prints the logits as fractions. An
+// irrational one is cut to 256 bits.
 
 #include <iostream>
 
@@ -17,7 +18,7 @@ int main() {
          encode(detail::load<Transformer>(in["model"]), in["tokens"].naturals(),
                 detail::load<NumberSystem>(in["arithmetic"]))) {
       Json& row = rows.emplace_back(Json::array());
-      for (const Real& logit : trace.logits) row.push_back(logit.to_double());
+      for (const Real& logit : trace.logits) row.push_back(logit.bounds(256).low.to_string());
     }
     std::cout << rows << '\n' << std::flush;
   }

@@ -11,7 +11,7 @@ from pathlib import Path
 import torch
 from torch.overrides import TorchFunctionMode
 
-from saved_model import SavedModel
+from saved_model import SavedModel, number
 
 ENCODE = Path(__file__).resolve().parents[2] / "build/ctest/encode"
 WIDTH, HEAD, UNITS, SYMBOLS = 16, 8, 32, 16
@@ -77,7 +77,8 @@ def runs(name, title):
     models = [random_model(getattr(torch, name), len(word), **ARCHITECTURES[title]) for word in words]
     cases = [json.dumps({"model": model, "tokens": word, "arithmetic": name}) for model, word in zip(models, words)]
     lines = subprocess.check_output(ENCODE, input="\n".join(cases), text=True).splitlines()
-    return [(SavedModel(model, getattr(torch, name)), word, torch.tensor(json.loads(line), dtype=torch.float64))
+    return [(SavedModel(model, getattr(torch, name)), word,
+             torch.tensor([list(map(number, row)) for row in json.loads(line)], dtype=torch.float64))
             for model, word, line in zip(models, words, lines, strict=True)]
 
 

@@ -28,6 +28,37 @@ TEST(Prove, TakesWideGatesAndLargeAlphabets) {
     EXPECT_EQ(prove(compile_cot(graph), graph).verdict, Proof::proved) << graph;
 }
 
+TEST_F(Solving, FindsAWrongInputBesideOneThatIsNeverRead) {
+  const auto with_a_spare_input = [](std::size_t first) {
+    Graph graph = one_gate(Family::logical_and, 65, first);
+    graph.gates.front().arguments.pop_back();
+    return graph;
+  };
+  EXPECT_EQ(prove(compile_cot(with_a_spare_input(2)), with_a_spare_input(1)).verdict,
+            Proof::refuted);
+}
+
+TEST(Prove, PassesOverAHeadThatDoesNothing) {
+  const Graph graph = one_gate(Family::logical_and, 2);
+  CotProgram program = compile_cot(graph);
+  program.model.layers[0].heads.insert(program.model.layers[0].heads.begin(), Head());
+  EXPECT_EQ(prove(program, graph).verdict, Proof::proved);
+}
+
+TEST(Prove, RefusesWeightsThatDoNotFitTheGraph) {
+  const Graph graph = one_gate(Family::logical_and, 3);
+  const auto is_refused = [&](const std::function<void(CotProgram&)>& change, const char* cause) {
+    CotProgram program = compile_cot(graph);
+    change(program);
+    return refuses([&] { require_fit(program, graph); }, cause);
+  };
+  EXPECT_TRUE(is_refused([](CotProgram& program) { program.outputs = 0; },
+                         "0 outputs, but the graph has 1"));
+  EXPECT_TRUE(is_refused([](CotProgram& program) { program.steps += 2; }, "position"));
+  EXPECT_TRUE(is_refused(
+      [](CotProgram& program) { program.model.layers[0].heads[0].key = Matrix(1, 1); }, "K"));
+}
+
 TEST(Prove, SaysWhyItCannotTell) {
   const Graph graph = one_gate(Family::logical_and, 2);
   CotProgram program = compile_cot(graph);

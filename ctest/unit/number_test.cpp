@@ -166,5 +166,13 @@ RC_GTEST_PROP(ExpBounds, EncloseExpTightly, ()) {
   RC_ASSERT(bounds.high - bounds.low <= bounds.low * Rational::power_of_two(1 - bits));
 }
 
+TEST(Numbers, TheLeastInlineIntegerHasOneForm) {
+  EXPECT_EQ(Rational::parse("-9223372036854775807"), Rational(-INT64_MAX));
+}
+
+TEST(Numbers, ANameEndsWhereItsViewDoes) {
+  EXPECT_EQ(NumberSystem::named(std::string_view("F_35").substr(0, 3)).precision(), 3);
+}
+
 }  // namespace
 }  // namespace lemmacheck::test

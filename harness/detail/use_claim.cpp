@@ -80,7 +80,7 @@ void require_proved(const RegisteredClaim& claim, const Values& covering) {
   proposed_case.reset();
   if (outcome.discarded_by) cannot_use("{} leaves out the case that is used", claim.spec.id);
   if (outcome.failure)
-    cannot_use("it uses {}, which is not proved: {}", claim.spec.id, outcome.failure->message);
+    cannot_use("it uses {}, whose proof fails: {}", claim.spec.id, outcome.failure->message);
   proved.insert(name);
 }
 
@@ -96,7 +96,8 @@ void use_claim(const std::string& id, const Values& arguments) {
   const Solver solver = running_proofs.back().solver;
   Theory& theory = solver.theory();
   if (theory.is_concrete() || theory.borrowed) return;
-  if (NoHypotheses::depth > 0) cannot_use("a hint, a word or the term of a sum cannot use a claim");
+  if (NoHypotheses::depth + Tracing::depth > 0)
+    cannot_use("a hint, a word, a map or the term of a sum cannot use a claim");
   if (std::ranges::count(running_proofs, id, &RunningProof::id) > 0)
     cannot_use("{} is used in its own proof, through {}", id, running_proofs.back().id);
 

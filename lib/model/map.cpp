@@ -29,6 +29,7 @@ const Formulas& Tracer::formulas(std::size_t inputs) const {
     const char* scalar = k + 1 == scalars ? "n" : "i";
     arguments.push_back(new_argument(scalars == 0 ? fmt::format("x[{}]", k) : scalar));
   }
+  const Tracing while_it_runs;
   RealVector results = function(arguments);
   return traced[inputs] = {std::move(arguments), std::move(results)};
 }

@@ -20,7 +20,7 @@ Formula Formula::joined(detail::Step step, const Formula& other) const {
 
 bool Formula::refuse_to_guess() {
   ++detail::guesses_refused;
-  throw std::invalid_argument(
+  throw detail::NeedsNumber(
       "C++ cannot branch on an unknown, since a statement about it is neither true nor false yet. "
       "Use choose(condition, then, otherwise); before && or ||, put the statement first");
 }

@@ -201,6 +201,9 @@ Trace encode_at(const Transformer& model, const AnyWord& tokens, const Real& i,
   auto* theory = dynamic_cast<detail::Theory*>(detail::scope_of(tokens.length(), i).get());
   if (theory == nullptr || !theory->length)
     detail::refuse("a length or a position is unknown only in a claim with_word or with_length");
+  // What a head gives would be one unknown for all the positions that the function is called at.
+  if (detail::Tracing::depth > 0)
+    detail::refuse("a pass of an unknown length cannot run inside a map or the term of a sum");
   if (model.positional.positions() > 0)
     detail::refuse(
         "a positional table ends, so it serves no proof for every length: use positions");

@@ -39,6 +39,14 @@ def claims(_: argparse.Namespace) -> bool:
     return all(cost.seconds <= 20 for cost in costs)
 
 
+def every_length(_: argparse.Namespace) -> bool:
+    patterns = ["classic.*", "cot.every_graph", "selector.every_width", "reach.threshold_every_size"]
+    patterns += [f"{group}.every_length" for group in ("retrieval", "gather", "parity", "first")]
+    (cost,) = medians([[PROGRAM, "check", *patterns]], 3)
+    print(f"{cost.seconds:.1f} s")
+    return cost.seconds <= 15
+
+
 def induction(arguments: argparse.Namespace) -> bool:
     cases = 4000
     old, new = medians([[program, "check", "cot.induction_step", "--cases", str(cases)]
@@ -69,6 +77,7 @@ def main() -> int:
     command.add_argument("pairs", nargs="+", metavar="CIRCUIT INPUTS")
     command.set_defaults(run=proofs)
     commands.add_parser("claims", help="each short paper, and the proofs; it fails past 20 s").set_defaults(run=claims)
+    commands.add_parser("every-length", help="those proofs; it fails past 15 s").set_defaults(run=every_length)
     command = commands.add_parser("induction", help="cot.induction_step against another build's program")
     command.add_argument("baseline")
     command.set_defaults(run=induction)

@@ -4,6 +4,8 @@
 
 #include "lib/number/detail/flint_node.hpp"
 
+#include <cerrno>
+#include <csignal>
 #include <set>
 
 #include <sys/time.h>
@@ -185,6 +187,8 @@ bool KnownNode::is_shown(const std::function<bool(ca_struct*)>& property) {
   if (is_quick()) return property(expressed());
   const pid_t child = fork();
   if (child == 0) {
+    allow_interruption = [] {};  // the host's other threads are gone, so none of its code may run
+    std::signal(SIGVTALRM, SIG_DFL);
     setitimer(ITIMER_VIRTUAL, &patience, nullptr);
     try {
       _exit(property(expressed()) ? 0 : 1);
@@ -193,7 +197,9 @@ bool KnownNode::is_shown(const std::function<bool(ca_struct*)>& property) {
     }
   }
   int status = 1;
-  return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+  while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  allow_interruption();
+  return status == 0;
 }
 
 }  // namespace lemmacheck::detail

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 
+#include "lib/number/detail/interruption.hpp"
 #include "lib/number/detail/node.hpp"
 
 // It comes last, because of its macros.
@@ -45,6 +46,7 @@ struct KnownNode : RealNode {
         wait_for(node.y);
         wait_for(node.x);
         if (waiting.size() > count) continue;
+        allow_interruption();
         finish(node);
       }
       waiting.pop_back();

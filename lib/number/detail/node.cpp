@@ -130,10 +130,10 @@ Real new_argument(std::string name) { return new_unknown(std::move(name), nullpt
 
 void refuse_unknown(const Real& x) {
   ++guesses_refused;
-  refuse(
+  throw NeedsNumber(fmt::format(
       "C++ needs a number here, but {} depends on an unknown. Keep it a Real, and branch with "
       "choose(condition, then, otherwise)",
-      x.to_string());
+      x.to_string()));
 }
 
 }  // namespace lemmacheck::detail

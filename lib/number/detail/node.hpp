@@ -108,6 +108,17 @@ std::size_t index_of(const Real& unknown);
 /// An unknown that belongs to no scope, since it only marks where a map's argument goes.
 Real new_argument(std::string name);
 
+/// While one exists, a function is being called on such arguments, and what it makes must depend on
+/// nothing that stands for one call alone.
+struct Tracing {
+  Tracing() { ++depth; }
+  Tracing(const Tracing&) = delete;
+  ~Tracing() { --depth; }
+  static inline thread_local int depth = 0;
+  /// Counts the operations that may have no value at some argument, whether they are used or not.
+  static inline thread_local std::size_t partial_operations = 0;
+};
+
 /// What must be true for an operation on unknowns to have a value.
 struct Need {
   Formula condition = true;
@@ -123,7 +134,11 @@ Real compute(Step step, const Real& x, const Real& y = {}, const Real& z = {});
 /// catches such a refusal goes on in a way that no real case would, so a proof must have none.
 inline thread_local std::size_t guesses_refused = 0;
 
-/// Throws std::invalid_argument, since x has an unknown where a number is needed.
+class NeedsNumber : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+/// Throws NeedsNumber, since x has an unknown where a number is needed.
 [[noreturn]] void refuse_unknown(const Real& x);
 
 /// The result of an operation on numbers of the form q·√m, if it has that form too.

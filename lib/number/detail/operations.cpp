@@ -186,6 +186,7 @@ Real formula_node(Step step, const Real& x, const Real& y, const Real& z) {
                           (step == Step::rounded && is_plainly(y, 0));
   node->may_lack_value = node->has_argument && (is_partial || !can_be_dropped(x) ||
                                                 !can_be_dropped(y) || !can_be_dropped(z));
+  if (node->has_argument && is_partial) ++Tracing::partial_operations;
   node->is_whole = gives_a_whole_number(step, x, y, z);
   if (node->is_whole || step >= Step::largest) node->is_fraction = true;
   return RealNode::shared(std::move(node));
@@ -235,9 +236,11 @@ void require(const Need& need) {
     if (!need.condition) throw std::domain_error(need.lack);
     return;
   }
-  const std::shared_ptr<Scope> scope = scope_of(need.condition);
-  if (scope && !RealNode::of(need.condition)->has_argument)
+  if (has_argument(need.condition)) {
+    ++Tracing::partial_operations;
+  } else if (const std::shared_ptr<Scope> scope = scope_of(need.condition)) {
     scope->require(need.condition, need.lack);
+  }
 }
 
 Real apply(Step step, const Real& x, const Real& y, const Real& z) {

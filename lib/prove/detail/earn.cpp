@@ -16,7 +16,7 @@ Answer unsettled(std::string reason) { return {Answer::unknown, {}, std::move(re
 // Why a run that passed shows nothing, if that is so.
 std::optional<std::string> flaw_of(const Theory& theory) {
   if (guesses_refused > 0)
-    return "the body caught the exception that says that C++ cannot branch on an unknown";
+    return "the body caught the exception that says that code cannot branch on an unknown";
   if (obligations.asked != theory.questions)
     return "the body asks another Solver than its own, whose proof would not be checked";
   if (theory.unproved) {

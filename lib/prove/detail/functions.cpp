@@ -132,7 +132,9 @@ thread_local Theory* folding_theory = nullptr;
 
 Real traced(Theory& theory, const std::function<Real(const Real&)>& term) {
   const Real j = new_argument("j");
-  RealNode::of(j)->is_whole = true;
+  RealNode::of(j)->is_whole = RealNode::of(j)->is_fraction = true;
+  const Tracing while_it_runs;
+  const std::size_t partial_operations = Tracing::partial_operations;
   Theory* const outer = std::exchange(folding_theory, &theory);
   const std::shared_ptr<void> restore(nullptr, [=](void*) { folding_theory = outer; });
   const Real formula = term(j);
@@ -142,10 +144,10 @@ Real traced(Theory& theory, const std::function<Real(const Real&)>& term) {
         !is_same_formula(part, j))
       refuse("a sum inside another sum or a map may use the outer position only in its limit");
   }
-  if (!formula.is_known() && RealNode::of(formula)->may_lack_value)
+  if (Tracing::partial_operations > partial_operations)
     refuse(
-        "the term of a sum must have a value at every j, so it cannot take a root or a "
-        "logarithm of j, or divide it by an unknown");
+        "the term of a sum must have a value at every j, so it cannot take a root or a logarithm "
+        "of j, divide it by an unknown, or embed a token that depends on it");
   return Substitution({j}, {bound_position()})(formula);
 }
 
@@ -153,7 +155,7 @@ Real traced(Theory& theory, const std::function<Real(const Real&)>& term) {
 
 const Real& bound_position() {
   static const Real& j = *new Real(new_argument("j"));  // it must outlive every Solver
-  RealNode::of(j)->is_whole = true;
+  RealNode::of(j)->is_whole = RealNode::of(j)->is_fraction = true;
   return j;
 }
 
@@ -165,10 +167,13 @@ std::vector<Formula> facts_about(const std::vector<UnknownFunction>& functions,
 Real unknown_fold(Fold fold, const Real& limit, const std::function<Real(const Real&)>& term) {
   auto* theory = dynamic_cast<Theory*>(scope_of(limit).get());
   if (theory == nullptr) theory = folding_theory;
+  if (theory == nullptr && has_argument(limit))
+    refuse("a map or a position function cannot sum up to its own argument");
   if (theory == nullptr || !theory->length)
-    refuse("a sum has an unknown limit only in a claim with_word or with_length, and not in a map");
+    refuse("a sum has an unknown limit only in a claim with_word or with_length");
   const Real formula = traced(*theory, term);
   scope_of(theory->length.value(), formula);  // which refuses another solver's unknowns
+  if (fold == Fold::sum && !has_argument(formula)) return relu(limit) * formula;
 
   const auto is_it = [&](const UnknownFunction& f) {
     return !f.word && f.fold == fold && is_same_formula(f.term, formula);
@@ -176,7 +181,8 @@ Real unknown_fold(Fold fold, const Real& limit, const std::function<Real(const R
   if (std::ranges::none_of(theory->functions, is_it)) {
     const Real name = theory->auxiliary(
         fold == Fold::last || is_surely_whole(formula) ? Sort::whole : Sort::real);
-    RealNode::of(name)->is_fraction = RealNode::of(name)->is_whole;
+    RealNode::of(name)->is_fraction =
+        formula.fraction() != nullptr || RealNode::of(formula)->is_fraction;
     theory->functions.push_back({.name = name, .fold = fold, .term = formula});
   }
   return compute(Step::applied, std::ranges::find_if(theory->functions, is_it)->name, limit);

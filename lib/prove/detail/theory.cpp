@@ -50,6 +50,15 @@ Answer answer_to(const Formula& conclusion, Theory& theory, unsigned effort) {
   return theory.length ? Answer{Answer::proved} : proved_unless_vacuous(theory, effort);
 }
 
+// A step is proved together with the needs before it, one of which may be what failed.
+void blame_a_need(Theory& theory, unsigned effort) {
+  for (const Need& need : theory.needs) {
+    if (find_case(theory, !need.condition, effort).result != Search::found) continue;
+    theory.failed_step.what = fmt::format("something may have no value, since {}", need.lack);
+    return;
+  }
+}
+
 // Adds each fact whose subject the statements mention, or come to mention.
 void add_facts_that_matter(std::vector<Formula>& statements, const Theory& theory) {
   std::vector<bool> is_added(theory.facts.size());
@@ -94,9 +103,10 @@ Real Theory::next_in_role(Role role, Sort sort) {
   return value;
 }
 
-Real Theory::next_unknown() {
+Real Theory::next_unknown(Sort sort) {
+  if (Tracing::depth > 0) refuse("a map or the term of a sum cannot make unknowns");
   if (borrowed) refuse("{} makes unknowns in its body, so no other claim can use it", *borrowed);
-  return next_in_role(Role::element, Sort::element);
+  return next_in_role(Role::element, sort);
 }
 
 Real Theory::auxiliary(Sort sort) { return new_own_unknown(Role::auxiliary, sort); }
@@ -135,7 +145,7 @@ void Theory::assume(const Formula& hypothesis) {
   if (NoHypotheses::depth > 0)
     refuse("a hint, a word or the term of a sum cannot assume anything: use RC_PRE in the body");
   if (borrowed) {
-    require_step(hypothesis, {"a hypothesis of " + *borrowed + " may be false where it is used"});
+    show(hypothesis, {"a hypothesis of " + *borrowed + " may be false where it is used"});
     return;
   }
   if (is_concrete()) throw UnmetHypothesis();
@@ -154,6 +164,7 @@ Answer Theory::settle(const Formula& conclusion, unsigned effort, ProofStep abou
   if (answer.verdict != Answer::proved && !unproved) {
     unproved = answer;
     failed_step = std::move(about);
+    if (length) blame_a_need(*this, effort);
     failure = !(is_defined && conclusion);
   }
   return answer;
@@ -161,7 +172,8 @@ Answer Theory::settle(const Formula& conclusion, unsigned effort, ProofStep abou
 
 Answer Theory::prove(const Formula& conclusion, unsigned effort, ProofStep about) {
   require_own(*this, conclusion);
-  if (borrowed) {
+  // A word may be the caller's own, so what it asserts was never proved.
+  if (borrowed && NoHypotheses::depth == 0) {
     hypotheses.push_back(!is_defined || conclusion);
     few_values.clear();
     return {Answer::proved};
@@ -173,18 +185,13 @@ Answer Theory::prove(const Formula& conclusion, unsigned effort, ProofStep about
   return answer;
 }
 
-// The proof of a borrowed claim has shown its hints already.
+// A borrowed claim's hints are checked again, since its own proof may have had no use for them.
 void Theory::show(const Formula& conclusion, ProofStep about) {
   require_own(*this, conclusion);
-  if (!borrowed) require_step(conclusion, std::move(about));
-}
-
-void Theory::require_step(const Formula& conclusion, ProofStep about) {
   if (conclusion.is_known() && conclusion) return;
-  const std::string what = about.what;
   about.is_of_the_library = true;
   if (settle(conclusion, Solver::usual_effort, std::move(about)).verdict != Answer::proved)
-    throw StepFailed(what);
+    throw StepFailed(failed_step.what);
 }
 
 bool Theory::implies(const Formula& statement) {

@@ -82,7 +82,7 @@ struct Theory : Scope, std::enable_shared_from_this<Theory> {
   /// Whether nothing is unknown, so that there is nothing to solve.
   bool is_concrete() const { return bits.is_known() && unknowns.empty(); }
 
-  Real next_unknown();
+  Real next_unknown(Sort sort = Sort::element);
   /// The length is made once, and then returned again.
   Real the_length();
   Real next_position();
@@ -109,7 +109,6 @@ struct Theory : Scope, std::enable_shared_from_this<Theory> {
  private:
   Real new_own_unknown(Role role, Sort sort);
   Real next_in_role(Role role, Sort sort);
-  void require_step(const Formula& conclusion, ProofStep about);
   Answer settle(const Formula& conclusion, unsigned effort, ProofStep about);
 
   std::set<Real, ByFormula> positive_;

@@ -69,7 +69,7 @@ constexpr auto all_zeros = [](std::size_t /*j*/) -> std::size_t { return 0; };
 constexpr auto all_ones = [](std::size_t /*j*/) -> std::size_t { return 1; };
 constexpr auto in_turn = [](std::size_t j) { return j; };
 constexpr std::array<Filling, 7> all_fillings{
-    {{}, {}, {in_turn}, {all_zeros}, {all_ones}, {all_zeros, false}, {all_ones, false}}};
+    {{}, {}, {in_turn, false}, {all_zeros}, {all_ones}, {all_zeros, false}, {all_ones, false}}};
 
 class CaseMaker {
  public:
@@ -239,6 +239,7 @@ std::vector<Counterexample> word_cases(Theory& theory, std::size_t count) {
     add(maker.fitted(arithmetics[k], true, long_length, 2 * long_length, 4));
     has_a_long_one = cases.size() > before;
   }
+  if (!has_a_long_one) add(maker.fitted(arithmetics.back(), true, long_length, longest_run, 4));
   std::ranges::stable_sort(cases, {},
                            [&](const Counterexample& each) { return length_of(each, theory); });
   return cases;

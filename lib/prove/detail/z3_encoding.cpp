@@ -1,7 +1,11 @@
 #include "lib/prove/detail/z3_encoding.hpp"
 
+#include <atomic>
+#include <csignal>
+
 #include <fmt/format.h>
 
+#include "lib/number/detail/interruption.hpp"
 #include "lib/prove/detail/z3_formulas.hpp"
 
 namespace lemmacheck::detail {
@@ -10,8 +14,36 @@ namespace lemmacheck::detail {
 
 namespace {
 
+// Z3's own handler would keep Ctrl-C from the program. This one stops Z3, and then passes it on.
+class StopsOnCtrlC {
+ public:
+  explicit StopsOnCtrlC(z3::solver& solver) {
+    solver.set("ctrl_c", false);
+    solving = solver.ctx();
+    struct sigaction stop {};
+    stop.sa_handler = [](int /*signal*/) {
+      if (Z3_context context = solving.exchange(nullptr)) Z3_interrupt(context);
+    };
+    sigaction(SIGINT, nullptr, &usual_);
+    if (usual_.sa_handler != SIG_IGN) sigaction(SIGINT, &stop, nullptr);
+  }
+  StopsOnCtrlC(const StopsOnCtrlC&) = delete;
+  ~StopsOnCtrlC() {
+    sigaction(SIGINT, &usual_, nullptr);
+    if (solving.exchange(nullptr) == nullptr) std::raise(SIGINT);
+  }
+
+ private:
+  static inline std::atomic<Z3_context> solving;
+  struct sigaction usual_ {};
+};
+
 z3::check_result checked(z3::solver& solver, const Z3Formulas& formulas) {
-  const z3::check_result result = solver.check();
+  const z3::check_result result = [&] {
+    const StopsOnCtrlC while_it_solves(solver);
+    return solver.check();
+  }();
+  allow_interruption();
   if (result == z3::unsat && settled_questions != nullptr) {
     const char* degree = formulas.has_products() ? "N" : "L";
     settled_questions->push_back(fmt::format("(set-logic QF_{}{}RA)\n{}", degree,

@@ -1,0 +1,92 @@
+// What a solver knows of its unknowns and of loosely known functions, and which plain cases it
+// runs.
+
+#include "lib/prove/detail/theory.hpp"
+
+#include "ctest/unit/errors.hpp"
+#include "ctest/unit/solving.hpp"
+#include "lib/prove/detail/earn.hpp"
+
+namespace lemmacheck::test {
+namespace {
+
+using Theory = Solving;
+
+// A split into cases would compute the function, and so hide the facts about it.
+bool is_proved(const std::function<Formula(const Real&, const Real&)>& statement) {
+  const Solver solver(NumberSystem::real());
+  solver.theory().splits_into_cases = false;
+  const RealVector v = solver.unknowns(2);
+  return solver.prove(statement(v[0], v[1])).verdict == Answer::proved;
+}
+
+TEST_F(Theory, AllowsTheTrueValueOfEachFunction) {
+  const Real pi = Real::pi();
+  const std::vector<std::function<Real(const Real&)>> functions{
+      [](const Real& x) { return exp(x); }, [](const Real& x) { return log(x + 4); },
+      [](const Real& x) { return sin(x); }, [](const Real& x) { return cos(x); },
+      [](const Real& x) { return erf(x); }};
+  for (const auto& f : functions) {
+    for (const Real& at : RealVector{0, 1, -1, -3, pi, pi / 2, -pi / 2})
+      EXPECT_FALSE(is_proved([&](const Real& x, const Real&) { return x != at || f(x) != f(at); }))
+          << f(at);
+  }
+  EXPECT_FALSE(is_proved([](const Real& x, const Real&) { return sin(x) > -1; }));
+  EXPECT_FALSE(is_proved([](const Real& x, const Real&) { return sin(x) < 1; }));
+}
+
+TEST_F(Theory, KnowsThatTheExponentialRises) {
+  EXPECT_TRUE(is_proved([](const Real& x, const Real&) { return exp(x) > 0 && exp(x) >= 1 + x; }));
+  EXPECT_TRUE(
+      is_proved([](const Real& x, const Real& y) { return (x == y) == (exp(x) == exp(y)); }));
+}
+
+TEST_F(Theory, KnowsWhatIsAFraction) {
+  const NumberSystem fractions = NumberSystem::exact();
+  EXPECT_FALSE(is_proved([&](const Real& x, const Real&) { return fractions.nearest(x) == x; }));
+  EXPECT_TRUE(
+      is_proved([&](const Real& x, const Real&) { return fractions.nearest(floor(x)) <= x; }));
+  const VectorMap held = [&](const RealVector& x) { return RealVector{fractions.nearest(x[0])}; };
+  EXPECT_EQ(held({sin(Real::pi() / 6)}), RealVector{Real(1, 2)});
+}
+
+TEST_F(Theory, RoundsAConstantUnlessEveryPrecisionHoldsIt) {
+  const Solver solver = Solver::every_precision(1);
+  EXPECT_EQ(solver.nearest({1, 2}).to_rational(), Rational(1, 2));
+  EXPECT_TRUE(is(Answer::refuted, solver.prove(solver.nearest({1, 3}) == Real(1, 3))));
+}
+
+TEST_F(Theory, NamesUnknownsInOrderAndSeesThatProductsCommute) {
+  const Solver solver;
+  const RealVector v = solver.unknowns(2);
+  EXPECT_EQ(to_string(v), "(u1, u2)");
+  EXPECT_TRUE((v[0] * v[1] - v[1] * v[0]).is_known());
+  EXPECT_FALSE(v == RealVector{v[0]});
+}
+
+TEST_F(Theory, TakesABorrowedConclusionAsKnown) {
+  const Solver solver;
+  const Real x = solver.unknowns(1).front();
+  solver.theory().borrowed = "a lemma";
+  EXPECT_TRUE(is(Answer::proved, solver.prove(x > 5)));
+  solver.theory().borrowed.reset();
+  EXPECT_TRUE(is(Answer::proved, solver.prove(x > 4)));
+}
+
+TEST_F(Theory, PlainCasesReachTheLargestPrecisionAndALateUnknown) {
+  std::set<Rational> precisions;
+  std::set<Rational> late_values;
+  const Answer answer = detail::earn(Solver::every_precision(2), [&](const Solver& solver) {
+    expect_at_most({"first"}, solver.unknowns(1).front(), solver.largest());
+    const Real late = solver.unknowns(1).front();
+    if (late.is_known()) precisions.emplace(solver.precision());
+    if (late.is_known()) late_values.emplace(late);
+    return detail::Run{};
+  });
+  EXPECT_TRUE(is(Answer::proved, answer));
+  EXPECT_EQ(precisions, (std::set<Rational>{2, 3, 8, 32, 256}));
+  EXPECT_TRUE(late_values.contains(-1));
+}
+
+}  // namespace
+}  // namespace lemmacheck::test

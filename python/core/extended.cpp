@@ -1,0 +1,125 @@
+#include "python/core/extended.hpp"
+
+#include <cmath>
+
+#include "lib/number/detail/interruption.hpp"
+#include "lib/number/detail/node.hpp"
+
+namespace lemmacheck::python {
+namespace {
+
+bool are_plainly_finite(const Extended& x, const Extended& y) {
+  return x.is_plainly_finite() && y.is_plainly_finite();
+}
+
+Extended unless_infinite(const Real& finite, const Real& infinity) {
+  return {choose(infinity == 0, finite, 0), infinity};
+}
+
+Real sign_of(const Extended& x) { return x.infinity + (x.finite > 0) - (x.finite < 0); }
+
+Real whole_power(Real base, std::int64_t exponent) {
+  Real result = 1;
+  for (std::int64_t rest = std::abs(exponent); rest > 0; rest /= 2) {
+    detail::allow_interruption();
+    if (rest % 2 == 1) result *= base;
+    if (rest > 1) base *= base;
+  }
+  return exponent < 0 ? 1 / result : result;
+}
+
+}  // namespace
+
+Extended from_double(double x) {
+  if (std::isnan(x)) throw std::domain_error("NaN is no number");
+  return std::isinf(x) ? Extended{0, x < 0 ? -1 : 1} : Extended{detail::exactly(x)};
+}
+
+double to_double(const Extended& x) {
+  return x.infinity != 0 ? x.infinity.sign() * HUGE_VAL : x.finite.to_double();
+}
+
+Real known_finite(const Extended& x) {
+  if (!x.is_known()) detail::refuse_unknown(x.finite + x.infinity);
+  return finite_part(x);
+}
+
+std::string to_string(const Extended& x) {
+  if (x.is_plainly_finite()) return x.finite.to_string();
+  if (!x.infinity.is_known()) return x.finite.to_string() + " or an infinity";
+  return x.infinity < 0 ? "-inf" : "inf";
+}
+
+const Real& finite_part(const Extended& x) {
+  if (!x.is_plainly_finite())
+    detail::require({x.infinity == 0, "an infinity stands where only a finite number can"});
+  return x.finite;
+}
+
+Extended sum(const Extended& x, const Extended& y) {
+  if (are_plainly_finite(x, y)) return {x.finite + y.finite};
+  detail::require({x.infinity == 0 || x.infinity != -y.infinity, "∞ − ∞ has no value"});
+  return unless_infinite(x.finite + y.finite, choose(x.infinity != 0, x.infinity, y.infinity));
+}
+
+Extended difference(const Extended& x, const Extended& y) {
+  if (are_plainly_finite(x, y)) return {x.finite - y.finite};
+  return sum(x, {-y.finite, -y.infinity});
+}
+
+Extended product(const Extended& x, const Extended& y) {
+  if (are_plainly_finite(x, y)) return {x.finite * y.finite};
+  const Formula are_finite = x.infinity == 0 && y.infinity == 0;
+  const Real sign = sign_of(x) * sign_of(y);
+  detail::require({are_finite || sign != 0, "0·∞ has no value"});
+  return {x.finite * y.finite, choose(are_finite, 0, sign)};
+}
+
+Extended quotient(const Extended& x, const Extended& y) {
+  if (are_plainly_finite(x, y)) return {x.finite / y.finite};
+  const Formula is_by_infinity = y.infinity != 0;
+  return product(x, {choose(is_by_infinity, 0, 1 / choose(is_by_infinity, 1, y.finite))});
+}
+
+// A root of a small power of two is taken as such, so that 4^(1/2) is the fraction 2.
+Extended power(const Extended& x, const Extended& y) {
+  constexpr int most_square_roots = 4;
+  Real base = finite_part(x);
+  const Real& exponent = finite_part(y);
+  const Rational* fraction = exponent.fraction();
+  for (int roots = 0; fraction != nullptr && roots <= most_square_roots; ++roots) {
+    const std::optional<std::int64_t> whole =
+        (*fraction * Rational::power_of_two(roots)).to_integer();
+    if (!whole) continue;
+    for (int k = 0; k < roots; ++k) base = sqrt(base);
+    return {whole_power(base, *whole)};
+  }
+  if (detail::is_plainly(base, 0) && exponent.is_known() && exponent > 0) return {0};
+  return {exp(exponent * log(base))};
+}
+
+Extended exponential(const Extended& x) {
+  return {choose(x.infinity == 0, exp(x.finite), 0), relu(x.infinity)};
+}
+
+Extended logarithm(const Extended& x) {
+  const Formula is_zero = finite_part(x) == 0;
+  return {log(choose(is_zero, 1, x.finite)), -Real(is_zero)};
+}
+
+Formula is_at_most(const Extended& x, const Extended& y) {
+  if (are_plainly_finite(x, y)) return x.finite <= y.finite;
+  return x.infinity < y.infinity || (x.infinity == y.infinity && x.finite <= y.finite);
+}
+
+Formula is_equal(const Extended& x, const Extended& y) {
+  return x.infinity == y.infinity && x.finite == y.finite;
+}
+
+Extended chosen(const Formula& condition, const Extended& then, const Extended& otherwise) {
+  if (condition.is_known()) return condition ? then : otherwise;
+  return {choose(condition, then.finite, otherwise.finite),
+          choose(condition, then.infinity, otherwise.infinity)};
+}
+
+}  // namespace lemmacheck::python

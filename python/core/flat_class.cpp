@@ -1,0 +1,141 @@
+// The elements of a tensor, and the operations of an arithmetic on them.
+
+#include <algorithm>
+
+#include "lib/number/detail/interruption.hpp"
+#include "lib/number/detail/node.hpp"
+#include "python/core/bindings.hpp"
+#include "python/core/rows.hpp"
+
+namespace lemmacheck::python {
+namespace {
+
+template <class T>
+using Dense = py::array_t<T, py::array::c_style | py::array::forcecast>;
+
+template <class T>
+std::span<const T> items_of(const Dense<T>& array) {
+  return {array.data(), static_cast<std::size_t>(array.size())};
+}
+
+// The function of each element, and of those at the same index in the others.
+template <class... Others>
+Flat each(const auto& function, const Flat& x, const Others&... others) {
+  Flat result;
+  result.reserve(x.size());
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    detail::allow_interruption();
+    result.push_back(function(x[i], others.at(i)...));
+  }
+  return result;
+}
+
+Formula is_set(const Extended& x) { return !is_equal(x, {0}); }
+
+void define_storage(py::class_<Flat>& flat) {
+  flat.def(py::init([](const py::list& objects) {
+    Flat x;
+    for (const py::handle object : objects) x.push_back(number_of(object));
+    return x;
+  }));
+  flat.def_static("of_doubles", [](const Dense<double>& doubles) {
+    Flat x;
+    std::ranges::transform(items_of(doubles), std::back_inserter(x), from_double);
+    return x;
+  });
+  flat.def_static("joined", [](const std::vector<const Flat*>& parts) {
+    Flat all;
+    for (const Flat* part : parts) all.insert(all.end(), part->begin(), part->end());
+    return all;
+  });
+  flat.def("__len__", [](const Flat& x) { return x.size(); });
+  flat.def("take", [](const Flat& x, const Dense<std::size_t>& indices) {
+    Flat taken;
+    taken.reserve(items_of(indices).size());
+    for (const std::size_t i : items_of(indices)) taken.push_back(x.at(i));
+    return taken;
+  });
+  flat.def("put", [](Flat& x, const Dense<std::size_t>& indices, const Flat& values) {
+    for (std::size_t k = 0; const std::size_t i : items_of(indices)) x.at(i) = values.at(k++);
+  });
+  flat.def("is_known", [](const Flat& x) { return std::ranges::all_of(x, &Extended::is_known); });
+  flat.def("is_finite",
+           [](const Flat& x) { return std::ranges::all_of(x, &Extended::is_plainly_finite); });
+  flat.def("reals", [](const Flat& x) { return std::vector<Extended>(x); });
+  flat.def("doubles", [](const Flat& x) {
+    Dense<double> doubles(std::ssize(x));
+    std::ranges::transform(x, doubles.mutable_data(), to_double);
+    return doubles;
+  });
+}
+
+void define_functions(py::class_<Flat>& flat) {
+  using Number = const Extended&;
+  for (const Unary& unary : unary_functions())
+    flat.def(unary.name, [function = unary.function](const Flat& x) { return each(function, x); });
+  const std::vector<std::pair<const char*, Extended (*)(Number, Number)>> binary{
+      {"add", sum},
+      {"subtract", difference},
+      {"multiply", product},
+      {"divide", quotient},
+      {"power", power},
+      {"at_most", [](Number x, Number y) { return Extended{is_at_most(x, y)}; }},
+      {"equal", [](Number x, Number y) { return Extended{is_equal(x, y)}; }},
+      {"both", [](Number x, Number y) { return Extended{is_set(x) && is_set(y)}; }}};
+  for (const auto& entry : binary)
+    flat.def(entry.first, [function = entry.second](const Flat& x, const Flat& y) {
+      return each(function, x, y);
+    });
+  flat.def("negation",
+           [](const Flat& x) { return each([](Number p) { return Extended{!is_set(p)}; }, x); });
+  flat.def("choose", [](const Flat& conditions, const Flat& then, const Flat& otherwise) {
+    return each([](Number p, Number x, Number y) { return chosen(is_set(p), x, y); }, conditions,
+                then, otherwise);
+  });
+  flat.def("largest", largest_of_rows);
+  flat.def("require_indices", [](const Flat& x, std::size_t size) {
+    detail::require({are_within(finite_parts(x), 0, Real(size) - 1), "an index is out of range"});
+  });
+  flat.def("require_integers", [](const Flat& x, std::int64_t least, std::int64_t most) {
+    detail::require({are_within(finite_parts(x), least, most), "an integer overflows its dtype"});
+  });
+}
+
+}  // namespace
+
+void bind_flat(py::module_& module) {
+  py::class_<Flat> flat(module, "Flat");
+  define_storage(flat);
+  define_functions(flat);
+}
+
+void bind_arithmetic(py::module_& module) {
+  using Numbers = const NumberSystem&;
+  py::class_<NumberSystem>(module, "Arithmetic")
+      .def(py::init(&NumberSystem::named))
+      .def_property_readonly("name", &NumberSystem::name)
+      .def_property_readonly("is_fixed", &NumberSystem::is_fixed)
+      .def_property_readonly("is_float", &NumberSystem::is_float)
+      .def_property_readonly("is_real", &NumberSystem::is_real)
+      .def("largest",
+           [](Numbers numbers) {
+             return Extended{numbers.is_float() ? numbers.float_format().largest()
+                                                : numbers.largest()};
+           })
+      .def("round", rounded_each)
+      .def("softmax", softmax_rows)
+      .def("gelu", gelu_of_each)
+      .def("affine",
+           [](Numbers numbers, const Flat& x, const Flat& w, const Flat& bias,
+              std::array<std::size_t, 4> shape) {
+             return affine_rows(numbers, x, w, bias, {shape[0], shape[1], shape[2], shape[3]});
+           })
+      .def("normalised", [](Numbers numbers, const Flat& x, std::size_t size, bool centres,
+                            double epsilon, const Flat& gain, const Flat& bias) {
+        const Norm norm{centres ? Norm::layer : Norm::rms, from_double(epsilon).finite,
+                        finite_parts(gain), finite_parts(bias)};
+        return normalised_rows(numbers, x, size, norm);
+      });
+}
+
+}  // namespace lemmacheck::python

@@ -1,0 +1,41 @@
+#include "lib/number/detail/interruption.hpp"
+#include "lib/number/detail/node.hpp"
+#include "lib/prove/solver.hpp"
+#include "python/core/bindings.hpp"
+
+PYBIND11_MODULE(_core, module) {
+  using namespace lemmacheck;
+  using namespace lemmacheck::python;
+
+  py::register_local_exception<Undecided>(module, "Undecided", PyExc_ArithmeticError).doc() =
+      "A question about reals got no answer. That is evidence of nothing.";
+  py::register_local_exception<std::domain_error>(module, "Undefined", PyExc_ArithmeticError)
+      .doc() =
+      "Something has no value in the arithmetic, such as 0/0, an overflow, or √2 among the "
+      "fractions.";
+  static const py::handle needs_number =
+      py::exception<detail::NeedsNumber>(module, "NeedsNumber", PyExc_ValueError).release();
+  needs_number.doc() = "Python needs a number or a truth, but this one depends on an unknown.";
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const detail::NeedsNumber&) {
+      py::set_error(needs_number,
+                    "Python can neither branch on an unknown nor take its value: use torch.where "
+                    "or lemmacheck.choose");
+    }
+  });
+  // A body's own `except Exception` must not catch it.
+  py::register_local_exception<detail::UnmetHypothesis>(module, "UnmetHypothesis",
+                                                        PyExc_BaseException);
+
+  detail::allow_interruption = [] {
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+  };
+
+  bind_real(module);
+  bind_flat(module);
+  bind_arithmetic(module);
+  bind_solver(module);
+}

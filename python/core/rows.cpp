@@ -1,0 +1,177 @@
+#include "python/core/rows.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "lib/model/detail/attention.hpp"
+#include "lib/model/detail/sublayers.hpp"
+#include "lib/number/detail/interruption.hpp"
+
+namespace lemmacheck::python {
+namespace {
+
+using Row = std::span<const Extended>;
+
+Row row_of(const Flat& x, std::size_t index, std::size_t size) {
+  detail::allow_interruption();
+  if ((index + 1) * size > x.size()) throw std::out_of_range("the tensor has no such row");
+  return Row(x).subspan(index * size, size);
+}
+
+RealVector finite_parts_of(Row row) {
+  RealVector parts;
+  parts.reserve(row.size());
+  for (const Extended& x : row) parts.push_back(finite_part(x));
+  return parts;
+}
+
+void append(Flat& all, const RealVector& row) {
+  for (const Real& x : row) all.push_back({x});
+}
+
+bool has_known_mask(Row row) {
+  return std::ranges::all_of(row, [](const Extended& x) { return x.infinity.is_known(); });
+}
+
+RealVector softmax_of(detail::TensorOperations& a, const RealVector& scores) {
+  std::optional<RealVector> weights = a.weights(Rule::softmax, scores);
+  if (!weights) throw std::domain_error("a softmax is 0/0: every exponential rounds to 0");
+  return *std::move(weights);
+}
+
+RealVector softmax_of_visible(detail::TensorOperations& a, Row row) {
+  RealVector visible;
+  for (const Extended& x : row) {
+    if (x.infinity == 0) visible.push_back(x.finite);
+  }
+  const RealVector shares = softmax_of(a, visible);
+  RealVector weights;
+  for (auto share = shares.begin(); const Extended& x : row)
+    weights.push_back(x.infinity == 0 ? *share++ : 0);
+  return weights;
+}
+
+// In F_s a score of −B has no weight. Elsewhere any visible score may be subtracted from all.
+RealVector softmax_under_unknown_mask(detail::TensorOperations& a, Row row,
+                                      const Formula& sees_any) {
+  const NumberSystem& numbers = a.numbers();
+  RealVector terms;
+  if (numbers.is_fixed()) {
+    for (const Extended& x : row)
+      terms.push_back(choose(x.infinity == 0 || !sees_any, x.finite, -numbers.largest()));
+    return choose(sees_any, softmax_of(a, terms), RealVector(row.size()));
+  }
+  Real shift;
+  for (const Extended& x : row) shift = choose(x.infinity == 0, x.finite, shift);
+  for (const Extended& x : row)
+    terms.push_back(choose(x.infinity == 0,
+                           numbers.nearest(exp(choose(x.infinity == 0, x.finite - shift, 0))), 0));
+  const Real total = choose(sees_any, detail::Rounding{numbers}.sum(terms), 1);
+  for (Real& term : terms) term = term / total;
+  return terms;
+}
+
+std::pair<Extended, Real> largest_of(Row row) {
+  // The library's search does not compare two numbers that both lose, whose tie may be undecided.
+  if (std::ranges::all_of(row, &Extended::is_known)) {
+    const Real& kind = std::ranges::max_element(row, {}, &Extended::infinity)->infinity;
+    RealVector candidates;
+    std::vector<std::size_t> indices;
+    for (std::size_t j = 0; j < row.size(); ++j) {
+      if (row[j].infinity != kind) continue;
+      candidates.push_back(row[j].finite);
+      indices.push_back(j);
+    }
+    const std::size_t best =
+        indices[static_cast<std::size_t>(*Rational(detail::argmax(candidates)).to_integer())];
+    return {row[best], best};
+  }
+  std::pair<Extended, Real> best{row.front(), 0};
+  for (std::size_t j = 1; j < row.size(); ++j) {
+    const Formula stays = is_at_most(row[j], best.first);
+    best = {chosen(stays, best.first, row[j]), choose(stays, best.second, j)};
+  }
+  return best;
+}
+
+}  // namespace
+
+RealVector finite_parts(const Flat& x) { return finite_parts_of(x); }
+
+Flat rounded_each(const NumberSystem& numbers, const Flat& x) {
+  const NumberSystem doubles = NumberSystem::float64();
+  Flat result = x;
+  for (Extended& each : result) {
+    if (detail::is_plainly(each.finite, 0)) continue;
+    detail::allow_interruption();
+    each.finite = numbers.nearest(numbers.is_float() ? doubles.nearest(each.finite) : each.finite);
+  }
+  return result;
+}
+
+Flat affine_rows(const NumberSystem& numbers, const Flat& x, const Flat& w, const Flat& bias,
+                 const ProductShape& shape) {
+  const RealVector b = finite_parts(bias);
+  Flat result;
+  result.reserve(shape.batches * shape.rows * shape.outputs);
+  for (std::size_t batch = 0; batch < shape.batches; ++batch) {
+    Matrix matrix(shape.outputs, shape.size);
+    for (std::size_t i = 0; i < shape.outputs; ++i) {
+      const Row row = row_of(w, batch * shape.outputs + i, shape.size);
+      for (std::size_t j = 0; j < shape.size; ++j) matrix.add(i, j, finite_part(row[j]));
+    }
+    const auto a = detail::operations_in(numbers);
+    for (std::size_t i = 0; i < shape.rows; ++i) {
+      const RealVector input = finite_parts_of(row_of(x, batch * shape.rows + i, shape.size));
+      append(result, detail::affine(*a, shape.outputs, matrix, input, b));
+    }
+  }
+  return result;
+}
+
+Flat softmax_rows(const NumberSystem& numbers, const Flat& x, std::size_t size, bool may_hide_all) {
+  const auto a = detail::operations_in(numbers);
+  Flat result;
+  for (std::size_t i = 0; result.size() < x.size(); ++i) {
+    const Row row = row_of(x, i, size);
+    Formula sees_any = false;
+    for (const Extended& score : row) {
+      detail::require({score.infinity <= 0, "a softmax has a score of +∞"});
+      sees_any = sees_any || score.infinity == 0;
+    }
+    if (!may_hide_all) detail::require({sees_any, "a softmax is 0/0: every score is −∞"});
+    append(result, has_known_mask(row) ? softmax_of_visible(*a, row)
+                                       : softmax_under_unknown_mask(*a, row, sees_any));
+  }
+  return result;
+}
+
+Flat normalised_rows(const NumberSystem& numbers, const Flat& x, std::size_t size,
+                     const Norm& norm) {
+  const auto a = detail::operations_in(numbers);
+  Flat result;
+  for (std::size_t i = 0; result.size() < x.size(); ++i)
+    append(result, a->normalised(norm, {finite_parts_of(row_of(x, i, size))}));
+  return result;
+}
+
+Flat gelu_of_each(const NumberSystem& numbers, const Flat& x) {
+  const auto a = detail::operations_in(numbers);
+  Flat result;
+  for (std::size_t i = 0; i < x.size(); ++i)
+    append(result, a->activated(Activation::gelu, finite_parts_of(row_of(x, i, 1))));
+  return result;
+}
+
+std::pair<Flat, Flat> largest_of_rows(const Flat& x, std::size_t size) {
+  if (size == 0) throw std::domain_error("no number is the largest of none");
+  std::pair<Flat, Flat> result;
+  for (std::size_t i = 0; i * size < x.size(); ++i) {
+    const auto [value, index] = largest_of(row_of(x, i, size));
+    result.first.push_back(value);
+    result.second.push_back({index});
+  }
+  return result;
+}
+
+}  // namespace lemmacheck::python

@@ -1,0 +1,21 @@
+# Everything that the Python package needs, with PyTorch and Hypothesis, from conda-forge.
+name: lemmacheck-python
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - numpy
+  - pytorch=2.*=cpu*
+  - hypothesis
+  - pytest
+  - scikit-build-core
+  - pybind11
+  - cxx-compiler
+  - cmake
+  - ninja
+  - libboost-devel
+  - fmt
+  - libz3
+  - libflint
