@@ -30,7 +30,7 @@ class EveryLength : public Shell {
 
 TEST_F(EveryLength, RightHintsProveIt) {
   const Json all = claims("'right.*'");
-  EXPECT_EQ(all.size(), 20U);
+  EXPECT_EQ(all.size(), 21U);
   for (const Json& claim : all) EXPECT_EQ(claim.value("every_length", false), true) << claim;
 }
 

@@ -1,11 +1,10 @@
 // What a solver knows of its unknowns and of loosely known functions, and which plain cases it
 // runs.
 
-#include "lib/prove/detail/theory.hpp"
-
 #include "ctest/unit/errors.hpp"
 #include "ctest/unit/solving.hpp"
 #include "lib/prove/detail/earn.hpp"
+#include "lib/prove/detail/word_cases.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -80,12 +79,23 @@ TEST_F(Theory, PlainCasesReachTheLargestPrecisionAndALateUnknown) {
     expect_at_most({"first"}, solver.unknowns(1).front(), solver.largest());
     const Real late = solver.unknowns(1).front();
     if (late.is_known()) precisions.emplace(solver.precision());
-    if (late.is_known()) late_values.emplace(late);
+    if (late.is_known() && solver.precision() == 2) late_values.emplace(late);
     return detail::Run{};
   });
   EXPECT_TRUE(is(Answer::proved, answer));
   EXPECT_EQ(precisions, (std::set<Rational>{2, 3, 8, 32, 256}));
   EXPECT_TRUE(late_values.contains(-1));
+}
+
+TEST_F(Theory, PointersMoveWithThePositionsAsAWordShrinks) {
+  const Solver solver;
+  solver.theory().next_word({detail::WordKind::positions});
+  const auto ends_on_itself = [](const Counterexample& values) {
+    return values.words[0].size() >= 2 && values.words[0].back() == values.words[0].size();
+  };
+  const Counterexample least =
+      detail::shrunk({solver, {5}, {{1, 1, 2, 3, 5}}}, solver.theory(), ends_on_itself);
+  EXPECT_EQ(least.words[0], (RealVector{1, 2}));
 }
 
 }  // namespace

@@ -162,9 +162,9 @@ const Claim filter_proof{
 
 const Claim filter_of_listed_sizes{
     proposition_b4.repaired(
-        "reach.threshold_every_weight", "The same holds at one vertex for these m.",
-        {.domain = "any |I_c| ≤ m and any noise up to 1/(16m), for m = 1, 2, 9 and 100"}),
-    for_all("m", Word{1, 2, 9, 100})
+        "reach.threshold_every_weight", "The same holds at one vertex, for each m in turn.",
+        {.domain = "any |I_c| ≤ m and any noise up to 1/(16m), for m up to 100"}),
+    for_all("m", gen::every_natural(1, 100))
         .proved_in(Solver(NumberSystem::real()))
         .with_unknowns("(weight, noise, |I_c|)", 3),
     [](std::size_t edges, const NumberSystem& numbers, const RealVector& values) {

@@ -67,9 +67,18 @@ struct Filling {
 };
 constexpr auto all_zeros = [](std::size_t /*j*/) -> std::size_t { return 0; };
 constexpr auto all_ones = [](std::size_t /*j*/) -> std::size_t { return 1; };
-constexpr auto in_turn = [](std::size_t j) { return j; };
-constexpr std::array<Filling, 7> all_fillings{
-    {{}, {}, {in_turn, false}, {all_zeros}, {all_ones}, {all_zeros, false}, {all_ones, false}}};
+// Few pairs of positions get the same symbol from all three periods.
+template <std::size_t Period>
+constexpr auto in_turn = [](std::size_t j) { return j / Period; };
+constexpr std::array<Filling, 9> all_fillings{{{},
+                                               {},
+                                               {all_zeros},
+                                               {all_ones},
+                                               {all_zeros, false},
+                                               {all_ones, false},
+                                               {in_turn<1>, false},
+                                               {in_turn<2>, false},
+                                               {in_turn<3>, false}}};
 
 class CaseMaker {
  public:
