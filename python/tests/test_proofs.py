@@ -65,7 +65,9 @@ def written(x, i):
     y[torch.arange(3), i] = 9
     y[i == 1] = -1
     order[1:] = i[:2]
-    return y + order
+    is_kept = torch.ones(3, dtype=torch.bool)
+    is_kept[0] = False
+    return (y + order)[is_kept]
 
 
 @pytest.mark.parametrize("compute", [
@@ -135,6 +137,7 @@ def test_an_index_must_be_in_range():
 
 def test_tokens_may_be_larger_than_any_number_of_the_arithmetic():
     assert prove(lambda solver: solver.tokens(symbols=10) != 7, "F_2").counterexample[0] == 7
+    assert prove(lambda solver: torch.tensor([k := solver.tokens(symbols=10)]) == k, "F_2")
 
 
 def test_the_reason_names_the_line():

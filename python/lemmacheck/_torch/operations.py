@@ -6,12 +6,13 @@ dtypes and strides for our numbers. Its floats are then thrown away.
 
 import math
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Callable, Iterator
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
+from torch.utils._pytree import tree_leaves, tree_map_only
 
 from .._arithmetic import Unsupported, array_of
 from .._array import Array, as_array, fabs, stacked, where
@@ -203,33 +204,32 @@ def computed(operation: Any, args: Any, kwargs: dict[str, Any], numbers: Arithme
             value, array = _as_python_value(name, args, numbers)
             arrays.append(array.tagged(numbers if isinstance(value, float) else None))
             return value
-        outputs = operation(*_stand_ins(name, args), **kwargs)
+        outputs = operation(*tree_map_only(NumberTensor, partial(_stand_in, name), args), **kwargs)
         blanks = [blank.to_dense() for blank in tree_leaves(outputs)]
         results = read(outputs) if is_drawn(operation, args) else _results(operation, args, kwargs, numbers, blanks[0])
-        arrays += [_fitted(x, blank, numbers) for x, blank in zip(tree_leaves(results), blanks) if x is not None]
+        arrays += [fitted(x, blank, numbers) for x, blank in zip(tree_leaves(results), blanks) if x is not None]
     tensors = [filled(blank, array, numbers) for array, blank in zip(arrays, blanks)]
     tensors += [blank.fill_(np.nan) for blank in blanks[len(arrays):]]
     return tensors[0] if isinstance(outputs, Tensor) else tuple(tensors)
 
 
-def _fitted(array: Array, blank: Tensor, numbers: Arithmetic) -> Array:
+def fitted(array: Array, blank: Tensor, numbers: Arithmetic) -> Array:
     if not is_numeric(blank) and blank.dtype != torch.bool:
         array.dense().require_integers(torch.iinfo(blank.dtype).min, torch.iinfo(blank.dtype).max)
     array = array.rounded(numbers).tagged(numbers) if is_numeric(blank) else array.tagged(None)
     return array.reshape([*blank.shape, *[2] * blank.is_complex()])
 
 
-def _stand_ins(name: str, args: Any) -> Any:
-    """For the operations that PyTorch would refuse on the NaNs and zeros in our tensors' storage."""
-    if name == "multinomial":
-        return (torch.ones_like(args[0]), *args[1:])
-    if name in ("masked_fill", "fill", "index_fill", "div", "floor_divide", "remainder", "fmod"):
-        return tree_map(lambda x: torch.ones_like(x) if type(x) is not Tensor and isinstance(x, Tensor) else x, args)
-    return args
+def _stand_in(name: str, tensor: NumberTensor) -> Tensor:
+    """What PyTorch runs on in its place. A known mask or index decides the shape of the result."""
+    if not is_numeric(tensor) and read(tensor).is_known():
+        return torch.tensor(tensor.numpy()).to(tensor.dtype)
+    refuses_blanks = name in ("multinomial", "div", "floor_divide", "remainder", "fmod") or "fill" in name
+    return torch.ones_like(tensor) if refuses_blanks else tensor
 
 
 def copy_into(target: Tensor, source: Tensor, numbers: Arithmetic, observer: Observer | None) -> None:
     with natively(), observed("copy_", numbers, observer) as results:
         blank = torch.empty(source.shape[max(0, source.dim() - target.dim()):], dtype=target.dtype)
-        results.append(_fitted(converted(read_in(numbers, source), source, target), blank, numbers))
+        results.append(fitted(converted(read_in(numbers, source), source, target), blank, numbers))
     write(target, results[0], numbers)
