@@ -33,7 +33,7 @@ write_basic_package_version_file(lemmacheckConfigVersion.cmake COMPATIBILITY Any
 install(FILES ${PROJECT_BINARY_DIR}/lemmacheckConfigVersion.cmake cmake/lemmacheckConfig.cmake
               cmake/AddSuite.cmake cmake/suite_main.cpp.in cmake/discover_tests.cmake.in
         DESTINATION ${package_folder})
-install(FILES README.md LICENSE CITATION.cff DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md LICENSE CITATION.cff DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN build EXCLUDE)
 
 set(CPACK_GENERATOR TGZ DEB)

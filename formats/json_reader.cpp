@@ -33,7 +33,8 @@ void write(std::string& text, const Json& value, std::size_t indent) {
   const std::string line = is_flat ? "" : '\n' + std::string(indent + 2, ' ');
   text += value.is_array() ? '[' : '{';
   for (auto item = value.begin(); item != value.end(); ++item) {
-    text += (item == value.begin() ? "" : is_flat ? ", " : ",") + line;
+    if (item != value.begin()) text += is_flat ? ", " : ",";
+    text += line;
     if (value.is_object()) text += compact(item.key()) + ": ";
     write(text, *item, indent + 2);
   }

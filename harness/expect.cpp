@@ -33,7 +33,7 @@ Mismatch mismatch_of(const Where& where, std::optional<std::size_t> coordinate, 
   std::string wanted = expected.to_string();
   if (!is_exact) wanted += " ± " + tolerance.to_string();
   if (!is_exact || actual.to_string() == wanted)
-    context = fmt::format("\nthe difference is ≈{:.6g}", (actual - expected).to_double());
+    context += fmt::format("\nthe difference is ≈{:.6g}", (actual - expected).to_double());
   return {where, coordinate, wanted, actual.to_string(), context};
 }
 

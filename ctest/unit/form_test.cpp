@@ -84,5 +84,29 @@ TEST_F(Forms, ATracePrintsTheBlocksThatChange) {
   EXPECT_EQ(text.str(), "embedding: z = (0, 1), t = (0)\nlayer 1, feed-forward: t = (1/3)\n");
 }
 
+TEST(Forms, ANetworkWithAConstantTakesALaterBlock) {
+  Layout h;
+  const Block x = h.add("x", 1);
+  const FeedForward layer = network(h, {{x, 3 - relu(x)}});
+  const Block late = h.add("late", 1);
+  const Transformer model{.layout = h, .word_embedding = x + late, .layers = {{{}, layer}}};
+  for (const NumberSystem& numbers : {NumberSystem::exact(), NumberSystem::fixed(3)}) {
+    EXPECT_EQ(apply_layer(layer, {1, 1}, numbers), (RealVector{3, 1}));
+    EXPECT_EQ(encode(model, Word{0}, numbers)[0].hidden(), (RealVector{3, 1}));
+  }
+}
+
+TEST(Forms, ADecodersHeadGivesNoWeightToTheFuture) {
+  Layout h;
+  const Block x = h.add("x", 1);
+  const Transformer model{.layout = h,
+                          .word_embedding = x,
+                          .layers = {{.heads = {{.value = x, .output = x}}}},
+                          .output = x};
+  const NumberSystem numbers;
+  EXPECT_EQ(attention_weights(model, trace_sequence(model, {0, 0}, numbers), 1, 1, 1, numbers),
+            (RealVector{1, 0}));
+}
+
 }  // namespace
 }  // namespace lemmacheck::test

@@ -31,9 +31,9 @@ bool is_repaired_by(const FindingSpec& finding, std::string_view claim);
 /// The claims that show it, and then those of its repairs.
 std::vector<std::string> claims_of(const FindingSpec& finding);
 
+enum class Listed { all, some };
 /// Throws std::invalid_argument, naming the culprit, unless the papers, the findings and the claims
 /// fit together. A finding may name other claims only if these are `some` of a suite's.
-enum class Listed { all, some };
 void validate(const Catalogue& catalogue, const std::vector<Spec>& claims, Listed listed);
 
 /// The 30 of "Eq. 30".

@@ -82,7 +82,7 @@ Answer answer_on(Earlier values, const std::string& id, const Body& body,
     return ending_of(observe_chosen_case(body, moved_to(solver, fields, values)));
   };
   const Solver with_the_unknowns = renewed(solver_in(values));
-  moved_to(with_the_unknowns, fields, values);
+  moved_to(with_the_unknowns, fields, values);  // it makes them, and they say what words to try
   if (std::optional<Answer> early = try_a_few_words(with_the_unknowns, run_chosen_case))
     return *std::move(early);
 

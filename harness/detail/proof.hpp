@@ -52,7 +52,7 @@ struct RunningProof {
 };
 /// The last has been asked for by the one before it.
 extern thread_local std::vector<RunningProof> running_proofs;
-/// That plain case, from the last run that had one.
+/// The plain case that refuted the latest proof, if one did.
 extern thread_local std::optional<Values> proposed_case;
 
 /// The body of a claim that has no `proved_in`, but declares itself proved. It throws NotProved if

@@ -34,8 +34,13 @@ std::string unquoted(std::string_view tag) {
     unsigned char byte = 0;
     if (tag.starts_with("\\x") && tag.size() >= 4)
       std::from_chars(&tag[2], tag.data() + 4, byte, 16);
-    tag.remove_prefix(byte >= 0x80 ? 3 : tag.starts_with("\\\"") ? 1 : 0);
-    text += byte >= 0x80 ? static_cast<char>(byte) : tag.front();
+    if (byte >= 0x80) {
+      tag.remove_prefix(3);
+      text += static_cast<char>(byte);
+    } else {
+      if (tag.starts_with("\\\"")) tag.remove_prefix(1);
+      text += tag.front();
+    }
   }
   return text;
 }

@@ -112,8 +112,8 @@ struct Share {
       if (settings.smt_folder)
         write_obligations(*settings.smt_folder, claim.spec.id, ledger.number, obligations);
     }
-    if (settings.verbose_progress)
-      std::fputc(outcome.failure ? '!' : outcome.discarded_by ? 'x' : '.', stderr);
+    const char mark_if_it_ran = outcome.failure ? '!' : '.';
+    if (settings.verbose_progress) std::fputc(outcome.discarded_by ? 'x' : mark_if_it_ran, stderr);
     if (outcome.failure) fail();
     if (outcome.discarded_by) ledger.add_discard();
     return std::move(outcome.discarded_by);

@@ -133,10 +133,9 @@ std::vector<std::string> values_of(const RegisteredClaim& claim, const std::stri
       run_workers(1, {settings.timeout}, [&](const Worker& worker) {
         Json texts = Json::array();
         std::set<std::string> seen;
-        for (std::uint64_t number = 1; number <= (!swept.list       ? 5000U
-                                                  : swept.reads > 0 ? 100U
-                                                                    : 1U);
-             ++number) {
+        std::uint64_t draws = 5000;
+        if (swept.list) draws = swept.reads > 0 ? 100 : 1;
+        for (std::uint64_t number = 1; number <= draws; ++number) {
           worker.beat();
           const Values drawn = DrawnCase(start, settings.search, {number}).values();
           for (const std::any& value : swept.list ? swept.list(drawn) : Values{drawn.back()}) {

@@ -99,12 +99,16 @@ class Child {
     if (pipe(ends.data()) != 0) throw_system_error("cannot open a pipe to a worker");
     flush_output();
     pid_ = fork();
-    if (pid_ == 0) close(ends[0]);
-    if (pid_ == 0) be_worker({index, ends[1], vitals.beats}, vitals, work);
+    if (pid_ == 0) {
+      close(ends[0]);
+      be_worker({index, ends[1], vitals.beats}, vitals, work);
+    }
     close(ends[1]);
     pipe_ = ends[0];
-    if (pid_ < 0) close(pipe_);
-    if (pid_ < 0) throw_system_error("cannot start a worker");
+    if (pid_ < 0) {
+      close(pipe_);
+      throw_system_error("cannot start a worker");
+    }
   }
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
@@ -122,8 +126,11 @@ class Child {
     const ssize_t count = read(pipe_, buffer.data(), buffer.size());
     if (count < 0) return errno == EINTR;
     for (const char c : std::span(buffer.data(), static_cast<std::size_t>(count))) {
-      if (c == '\n') last_message = std::exchange(partial_, {});
-      if (c != '\n') partial_ += c;
+      if (c == '\n') {
+        last_message = std::exchange(partial_, {});
+      } else {
+        partial_ += c;
+      }
     }
     return count > 0;
   }

@@ -32,11 +32,11 @@ Head retrieval_head(const Layout& layout, const Retrieval& blocks, const Real& s
   detail::require_size("the wanted position", blocks.wanted.size, blocks.position.size);
   detail::require_size("the target block", blocks.target.size, blocks.source.size);
   const Form one = sum(blocks.unit);
-  const Real scale = 2 / detail::apply(detail::Step::least, s);  // 2^(s+1)
-  return {.query = interleaved(blocks.wanted, one),              // (39)
-          .key = scale * interleaved(blocks.position, -one),     // (40)
-          .value = layout.read(blocks.source),                   // (41)
-          .output = layout.write(blocks.target)};                // (43)
+  const Real scale = 2 / detail::apply(detail::Step::grid_step, s);  // 2^(s+1)
+  return {.query = interleaved(blocks.wanted, one),                  // (39)
+          .key = scale * interleaved(blocks.position, -one),         // (40)
+          .value = layout.read(blocks.source),                       // (41)
+          .output = layout.write(blocks.target)};                    // (43)
 }
 
 }  // namespace lemmacheck

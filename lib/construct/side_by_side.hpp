@@ -19,7 +19,7 @@ FeedForward place(const Layout& layout, const FeedForward& network, const Block&
                   const Block& to);
 
 namespace detail {
-/// Both in turn, with no copy of any weight.
+/// `place(side_by_side(networks))`, without copying a weight.
 FeedForward place_side_by_side(const Layout& layout, std::vector<FeedForward> networks,
                                const Block& from, const Block& to);
 }  // namespace detail

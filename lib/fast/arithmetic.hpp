@@ -9,29 +9,24 @@
 
 namespace lemmacheck::detail {
 
-/// What a feed-forward layer needs. `encode` brings an exact weight into the arithmetic.
+/// What the fast engine needs. `encode` brings an exact weight into the arithmetic. Attention is
+/// hardmax (2) unless it also has `exp`.
 template <class A>
-concept Arithmetic = requires(const A& a, const typename A::Value& x, const Rational& weight) {
-  { a.encode(weight) } -> std::same_as<typename A::Value>;
-  { a.add(x, x) } -> std::same_as<typename A::Value>;
-  { a.multiply(x, x) } -> std::same_as<typename A::Value>;
-  { a.relu(x) } -> std::same_as<typename A::Value>;
-};
-
-/// What a whole transformer needs. Attention is hardmax (2) unless the arithmetic also has `exp`.
-template <class A>
-concept OrderedArithmetic = Arithmetic<A> && std::totally_ordered<typename A::Value> &&
-                            requires(const A& a, const typename A::Value& x) {
-                              { a.divide(x, x) } -> std::same_as<typename A::Value>;
-                              { a.decode(x) } -> std::same_as<Rational>;
-                            };
+concept Arithmetic = std::totally_ordered<typename A::Value> &&
+                     requires(const A& a, const typename A::Value& x, const Rational& weight) {
+                       { a.encode(weight) } -> std::same_as<typename A::Value>;
+                       { a.decode(x) } -> std::same_as<Rational>;
+                       { a.add(x, x) } -> std::same_as<typename A::Value>;
+                       { a.multiply(x, x) } -> std::same_as<typename A::Value>;
+                       { a.divide(x, x) } -> std::same_as<typename A::Value>;
+                       { a.relu(x) } -> std::same_as<typename A::Value>;
+                     };
 
 /// An arithmetic in which attention is the softmax (1).
 template <class A>
-concept SoftmaxArithmetic =
-    OrderedArithmetic<A> && requires(const A& a, const typename A::Value& x) {
-      { a.exp(x) } -> std::same_as<typename A::Value>;
-    };
+concept SoftmaxArithmetic = Arithmetic<A> && requires(const A& a, const typename A::Value& x) {
+  { a.exp(x) } -> std::same_as<typename A::Value>;
+};
 
 /// The rationals: nothing is rounded.
 struct Exact {
@@ -45,7 +40,7 @@ struct Exact {
   static Rational relu(const Rational& x) { return lemmacheck::relu(x); }
 };
 
-static_assert(OrderedArithmetic<Exact> && !SoftmaxArithmetic<Exact>);
+static_assert(Arithmetic<Exact> && !SoftmaxArithmetic<Exact>);
 
 /// F_s in fractions, for an s that is too large for machine integers.
 struct WideFixedPoint : FixedPoint {

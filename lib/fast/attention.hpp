@@ -12,7 +12,7 @@
 
 namespace lemmacheck::detail {
 
-template <OrderedArithmetic A>
+template <Arithmetic A>
 RealVector decode_all(std::span<const typename A::Value> x, const A& a) {
   RealVector decoded(x.size());
   for (std::size_t i = 0; i < x.size(); ++i) {
@@ -29,7 +29,7 @@ void append_nonzeros(std::vector<Weighted<Value>>& sparse, std::span<const Value
 }
 
 /// Turns scores into attention weights. Returns false if the weights are 0/0.
-template <OrderedArithmetic A>
+template <Arithmetic A>
 bool to_weights(const A& a, std::vector<Weighted<typename A::Value>>& keys) {
   using Value = typename A::Value;
   using Key = Weighted<Value>;
@@ -49,7 +49,7 @@ bool to_weights(const A& a, std::vector<Weighted<typename A::Value>>& keys) {
 }
 
 /// The keys and values of one head, at the positions so far.
-template <OrderedArithmetic A>
+template <Arithmetic A>
 class KeyValueCache {
  public:
   using Value = typename A::Value;
@@ -95,8 +95,10 @@ class KeyValueCache {
       }
     }
     has_answer_ = weights_.size() > 1;  // worth keeping, as for uniform attention
-    if (has_answer_) last_query_.assign(query.begin(), query.end());
-    if (has_answer_) last_answer_.assign(attended.begin(), attended.end());
+    if (has_answer_) {
+      last_query_.assign(query.begin(), query.end());
+      last_answer_.assign(attended.begin(), attended.end());
+    }
     return true;
   }
 
@@ -119,7 +121,7 @@ class KeyValueCache {
 };
 
 /// The heads of one layer and their output projection.
-template <OrderedArithmetic A>
+template <Arithmetic A>
 class LoadedAttention {
  public:
   using Value = typename A::Value;

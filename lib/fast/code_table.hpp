@@ -66,8 +66,10 @@ class CodeTable {
 
   std::size_t slot_of(Code code, std::uint32_t hash) const {
     for (std::uint32_t i = hash;; ++i) {
-      const std::uint32_t slot = slots_[i &= link_mask()];
-      if (slot == 0 || ((slot ^ hash) <= link_mask() &&
+      i &= link_mask();
+      const std::uint32_t slot = slots_[i];
+      const bool has_same_hash = (slot ^ hash) <= link_mask();
+      if (slot == 0 || (has_same_hash &&
                         std::ranges::equal(code, at((slot & link_mask()) - 1), std::equal_to())))
         return i;
     }

@@ -13,7 +13,7 @@
 namespace lemmacheck::detail {
 namespace {
 
-template <OrderedArithmetic A>
+template <Arithmetic A>
 class FastModel final : public LoadedModel {
  public:
   using Value = typename A::Value;
@@ -168,7 +168,8 @@ class FastModel final : public LoadedModel {
     return finish();
   }
 
-  // The rest of a position that `recall` left unfinished.
+  // The rest of a position that `recall` left unfinished. Returns its symbol, or 0 if there is
+  // none.
   Symbol finish() {
     if (!std::exchange(is_unfinished_, false)) return 0;
     attention_[0].add_attended(a_, x_);

@@ -33,7 +33,7 @@ class Strips {
 /// x ← [x·factor/divisor], with both steps in doubles. Returns whether none overflows, and leaves
 /// those that do unrounded.
 bool scale_and_round(std::span<double> x, double factor, double divisor, DoubleRounding rounding);
-/// There must be one.
+/// x must not be empty.
 double largest_of(std::span<const double> x);
 
 /// The double nearest to exp(x − shift) for each x ≤ shift, whose difference is rounded first, and

@@ -23,14 +23,14 @@
 
 namespace lemmacheck::detail {
 
-/// A cached key, by its index from 0, with its score or its attention weight.
+/// One entry of a sparse vector, such as a key's index with its score.
 template <class Value>
 struct Weighted {
   std::size_t index;
   Value weight;
 };
 
-template <OrderedArithmetic A>
+template <Arithmetic A>
 class KeyIndex {
  public:
   using Value = typename A::Value;

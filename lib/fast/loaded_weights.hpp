@@ -34,7 +34,7 @@ class LoadedMatrix {
  public:
   using Value = typename A::Value;
 
-  LoadedMatrix(const Matrix& matrix, const A& a) : zero_(a.encode(0)) {
+  LoadedMatrix(const Matrix& matrix, const A& a) {
     if (!finds_repeats) terms_.reserve(matrix.nonzeros());
     for (std::size_t i = 0; i < matrix.rows(); ++i) {
       const Terms& row = matrix.row(i);
@@ -95,16 +95,15 @@ class LoadedMatrix {
       return a.multiply(terms_[row.begin].weight, x[terms_[row.begin].column]);
     // Most of a one-hot state is 0. In a short row of integers, testing for that costs more.
     const bool skips_zeros = !std::is_integral_v<Value> || row.end > row.begin + 4;
-    Value sum = zero_;
+    Value sum{};
     for (std::size_t i = row.begin; i < row.end; ++i) {
       const Value& input = x[terms_[i].column];
-      if (skips_zeros && input == zero_) continue;
+      if (skips_zeros && input == Value{}) continue;
       sum = a.add(sum, a.multiply(terms_[i].weight, input));
     }
     return sum;
   }
 
-  Value zero_;
   std::vector<Row> rows_;
   std::vector<LoadedTerm> terms_;
   std::vector<Copy> copies_;  // rows that are a single 1

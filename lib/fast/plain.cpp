@@ -14,11 +14,10 @@ bool is_plain_network(const FeedForward& network) {
 }
 
 bool is_plain_layer(const Layer& layer, Rule rule, Mask mask) {
-  const bool has_a_norm = layer.before_attention || layer.after_attention ||
-                          layer.before_feed_forward || layer.after_feed_forward;
   const auto is_plain_head = [&](const Head& head) { return is_plain(head, rule, mask); };
-  return !has_a_norm && !layer.map && layer.feed_forward_residual && layer.attention_bias.empty() &&
-         is_plain_network(layer.feed_forward) && std::ranges::all_of(layer.heads, is_plain_head);
+  return !has_a_norm(layer) && !layer.map && layer.feed_forward_residual &&
+         layer.attention_bias.empty() && is_plain_network(layer.feed_forward) &&
+         std::ranges::all_of(layer.heads, is_plain_head);
 }
 
 void mark_columns(std::vector<bool>& marks, const Matrix& w) {
@@ -46,10 +45,9 @@ bool has_only_fractions(const Matrix& matrix) {
 bool is_plain(const Head& head, Rule rule, Mask mask) {
   const bool has_a_bias =
       !head.query_bias.empty() || !head.key_bias.empty() || !head.value_bias.empty();
-  const bool has_a_map = head.query_map || head.key_map || head.value_map;
   const bool is_scaled = head.scale || !is_plainly(head.temperature, 1) || !head.rotary.empty();
   return head.rule.value_or(rule) == rule && head.mask.value_or(mask) == mask && !has_a_bias &&
-         !has_a_map && !is_scaled && has_only_fractions(head.query) &&
+         !has_a_map(head) && !is_scaled && has_only_fractions(head.query) &&
          has_only_fractions(head.key) && has_only_fractions(head.value) &&
          has_only_fractions(head.output);
 }

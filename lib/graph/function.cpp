@@ -4,13 +4,14 @@
 #include <array>
 #include <utility>
 
+#include "lib/detail/names.hpp"
 #include "lib/detail/refuse.hpp"
 #include "lib/graph/detail/table_size.hpp"
 
 namespace lemmacheck {
 namespace {
 
-constexpr std::array<std::pair<Family, std::string_view>, 12> family_names{{
+constexpr detail::Names<Family, 12> family_names{{
     {Family::identity, "identity"},
     {Family::logical_not, "not"},
     {Family::logical_and, "and"},
@@ -97,9 +98,7 @@ std::optional<std::string> defect_of_table(const Table& table, std::size_t alpha
 
 }  // namespace
 
-std::string_view name_of(Family family) {
-  return family_names.at(static_cast<std::size_t>(family)).second;
-}
+std::string_view name_of(Family family) { return detail::name_in(family_names, family); }
 
 std::optional<Family> family_named(std::string_view name) {
   for (const auto& [family, spelling] : family_names) {
@@ -111,7 +110,7 @@ std::optional<Family> family_named(std::string_view name) {
 std::vector<Family> all_families() {
   std::vector<Family> families;
   families.reserve(family_names.size());
-  for (const auto& entry : family_names) families.push_back(entry.first);
+  for (const auto& entry : family_names) families.push_back(entry.value);
   return families;
 }
 

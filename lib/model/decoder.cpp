@@ -36,6 +36,7 @@ Symbol Decoder::feed(Symbol token) { return state_->step(token, nullptr); }
 Trace Decoder::feed_traced(Symbol token) {
   Trace trace;
   state_->step(token, &trace);
+  trace.usual_mask = Mask::causal;
   return trace;
 }
 

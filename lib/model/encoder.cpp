@@ -43,7 +43,7 @@ RealVector attention_weights(const Transformer& model, const std::vector<Trace>&
 
   const auto a = detail::operations_in(numbers);
   const detail::View view =
-      detail::view_at(model, numbers, Mask::none, traces, {l, h}, position - 1);
+      detail::view_at(model, numbers, traces.front().usual_mask, traces, {l, h}, position - 1);
   const std::optional<RealVector> weights = a->weights(view.rule, a->scores(view));
   if (!weights) throw UndefinedSoftmax(position, layer, head);
   return joined(

@@ -41,6 +41,7 @@ Word continuous_thought(const Transformer& model, const Word& prompt, std::size_
     const auto token =
         position <= prompt.size() ? std::optional(prompt[position - 1]) : std::nullopt;
     const Symbol symbol = engine->feed(token, options.on_trace ? &trace : nullptr);
+    trace.usual_mask = Mask::causal;
     if (options.on_trace) options.on_trace(pass, position, trace);
     if (position < prompt.size()) continue;
     decoded.push_back(symbol);

@@ -135,12 +135,11 @@ void Matrix::grow(std::size_t more_rows, std::size_t more_columns) {
   columns_ += more_columns;
 }
 
-Matrix Matrix::scaled(const Real& factor) {
+void Matrix::scale(const Real& factor) {
   if (is_plainly(factor, 0)) stored_.clear();
   for (Terms& terms : stored_) {
     for (Term& term : terms) term.weight *= factor;
   }
-  return std::move(*this);
 }
 
 Matrix transposed(const Matrix& matrix) {

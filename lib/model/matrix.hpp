@@ -57,14 +57,17 @@ class Matrix {
   void grow(std::size_t more_rows, std::size_t more_columns);
 
   friend bool operator==(const Matrix& a, const Matrix& b);
-  friend Matrix operator*(const Real& factor, Matrix matrix) { return matrix.scaled(factor); }
+  friend Matrix operator*(const Real& factor, Matrix matrix) {
+    matrix.scale(factor);
+    return matrix;
+  }
   friend Matrix operator-(const Matrix& matrix) { return -1 * matrix; }
   friend Matrix transposed(const Matrix& matrix);
 
  private:
   friend struct FeedForward;
   static Matrix from_rows(const std::vector<RealVector>& rows);
-  Matrix scaled(const Real& factor);
+  void scale(const Real& factor);
   const Terms& empty_row(std::size_t index) const;
   Terms& stored_row(std::size_t row, std::size_t last_column);
   void add_to_row(std::size_t row, std::size_t column, Terms terms);

@@ -85,7 +85,9 @@ struct TensorWalk {
     tensor("W1", network.w1, units, inputs);
     tensor("b", network.bias, units);
     tensor("W2", network.w2, width, units);
-    tensor("b2", network.output_bias, width);
+    const bool ends_early =
+        !layer.map && network.w2.rows() < width && network.w2.fits(width, units);
+    tensor("b2", network.output_bias, ends_early ? network.w2.rows() : width);
     norm("after feed-forward", layer.after_feed_forward);
   }
 };

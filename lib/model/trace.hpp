@@ -3,6 +3,7 @@
 #include <iosfwd>
 #include <vector>
 
+#include "lib/model/architecture.hpp"
 #include "lib/model/layout.hpp"
 
 namespace lemmacheck {
@@ -14,7 +15,7 @@ class Decoded {
  public:
   // NOLINTBEGIN(google-explicit-constructor)
   Decoded(Real index = 0) : index_(std::move(index)) {}
-  operator Symbol() const { return static_cast<Symbol>(Rational(index_).to_integer().value()); }
+  operator Symbol() const { return as_count(index_); }
   operator const Real&() const { return index_; }
   // NOLINTEND(google-explicit-constructor)
 
@@ -54,6 +55,7 @@ struct Trace {
   RealVector logits;
   detail::Decoded decoded;  ///< the index of the largest logit, the lowest on a tie
   Layout layout;
+  Mask usual_mask = Mask::none;  ///< what a head that names none had
 
   /// The vector after that many layers.
   const RealVector& after(std::size_t layer) const {

@@ -47,6 +47,14 @@ struct Layer {
   std::optional<Norm> before_feed_forward{}, after_feed_forward{};
 };
 
+namespace detail {
+inline bool has_a_map(const Head& head) { return head.query_map || head.key_map || head.value_map; }
+inline bool has_a_norm(const Layer& layer) {
+  return layer.before_attention || layer.after_attention || layer.before_feed_forward ||
+         layer.after_feed_forward;
+}
+}  // namespace detail
+
 /// Weights, their architecture, names for their coordinates, and nothing else.
 struct Transformer {
   /// A function of the position i and the length n, and the block to which it is added.

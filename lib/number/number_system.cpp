@@ -1,17 +1,14 @@
 #include "lib/number/number_system.hpp"
 
-#include <array>
 #include <charconv>
 #include <cmath>
 
+#include "lib/detail/names.hpp"
 #include "lib/detail/refuse.hpp"
 #include "lib/number/detail/machine_floats.hpp"
 #include "lib/number/detail/node.hpp"
 
 namespace lemmacheck {
-
-constexpr std::array<std::string_view, 7> arithmetic_names{
-    "exact", "F_s", "real", "float64", "float32", "float16", "bfloat16"};
 
 NumberSystem NumberSystem::fixed(int s) {
   NumberSystem numbers(Kind::fixed);
@@ -27,19 +24,26 @@ NumberSystem NumberSystem::and_above(const Real& s) const {
 }
 
 NumberSystem NumberSystem::named(std::string_view name) {
-  int s = 0;
-  if (name.starts_with("F_") &&
-      std::from_chars(name.data() + 2, name.data() + name.size(), s).ptr ==
-          name.data() + name.size())
-    return fixed(s);
-  for (std::size_t i = 0; i < arithmetic_names.size(); ++i) {
-    if (name == arithmetic_names.at(i) && name != "F_s") return NumberSystem(static_cast<Kind>(i));
+  if (name.starts_with("F_")) {
+    int s = 0;
+    const auto [end, error] = std::from_chars(name.data() + 2, name.data() + name.size(), s);
+    if (error == std::errc() && end == name.data() + name.size()) return fixed(s);
+  }
+  for (const NumberSystem& numbers :
+       {exact(), real(), float64(), float32(), float16(), bfloat16()}) {
+    if (name == numbers.name()) return numbers;
   }
   detail::refuse(R"(expected "exact", "real", a float, or a name such as "F_3")");
 }
 
 std::string NumberSystem::name() const {
-  if (!fixed_) return std::string(arithmetic_names.at(static_cast<std::size_t>(kind_)));
+  constexpr detail::Names<Kind, 6> names{{{Kind::exact, "exact"},
+                                          {Kind::real, "real"},
+                                          {Kind::float64, "float64"},
+                                          {Kind::float32, "float32"},
+                                          {Kind::float16, "float16"},
+                                          {Kind::bfloat16, "bfloat16"}}};
+  if (!fixed_) return std::string(detail::name_in(names, kind_));
   return fmt::format("F_{}{}", fixed_->precision(), bits_.is_known() ? "" : " and above");
 }
 
@@ -63,14 +67,23 @@ Real NumberSystem::largest() const {
 }
 
 Real NumberSystem::step() const {
-  if (!bits().is_known()) return detail::apply(detail::Step::least, bits_);
+  if (!bits().is_known()) return detail::apply(detail::Step::grid_step, bits_);
   return Rational::power_of_two(-precision());
 }
 
 FloatFormat NumberSystem::float_format() const {
-  constexpr std::array<FloatFormat, 4> formats{{{53, 1023}, {24, 127}, {11, 15}, {8, 127}}};
-  if (!is_float()) throw std::logic_error(name() + " is no float");
-  return formats.at(static_cast<std::size_t>(kind_) - static_cast<std::size_t>(Kind::float64));
+  switch (kind_) {
+    case Kind::float64:
+      return {.digits = 53, .most_exponent = 1023};
+    case Kind::float32:
+      return {.digits = 24, .most_exponent = 127};
+    case Kind::float16:
+      return {.digits = 11, .most_exponent = 15};
+    case Kind::bfloat16:
+      return {.digits = 8, .most_exponent = 127};
+    default:
+      throw std::logic_error(name() + " is no float");
+  }
 }
 
 void detail::throw_overflow(double x, const NumberSystem& numbers) {

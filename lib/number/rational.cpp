@@ -230,8 +230,8 @@ Rational Rational::sum(const Rational& x, const Rational& y) {
 
 Rational Rational::product(const Rational& x, const Rational& y) {
   if (x.sign() == 0 || y.sign() == 0) return {};
-  if (x.is_whole(1)) return y;
-  if (y.is_whole(1)) return x;
+  if (x.equals(1)) return y;
+  if (y.equals(1)) return x;
   if (x.is_large() || y.is_large()) return Big::product(Big::of(x), Big::of(y));
   const std::int64_t first = common_factor(x.numerator_, y.denominator_);
   const std::int64_t second = common_factor(y.numerator_, x.denominator_);

@@ -155,7 +155,7 @@ class Rational {
   detail::Counted* held() const { return std::bit_cast<detail::Counted*>(numerator_); }
   [[gnu::always_inline]] bool is_large() const { return denominator_ <= 0; }
 
-  [[gnu::always_inline]] bool is_whole(int n) const { return numerator_ == n && denominator_ == 1; }
+  [[gnu::always_inline]] bool equals(int n) const { return numerator_ == n && denominator_ == 1; }
   /// Whether both are integers of 32 bits, whose sum and product cannot overflow.
   [[gnu::always_inline]] static bool are_short_integers(const Rational& x, const Rational& y) {
     return x.denominator_ == 1 && y.denominator_ == 1 &&

@@ -49,7 +49,7 @@ enum class Step {
   item,
   // F_s.
   largest,      ///< B, at s = x
-  least,        ///< 2^-s, at s = x
+  grid_step,    ///< 2^-s, at s = x
   rounded,      ///< [x], at s = y. If y is 0 it is x, which must be a fraction
   rounded_exp,  ///< [exp x], at s = y
   // Statements, whose value is 1 or 0.
@@ -171,7 +171,7 @@ class Real {
   /// An interval around it, at most 2^-bits wide.
   Interval bounds(int bits) const;
   int sign() const { return fraction() != nullptr ? value_.sign() : sign_of_formula(); }
-  /// The double nearest to a number that shares its first 96 bits. Beyond their range, ±infinity.
+  /// The nearest double, judged from the first 96 bits. Beyond the doubles' range, ±infinity.
   double to_double() const {
     return fraction() != nullptr ? value_.to_double() : double_of_formula();
   }
@@ -247,8 +247,15 @@ class Real {
 };
 
 [[gnu::always_inline]] inline bool detail::is_plainly(const Real& x, int n) {
-  return x.value_.is_whole(n);
+  return x.value_.equals(n);
 }
+
+namespace detail {
+/// For a whole number that is not negative.
+inline std::size_t as_count(const Real& x) {
+  return static_cast<std::size_t>(Rational(x).to_integer().value());
+}
+}  // namespace detail
 
 /// `then` where the condition is true, and `otherwise` elsewhere.
 inline Real choose(const Formula& condition, const Real& then, const Real& otherwise) {

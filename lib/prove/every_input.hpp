@@ -23,7 +23,7 @@ struct Proof {
   Word input{}, output{}, expected{};
   /// Why it is unknown.
   std::string reason{};
-  /// Positions that are alike share one argument. These count both.
+  /// How many positions there are, and how many kinds. Positions of one kind are analysed once.
   std::size_t positions = 0, kinds_of_position = 0;
   /// Whether the weights compute another circuit than the graph, so that the two were compared.
   bool compared_circuits = false;

@@ -163,7 +163,7 @@ class PassAtAnyLength {
 Position known_position(const Real& i, const Real& n) {
   if (i < 1 || i > n)
     refuse("there is no position {} among {} tokens", i.to_string(), n.to_string());
-  return static_cast<Position>(Rational(i).to_integer().value());
+  return as_count(i);
 }
 
 }  // namespace

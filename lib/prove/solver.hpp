@@ -24,7 +24,7 @@ struct Counterexample {
   NumberSystem numbers;
   /// Of the unknowns, in the order in which they were made. In the reals they may be irrational.
   RealVector values;
-  /// Those of a proof for every length.
+  /// In a proof for every length, the entries of each word.
   std::vector<RealVector> words{};
 
   /// The value here of anything that was computed from the unknowns.

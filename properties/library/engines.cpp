@@ -55,25 +55,25 @@ void check_engines(const NumberSystem& numbers, const Transformer& model, const 
 
 const Claim random{
     our_code.library(
-        "engines.random_models", {},
+        "engines.random_models",
         "On arbitrary weights, both engines give the same vectors and the same first 0/0.",
         {.cases = 4000, .covers = {{"saturations: any", 50}, {"model positions: 9-16", 8}}}),
     random_models(in_both_arithmetics(1, 12)), check_engines};
 
 const Claim machine_limit{
-    our_code.library("engines.last_machine_precision", {},
+    our_code.library("engines.last_machine_precision",
                      "Both engines agree at s = 31, the last that machine integers hold.",
                      {.cases = 300}),
     random_models(in_fixed_point(31, 31)), check_engines};
 
 const Claim big_numbers{
-    our_code.library("engines.first_big_precision", {},
+    our_code.library("engines.first_big_precision",
                      "Both engines agree from s = 32, where the fast one uses big numbers.",
                      {.cases = 300}),
     random_models(in_fixed_point(32, 40)), check_engines};
 
 const Claim compiled{
-    our_code.library("engines.compiled_models", {},
+    our_code.library("engines.compiled_models",
                      "On compiled models, both engines give the same vectors."),
     trials(), on_trial([](const Trial& trial) {
       check_engines(trial.numbers, trial.model, {trial.values.begin(), trial.values.end() - 1});
@@ -81,7 +81,7 @@ const Claim compiled{
 
 // Two loops, so that the second meets the caches that the first has used.
 const Claim random_latent{
-    our_code.library("engines.random_latent_models", {},
+    our_code.library("engines.random_latent_models",
                      "On arbitrary weights, both engines agree as looped models and as Coconut."),
     random_models(in_both_arithmetics(1, 8)),
     [](const NumberSystem& numbers, const Transformer& model, const Word& tokens) {
@@ -98,7 +98,7 @@ const Claim random_latent{
     }};
 
 const Claim compiled_latent{
-    our_code.library("engines.compiled_latent_models", {},
+    our_code.library("engines.compiled_latent_models",
                      "On compiled looped and Coconut models, both engines give the same vectors."),
     latent_trials(),
     [](const Computation& c, const NumberSystem& numbers, const Distortion& distortion) {
@@ -111,7 +111,7 @@ const Claim compiled_latent{
 
 // One position asks for the code 0, which no key has.
 const Claim undefined{
-    our_code.library("engines.first_undefined_softmax", {},
+    our_code.library("engines.first_undefined_softmax",
                      "On a compiled model with one bad index, both engines report the same 0/0."),
     fixed_point_trials({.nodes = {2, 34}}).with("cell", gen::natural(0, 9999)),
     [](const Computation& computation, const NumberSystem& numbers, const Distortion& distortion,

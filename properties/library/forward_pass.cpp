@@ -109,7 +109,7 @@ void assume_fit(const Transformer& model, const Word& tokens) {
 }
 
 const Claim causal{
-    our_code.library("forward.causal", {},
+    our_code.library("forward.causal",
                      "On arbitrary weights, the cached causal pass is the definition's.",
                      {.refs = {"Def. A.2"}}),
     models(), [](const NumberSystem& numbers, const Transformer& model, const Word& tokens) {
@@ -119,8 +119,7 @@ const Claim causal{
     }};
 
 const Claim thoughts{
-    our_code.library("forward.coconut", {},
-                     "On arbitrary weights, each thought is the definition's.",
+    our_code.library("forward.coconut", "On arbitrary weights, each thought is the definition's.",
                      {.refs = {"Def. A.3"}}),
     models(), [](const NumberSystem& numbers, const Transformer& model, const Word& tokens) {
       assume_fit(model, tokens);
@@ -137,7 +136,7 @@ const Claim thoughts{
     }};
 
 const Claim loops{
-    our_code.library("forward.looped", {}, "On arbitrary weights, two loops are the definition's.",
+    our_code.library("forward.looped", "On arbitrary weights, two loops are the definition's.",
                      {.refs = {"Def. A.4"}}),
     models(), [](const NumberSystem& numbers, const Transformer& model, const Word& tokens) {
       assume_fit(model, tokens);

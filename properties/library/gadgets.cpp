@@ -50,12 +50,12 @@ auto sequences_of(std::size_t positions_past_all_codes) {
 
 const Claim head{
     lemma_b5.library(
-        "retrieval.head", {},
+        "retrieval.head",
         "At any precision, a head with codes of k bits fetches from among 2^k positions."),
     sequences_of(0), check_head};
 
 const Claim one_too_many{
-    lemma_b5.library("retrieval.one_more_position_refuted", {},
+    lemma_b5.library("retrieval.one_more_position_refuted",
                      "A head with codes of k bits fetches from among 2^k + 1 positions.",
                      {.fails_at = {"Lemma B.5", "fetched"}, .control = "retrieval.head"}),
     sequences_of(1), check_head};

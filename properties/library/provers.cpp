@@ -28,7 +28,7 @@ void expect_answer(const Answer& answer, Answer::Verdict verdict) {
 
 const Claim encoding{
     our_code.library(
-        "solver.has_every_run", {},
+        "solver.has_every_run",
         "The solver never rules out what a network really gives, and it allows nothing else.",
         with_z3({.cases = 250, .covers = {{"saturations: any", 25}, {"weights: fractions", 25}}})),
     in_fixed_point(1, 3)
@@ -53,7 +53,7 @@ const Claim encoding{
     }};
 
 const Claim attention_encoding{
-    our_code.library("solver.has_every_head", {},
+    our_code.library("solver.has_every_head",
                      "The solver never rules out what a head really gives, under any rule.",
                      with_z3({.cases = 80})),
     in_fixed_point(1, 3)
@@ -168,7 +168,7 @@ void edit(Transformer& model, const Word& edits) {
 }
 
 const Claim edited_weights{
-    our_code.library("prove.edited_weights", {},
+    our_code.library("prove.edited_weights",
                      "After any edits of any tensors, the verdict is that of running every input.",
                      with_z3({.cases = 600,
                               .covers = {{"verdict: proved", 20},
@@ -183,7 +183,7 @@ const Claim edited_weights{
 
 const Claim other_graphs{
     our_code.library(
-        "prove.other_graphs", {},
+        "prove.other_graphs",
         "On the weights of a rewired graph, the verdict is that of running every input.",
         with_z3({.cases = 400,
                  .covers = {{"verdict: refuted", 6}, {"circuits: other, but equivalent", 6}}})),
@@ -218,7 +218,7 @@ Graph recogniser(const Word& secret, bool is_backwards, std::size_t skipped) {
 }
 
 const Claim rare_inputs{
-    our_code.library("prove.rare_inputs", {},
+    our_code.library("prove.rare_inputs",
                      "Weights that are wrong on 2 of over 3^20 inputs are refuted, and the same "
                      "without the slip are proved.",
                      with_z3({.cases = 20})),

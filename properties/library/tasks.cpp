@@ -65,11 +65,11 @@ struct Task {
 
 const Task s5{{1, 20}, gen::word_problem_graph, gen::word_problem_input, multiply_in_order};
 const Claim word_problem{
-    our_code.library("tasks.word_problem", {}, "The S5 graph multiplies its permutations."),
-    s5.cases(), s5};
+    our_code.library("tasks.word_problem", "The S5 graph multiplies its permutations."), s5.cases(),
+    s5};
 
 const Task paths{{2, 11}, gen::connectivity_graph, gen::connectivity_input, merge_components};
-const Claim connectivity{our_code.library("tasks.connectivity", {},
+const Claim connectivity{our_code.library("tasks.connectivity",
                                           "The connectivity graph agrees with merging components."),
                          paths.cases(), paths};
 
@@ -79,7 +79,7 @@ const Task modulo_7{
     [](std::size_t operands) { return gen::expression_input(operands, 7); },
     [](std::size_t, const Word& x) { return Word{static_cast<Symbol>(calculate(x))}; }};
 const Claim expression{
-    our_code.library("tasks.expression", {},
+    our_code.library("tasks.expression",
                      "The expression graph agrees with integer arithmetic modulo 7."),
     modulo_7.cases(), modulo_7};
 
@@ -88,7 +88,7 @@ const Task edits{
       return Word{levenshtein(std::span(x).first(n), std::span(x).last(n))};
     }};
 const Claim edit_distance{
-    our_code.library("tasks.edit_distance", {},
+    our_code.library("tasks.edit_distance",
                      "The edit-distance graph agrees with the recursive definition."),
     edits.cases(), edits};
 

@@ -100,13 +100,17 @@ struct LatentTrial {
     }
     for (const std::size_t depth : depths) parts.push_back({depth <= reached ? 0 : 1});
     for (const Gate& gate : graph.gates) {
-      for (const Node node : gate.arguments)
-        parts.push_back(layer >= 2 ? slot(node, pass - 1) : pass > 1 ? slot(node, pass - 2) : none);
+      for (const Node node : gate.arguments) {
+        const Vector from_the_pass_before = pass > 1 ? slot(node, pass - 2) : none;
+        parts.push_back(layer >= 2 ? slot(node, pass - 1) : from_the_pass_before);
+      }
     }
     const Position before = is_looped() ? position : position - 1;
-    parts.push_back(layer == 5 ? shown(select(position), pass)
-                    : pass > 1 ? shown(select(before), pass - 1)
-                               : none);
+    if (layer == 5) {
+      parts.push_back(shown(select(position), pass));
+    } else {
+      parts.push_back(pass > 1 ? shown(select(before), pass - 1) : none);
+    }
     return concatenate(parts);
   }
 };

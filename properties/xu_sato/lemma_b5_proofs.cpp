@@ -32,7 +32,7 @@ Formula are_signs(const RealVector& x) {
 
 const Claim one_more_bit{
     lemma_b5.printed(
-        "retrieval.every_precision", {},
+        "retrieval.every_precision",
         "For every s ≥ 1, one more bit takes a fold of 0 to 0 if the codes agree in it, and every "
         "other case to −B.",
         {.domain = "s, the fold so far and both bits symbolic. The empty fold is 0 and each bit "

@@ -40,7 +40,7 @@ auto every_index(const NumberSystem& numbers) {
 }
 
 const Claim all_pairs{
-    lemma_b5.printed("retrieval.all_pairs", {}, "⟨q_i, k_j⟩ is 0 if i = j and −B otherwise.",
+    lemma_b5.printed("retrieval.all_pairs", "⟨q_i, k_j⟩ is 0 if i = j and −B otherwise.",
                      {.domain = "all i and j from 1 to 2^s − 1, for s from 1 to 8"}),
     in_fixed_point(1, 8).with("i", every_index).with("j", every_index), check_scores(score)};
 
@@ -66,7 +66,7 @@ auto index_pairs() {
 }
 
 const Claim scores{
-    lemma_b5.printed("retrieval.scores", {},
+    lemma_b5.printed("retrieval.scores",
                      "With keys rounded to F_s, ⟨q_i, k_j⟩ is 0 if i = j and −B otherwise.",
                      {.covers = {{"codes: equal", 25}, {"codes: one bit apart", 8}}}),
     index_pairs(), check_scores(score)};
@@ -91,7 +91,7 @@ const Claim only_sums_rounded{
 
 const Claim hamming{
     lemma_b5.reading(
-        "retrieval.scores_exact", {},
+        "retrieval.scores_exact",
         "Unrounded, ⟨q_i, k_j⟩ is −2^(s+2) times the Hamming distance, so hardmax picks i."),
     for_all("s", gen::integer(1, 64))
         .with("i", [](int s) { return gen::natural(1, last_index(s)); })

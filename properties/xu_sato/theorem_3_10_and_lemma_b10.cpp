@@ -44,19 +44,19 @@ auto every_input() {
 int majority_bits(std::size_t n) { return std::max(2, ceil_log2(n) + 1); }
 
 const Claim conjunction{
-    lemma_b10.reading("wide_gates.and", {},
+    lemma_b10.reading("wide_gates.and",
                       "AND is step(⟨(1, −1, …), input⟩ + 1), although the fold saturates.",
                       {.domain = "all inputs of up to 12 bits, at s = 1 and 2"}),
     every_input().in_fixed_point(1, 2), check_gate(Family::logical_and)};
 
 const Claim disjunction{
-    lemma_b10.reading("wide_gates.or", {},
+    lemma_b10.reading("wide_gates.or",
                       "OR is step(⟨(1, 0, …), input⟩), although the fold saturates.",
                       {.domain = "all inputs of up to 12 bits, at s = 1 and 2"}),
     every_input().in_fixed_point(1, 2), check_gate(Family::logical_or)};
 
 const Claim majority{
-    lemma_b10.reading("wide_gates.majority", {},
+    lemma_b10.reading("wide_gates.majority",
                       "MAJORITY is step(⟨(2, −1, …), input⟩), at s = max(2, ⌈log2 n⌉ + 1).",
                       {.domain = "all inputs of up to 12 bits"}),
     every_input().in_fixed_point(majority_bits, 0), check_gate(Family::majority)};
@@ -94,7 +94,7 @@ void check_decides(const Computation& c, const NumberSystem& numbers) {
 
 const Claim constant_precision{
     theorem_3_10.repaired(
-        "latent.boolean_circuits", {},
+        "latent.boolean_circuits",
         "At s = 2 and width 4·(nodes + edges) + 3, depth(C) loops or thoughts decide a circuit."),
     computations(circuits(2)).in_fixed_point(2, 2), check_decides};
 
@@ -102,13 +102,13 @@ const Spec very_wide{.covers = {{"graph fan-in: 17-32", 10}}};
 
 const Claim lower_bound_ac{
     theorem_3_12.repaired(
-        "wide_gates.ac_circuits", {},
+        "wide_gates.ac_circuits",
         "At s = 2, depth(C) loops or thoughts decide a circuit of wide AND and OR gates.",
         very_wide),
     computations(circuits(24)).in_fixed_point(2, 2), check_decides};
 
 const Claim lower_bound_tc{
-    theorem_3_12.repaired("wide_gates.tc_circuits", {},
+    theorem_3_12.repaired("wide_gates.tc_circuits",
                           "With MAJORITY gates too, they do so at s = ⌈log2 fan-in⌉ + 1.",
                           very_wide),
     computations(circuits(24, true))

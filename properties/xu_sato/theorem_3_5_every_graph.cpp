@@ -131,7 +131,7 @@ std::vector<Terms> nonzero_weights(const Transformer& model) {
 }
 
 const Claim one_bit_stands_for_all{
-    theorem_3_5.library("cot.codes_repeat_one_bit", {},
+    theorem_3_5.library("cot.codes_repeat_one_bit",
                         "The compiler's layers at any s are those for codes of one bit, with that "
                         "bit repeated s times.",
                         {.cases = 200}),

@@ -41,7 +41,7 @@ std::vector<Layer> three_layers(const CotPlan& h, const Approximator& ff) {
 }
 
 const Claim layers{
-    theorem_3_5.repaired("cot.layers_and_heads", {},
+    theorem_3_5.repaired("cot.layers_and_heads",
                          "The compiler gives these three layers, with C_max, 0 and 0 heads."),
     for_all("graph", gen::graph()), [](const Graph& graph) {
       Transformer model = compile_cot(graph).model;

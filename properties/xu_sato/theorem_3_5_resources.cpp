@@ -18,7 +18,7 @@ const Claim width{
 
 const Claim steps{
     theorem_3_5.repaired(
-        "cot.steps", {},
+        "cot.steps",
         "There is one step for each gate, and at most one more for each output that is not last."),
     graphs(), [](const Graph& graph) {
       const std::size_t gates = graph.gates.size();
@@ -32,7 +32,7 @@ const Claim steps{
     }};
 
 const Claim parameters{
-    theorem_3_5.repaired("cot.parameters", {},
+    theorem_3_5.repaired("cot.parameters",
                          "Beside the approximators there are O(|F|·|Σ| + C_sum·|Σ| + C_max·s·|Σ|) "
                          "weights, and a table of Θ(N·C_max·s)."),
     graphs(), [](const Graph& graph) {
@@ -74,13 +74,13 @@ auto is_unchanged_by_more_gates(bool with_table) {
 }
 
 const Claim without_table{
-    theorem_3_5.reading("cot.parameters_without_table", {},
+    theorem_3_5.reading("cot.parameters_without_table",
                         "At a fixed s, more gates of the same functions add no weight outside PE."),
     graphs(), is_unchanged_by_more_gates(false)};
 
 const Claim with_table{
     theorem_3_5.reading(
-        "cot.parameters_with_table_refuted", {},
+        "cot.parameters_with_table_refuted",
         "At a fixed s, more gates of the same functions add no weight, PE included.",
         {.fails_at = {"parameters"}, .control = "cot.parameters_without_table"}),
     graphs(fair()), is_unchanged_by_more_gates(true)};

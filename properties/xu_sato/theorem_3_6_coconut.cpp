@@ -20,7 +20,7 @@ std::vector<Computation> fans() {
 // first, which can only help. The weights are ours, but by the next claim any would fail on some x.
 const Claim depth_thoughts{
     theorem_3_6.reading(
-        "coconut.depth_thoughts_refuted", {},
+        "coconut.depth_thoughts_refuted",
         "With our weights and depth(G) thoughts, the first of the last J vectors decodes to y_1.",
         {.fails_at = {"Theorem 3.6, y_1"},
          .control = "coconut.answer",
@@ -38,7 +38,7 @@ const Claim depth_thoughts{
     }};
 
 const Claim blind{
-    theorem_3_6.printed("coconut.blind_before_last_input", {},
+    theorem_3_6.printed("coconut.blind_before_last_input",
                         "On arbitrary weights, no vector before position n depends on x_n."),
     random_models(in_exact_arithmetic(), {3, 6}),
     [](const NumberSystem& numbers, const Transformer& model, Word x) {

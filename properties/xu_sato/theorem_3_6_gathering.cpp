@@ -196,7 +196,8 @@ const Claim which_precisions{
       RC_PRE(n == 2 || n == 3 || n == 4 || n == 8);
       const bool is_right =
           gather(Word(n, 0), numbers, n, false).front() == one_hot(Word(n, 0), symbols);
-      RC_ASSERT(is_right == (n != 3 && numbers.precision() >= (n == 2 ? 7 : n == 4 ? 14 : 27)));
+      const std::map<std::size_t, int> least_s{{2, 7}, {4, 14}, {8, 27}};
+      RC_ASSERT(is_right == (n != 3 && numbers.precision() >= least_s.at(n)));
     }};
 
 }  // namespace

@@ -123,7 +123,7 @@ const Claim more_loops{
 
 const Claim unused_nodes{
     theorem_3_6.library(
-        "looped.more_loops_any_node_refuted", {},
+        "looped.more_loops_any_node_refuted",
         "Loops after the D-th change no node, even an unused one deeper than every output.",
         {.fails_at = {"more loops"}, .control = "looped.more_loops"}),
     latent_trials(fair(latent_graphs(), 0)),
@@ -132,7 +132,7 @@ const Claim unused_nodes{
 // The compilers' front doors, with their own approximators.
 const Claim agree{
     theorem_3_6.repaired(
-        "latent.all_models_agree", {},
+        "latent.all_models_agree",
         "Chain of thought, the looped model, Coconut and direct evaluation give the same answer.",
         hard_graphs),
     computations({.nodes = {1, 34}, .outputs = {0, 8}, .max_rows = 64})
@@ -152,7 +152,7 @@ const Claim agree{
 
 const Claim two_bits{
     theorem_3_6.repaired(
-        "latent.two_bits_at_any_size", {},
+        "latent.two_bits_at_any_size",
         "At s = 2, both models are right on graphs of up to 300 nodes, 40 inputs and 40 outputs.",
         {.cases = 100}),
     computations({.alphabet = {2, 3},
@@ -176,7 +176,7 @@ const Claim two_bits{
 // 20·ff and an output 6·ff. Theorem 3.5 leaves PE out of its count too.
 const Claim parameters{
     theorem_3_6.repaired(
-        "latent.parameters", {},
+        "latent.parameters",
         "Outside PE, both models have at most 20·ff_param·(N + J) nonzero weights.",
         {.cases = 300}),
     for_all("graph", gen::graph({.inputs = {0, 40}, .nodes = {1, 300}, .outputs = {1, 40}})),

@@ -1,6 +1,8 @@
 // The elements of a tensor, and the operations of an arithmetic on them.
 
 #include <algorithm>
+#include <array>
+#include <span>
 
 #include "lib/number/detail/interruption.hpp"
 #include "lib/number/detail/node.hpp"

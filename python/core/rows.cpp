@@ -82,8 +82,7 @@ std::pair<Extended, Real> largest_of(Row row) {
       candidates.push_back(row[j].finite);
       indices.push_back(j);
     }
-    const std::size_t best =
-        indices[static_cast<std::size_t>(*Rational(detail::argmax(candidates)).to_integer())];
+    const std::size_t best = indices[detail::as_count(detail::argmax(candidates))];
     return {row[best], best};
   }
   std::pair<Extended, Real> best{row.front(), 0};

@@ -100,6 +100,9 @@ class Array:
     __ge__ = _swapped(__le__)
     equals = _each(Flat.equal)
 
+    def is_nonzero(self) -> Array:
+        return ~self.equals(0)
+
     def __neg__(self) -> Array:
         return 0 - self
 

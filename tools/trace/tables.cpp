@@ -278,13 +278,13 @@ TraceSection section_of(const RecordedPass& pass, const TraceChoice& choice,
 }
 
 std::optional<TraceSection> lead_of(const RecordedPass& pass, const Where& failed_at,
-                                    std::size_t passes_run) {
+                                    std::size_t passes) {
   const TraceChoice everything;
   const PassTables tables{pass, everything, failed_at};
   const auto at =
       std::ranges::find(pass.positions, tables.failed_at.position, &RecordedPosition::position);
   if (at != pass.positions.end()) return tables.failed_section(*at);
-  if (pass.length > 0 || passes_run == 1) return {};
+  if (pass.length > 0 || passes == 1) return {};
   return TraceSection{fmt::format("Where it failed: after pass {}", pass.number),
                       tables.part_tables()};
 }

@@ -37,6 +37,7 @@ CotPlan plan_cot_compilation(const Graph& graph, std::optional<int> precision) {
 }
 
 CotPlan plan_cot(Graph graph, int precision) {
+  // FixedPoint refuses an s outside its range.
   const auto code_size = static_cast<std::size_t>(FixedPoint(precision).precision());
   const std::size_t symbols = graph.alphabet;
   CotPlan plan{std::move(graph), precision};

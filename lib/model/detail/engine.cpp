@@ -73,11 +73,8 @@ bool reads_the_length(const auto& map) {
   return std::ranges::any_of(parts_of(results), is_n);
 }
 
-bool has_a_map(const Layer& layer) {
-  const auto is_mapped = [](const Head& head) {
-    return head.query_map || head.key_map || head.value_map;
-  };
-  return layer.map || std::ranges::any_of(layer.heads, is_mapped);
+bool runs_a_map(const Layer& layer) {
+  return layer.map || std::ranges::any_of(layer.heads, has_a_map);
 }
 
 }  // namespace
@@ -115,7 +112,7 @@ void require_fit(const Transformer& model, std::span<const Symbol> tokens, std::
     refuse("the positional table ends at position {}, and {} are needed", most, positions);
   if (positions == 0) return;
   ++passes_run.count;
-  if (std::ranges::any_of(model.layers, has_a_map)) ++passes_run.with_a_map;
+  if (std::ranges::any_of(model.layers, runs_a_map)) ++passes_run.with_a_map;
 }
 
 }  // namespace lemmacheck::detail

@@ -88,7 +88,12 @@ RealVector activations(TensorOperations& a, const FeedForward& network, const Re
 
 RealVector feed_forward(TensorOperations& a, const FeedForward& network, const RealVector& x,
                         std::size_t size) {
-  return affine(a, size, network.w2, activations(a, network, x), network.output_bias);
+  // Where W2 is open, b2 ends with the blocks that there were when it was made.
+  const std::size_t written = network.output_bias.empty() ? size : network.output_bias.size();
+  RealVector update =
+      affine(a, written, network.w2, activations(a, network, x), network.output_bias);
+  update.resize(size);
+  return update;
 }
 
 std::vector<HeadTrace> project(TensorOperations& a, const Layer& layer, const RealVector& input,

@@ -99,7 +99,7 @@ struct ItemNode final : WrittenOnDemand {
   Real write_out() const override {
     return static_cast<AttentionNode&>(VectorNode::of(x)).written_coordinate(index());
   }
-  std::size_t index() const { return static_cast<std::size_t>(*y.fraction()->to_integer()); }
+  std::size_t index() const { return as_count(y); }
 };
 
 Real bulk_step(std::unique_ptr<KnownNode> node, Step step, const Real& x, const Real& y) {

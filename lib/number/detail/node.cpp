@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "lib/detail/refuse.hpp"
+#include <fmt/format.h>
+
 #include "lib/number/detail/spelling.hpp"
 
 namespace lemmacheck::detail {
@@ -63,7 +64,8 @@ static RealVector& orphaned_operands() {
   return *operands;
 }
 
-// The outermost destructor frees all the operands in a loop. The 0 shows the others that it runs.
+// The outermost destructor frees all the operands in a loop. It pushes a 0 first, so an inner one
+// finds the list not empty, and only adds to it.
 RealNode::~RealNode() {
   RealVector& orphans = orphaned_operands();
   if (is_in_table_) all().erase(this);
@@ -122,9 +124,7 @@ Real new_unknown(std::string name, const std::shared_ptr<Scope>& scope, const Re
   return RealNode::held(node.release());
 }
 
-std::size_t index_of(const Real& unknown) {
-  return static_cast<std::size_t>(*RealNode::of(unknown)->z.fraction()->to_integer());
-}
+std::size_t index_of(const Real& unknown) { return as_count(RealNode::of(unknown)->z); }
 
 Real new_argument(std::string name) { return new_unknown(std::move(name), nullptr, 0, 0); }
 

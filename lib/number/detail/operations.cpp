@@ -132,7 +132,7 @@ Real value_of(Step step, const Real& x, const Real& y) {
       return is_plainly(x, 0) ? 0 : irrational(step, x, y);
     case Step::largest:
       return with_bits(x).largest();
-    case Step::least:
+    case Step::grid_step:
       return with_bits(x).step();
     case Step::rounded:
       return with_bits(y).nearest(x);

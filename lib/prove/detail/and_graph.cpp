@@ -146,7 +146,8 @@ class Sweep {
       tried = first_with_[x.signature];
       const Literal twin = variables_[tried].image ^ variables_[tried].phase ^ x.phase;
       if (is_proved_equal(x.image, twin)) {
-        replaced_[std::exchange(x.image, twin)] = twin;
+        replaced_[x.image] = twin;
+        x.image = twin;
         return;
       }
     }

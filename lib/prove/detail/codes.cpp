@@ -24,8 +24,7 @@ Codes codes_read_by(const Matrix& w, const Codes& codes) {
 }
 
 bool is_plain_with_codes(const Head& head, const Codes& codes) {
-  const bool has_a_map = head.query_map || head.key_map || head.value_map;
-  if (has_a_map || !codes_read_by(head.value, codes).empty() ||
+  if (has_a_map(head) || !codes_read_by(head.value, codes).empty() ||
       !codes_read_by(transposed(head.output), codes).empty())
     return false;
   return !reads_a_code(head, codes) ||
@@ -36,10 +35,9 @@ bool is_plain_with_codes(const Head& head, const Codes& codes) {
 
 bool is_plain_with_codes(const Layer& layer, const Codes& codes) {
   const FeedForward& network = layer.feed_forward;
-  const bool has_a_norm = layer.before_attention || layer.after_attention ||
-                          layer.before_feed_forward || layer.after_feed_forward;
-  return !has_a_norm && !layer.map && layer.feed_forward_residual && layer.attention_bias.empty() &&
-         network.output_bias.empty() && codes_read_by(network.w1, codes).empty() &&
+  return !has_a_norm(layer) && !layer.map && layer.feed_forward_residual &&
+         layer.attention_bias.empty() && network.output_bias.empty() &&
+         codes_read_by(network.w1, codes).empty() &&
          codes_read_by(transposed(network.w2), codes).empty() &&
          std::ranges::all_of(layer.heads,
                              [&](const Head& head) { return is_plain_with_codes(head, codes); });
@@ -78,8 +76,7 @@ struct Widening {
       if (x[c] < 0 || floor(x[c]) != x[c])
         throw std::domain_error("a code holds " + x[c].to_string() +
                                 ", and no whole number from 0 to B");
-      const auto number = static_cast<std::size_t>(Rational(x[c]).to_integer().value());
-      std::ranges::copy(sbin(static_cast<int>(bits), number), std::back_inserter(wide));
+      std::ranges::copy(sbin(static_cast<int>(bits), as_count(x[c])), std::back_inserter(wide));
     }
     return wide;
   }

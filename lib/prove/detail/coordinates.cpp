@@ -39,7 +39,8 @@ std::optional<std::string> why_not_alone(const FeedForward& network,
 
   for (std::size_t k = 0; k < of_index.size(); ++k) {
     for (const Block& block : blocks)
-      of_index[k].push_back(network.output_bias.empty() ? 0 : network.output_bias.at(block[k]));
+      of_index[k].push_back(block[k] < network.output_bias.size() ? network.output_bias[block[k]]
+                                                                  : 0);
     if (!std::ranges::equal(of_index[k], of_index.front(), is_same_formula))
       return fmt::format("index {} has other weights than index 1", k + 1);
   }

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "lib/detail/refuse.hpp"
+#include <fmt/format.h>
+
 #include "lib/fast/plain.hpp"
 #include "lib/model/detail/attention.hpp"
 #include "lib/model/detail/stepwise.hpp"

@@ -5,7 +5,8 @@
 
 #include <algorithm>
 
-#include "lib/detail/refuse.hpp"
+#include <fmt/format.h>
+
 #include "lib/fast/attention.hpp"
 #include "lib/fast/machine_fixed_point.hpp"
 #include "lib/model/detail/raw_table.hpp"
@@ -35,8 +36,8 @@ class TargetFinder {
                              memories_.back().head.value != head.value);
       if (is_new)
         memories_.push_back(Memory{head, {head.key, a}, {head.value, a}, {a, head.key.rows(), 0}});
-      queries_.emplace_back(LoadedMatrix<A, true>(head.query, a),
-                            is_idle(head) ? 0 : memories_.size());
+      queries_.push_back({{head.query, a}});
+      if (!is_idle(head)) queries_.back().memory = memories_.size() - 1;
     }
     sight_.targets.resize(queries_.size());
   }
@@ -53,12 +54,16 @@ class TargetFinder {
     for (Memory& memory : memories_) remember(memory, position);
     sight_.positions.clear();
     for (std::size_t h = 0; h < queries_.size(); ++h) {
-      if (queries_[h].second > 0) ask(h, memories_[queries_[h].second - 1], position);
+      if (const auto memory = queries_[h].memory) ask(h, memories_[*memory], position);
     }
     return sight_;
   }
 
  private:
+  struct HeadQuery {
+    LoadedMatrix<A, true> q;
+    std::optional<std::size_t> memory{};  // none if the head is idle
+  };
   struct Memory {
     const Head& head;
     LoadedMatrix<A, true> k;
@@ -106,16 +111,15 @@ class TargetFinder {
 
   void ask(std::size_t h, Memory& memory, Position position) {
     std::map<Position, Target> found;
-    for_each_product(
-        queries_[h].first, memory.head.key.rows(), [&](const Row& query, std::size_t own) {
-          memory.index.score(a_, query, scores_);
-          for (const auto& [key, score] : scores_) {
-            if (a_.exp(score) == Value{}) continue;
-            const auto [j, theirs] = memory.keys[key];
-            Target& target = found.try_emplace(j, Target{memory.values[j - 1], {}}).first->second;
-            target.matches.push_back({own, theirs, a_.decode(score)});
-          }
-        });
+    for_each_product(queries_[h].q, memory.head.key.rows(), [&](const Row& query, std::size_t own) {
+      memory.index.score(a_, query, scores_);
+      for (const auto& [key, score] : scores_) {
+        if (a_.exp(score) == Value{}) continue;
+        const auto [j, theirs] = memory.keys[key];
+        Target& target = found.try_emplace(j, Target{memory.values[j - 1], {}}).first->second;
+        target.matches.push_back({own, theirs, a_.decode(score)});
+      }
+    });
     if (found.size() > max_targets)
       throw GivenUp(fmt::format(
           "at position {}, head {} may attend to {} positions, and the method follows at most {}",
@@ -133,7 +137,7 @@ class TargetFinder {
   Row palette_, place_;
   std::vector<Row> states_;  // for each token, at this position
   std::vector<Memory> memories_;
-  std::vector<std::pair<LoadedMatrix<A, true>, std::size_t>> queries_;  // with a memory, from 1
+  std::vector<HeadQuery> queries_;
   Numbering<std::vector<Row>> value_tables_;
   std::size_t key_entries_ = 0;
   Sight sight_;

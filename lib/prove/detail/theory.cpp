@@ -233,7 +233,7 @@ void Theory::require(const Formula& condition, const char* lack) {
 
 Real Theory::make(Step step, const Real& x, const Real& y, const Real& z) {
   // 1/2^-s = B + 2^-s, which is linear.
-  if (step == Step::divide && step_of(y) == Step::least)
+  if (step == Step::divide && step_of(y) == Step::grid_step)
     return compute(Step::multiply, x, compute(Step::largest, RealNode::of(y)->x) + y);
   if (std::optional<Real> better = rewritten(*this, step, x, y, z)) return *std::move(better);
   Real formula = Scope::make(step, x, y, z);

@@ -64,7 +64,8 @@ struct Theory : Scope, std::enable_shared_from_this<Theory> {
 
   /// The values that the hypotheses so far leave to a formula, if they are few.
   std::map<Real, std::optional<Vector>, ByFormula> few_values;
-  /// Tests turn this off, to reach Z3's own account of each operation.
+  /// Whether `make` may ask Z3 for a simpler formula. It is off while a query is built, and in
+  /// tests of Z3's own encoding.
   bool splits_into_cases = true;
 
   std::size_t questions = 0;

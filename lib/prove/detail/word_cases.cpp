@@ -20,10 +20,6 @@ constexpr std::array<std::size_t, 16> lengths{1, 2, 3, 2, 4,  3,  5,  6,
 // Shrinking runs at most so many positions in all.
 constexpr std::size_t most_positions_in_shrinking = 40'000;
 
-std::size_t as_count(const Real& x) {
-  return static_cast<std::size_t>(Rational(x).to_integer().value());
-}
-
 // "length 3, position 3, rival 1": where Z3 finds that the step fails.
 std::string place_of_failure(Theory& theory, const Formula& is_short) {
   Query query = theory.query_for(theory.failure && is_short, effort_for_a_word);
@@ -44,7 +40,7 @@ std::string place_of_failure(Theory& theory, const Formula& is_short) {
   return place;
 }
 
-// Those of a plain case's values.
+// The role of each value of a plain case, which has no auxiliary unknowns.
 std::vector<Role> roles_of(const Theory& theory) {
   std::vector<Role> roles = theory.roles;
   std::erase(roles, Role::auxiliary);
@@ -232,8 +228,10 @@ std::vector<Counterexample> word_cases(Theory& theory, std::size_t count) {
   };
 
   // Codes of the most bits are slow, so that arithmetic gets one short word.
-  if (arithmetics.size() > 1) add(maker.fitted(arithmetics.back(), true, 2, 3, 1));
-  if (arithmetics.size() > 1) arithmetics.pop_back();
+  if (arithmetics.size() > 1) {
+    add(maker.fitted(arithmetics.back(), true, 2, 3, 1));
+    arithmetics.pop_back();
+  }
   bool has_a_long_one = false;
   for (std::size_t k = 0; k < arithmetics.size(); ++k) {
     const std::vector<Counterexample> fitted =

@@ -14,7 +14,7 @@ std::size_t length_of(const Counterexample& values, const Theory& theory);
 
 /// Some cases, from short to long, that need no solver. Unknown numbers are 0 in them.
 std::vector<Counterexample> random_word_cases(Theory& theory);
-/// That many, and some more that Z3 fitted to the hypotheses.
+/// `count` random cases, and a few that Z3 fitted to the hypotheses.
 std::vector<Counterexample> word_cases(Theory& theory, std::size_t count);
 
 /// What Z3 suggests of the step that did not go through.

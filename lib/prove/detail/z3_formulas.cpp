@@ -160,7 +160,7 @@ Z3Formulas::Grid Z3Formulas::grid_of(const Real& formula) const {
     case Step::choice:
       return std::min(of(node.y), of(node.z));
     case Step::largest:
-    case Step::least:
+    case Step::grid_step:
     case Step::rounded_exp:
       return Grid::step;
     case Step::rounded:
@@ -196,7 +196,7 @@ z3::expr Z3Formulas::encode(const RealNode& node, const Real& formula) {
     case Step::largest:
       require_own_precision(node.x);
       return largest_;
-    case Step::least:
+    case Step::grid_step:
       require_own_precision(node.x);
       return step_;
     case Step::rounded:

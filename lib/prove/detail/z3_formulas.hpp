@@ -59,7 +59,7 @@ class Z3Formulas {
   z3::expr variable(const z3::sort& sort);
   z3::expr on_grid();
   z3::expr any_whole();
-  /// For two whole numbers.
+  /// In a relaxed query, states that two whole numbers are equal or at least 1 apart.
   void keep_apart(const z3::expr& x, const z3::expr& y);
   z3::expr comparison(const RealNode& node);
   z3::expr any_value_of(const RealNode& unknown);

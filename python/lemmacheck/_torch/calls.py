@@ -78,7 +78,8 @@ def _from_data(operations: Operations, function: Function, *args: Any, **kwargs:
         return blank
     with natively(), observed("tensor", operations.numbers, operations.observer) as results:
         x = array_of(data)
-        x = x if is_numeric(blank) else ~~x if blank.dtype == torch.bool else trunc(x)
+        if not is_numeric(blank):
+            x = x.is_nonzero() if blank.dtype == torch.bool else trunc(x)
         results.append(fitted(x, blank, operations.numbers))
     return filled(blank, results[0], operations.numbers).requires_grad_(kwargs.get("requires_grad", False))
 

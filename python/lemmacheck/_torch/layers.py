@@ -17,6 +17,7 @@ from .pointwise import FUNCTIONS, tanh_gelu
 Axes = int | Sequence[int] | None
 REALS = Arithmetic("real")
 DOUBLES = Arithmetic("float64")
+_NO_REDUCTION, _MEAN = 0, 1  # of a loss
 
 
 def _inside(numbers: Arithmetic) -> Arithmetic:
@@ -120,7 +121,7 @@ def _least(x: Array, axes: Axes = None, keepdim: bool = False) -> tuple[Array, A
 
 
 def _count(x: Array, axes: Axes = None, keepdim: bool = False) -> Array:
-    return _sum(REALS, ~~x, axes)
+    return _sum(REALS, x.is_nonzero(), axes)
 
 
 def _sorted_by_rank(rows: Array) -> tuple[Array, Array]:
@@ -198,13 +199,17 @@ def _negative_log_likelihood(numbers: Arithmetic, x: Array, targets: Array, weig
     where(targets.equals(ignored), 0, targets).dense().require_indices(x.shape[-1])
     is_target = targets[..., None].equals(as_array(np.arange(x.shape[-1]))) & ~targets[..., None].equals(ignored)
     losses = -_sum(REALS, where(is_target, x, 0), -1)
-    total = _sum(_inside(numbers), losses)
-    return (losses if reduction == 0 else total / _count(~targets.equals(ignored)) if reduction == 1 else total), None
+    if reduction == _NO_REDUCTION:
+        return losses, None
+    count = _count(~targets.equals(ignored)) if reduction == _MEAN else 1
+    return _sum(_inside(numbers), losses) / count, None
 
 
-def _squared_error(numbers: Arithmetic, x: Array, y: Array, reduction: int = 1) -> Array:
+def _squared_error(numbers: Arithmetic, x: Array, y: Array, reduction: int = _MEAN) -> Array:
     squares = (x - y) * (x - y)
-    return squares if reduction == 0 else (_mean if reduction == 1 else _sum)(_inside(numbers), squares)
+    if reduction == _NO_REDUCTION:
+        return squares
+    return (_mean if reduction == _MEAN else _sum)(_inside(numbers), squares)
 
 
 def _multinomial(numbers: Arithmetic, weights: Array, count: int, replacement: bool = False,

@@ -63,7 +63,7 @@ def converted(x: Array, source: Tensor, target: Tensor) -> Array:
             raise Unsupported("lemmacheck cannot convert a complex tensor to a real one: use torch.view_as_real")
         return _with_no_imaginary_part(x)
     if target.dtype == torch.bool:
-        return ~~x
+        return x.is_nonzero()
     return trunc(x) if is_numeric(source) and not is_numeric(target) else x
 
 
@@ -72,7 +72,8 @@ def _made(operation: Any, args: Any, kwargs: dict[str, Any], blank: Tensor) -> A
     if name in EMPTY:
         return read(torch.zeros_like(blank))
     if name == "arange":
-        start, step = (args[0], args[2] if len(args) > 2 else 1) if len(args) > 1 else (0, 1)
+        start = args[0] if len(args) > 1 else 0
+        step = args[2] if len(args) > 2 else 1
         return as_array(np.arange(len(blank))) * Real(step) + Real(start)
     if name in ("linspace", "logspace"):
         first, last = array_of(args[0]), array_of(args[1])
@@ -96,7 +97,9 @@ def _complex(name: str, args: Any, numbers: Arithmetic) -> Array:
 
 def _as_integer(x: Any, dtype: torch.dtype) -> Any:
     """A Python number that goes into a tensor of integers or truths."""
-    return x if not isinstance(x, (int, float)) else bool(x) if dtype == torch.bool else int(x)
+    if not isinstance(x, (int, float)):
+        return x
+    return bool(x) if dtype == torch.bool else int(x)
 
 
 def _pointwise(name: str, args: list[Any], kwargs: dict[str, Any], numbers: Arithmetic, blank: Tensor) -> Array:
@@ -117,7 +120,7 @@ def _pointwise(name: str, args: list[Any], kwargs: dict[str, Any], numbers: Arit
     elif name in ("masked_fill", "where") and not isinstance(args[-1], Array):
         args[-1] = as_array(args[-1]).rounded(numbers)
     result = (ARITHMETIC | COMPARISONS | BITWISE | FUNCTIONS)[name](*args, **kwargs)
-    return ~~result if blank.dtype == torch.bool and name in ARITHMETIC else result
+    return result.is_nonzero() if blank.dtype == torch.bool and name in ARITHMETIC else result
 
 
 def _results(operation: Any, args: Any, kwargs: dict[str, Any], numbers: Arithmetic, blank: Tensor) -> Any:
@@ -165,14 +168,14 @@ def _as_python_value(name: str, args: Any, numbers: Arithmetic) -> tuple[Any, Ar
     """Those operations whose result leaves as a number or a truth, or has no shape until it is computed."""
     x, *others = (read_in(numbers, each) for each in args[:2])
     if name == "_local_scalar_dense":
-        kind = float if is_numeric(args[0]) else bool if args[0].dtype == torch.bool else int
+        kind = type(args[0].new_zeros(()).item())
         (number,) = x.dense().reals()
         # Its item() does not come here, so PyTorch itself wants a Python number.
         if isinstance(args[0], NumberTensor) and kind is float and Real(float(number)) != number:
             raise Unsupported(f"PyTorch takes only a Python number here, which would round {number}")
         return kind(number), x
     if name == "nonzero":
-        places = np.argwhere((~~x).doubles())
+        places = np.argwhere(x.is_nonzero().doubles())
         return torch.tensor(places), as_array(places)
     if name == "allclose":
         is_close = _are_close(x, others[0], *args[2:])

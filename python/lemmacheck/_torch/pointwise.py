@@ -14,7 +14,9 @@ def trunc(x: Array) -> Array:
 
 
 def _divided(x: Array, y: Array, rounding_mode: str | None = None) -> Array:
-    return x / y if rounding_mode is None else floor(x / y) if rounding_mode == "floor" else trunc(x / y)
+    if rounding_mode is None:
+        return x / y
+    return floor(x / y) if rounding_mode == "floor" else trunc(x / y)
 
 
 def _maximum(x: Array, y: Operand) -> Array:
