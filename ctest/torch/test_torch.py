@@ -205,7 +205,8 @@ class AgainstPyTorch(unittest.TestCase):
             expected.append(logits)
         lines = subprocess.check_output(BUILD / "ctest/encode", input="\n".join(cases), text=True).splitlines()
         for case, line, logits in zip(cases, lines, expected, strict=True):
-            torch.testing.assert_close(torch.tensor(json.loads(line)), logits, rtol=1e-8, atol=1e-8, msg=case)
+            ours = torch.tensor([[float(Fraction(x)) for x in row] for row in json.loads(line)])
+            torch.testing.assert_close(ours, logits, rtol=1e-8, atol=1e-8, msg=case)
         self.assertGreaterEqual(min(seen.values()), 10, seen)
 
     def test_files_under_the_names_of_transformer_lens(self):

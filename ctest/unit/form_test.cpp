@@ -84,7 +84,7 @@ TEST_F(Forms, ATracePrintsTheBlocksThatChange) {
   EXPECT_EQ(text.str(), "embedding: z = (0, 1), t = (0)\nlayer 1, feed-forward: t = (1/3)\n");
 }
 
-TEST(Forms, ANetworkWithAConstantTakesALaterBlock) {
+TEST(Layouts, ANetworkWithAConstantTakesALaterBlock) {
   Layout h;
   const Block x = h.add("x", 1);
   const FeedForward layer = network(h, {{x, 3 - relu(x)}});
@@ -96,7 +96,7 @@ TEST(Forms, ANetworkWithAConstantTakesALaterBlock) {
   }
 }
 
-TEST(Forms, ADecodersHeadGivesNoWeightToTheFuture) {
+TEST(Decoders, ADecodersHeadGivesNoWeightToTheFuture) {
   Layout h;
   const Block x = h.add("x", 1);
   const Transformer model{.layout = h,
