@@ -1,5 +1,7 @@
 // The floats' operations on the machine's numbers, against the same in fractions and Arb.
 
+#include <fmt/format.h>
+
 #include "ctest/unit/errors.hpp"
 #include "ctest/unit/random_model.hpp"
 #include "ctest/unit/reals.hpp"

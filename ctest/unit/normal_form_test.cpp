@@ -4,6 +4,8 @@
 
 #include <random>
 
+#include <fmt/format.h>
+
 #include "ctest/unit/reals.hpp"
 #include "lib/model/architecture.hpp"
 

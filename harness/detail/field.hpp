@@ -199,7 +199,7 @@ using TraitsOf = SourceTraits<std::invoke_result_t<Dependent<Source, T...>, Earl
 template <class T>
 Field field_of(std::string name, std::size_t reads, std::function<rc::Gen<T>(Earlier)> source) {
   Field field(std::move(name), codec_of<T>(), reads);
-  field.draw = [source](Earlier earlier, const rc::Random& random, int size) {
+  field.draw = [source = std::move(source)](Earlier earlier, const rc::Random& random, int size) {
     return erased(source(earlier)(random, size));
   };
   return field;
@@ -207,11 +207,12 @@ Field field_of(std::string name, std::size_t reads, std::function<rc::Gen<T>(Ear
 
 template <class T>
 Field field_of(std::string name, std::size_t reads, std::function<std::vector<T>(Earlier)> source) {
-  return listed_field(std::move(name), codec_of<T>(), reads, [source](Earlier earlier) {
-    Values all;
-    for (T value : source(earlier)) all.emplace_back(std::move(value));
-    return all;
-  });
+  return listed_field(std::move(name), codec_of<T>(), reads,
+                      [source = std::move(source)](Earlier earlier) {
+                        Values all;
+                        for (T value : source(earlier)) all.emplace_back(std::move(value));
+                        return all;
+                      });
 }
 
 template <class... T, class Source>
@@ -224,6 +225,7 @@ Field make_field(std::string name, Source source) {
 }
 
 // The fields of the usual types are compiled once, with the harness.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define LEMMACHECK_FIELDS_OF(linkage, T)                                                         \
   linkage template Field field_of(std::string, std::size_t, std::function<rc::Gen<T>(Earlier)>); \
   linkage template Field field_of(std::string, std::size_t, std::function<std::vector<T>(Earlier)>)
@@ -234,5 +236,6 @@ Field make_field(std::string name, Source source) {
   LEMMACHECK_FIELDS_OF(linkage, Rational);    \
   LEMMACHECK_FIELDS_OF(linkage, Vector)
 LEMMACHECK_USUAL_FIELDS(extern);
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace lemmacheck::detail

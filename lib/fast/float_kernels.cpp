@@ -4,8 +4,8 @@
 #include <numbers>
 #include <numeric>
 
-// The program picks the widest instructions that its machine has.
-#if defined(__x86_64__) && defined(__GLIBC__)
+// The program picks the widest instructions that its machine has. Clang 16 cannot link such clones.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 #define WIDEST_INSTRUCTIONS __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define WIDEST_INSTRUCTIONS
@@ -32,7 +32,7 @@ template <class Element>
 [[gnu::always_inline]] inline void fold_rows(double* __restrict sums, std::span<const double> x,
                                              const Element* __restrict row) {
   for (std::size_t j = 0; j < x.size(); ++j, row += strip_width) {
-#pragma GCC unroll 0
+#pragma GCC unroll 1
     for (std::size_t c = 0; c < strip_width; ++c) sums[c] += x[j] * static_cast<double>(row[c]);
   }
 }
@@ -85,7 +85,7 @@ WIDEST_INSTRUCTIONS double largest_by_lanes(std::span<const double> x) {
   Lanes best{};
   best.fill(x.back());
   for (; x.size() >= strip_width; x = x.subspan(strip_width)) {
-#pragma GCC unroll 0
+#pragma GCC unroll 1
     for (std::size_t c = 0; c < strip_width; ++c) best[c] = best[c] > x[c] ? best[c] : x[c];
   }
   for (const double value : x) best[0] = std::max(best[0], value);

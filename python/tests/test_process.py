@@ -35,7 +35,8 @@ lemmacheck.prove(factors)"""}
 @pytest.mark.parametrize("work", ENDLESS)
 def test_ctrl_c_stops_it(work):
     start = "start = lambda: subprocess.Popen(['sh', '-c', f'sleep 1; kill -INT {os.getpid()}'])"
-    script = f"import os, subprocess, torch, lemmacheck\n{start}\n{ENDLESS[work]}"
+    listen = "signal.signal(signal.SIGINT, signal.default_int_handler)"  # a job in the background starts deaf to it
+    script = "\n".join(["import os, signal, subprocess, torch, lemmacheck", listen, start, ENDLESS[work]])
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
     assert ran.returncode == -signal.SIGINT and "KeyboardInterrupt" in ran.stderr, ran.stderr
 
