@@ -99,5 +99,10 @@ TEST_F(Ties, AreOnlyFoundWhereArbSeesNoGap) {
   EXPECT_GE(ties, 20);
 }
 
+TEST_F(Ties, TellsTwoRootsOfPolynomialsApart) {
+  const Real difference = Real::root_of({-2, 0, 0, 1}, 0) - Real::root_of({-3, 0, 0, 1}, 0);
+  EXPECT_FALSE(detail::fraction_by_identities(difference));
+}
+
 }  // namespace
 }  // namespace lemmacheck::test

@@ -1,6 +1,8 @@
 // Shared results, running sums, sums in one step and a pass for one position, each against the
 // definition.
 
+#include <fmt/format.h>
+
 #include "ctest/unit/errors.hpp"
 #include "ctest/unit/random_model.hpp"
 #include "ctest/unit/reals.hpp"

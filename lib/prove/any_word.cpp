@@ -28,7 +28,7 @@ Real entry_among(const RealVector& entries, std::size_t first, std::size_t last,
 
 }  // namespace
 
-AnyWord::AnyWord(Real length, std::function<Real(const Real&)> at)
+AnyWord::AnyWord(const Real& length, std::function<Real(const Real&)> at)
     : length_(floor(length)), at_(std::move(at)) {}
 
 AnyWord::AnyWord(RealVector entries) : length_(entries.size()) {

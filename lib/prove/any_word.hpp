@@ -12,7 +12,7 @@ namespace lemmacheck {
 /// A symbol, or any other number, at each position from 1 to the length.
 class AnyWord {
  public:
-  AnyWord(Real length, std::function<Real(const Real& j)> at);
+  AnyWord(const Real& length, std::function<Real(const Real& j)> at);
   // NOLINTBEGIN(google-explicit-constructor)
   AnyWord(RealVector entries);
   template <std::convertible_to<Real> Number>

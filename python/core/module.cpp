@@ -16,10 +16,9 @@ PYBIND11_MODULE(_core, module) {
   static const py::handle needs_number =
       py::exception<detail::NeedsNumber>(module, "NeedsNumber", PyExc_ValueError).release();
   needs_number.doc() = "Python needs a number or a truth, but this one depends on an unknown.";
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature
   py::register_local_exception_translator([](std::exception_ptr thrown) {
     try {
-      std::rethrow_exception(thrown);
+      std::rethrow_exception(std::move(thrown));
     } catch (const detail::NeedsNumber&) {
       py::set_error(needs_number,
                     "Python can neither branch on an unknown nor take its value: use torch.where "

@@ -7,6 +7,7 @@
 #include "lib/number/detail/normal_form.hpp"
 
 #include <map>
+#include <tuple>
 
 #include "lib/number/detail/node.hpp"
 
@@ -39,7 +40,10 @@ struct Atom {
   Step step;
   Polynomial operand{};
   std::string name{};
-  friend auto operator<=>(const Atom&, const Atom&) = default;
+  // libc++ 16 has no <=> for maps.
+  friend bool operator<(const Atom& a, const Atom& b) {
+    return std::tie(a.step, a.name, a.operand) < std::tie(b.step, b.name, b.operand);
+  }
 };
 
 struct TooMuchWork {};

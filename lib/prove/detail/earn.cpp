@@ -142,7 +142,7 @@ Answer earn(const Solver& solver, const ProofBody& body) {
     return {Answer::refuted, Counterexample{theory.numbers, {}}};
   // A case that is left out may have computed something with no value before that.
   if (run.ending == Run::left_out && !theory.needs.empty()) {
-    const Answer earlier = solver.prove(true);
+    Answer earlier = solver.prove(true);
     if (theory.length && earlier.verdict != Answer::proved)
       return answer_on_words(theory, false, run, body);
     if (earlier.counterexample &&
