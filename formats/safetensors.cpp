@@ -5,6 +5,7 @@
 #include <numeric>
 #include <ostream>
 #include <tuple>
+#include <utility>
 
 #include <nlohmann/json.hpp>
 

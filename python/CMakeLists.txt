@@ -2,6 +2,7 @@
 set(how_to_install "  On Debian: apt-get install g++ libboost-dev libfmt-dev libz3-dev libcalcium-dev libantic-dev libflint-arb-dev
   From conda-forge: micromamba create --file python/environment.yml")
 
+list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})  # or its libraries would mix with the system's
 find_package(Boost 1.74 QUIET CONFIG)
 find_package(fmt QUIET CONFIG)
 if(NOT Boost_FOUND OR NOT fmt_FOUND)

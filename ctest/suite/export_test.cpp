@@ -1,4 +1,5 @@
 #include <cstring>
+#include <utility>
 
 #include "ctest/suite/shell.hpp"
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "lib/fast/attention.hpp"
 #include "lib/fast/machine_fixed_point.hpp"

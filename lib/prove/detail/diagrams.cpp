@@ -1,6 +1,7 @@
 #include "lib/prove/detail/diagrams.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace lemmacheck::detail {
 
