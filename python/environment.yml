@@ -7,7 +7,7 @@ dependencies:
   - python=3.12
   - pip
   - numpy
-  - pytorch=2.*=cpu*
+  - pytorch=2.13=cpu*
   - hypothesis
   - pytest
   - scikit-build-core
