@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import traceback
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from importlib.util import find_spec
 from itertools import count
@@ -97,10 +97,12 @@ def _truths_in(statement: Any) -> Flat:
 
 def _run(statement: Statement, solver: Solver, is_plain: bool) -> tuple[Ending, str]:
     numbers = solver._solver
+    block: AbstractContextManager[None] = nullcontext()
     if find_spec("torch"):
         from ._torch.calls import computing_in
+        block = computing_in(numbers, is_a_proof=True)
     try:
-        with computing_in(numbers, is_a_proof=True) if find_spec("torch") else nullcontext():
+        with block:
             conclusion = _truths_in(statement(solver))
         return (Ending.passed if numbers.shows(conclusion) else Ending.failed), ""
     except (_core.UnmetHypothesis, _core.Undecided) as error:

@@ -20,7 +20,7 @@ from .._core import Arithmetic, Real, Undefined
 from .layers import COMPLEX, LAYERS, REALS
 from .moves import MOVES, moved
 from .pointwise import ARITHMETIC, BITWISE, COMPARISONS, FUNCTIONS, trunc
-from .tensors import CONSTANTS, NumberTensor, filled, is_numeric, natively, read, write
+from .tensors import CONSTANTS, NumberTensor, filled, is_numeric, natively, read, read_in, write
 
 # It gets an operation's name, and a result or why there is none. Only a floating result is rounded in an arithmetic.
 Observer = Callable[[str, Array | str], None]
@@ -31,7 +31,10 @@ MADE = {"zeros", "ones", "full", "eye", "scalar_tensor", "zeros_like", "ones_lik
         "new_ones", "new_full"}
 EMPTY = {"empty", "empty_like", "empty_strided", "empty_permuted", "new_empty", "new_empty_strided", "zero"}
 _AS_PYTHON_VALUES = {"nonzero", "equal", "allclose", "_local_scalar_dense"}
-_OTHERS = {"arange", "linspace", "logspace", "_to_copy", "copy"}
+_RANGES = {"arange", "linspace", "logspace"}
+_COPIES = {"_to_copy", "copy"}
+_POINTWISE = ARITHMETIC | COMPARISONS | BITWISE | FUNCTIONS
+_ALL = {*MADE, *EMPTY, *_AS_PYTHON_VALUES, *_RANGES, *_COPIES, *MOVES, *LAYERS, *_POINTWISE}
 
 
 def name_of(operation: Any) -> str:
@@ -43,13 +46,8 @@ def is_drawn(operation: Any, args: Any) -> bool:
     return name_of(operation) in _DRAWN and not any(isinstance(x, Tensor) for x in parameters)
 
 
-def read_in(numbers: Arithmetic, tensor: Tensor) -> Array:
-    return read(tensor).rounded(numbers) if is_numeric(tensor) else read(tensor)
-
-
 def has_operation(operation: Any) -> bool:
-    tables = (MADE, EMPTY, _AS_PYTHON_VALUES, _OTHERS, MOVES, LAYERS, ARITHMETIC, COMPARISONS, BITWISE, FUNCTIONS)
-    return any(name_of(operation) in table for table in tables)
+    return name_of(operation) in _ALL
 
 
 def _with_no_imaginary_part(x: Array) -> Array:
@@ -67,8 +65,7 @@ def converted(x: Array, source: Tensor, target: Tensor) -> Array:
     return trunc(x) if is_numeric(source) and not is_numeric(target) else x
 
 
-def _made(operation: Any, args: Any, kwargs: dict[str, Any], blank: Tensor) -> Array:
-    name = name_of(operation)
+def _made(name: str, args: Any, blank: Tensor) -> Array:
     if name in EMPTY:
         return read(torch.zeros_like(blank))
     if name == "arange":
@@ -119,15 +116,15 @@ def _pointwise(name: str, args: list[Any], kwargs: dict[str, Any], numbers: Arit
                 for x in args[:2]] + args[2:]
     elif name in ("masked_fill", "where") and not isinstance(args[-1], Array):
         args[-1] = as_array(args[-1]).rounded(numbers)
-    result = (ARITHMETIC | COMPARISONS | BITWISE | FUNCTIONS)[name](*args, **kwargs)
+    result = _POINTWISE[name](*args, **kwargs)
     return result.is_nonzero() if blank.dtype == torch.bool and name in ARITHMETIC else result
 
 
 def _results(operation: Any, args: Any, kwargs: dict[str, Any], numbers: Arithmetic, blank: Tensor) -> Any:
     name = name_of(operation)
-    if name in MADE or name in EMPTY or name in ("arange", "linspace", "logspace"):
-        return _made(operation, args, kwargs, blank)
-    if name in ("_to_copy", "copy"):
+    if name in MADE or name in EMPTY or name in _RANGES:
+        return _made(name, args, blank)
+    if name in _COPIES:
         source = args[-1] if name == "_to_copy" else args[1]
         x = converted(read_in(numbers, source), source, blank)
         return x.broadcast_to([*blank.shape, *[2] * blank.is_complex()])

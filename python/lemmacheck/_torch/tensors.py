@@ -221,9 +221,13 @@ def read(tensor: Tensor) -> Array:
     return Array.of(flat, places.shape)
 
 
+def read_in(numbers: Arithmetic, tensor: Tensor) -> Array:
+    return read(tensor).rounded(numbers) if is_numeric(tensor) else read(tensor)
+
+
 def read_in_this_block(tensor: Tensor) -> Array:
     block = open_block.get()
-    return read(tensor).rounded(block.numbers) if block and is_numeric(tensor) else read(tensor)
+    return read_in(block.numbers, tensor) if block else read(tensor)
 
 
 def has_only_floats(tensor: Tensor) -> bool:
