@@ -22,8 +22,16 @@ find_package(rapidcheck REQUIRED CONFIG)
 
 include(cmake/AddSuite.cmake)
 add_subdirectory(lib)
-add_subdirectory(generators)
+add_subdirectory(prove)
 add_subdirectory(formats)
+
+# All that needs neither RapidCheck nor GoogleTest.
+add_library(lemmacheck_lib INTERFACE)
+add_library(lemmacheck::lib ALIAS lemmacheck_lib)
+set_target_properties(lemmacheck_lib PROPERTIES EXPORT_NAME lib)
+target_link_libraries(lemmacheck_lib INTERFACE lemmacheck_prove lemmacheck_formats)
+
+add_subdirectory(generators)
 add_subdirectory(harness)
 add_subdirectory(tools)
 if(NOT PROJECT_IS_TOP_LEVEL)
@@ -32,37 +40,34 @@ endif()
 
 enable_testing()
 
-lemmacheck_glob(claims properties/*.cpp)
-lemmacheck_add_suite(lemmacheck SOURCES ${claims} CASES ctest/cases)
-# The files of one folder, or of one long theorem, share most of their templates.
-set_target_properties(lemmacheck PROPERTIES UNITY_BUILD ${LEMMACHECK_UNITY} UNITY_BUILD_MODE GROUP)
-foreach(file IN LISTS claims)
-  if(file MATCHES "^properties/(chiang|library|merrill|sanford|xu_sato|zhu)/(theorem_3_[56])?")
-    string(REGEX REPLACE "chiang|merrill|sanford|zhu" "short_papers" group ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
-    set_property(SOURCE ${file} PROPERTY UNITY_GROUP ${group})
-  endif()
-endforeach()
-# Ours run often enough to be worth inlining, which a new file's single claim is not.
-foreach(group library short_papers xu_sato xu_satotheorem_3_5 xu_satotheorem_3_6)
-  set_property(SOURCE ${PROJECT_BINARY_DIR}/CMakeFiles/lemmacheck.dir/Unity/unity_${group}_cxx.cxx
-               PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-endforeach()
-target_compile_options(lemmacheck PRIVATE $<$<BOOL:${LEMMACHECK_FUZZ}>:-O0>)  # no fuzzer runs a body
+# Our own claims run often enough to be worth inlining. Any other file in properties/ is compiled
+# for a quick edit.
+set(our_folders "^properties/(chiang|library|merrill|sanford|xu_sato|zhu)/")
+lemmacheck_glob(our_claims properties/*.cpp)
+set(added_claims ${our_claims})
+list(FILTER our_claims INCLUDE REGEX ${our_folders})
+list(FILTER added_claims EXCLUDE REGEX ${our_folders})
 
-# A linker keeps the first copy of each template, so the most optimised objects go first.
-if(LEMMACHECK_UNITY)
-  foreach(part lib formats generators harness)
-    list(APPEND optimised_first $<TARGET_OBJECTS:lemmacheck_${part}>)
-  endforeach()
-endif()
-target_link_options(lemmacheck PRIVATE ${optimised_first})
+add_library(claims OBJECT ${our_claims})
+target_link_libraries(claims PRIVATE lemmacheck_cli)
+target_precompile_headers(claims PRIVATE <lemmacheck.hpp>)
+target_compile_options(claims PRIVATE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=" $<$<CONFIG:Release>:-O1>
+                                      $<$<BOOL:${LEMMACHECK_FUZZ}>:-O0>)  # no fuzzer runs a body
+# The files of one folder, or of one long theorem, share most of their templates.
+set_target_properties(claims PROPERTIES UNITY_BUILD ${LEMMACHECK_UNITY} UNITY_BUILD_MODE GROUP)
+foreach(file IN LISTS our_claims)
+  string(REGEX MATCH "${our_folders}(theorem_3_[56])?" group ${file})
+  string(REGEX REPLACE "chiang|merrill|sanford|zhu" "short_papers" group ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
+  set_property(SOURCE ${file} PROPERTY UNITY_GROUP ${group})
+endforeach()
+
+lemmacheck_add_suite(lemmacheck SOURCES $<TARGET_OBJECTS:claims> ${added_claims} CASES ctest/cases)
 
 # Gives another program the same compiled claims.
 function(lemmacheck_link_claims target)
-  target_sources(${target} PRIVATE
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:claims>
                  "$<FILTER:$<TARGET_OBJECTS:lemmacheck>,EXCLUDE,-generated/main[.]cpp|/cmake_pch>")
   target_link_libraries(${target} PRIVATE lemmacheck_cli)
-  target_link_options(${target} PRIVATE ${optimised_first})
   add_dependencies(${target} lemmacheck)
 endfunction()
 

@@ -18,6 +18,8 @@ function(lemmacheck_add_library name export)
   add_library(lemmacheck::${export} ALIAS lemmacheck_${name})
   set_target_properties(lemmacheck_${name} PROPERTIES EXPORT_NAME ${export}
                         UNITY_BUILD ${LEMMACHECK_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  set_property(GLOBAL APPEND PROPERTY LEMMACHECK_PARTS lemmacheck_${name})
+  target_link_libraries(lemmacheck_${name} PRIVATE fmt::fmt)
   # Macros name their file, and an installed program must not name this folder.
   target_compile_options(lemmacheck_${name} PRIVATE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
   if(NOT PROJECT_IS_TOP_LEVEL)  # built only if it is used, and our headers raise no warnings

@@ -18,10 +18,10 @@ set_target_properties(lemmacheck_installed PROPERTIES OUTPUT_NAME lemmacheck
 install(TARGETS lemmacheck_installed)
 install(DIRECTORY ctest/cases/ DESTINATION ${cases_folder})
 
-install(TARGETS lemmacheck_lib lemmacheck_generators lemmacheck_formats lemmacheck_harness
-                lemmacheck_cli
+get_property(parts GLOBAL PROPERTY LEMMACHECK_PARTS)
+install(TARGETS ${parts} lemmacheck_lib
         EXPORT lemmacheck INCLUDES DESTINATION ${header_folder})
-install(DIRECTORY lib generators formats harness
+install(DIRECTORY lib prove generators formats harness
         DESTINATION ${header_folder} FILES_MATCHING PATTERN *.hpp REGEX "/harness/include$" EXCLUDE)
 install(FILES harness/include/lemmacheck.hpp DESTINATION ${header_folder})
 install(FILES tools/cli/suite_main.hpp DESTINATION ${header_folder}/tools/cli)

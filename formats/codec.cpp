@@ -7,7 +7,7 @@
 
 #include "formats/circuits.hpp"
 #include "formats/text.hpp"
-#include "lib/number/detail/spelling.hpp"
+#include "lib/number/formula/spelling.hpp"
 
 namespace lemmacheck {
 
@@ -95,7 +95,7 @@ void read_json(const JsonReader& in, Rational& value) {
 }
 
 void write_json(Json& out, const Real& value) {
-  if (!value.is_known())
+  if (!detail::is_concrete(value))
     detail::refuse("{} depends on an unknown, so it cannot be saved: build it in the body",
                    value.to_string());
   out = value.formula();

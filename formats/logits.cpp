@@ -28,7 +28,7 @@ std::string short_text(const RealVector& x) {
   std::string text = "(";
   for (const Real& value : x) {
     if (text.size() > 1) text += ", ";
-    const std::string fraction = value.fraction() != nullptr ? value.to_string() : "";
+    const std::string fraction = as_fraction(value) != nullptr ? value.to_string() : "";
     const bool is_short = !fraction.empty() && fraction.size() <= longest_short_fraction;
     text += is_short ? fraction : fmt::format("≈{:.7g}", value.to_double());
   }
@@ -39,7 +39,7 @@ std::string precise_text(const RealVector& x) {
   std::string text = "[";
   for (const Real& value : x) {
     text += text.size() > 1 ? ", \"" : "\"";
-    text += value.fraction() != nullptr ? value.to_string() : nearest_decimal(value);
+    text += as_fraction(value) != nullptr ? value.to_string() : nearest_decimal(value);
     text += '"';
   }
   return text + ']';

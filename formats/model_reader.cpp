@@ -5,7 +5,7 @@
 #include "formats/codec.hpp"
 #include "formats/text.hpp"
 #include "lib/model/detail/names.hpp"
-#include "lib/number/detail/spelling.hpp"
+#include "lib/number/formula/spelling.hpp"
 
 namespace lemmacheck {
 namespace {

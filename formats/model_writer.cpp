@@ -5,7 +5,7 @@
 #include "formats/codec.hpp"
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/names.hpp"
-#include "lib/number/detail/spelling.hpp"
+#include "lib/number/formula/spelling.hpp"
 
 namespace lemmacheck {
 namespace {
@@ -31,7 +31,7 @@ void write_norm(Json& whole, const char* key, const std::optional<Norm>& norm) {
   if (!norm) return;
   Json& out = whole[key];
   out["kind"] = name_in(detail::norm_names, norm->kind);
-  if (!detail::is_plainly(norm->epsilon, 0)) write_json(out["epsilon"], norm->epsilon);
+  if (!detail::is_literally(norm->epsilon, 0)) write_json(out["epsilon"], norm->epsilon);
   write_unless_empty(out, "gain", norm->gain);
   write_unless_empty(out, "bias", norm->bias);
   write_unless_empty(out, "projections", norm->projections);
@@ -53,7 +53,7 @@ Json json_of(const Head& head, std::size_t inputs) {
   if (head.key_map) out["key_map"] = json_of(head.key_map.formulas(inputs));
   if (head.value_map) out["value_map"] = json_of(head.value_map.formulas(inputs));
   if (head.scale) out["scale"] = json_of(head.scale.formulas());
-  if (!detail::is_plainly(head.temperature, 1)) write_json(out["temperature"], head.temperature);
+  if (!detail::is_literally(head.temperature, 1)) write_json(out["temperature"], head.temperature);
   write_unless_empty(out, "rotary", head.rotary);
   return out;
 }

@@ -4,7 +4,7 @@
 
 #include "generators/notation.hpp"
 #include "lib/model/detail/names.hpp"
-#include "lib/number/detail/spelling.hpp"
+#include "lib/number/formula/spelling.hpp"
 
 namespace lemmacheck {
 namespace {
@@ -32,7 +32,7 @@ void write_norm(std::ostream& out, const std::string& site, const std::optional<
   if (!norm) return;
   out << '\n' << site << ": the " << name_in(detail::norm_names, norm->kind) << " norm";
   for (const Matrix& projection : norm->projections) out << ", of " << projection;
-  if (!detail::is_plainly(norm->epsilon, 0)) out << ", ε = " << norm->epsilon;
+  if (!detail::is_literally(norm->epsilon, 0)) out << ", ε = " << norm->epsilon;
   write_vector(out, "gain", norm->gain);
   write_vector(out, "bias", norm->bias);
   if (norm->keeps_zero) out << ", with 0 for 0";
@@ -56,7 +56,7 @@ void write_head(std::ostream& out, const Head& head, std::size_t inputs) {
   if (head.rule) out << ", " << name_in(detail::rule_names, *head.rule);
   if (head.mask) out << ", mask " << name_in(detail::mask_names, *head.mask);
   if (head.scale) write_formulas(out << ", scale(n) = ", head.scale.formulas());
-  if (!detail::is_plainly(head.temperature, 1)) out << ", temperature = " << head.temperature;
+  if (!detail::is_literally(head.temperature, 1)) out << ", temperature = " << head.temperature;
   write_vector(out, "rotary", head.rotary);
 }
 

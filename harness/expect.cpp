@@ -5,8 +5,8 @@
 #include "harness/detail/proof.hpp"
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/passes.hpp"
-#include "lib/number/detail/node.hpp"
-#include "lib/prove/detail/coordinates.hpp"
+#include "lib/number/formula/node.hpp"
+#include "prove/detail/coordinates.hpp"
 
 namespace lemmacheck {
 namespace {
@@ -21,15 +21,15 @@ std::string where_text(const Where& where, std::optional<std::size_t> coordinate
 }
 
 Formula is_near(const Real& actual, const Real& expected, const Real& tolerance) {
-  if (tolerance.is_known() && tolerance < 0) detail::refuse("a tolerance is below 0");
-  if (detail::is_plainly(tolerance, 0)) return actual == expected;
+  if (detail::is_concrete(tolerance) && tolerance < 0) detail::refuse("a tolerance is below 0");
+  if (detail::is_literally(tolerance, 0)) return actual == expected;
   return are_within({actual - expected}, -tolerance, tolerance);
 }
 
 // Irrationals are shown to 12 digits, so two that differ may look alike.
 Mismatch mismatch_of(const Where& where, std::optional<std::size_t> coordinate, const Real& actual,
                      const Real& expected, const Real& tolerance, std::string context = "") {
-  const bool is_exact = detail::is_plainly(tolerance, 0);
+  const bool is_exact = detail::is_literally(tolerance, 0);
   std::string wanted = expected.to_string();
   if (!is_exact) wanted += " ± " + tolerance.to_string();
   if (!is_exact || actual.to_string() == wanted)
@@ -74,7 +74,7 @@ void expect_equal(const Where& where, const Layout& layout, const RealVector& ac
   if (actual.size() != layout.width())
     detail::refuse("vectors of length {} do not fit a layout of width {}", actual.size(),
                    layout.width());
-  if (detail::pass_observer != nullptr) detail::pass_observer->on_layout(layout);
+  if (detail::pass_observer() != nullptr) detail::pass_observer()->on_layout(layout);
   if (detail::is_shown(actual == expected, where.step)) return;
   for (const auto& [name, block] : layout.blocks())
     expect_equal({where.step, where.position, where.layer, name}, slice(actual, block),
@@ -94,7 +94,7 @@ void expect_near(const Where& where, const RealVector& actual, const RealVector&
   Formula are_all_near = true;
   for (std::size_t i = 0; i < actual.size(); ++i) {
     const Formula is_this_near = is_near(actual[i], expected[i], tolerance);
-    if (is_this_near.is_known() && !is_this_near) {
+    if (detail::is_concrete(is_this_near) && !is_this_near) {
       std::string in_full;
       if (actual.size() > 1 && actual.size() <= longest_shown)
         in_full = fmt::format("\nin full: expected {}, actual {}", to_string(expected),
@@ -124,19 +124,21 @@ void expect_each_coordinate_alone(const Where& where, const FeedForward& network
 }
 
 void expect_true(const Solver& solver, const Where& where, const Formula& conclusion) {
-  if (conclusion.is_known()) expect_true(where, conclusion);
+  if (detail::is_concrete(conclusion)) expect_true(where, conclusion);
   detail::require_proof(solver.prove(conclusion));
 }
 
 void expect_equal(const Solver& solver, const Where& where, const RealVector& actual,
                   const RealVector& expected) {
-  if (actual.is_known() && expected.is_known()) expect_equal(where, actual, expected);
+  if (detail::is_concrete(actual) && detail::is_concrete(expected))
+    expect_equal(where, actual, expected);
   expect_true(solver, where, are_equal(actual, expected));
 }
 
 void expect_equal(const Solver& solver, const Where& where, const Layout& layout,
                   const RealVector& actual, const RealVector& expected) {
-  if (actual.is_known() && expected.is_known()) expect_equal(where, layout, actual, expected);
+  if (detail::is_concrete(actual) && detail::is_concrete(expected))
+    expect_equal(where, layout, actual, expected);
   expect_true(solver, where, are_equal(actual, expected));
 }
 

@@ -9,8 +9,8 @@
 #include "lib/model/layout.hpp"
 #include "lib/model/transformer.hpp"
 #include "lib/number/vector.hpp"
-#include "lib/prove/detail/obligations.hpp"
-#include "lib/prove/solver.hpp"
+#include "prove/detail/obligations.hpp"
+#include "prove/solver.hpp"
 
 // Assertions that say where a construction goes wrong. They work in a claim's body and in a plain
 // RapidCheck property. On unknowns, each is an obligation of the proof. One that cannot be decided

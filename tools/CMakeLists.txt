@@ -1,7 +1,7 @@
 lemmacheck_add_library(cli detail_cli text/*.cpp trace/*.cpp report/*.cpp cli/*.cpp)
 target_compile_definitions(lemmacheck_cli PRIVATE LEMMACHECK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lemmacheck_cli PUBLIC lemmacheck_harness
-                                     PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> fmt::fmt)
+                                     PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 lemmacheck_compile_quickly(lemmacheck_cli -O0)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -14,8 +14,8 @@
 #include "harness/detail/search.hpp"
 #include "harness/expect.hpp"
 #include "lib/model/tensors.hpp"
-#include "lib/prove/detail/theory.hpp"
 #include "properties/under_test.hpp"
+#include "prove/detail/theory.hpp"
 
 namespace lemmacheck::mutants {
 namespace {
@@ -61,7 +61,7 @@ std::vector<Mutant> with_one_weight_changed(const Transformer& model) {
       }
     } else {
       for (std::size_t row = 0; row < weights.size(); ++row) {
-        if (!detail::is_plainly(weights[row], 0)) add(place, row, 0);
+        if (!detail::is_literally(weights[row], 0)) add(place, row, 0);
       }
     }
     ++tensor;
@@ -139,13 +139,13 @@ bool study_claim(const std::string& id, std::uint64_t case_number) {
       id,
       [&](detail::Earlier each) {
         claim.bare_body(each);
-        expect_true({"only on numbers"}, detail::solver_in(each).theory().is_concrete());
+        expect_true({"only on numbers"}, detail::solver_in(each).theory().has_no_unknowns());
       },
       claim.space.fields);
 
   std::vector<Mutant> mutants;
   const auto list_mutants = [&](Transformer& model) {
-    if (detail::running_proofs.back().solver.theory().is_concrete()) return;
+    if (detail::running_proofs.back().solver.theory().has_no_unknowns()) return;
     mutants = with_one_weight_changed(model);
     if (model.symbols() > 0) std::ranges::copy(wrong_only_late(model), std::back_inserter(mutants));
   };

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "ctest/mutants/instances.hpp"
-#include "lib/prove/every_input.hpp"
+#include "prove/circuit/every_input.hpp"
 
 namespace lemmacheck::mutants {
 namespace {

@@ -1,7 +1,7 @@
 // What it takes for a claim to be called proved.
 
 #include "ctest/suite/shell.hpp"
-#include "lib/prove/detail/z3_encoding.hpp"
+#include "prove/smt/z3_encoding.hpp"
 
 namespace lemmacheck::test {
 namespace {

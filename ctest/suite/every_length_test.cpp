@@ -1,7 +1,7 @@
 // Proofs for every length: their hints, their uses of each other, and what they leave in files.
 
 #include "ctest/suite/shell.hpp"
-#include "lib/prove/detail/z3_encoding.hpp"
+#include "prove/smt/z3_encoding.hpp"
 
 namespace lemmacheck::test {
 namespace {

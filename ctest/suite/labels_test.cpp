@@ -1,7 +1,7 @@
 // "Runs as weights" and "proved of this repair" come from what a run did.
 
 #include "ctest/suite/shell.hpp"
-#include "lib/prove/detail/theory.hpp"
+#include "prove/detail/theory.hpp"
 
 namespace lemmacheck::test {
 namespace {

@@ -39,9 +39,9 @@ TEST(Layering, ModelsAndGraphsCannotSeeEachOther) {
 }
 
 TEST(Layering, EachPartUsesOnlyThoseBelowIt) {
-  const std::map<std::string, int> levels{{"lib", 0},        {"python", 1},   {"generators", 1},
-                                          {"formats", 1},    {"harness", 2},  {"tools", 3},
-                                          {"properties", 4}, {"examples", 4}, {"ctest", 5}};
+  const std::map<std::string, int> levels{
+      {"lib", -1},    {"prove", 0}, {"python", 1},     {"generators", 1}, {"formats", 1},
+      {"harness", 2}, {"tools", 3}, {"properties", 4}, {"examples", 4},   {"ctest", 5}};
   for (const auto& [user, its_level] : levels) {
     for (const auto& [used, level] : levels) {
       if (used == user || level < its_level) continue;

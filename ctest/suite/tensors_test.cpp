@@ -2,7 +2,7 @@
 // metadata counts only in a file of ours.
 
 #include "ctest/suite/weight_file.hpp"
-#include "lib/prove/detail/theory.hpp"
+#include "prove/detail/theory.hpp"
 
 namespace lemmacheck::test {
 namespace {

@@ -5,7 +5,7 @@
 #include "ctest/unit/errors.hpp"
 #include "ctest/unit/reals.hpp"
 #include "formats/codec.hpp"
-#include "lib/number/detail/node.hpp"
+#include "lib/number/formula/node.hpp"
 
 namespace lemmacheck::test {
 namespace {

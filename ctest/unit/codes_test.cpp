@@ -2,7 +2,7 @@
 
 #include "ctest/unit/errors.hpp"
 #include "ctest/unit/solving.hpp"
-#include "lib/prove/detail/theory.hpp"
+#include "prove/detail/theory.hpp"
 
 namespace lemmacheck::test {
 namespace {

@@ -2,7 +2,7 @@
 // plain result, rule out every other, and agree on what has no value.
 
 #include "ctest/unit/solving.hpp"
-#include "lib/prove/detail/theory.hpp"
+#include "prove/detail/theory.hpp"
 
 namespace lemmacheck::test {
 namespace {

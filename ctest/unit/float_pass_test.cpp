@@ -24,7 +24,7 @@ class SlowFloats final : public detail::TensorOperations {
   RealVector round(RealVector x) override {
     const FloatFormat format = numbers().float_format();
     for (Real& value : x) {
-      value = round_to_float(Rational(value), format.digits, format.least_exponent());
+      value = detail::round_to_float(Rational(value), format.digits, format.least_exponent());
       if (abs(value) > format.largest()) throw std::domain_error("overflows");
     }
     return x;

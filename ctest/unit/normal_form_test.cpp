@@ -1,13 +1,12 @@
 // Ties that follow from identities, and near-ties that must never be taken for them.
 
-#include "lib/number/detail/normal_form.hpp"
-
 #include <random>
 
 #include <fmt/format.h>
 
 #include "ctest/unit/reals.hpp"
 #include "lib/model/architecture.hpp"
+#include "lib/number/formula/node.hpp"
 
 namespace lemmacheck::test {
 namespace {

@@ -11,7 +11,7 @@
 #include "lib/model/detail/stepwise.hpp"
 #include "lib/model/encoder.hpp"
 #include "lib/model/form.hpp"
-#include "lib/number/detail/spelling.hpp"
+#include "lib/number/formula/spelling.hpp"
 
 namespace lemmacheck::test {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "ctest/unit/errors.hpp"
 #include "ctest/unit/solving.hpp"
-#include "lib/prove/detail/earn.hpp"
-#include "lib/prove/detail/word_cases.hpp"
+#include "prove/detail/earn.hpp"
+#include "prove/detail/word_cases.hpp"
 
 namespace lemmacheck::test {
 namespace {

@@ -13,8 +13,8 @@
 #include "formats/codec.hpp"
 #include "generators/class_list.hpp"
 #include "lib/detail/compiled_once.hpp"
-#include "lib/prove/any_word.hpp"
-#include "lib/prove/solver.hpp"
+#include "prove/any_word.hpp"
+#include "prove/solver.hpp"
 
 namespace lemmacheck::detail {
 

@@ -6,8 +6,8 @@
 
 #include "harness/detail/outcome.hpp"
 #include "lib/model/detail/passes.hpp"
-#include "lib/prove/detail/earn.hpp"
-#include "lib/prove/detail/theory.hpp"
+#include "prove/detail/earn.hpp"
+#include "prove/detail/theory.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -34,7 +34,7 @@ void require_plain_lists(const std::vector<Field>& fields, Earlier values) {
     const auto* number = std::any_cast<Real>(&values[i]);
     const auto* vector = std::any_cast<RealVector>(&values[i]);
     const bool is_known =
-        (number == nullptr || number->is_known()) && (vector == nullptr || vector->is_known());
+        (number == nullptr || is_concrete(*number)) && (vector == nullptr || is_concrete(*vector));
     if (!is_known && !fields[i].in_a_run)
       throw NotProved("the listed value " + fields[i].name +
                       " depends on s or on an unknown: compute it in the body");
@@ -48,7 +48,7 @@ struct WhileRunning {
 };
 
 void run_or_discard(const Body& body, const Values& values) {
-  if (pass_observer != nullptr) pass_observer->on_restart();
+  if (pass_observer() != nullptr) pass_observer()->on_restart();
   try {
     body(values);
   } catch (const UnmetHypothesis& error) {
@@ -111,7 +111,7 @@ void require_proof(const Answer& answer) {
 }
 
 bool is_shown(const Formula& conclusion, const std::string& step) {
-  if (conclusion.is_known()) {
+  if (is_concrete(conclusion)) {
     ++obligations.stated;
     return conclusion;
   }
@@ -120,7 +120,7 @@ bool is_shown(const Formula& conclusion, const std::string& step) {
 }
 
 bool is_met(const Formula& hypothesis) {
-  if (hypothesis.is_known()) return hypothesis;
+  if (is_concrete(hypothesis)) return hypothesis;
   theory_of(hypothesis).assume(hypothesis);
   return true;
 }

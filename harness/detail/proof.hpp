@@ -2,7 +2,7 @@
 
 #include "generators/range.hpp"
 #include "harness/detail/field.hpp"
-#include "lib/prove/detail/word_kind.hpp"
+#include "prove/detail/word_kind.hpp"
 
 // Claims whose cases have a solver's unknowns.
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "harness/detail/proof.hpp"
-#include "lib/prove/detail/theory.hpp"
+#include "prove/detail/theory.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -24,8 +24,8 @@ RealVector placeholders(std::size_t count) {
 
 bool is_element_or_open(const Real& x, Earlier earlier) {
   const NumberSystem& numbers = solver_in(earlier).theory().numbers;
-  return !x.is_known() || numbers.is_real() ||
-         (x.fraction() != nullptr && numbers.contains(*x.fraction()));
+  return !is_concrete(x) || numbers.is_real() ||
+         (as_fraction(x) != nullptr && numbers.contains(*as_fraction(x)));
 }
 
 }  // namespace
@@ -82,9 +82,9 @@ CaseSpaces with_unknown(CaseSpaces spaces, const std::string& name) {
   field.admits = [](Earlier earlier, const std::any& value) {
     return is_element_or_open(as_real(value), earlier);
   };
-  field.is_open = [](const std::any& value) { return !as_real(value).is_known(); };
+  field.is_open = [](const std::any& value) { return !is_concrete(as_real(value)); };
   field.in_a_run = [](const Solver& solver, Earlier, const std::any& value) {
-    return as_real(value).is_known() ? as_real(value) : solver.unknowns(1).front();
+    return is_concrete(as_real(value)) ? as_real(value) : solver.unknowns(1).front();
   };
   field.stands_for = [](const Solver& solver, Earlier, const std::any& value) {
     return are_elements({as_real(value)}, solver);
@@ -105,11 +105,11 @@ CaseSpaces with_unknowns(CaseSpaces spaces, const std::string& name,
   };
   field.codec.show = [](const std::any& value) {
     const RealVector& x = as_reals(value);
-    return x.is_known() ? notation(x) : "any of length " + std::to_string(x.size());
+    return is_concrete(x) ? notation(x) : "any of length " + std::to_string(x.size());
   };
   field.codec.write = [](Json& out, const std::any& value) {
     const RealVector& x = as_reals(value);
-    if (x.is_known()) return write_json(out, x);
+    if (is_concrete(x)) return write_json(out, x);
     write_json(json_member(out, "unknowns"), x.size());
   };
   field.codec.read = [](const JsonReader& in) {
@@ -124,7 +124,7 @@ CaseSpaces with_unknowns(CaseSpaces spaces, const std::string& name,
   // Its size is saved even so. Without one, a saved case has the least.
   field.is_open = [](const std::any&) { return false; };
   field.in_a_run = [](const Solver& solver, Earlier, const std::any& value) {
-    return as_reals(value).is_known() ? as_reals(value) : solver.unknowns(as_reals(value).size());
+    return is_concrete(as_reals(value)) ? as_reals(value) : solver.unknowns(as_reals(value).size());
   };
   field.stands_for = [](const Solver& solver, Earlier, const std::any& value) {
     return are_elements(as_reals(value), solver);

@@ -8,9 +8,8 @@
 
 #include "harness/detail/smt_files.hpp"
 #include "harness/detail/workers.hpp"
-#include "lib/model/detail/passes.hpp"
-#include "lib/number/detail/saturations.hpp"
-#include "lib/prove/detail/z3_encoding.hpp"
+#include "lib/detail/run_context.hpp"
+#include "prove/smt/z3_encoding.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -34,9 +33,9 @@ struct alignas(64) Ledger {
     ++discarded;
   }
 
-  void add_passes(const Passes& ran, bool has_failed) {
+  void add_passes(const RunStatistics& ran, bool has_failed) {
     Execution of_case = Execution::no_model;
-    if (ran.count > 0) of_case = ran.with_a_map > 0 ? Execution::map : Execution::weights;
+    if (ran.passes > 0) of_case = ran.passes_with_a_map > 0 ? Execution::map : Execution::weights;
     if (has_failed || execution < of_case) execution = of_case;
   }
 
@@ -75,14 +74,15 @@ struct Share {
     lower_to(first_failure, ledger.number);
   }
 
-  void classify(const Values& values, const std::vector<std::string>& tags) {
+  void classify(const Values& values, const std::vector<std::string>& tags,
+                const RunStatistics& ran) {
     Classes classes{"saturations", {tags.begin(), tags.end()}};
     if (claim.spec.arithmetic == "fixed") {
-      if (saturations.count > 0) classes.put("", "any");
-      if (saturations.is_partial) {
+      if (ran.saturations > 0) classes.put("", "any");
+      if (ran.ran_the_fast_engine) {
         classes.put("", "not counted in the fast engine");
       } else {
-        classes.count("", saturations.count);
+        classes.count("", ran.saturations);
       }
     }
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -96,15 +96,14 @@ struct Share {
 
   // Returns the precondition that discarded the case, if one did.
   std::optional<std::string> run(const Values& values) {
-    saturations = {};
-    passes_run = {};
+    RunContext context;
     std::vector<std::string> obligations;
     if (settings.smt_folder) settled_questions = &obligations;
     Outcome outcome = observe([&] { claim.body(values); });
     settled_questions = nullptr;
-    if (!outcome.discarded_by) ledger.add_passes(passes_run, outcome.failure.has_value());
+    if (!outcome.discarded_by) ledger.add_passes(context.statistics, outcome.failure.has_value());
     if (!outcome.discarded_by && (settings.search.stats || !claim.spec.covers.empty()))
-      classify(values, outcome.tags);
+      classify(values, outcome.tags, context.statistics);
     // The body of a proof passes only if the proof is earned.
     if (claim.space.has_solver && !outcome.discarded_by && !outcome.failure) {
       ++counts.tally.solved;

@@ -7,7 +7,7 @@
 #include "formats/text.hpp"
 #include "harness/detail/outcome.hpp"
 #include "harness/detail/search.hpp"
-#include "lib/prove/detail/theory.hpp"
+#include "prove/detail/theory.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -73,10 +73,8 @@ void require_proved(const RegisteredClaim& claim, const Values& covering) {
   const std::string name = case_text(claim, covering);
   if (proved.contains(name)) return;
   const Obligations own_obligations = obligations;
-  const std::size_t own_guesses = guesses_refused;
   const Outcome outcome = observe([&] { claim.body(covering); });
   obligations = own_obligations;
-  guesses_refused = own_guesses;
   proposed_case.reset();
   if (outcome.discarded_by) cannot_use("{} leaves out the case that is used", claim.spec.id);
   if (outcome.failure)
@@ -95,8 +93,8 @@ void use_claim(const std::string& id, const Values& arguments) {
   if (running_proofs.empty()) return;
   const Solver solver = running_proofs.back().solver;
   Theory& theory = solver.theory();
-  if (theory.is_concrete() || theory.borrowed) return;
-  if (NoHypotheses::depth + Tracing::depth > 0)
+  if (theory.has_no_unknowns() || theory.borrowed) return;
+  if (NoHypotheses::depth + RunContext::current().traced_callbacks > 0)
     cannot_use("a hint, a word, a map or the term of a sum cannot use a claim");
   if (std::ranges::count(running_proofs, id, &RunningProof::id) > 0)
     cannot_use("{} is used in its own proof, through {}", id, running_proofs.back().id);

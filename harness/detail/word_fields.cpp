@@ -3,7 +3,7 @@
 
 #include "harness/detail/proof.hpp"
 #include "lib/detail/refuse.hpp"
-#include "lib/prove/detail/theory.hpp"
+#include "prove/detail/theory.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -24,7 +24,7 @@ Formula has_entries_of(const WordKind& kind, const AnyWord& word, const Solver& 
     return kind.allows(x, j) &&
            (kind.entries == WordKind::elements ? are_elements({x}, solver) : floor(x) == x);
   };
-  if (word.length().is_known()) return all_up_to(word.length(), is_allowed);
+  if (is_concrete(word.length())) return all_up_to(word.length(), is_allowed);
   const Real j = solver.theory().auxiliary(Sort::whole);
   return j < 1 || j > word.length() || is_allowed(j);
 }
@@ -38,14 +38,14 @@ CaseSpaces with_sized(
   const auto length_for = [=](Earlier earlier, const std::any& value) {
     return length_in(source < earlier.size() ? earlier[source] : value);
   };
-  field.is_open = [](const std::any& value) { return !length_in(value).is_known(); };
+  field.is_open = [](const std::any& value) { return !is_concrete(length_in(value)); };
   field.stands_for = [=](const Solver& solver, Earlier earlier, const std::any& value) {
     return is_right(solver, earlier, value, length_for(earlier, value));
   };
   field.admits = [=](Earlier earlier, const std::any& value) {
     const Real n = length_for(earlier, value);
-    if (!n.is_known() || !length_in(value).is_known())
-      return n.is_known() == length_in(value).is_known();
+    if (!is_concrete(n) || !is_concrete(length_in(value)))
+      return is_concrete(n) == is_concrete(length_in(value));
     return is_right(Solver(solver_in(earlier).theory().numbers), earlier, value, n).is(true);
   };
   return with_listed(std::move(spaces), field);
@@ -55,7 +55,7 @@ Field whole_field(const std::string& name, Real (Theory::*make)()) {
   Field field(name, codec_of<Real>());
   field.list = [](Earlier) { return Values{new_argument("any")}; };
   field.in_a_run = [=](const Solver& solver, Earlier, const std::any& value) {
-    return length_in(value).is_known() ? length_in(value) : (solver.theory().*make)();
+    return is_concrete(length_in(value)) ? length_in(value) : (solver.theory().*make)();
   };
   return field;
 }
@@ -64,7 +64,7 @@ Codec word_codec() {
   using Any = const std::any&;
   const auto show = [](Any value) {
     const auto& word = std::any_cast<const AnyWord&>(value);
-    return word.length().is_known() ? notation(word.entries()) : "any word";
+    return is_concrete(word.length()) ? notation(word.entries()) : "any word";
   };
   return {
       show,
@@ -100,7 +100,7 @@ CaseSpaces with_word(CaseSpaces spaces, const std::string& name,
     return Values{AnyWord(new_argument("any"), std::identity())};
   };
   field.in_a_run = [=](const Solver& solver, Earlier earlier, const std::any& value) {
-    return length_in(value).is_known() ? value : solver.theory().next_word(kind(earlier));
+    return is_concrete(length_in(value)) ? value : solver.theory().next_word(kind(earlier));
   };
   return with_sized(
       std::move(spaces), field,

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "lib/number/detail/machine_floats.hpp"
+#include "lib/number/machine_floats.hpp"
 
 // The loops in which floats spend their time. Each lane of a vector instruction holds another
 // result, and no sum is reordered or fused, so every machine gives the same bits.

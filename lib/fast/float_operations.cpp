@@ -8,7 +8,7 @@
 #include "lib/detail/refuse.hpp"
 #include "lib/fast/float_kernels.hpp"
 #include "lib/model/detail/tensor_operations.hpp"
-#include "lib/number/detail/node.hpp"
+#include "lib/number/formula/node.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -97,7 +97,7 @@ class FloatOperations final : public TensorOperations {
 
   RealVector round(RealVector x) override {
     for (Real& value : x) {
-      if (!is_plainly(value, 0)) value = numbers().nearest(value);
+      if (!is_literally(value, 0)) value = numbers().nearest(value);
     }
     return x;
   }

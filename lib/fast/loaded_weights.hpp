@@ -17,7 +17,7 @@ template <class A>
 using InLoop = std::conditional_t<std::is_trivially_copyable_v<A>, const A, const A&>;
 
 /// The fast engine takes only models whose weights are fractions.
-inline const Rational& weight_of(const Term& term) { return *term.weight.fraction(); }
+inline const Rational& weight_of(const Term& term) { return *as_fraction(term.weight); }
 
 template <Arithmetic A>
 std::vector<typename A::Value> encode_all(const Vector& x, const A& a) {

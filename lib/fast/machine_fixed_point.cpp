@@ -3,7 +3,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "lib/number/detail/saturations.hpp"
+#include "lib/detail/run_context.hpp"
 
 namespace lemmacheck::detail {
 
@@ -12,7 +12,7 @@ MachineFixedPoint::MachineFixedPoint(const FixedPoint& numbers) : s_(numbers.pre
     throw std::invalid_argument("machine integers hold F_s only up to s = 31");
   one_ = Value{1} << s_;
   largest_ = one_ * one_ - 1;
-  saturations.is_partial = true;
+  RunContext::current().statistics.ran_the_fast_engine = true;
 }
 
 MachineFixedPoint::Value MachineFixedPoint::encode_slowly(const Rational& x) const {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lib/number/detail/node.hpp"
+#include "lib/number/formula/node.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 bool is_plain_network(const FeedForward& network) {
   return network.activation == Activation::relu && network.output_bias.empty() &&
          has_only_fractions(network.w1) && has_only_fractions(network.w2) &&
-         std::ranges::all_of(network.bias, &Real::fraction);
+         std::ranges::all_of(network.bias, as_fraction);
 }
 
 bool is_plain_layer(const Layer& layer, Rule rule, Mask mask) {
@@ -36,7 +36,7 @@ bool reads_everything(const Layer& layer) {
 bool has_only_fractions(const Matrix& matrix) {
   for (std::size_t i = 0; i < matrix.rows(); ++i) {
     for (const Term& term : matrix.row(i)) {
-      if (term.weight.fraction() == nullptr) return false;
+      if (as_fraction(term.weight) == nullptr) return false;
     }
   }
   return true;
@@ -45,7 +45,7 @@ bool has_only_fractions(const Matrix& matrix) {
 bool is_plain(const Head& head, Rule rule, Mask mask) {
   const bool has_a_bias =
       !head.query_bias.empty() || !head.key_bias.empty() || !head.value_bias.empty();
-  const bool is_scaled = head.scale || !is_plainly(head.temperature, 1) || !head.rotary.empty();
+  const bool is_scaled = head.scale || !is_literally(head.temperature, 1) || !head.rotary.empty();
   return head.rule.value_or(rule) == rule && head.mask.value_or(mask) == mask && !has_a_bias &&
          !has_a_map(head) && !is_scaled && has_only_fractions(head.query) &&
          has_only_fractions(head.key) && has_only_fractions(head.value) &&
@@ -53,7 +53,7 @@ bool is_plain(const Head& head, Rule rule, Mask mask) {
 }
 
 bool is_plain(const Transformer& model, const NumberSystem& numbers, Mask usual) {
-  if (!numbers.is_exact() && !(numbers.is_fixed() && numbers.bits().is_known())) return false;
+  if (!numbers.is_exact() && !(numbers.is_fixed() && is_concrete(numbers.bits()))) return false;
   if (model.positional.positions() == 0 || model.position_function || !model.positions.empty())
     return false;
   if (model.before_output || !model.output_bias.empty()) return false;

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "lib/detail/refuse.hpp"
-#include "lib/number/detail/node.hpp"
+#include "lib/number/formula/node.hpp"
 
 namespace lemmacheck {
 namespace {
@@ -44,9 +44,9 @@ Form::operator Matrix() const {
   for (std::size_t i = 0; i < size(); ++i) {
     if (!rows_[i].units.empty())
       detail::refuse("a form with hidden units is no matrix: give it to network()");
-    if (!detail::is_plainly(rows_[i].constant, 0))
+    if (!detail::is_literally(rows_[i].constant, 0))
       detail::refuse("a matrix cannot add the constant {}: give it as a bias",
-                     rows_[i].constant.to_string());
+                     detail::text_of(rows_[i].constant));
     for (const Term& term : rows_[i].terms) matrix.add(i, term.index, term.weight);
   }
   return matrix;
@@ -133,7 +133,7 @@ FeedForward network(const Layout& layout, const std::vector<std::pair<Block, For
           whole.w2.add(block[i], unit, sign * weight);
         }
       }
-      if (detail::is_plainly(row.constant, 0)) continue;
+      if (detail::is_literally(row.constant, 0)) continue;
       whole.output_bias.resize(whole.outputs());
       whole.output_bias.at(block[i]) += row.constant;
     }

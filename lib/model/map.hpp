@@ -9,15 +9,6 @@
 namespace lemmacheck {
 namespace detail {
 
-/// What a function gave when it was called on unknowns.
-struct Formulas {
-  RealVector arguments;
-  RealVector results;
-
-  /// The results with x in place of the arguments.
-  RealVector at(const RealVector& x) const;
-};
-
 /// A function that is called once for each size of its input, and whose formulas then stand for it.
 class Tracer {
  public:

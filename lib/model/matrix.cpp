@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "lib/detail/refuse.hpp"
-#include "lib/number/detail/node.hpp"
+#include "lib/number/formula/node.hpp"
 
 namespace lemmacheck {
 
-using detail::is_plainly;
+using detail::is_literally;
 
 LEMMACHECK_COMPILE_HERE(Matrix);
 Matrix::Matrix() = default;
@@ -101,7 +101,7 @@ Terms& Matrix::stored_row(std::size_t row, std::size_t last_column) {
 
 // The terms are in any order, and start at `column`.
 void Matrix::add_to_row(std::size_t row, std::size_t column, Terms terms) {
-  std::erase_if(terms, [](const Term& term) { return is_plainly(term.weight, 0); });
+  std::erase_if(terms, [](const Term& term) { return is_literally(term.weight, 0); });
   if (terms.empty()) return;
   for (Term& term : terms) term.index += column;
   Terms& target = stored_row(row, terms.back().index);
@@ -116,13 +116,13 @@ void Matrix::add_to_row(std::size_t row, std::size_t column, Terms terms) {
 void Matrix::add(std::size_t row, std::size_t column, const Real& weight) {
   Terms& terms = stored_row(row, column);
   if (terms.empty() || terms.back().index < column) {  // rows are mostly built from left to right
-    if (!is_plainly(weight, 0)) terms.push_back({column, weight});
+    if (!is_literally(weight, 0)) terms.push_back({column, weight});
     return;
   }
   auto term = std::ranges::lower_bound(terms, column, {}, &Term::index);
   if (term == terms.end() || term->index != column) term = terms.insert(term, {column, 0});
   term->weight += weight;
-  if (is_plainly(term->weight, 0)) terms.erase(term);
+  if (is_literally(term->weight, 0)) terms.erase(term);
 }
 
 void Matrix::add(std::size_t row, std::size_t column, Matrix part) {
@@ -136,7 +136,7 @@ void Matrix::grow(std::size_t more_rows, std::size_t more_columns) {
 }
 
 void Matrix::scale(const Real& factor) {
-  if (is_plainly(factor, 0)) stored_.clear();
+  if (is_literally(factor, 0)) stored_.clear();
   for (Terms& terms : stored_) {
     for (Term& term : terms) term.weight *= factor;
   }

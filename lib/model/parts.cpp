@@ -16,16 +16,16 @@ RealVector start_network(const FeedForward& network, const RealVector& x, Tensor
   validate(network);
   if (!network.w1.fits(network.units(), x.size()))
     detail::require_size("the input of the network", x.size(), network.inputs());
-  ++detail::passes_run.count;
+  ++detail::RunContext::current().statistics.passes;
   return a.round(x);
 }
 
 void report_network(const FeedForward& network, const RealVector& x, TensorOperations& a,
                     const char* result_name, const RealVector& result) {
-  if (pass_observer == nullptr) return;
+  if (pass_observer() == nullptr) return;
   const RealVector units = detail::activations(a, network, x);
-  pass_observer->on_part("a network", a.numbers(),
-                         {{"x", x}, {"hidden units", units}, {result_name, result}});
+  pass_observer()->on_part("a network", a.numbers(),
+                           {{"x", x}, {"hidden units", units}, {result_name, result}});
 }
 
 }  // namespace
@@ -39,8 +39,8 @@ RealVector sinusoid(const Real& i, const RealVector& frequencies) {
 RealVector normalise(const Norm& norm, const RealVector& x, const NumberSystem& numbers) {
   const auto a = detail::operations_in(numbers);
   RealVector y = detail::normalised(*a, norm, a->round(x));
-  if (pass_observer != nullptr)
-    pass_observer->on_part("a norm", numbers, {{"x", x}, {"norm(x)", y}});
+  if (pass_observer() != nullptr)
+    pass_observer()->on_part("a norm", numbers, {{"x", x}, {"norm(x)", y}});
   return y;
 }
 
@@ -54,9 +54,9 @@ Real inner_product(const RealVector& x, const RealVector& y, const NumberSystem&
     products.push_back(a.round(x[i] * y[i]));
     sums.push_back(i == 0 ? products[i] : a.add(sums.back(), products[i]));
   }
-  if (pass_observer != nullptr) {
-    pass_observer->on_part("an inner product", numbers,
-                           {{"x", x}, {"y", y}, {"products", products}, {"running sum", sums}});
+  if (pass_observer() != nullptr) {
+    pass_observer()->on_part("an inner product", numbers,
+                             {{"x", x}, {"y", y}, {"products", products}, {"running sum", sums}});
   }
   return sums.empty() ? 0 : sums.back();
 }
@@ -64,10 +64,11 @@ Real inner_product(const RealVector& x, const RealVector& y, const NumberSystem&
 RealVector multiply(const Matrix& matrix, const RealVector& x, const NumberSystem& numbers) {
   if (!matrix.fits(matrix.rows(), x.size()))
     detail::require_size("the vector", x.size(), matrix.columns());
-  ++detail::passes_run.count;
+  ++detail::RunContext::current().statistics.passes;
   const auto a = detail::operations_in(numbers);
   RealVector y = detail::affine(*a, matrix.rows(), matrix, a->round(x));
-  if (pass_observer != nullptr) pass_observer->on_part("a matrix", numbers, {{"x", x}, {"W·x", y}});
+  if (pass_observer() != nullptr)
+    pass_observer()->on_part("a matrix", numbers, {{"x", x}, {"W·x", y}});
   return y;
 }
 
@@ -76,8 +77,8 @@ RealVector hidden_units(const FeedForward& network, const RealVector& x,
   const auto a = detail::operations_in(numbers);
   const RealVector input = start_network(network, x, *a);
   RealVector units = detail::activations(*a, network, input);
-  if (pass_observer != nullptr)
-    pass_observer->on_part("a network", numbers, {{"x", input}, {"hidden units", units}});
+  if (pass_observer() != nullptr)
+    pass_observer()->on_part("a network", numbers, {{"x", input}, {"hidden units", units}});
   return units;
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ostream>
 
-#include "lib/number/detail/node.hpp"
+#include "lib/number/formula/node.hpp"
 
 namespace lemmacheck {
 namespace {
@@ -16,7 +16,8 @@ void write_changes(std::ostream& out, const std::string& step, const Layout& lay
     const RealVector now = slice(after, block);
     if (!before.empty() && std::ranges::equal(slice(before, block), now, detail::is_same_formula))
       continue;
-    changes += (changes.empty() ? "" : ", ") + name + " = " + to_string(now);
+    for (const Real& x : now) detail::allow_printing(out, x);
+    changes += (changes.empty() ? "" : ", ") + name + " = " + detail::text_of(now);
   }
   if (!changes.empty()) out << step << ": " << changes << '\n';
 }
@@ -38,7 +39,8 @@ std::ostream& operator<<(std::ostream& out, const Trace& trace) {
                   layer.after_feed_forward);
   }
   if (trace.logits.empty()) return out;
-  return out << "logits: " << to_string(trace.logits) << ", decoded " << Real(trace.decoded)
+  for (const Real& x : trace.logits) detail::allow_printing(out, x);
+  return out << "logits: " << detail::text_of(trace.logits) << ", decoded " << Real(trace.decoded)
              << '\n';
 }
 

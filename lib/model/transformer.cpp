@@ -4,14 +4,14 @@
 
 #include "lib/detail/refuse.hpp"
 #include "lib/model/tensors.hpp"
-#include "lib/number/detail/node.hpp"
+#include "lib/number/formula/node.hpp"
 
 namespace lemmacheck {
 namespace {
 
 std::size_t nonzeros(const Matrix& matrix) { return matrix.nonzeros(); }
 std::size_t nonzeros(const RealVector& x) {
-  const auto is_zero = [](const Real& weight) { return detail::is_plainly(weight, 0); };
+  const auto is_zero = [](const Real& weight) { return detail::is_literally(weight, 0); };
   return x.size() - static_cast<std::size_t>(std::ranges::count_if(x, is_zero));
 }
 

@@ -35,4 +35,8 @@ class FixedPoint {
   Rational lowest_;
 };
 
+/// An interval that certainly contains exp(x). Its relative width is about 2^-bits.
+/// The cost grows with |x|, since the bounds have about 1.5·|x| + bits binary digits.
+Interval exp_bounds(const Rational& x, int bits);
+
 }  // namespace lemmacheck

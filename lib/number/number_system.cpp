@@ -5,8 +5,8 @@
 
 #include "lib/detail/names.hpp"
 #include "lib/detail/refuse.hpp"
-#include "lib/number/detail/machine_floats.hpp"
-#include "lib/number/detail/node.hpp"
+#include "lib/number/formula/node.hpp"
+#include "lib/number/machine_floats.hpp"
 
 namespace lemmacheck {
 
@@ -44,13 +44,14 @@ std::string NumberSystem::name() const {
                                           {Kind::float16, "float16"},
                                           {Kind::bfloat16, "bfloat16"}}};
   if (!fixed_) return std::string(detail::name_in(names, kind_));
-  return fmt::format("F_{}{}", fixed_->precision(), bits_.is_known() ? "" : " and above");
+  if (detail::is_concrete(bits_)) return fmt::format("F_{}", fixed_->precision());
+  detail::allow_inspection(bits_, "the name of the arithmetic");
+  return fmt::format("F_{} and above", fixed_->precision());
 }
 
 void NumberSystem::refuse_precision() const {
   if (!is_fixed())
     throw std::logic_error(name() + " arithmetic has no precision s and no largest element");
-  ++detail::guesses_refused;
   detail::refuse(
       "a proof for every precision has no one s: use bits(), largest(), step() and nearest(x), "
       "which give reals, or list the precisions");
@@ -62,12 +63,12 @@ const Real& NumberSystem::bits() const {
 }
 
 Real NumberSystem::largest() const {
-  if (!bits().is_known()) return detail::apply(detail::Step::largest, bits_);
+  if (!detail::is_concrete(bits())) return detail::apply(detail::Step::largest, bits_);
   return fixed_point().largest();
 }
 
 Real NumberSystem::step() const {
-  if (!bits().is_known()) return detail::apply(detail::Step::grid_step, bits_);
+  if (!detail::is_concrete(bits())) return detail::apply(detail::Step::grid_step, bits_);
   return Rational::power_of_two(-precision());
 }
 
@@ -99,18 +100,20 @@ Rational NumberSystem::round_float(const Rational& x) const {
   if (machine.fits(value) && detail::exactly(value) == x)
     return machine.is_narrow() ? detail::exactly(machine.nearest(value)) : x;
 
-  Rational rounded = round_to_float(x, format.digits, format.least_exponent());
+  Rational rounded = detail::round_to_float(x, format.digits, format.least_exponent());
   if (!machine.fits(rounded.to_double())) detail::throw_overflow(value, *this);
   return rounded;
 }
 
 Real NumberSystem::nearest(const Real& x) const {
-  if (x.fraction() != nullptr && bits_.fraction() != nullptr) return round(*x.fraction());
+  if (detail::as_fraction(x) != nullptr && detail::as_fraction(bits_) != nullptr)
+    return round(*detail::as_fraction(x));
   if (is_real()) return x;
-  if (x.is_known() && bits_.is_known()) return nearest_irrational(x);
+  if (detail::is_concrete(x) && detail::is_concrete(bits_)) return nearest_irrational(x);
   if (is_float()) detail::refuse("an unknown cannot be rounded to a float, such as {}", name());
   // An element of the least F_s is an element of all.
-  if (fixed_ && x.fraction() != nullptr && fixed_->round(*x.fraction()) == x) return x;
+  if (fixed_ && detail::as_fraction(x) != nullptr && fixed_->round(*detail::as_fraction(x)) == x)
+    return x;
   return detail::apply(detail::Step::rounded, x, bits_);
 }
 
@@ -124,7 +127,7 @@ Real NumberSystem::nearest_irrational(const Real& x) const {
   // An end of the interval may overflow though x does not, so the ends get unbounded exponents.
   const auto round_end = [&](const Rational& end) {
     if (is_fixed()) return round(end);
-    return round_to_float(end, float_format().digits, float_format().least_exponent());
+    return detail::round_to_float(end, float_format().digits, float_format().least_exponent());
   };
   Rational below, above;
   for (const int bits : {96, 384, 1536}) {
@@ -143,12 +146,14 @@ Real NumberSystem::nearest_irrational(const Real& x) const {
 bool operator==(const NumberSystem& a, const NumberSystem& b) {
   if (a.kind_ != b.kind_) return false;
   if (detail::is_same_formula(a.bits_, b.bits_)) return true;
-  if (!a.bits_.is_known() || !b.bits_.is_known()) a.refuse_precision();
+  if (!detail::is_concrete(a.bits_) || !detail::is_concrete(b.bits_)) a.refuse_precision();
   return false;
 }
 
 std::ostream& operator<<(std::ostream& out, const NumberSystem& numbers) {
-  return out << numbers.name();
+  if (!numbers.is_fixed() || detail::is_concrete(numbers.bits())) return out << numbers.name();
+  detail::allow_printing(out, numbers.bits());
+  return out << "F_" << numbers.fixed_->precision() << " and above";
 }
 
 }  // namespace lemmacheck

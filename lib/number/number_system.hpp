@@ -47,7 +47,7 @@ class NumberSystem {
   Real step() const;
   /// F_s itself, and its s. These throw too if s is unknown.
   const FixedPoint& fixed_point() const {
-    if (!fixed_ || bits_.fraction() == nullptr) refuse_precision();
+    if (!fixed_ || detail::as_fraction(bits_) == nullptr) refuse_precision();
     return *fixed_;
   }
   int precision() const { return fixed_point().precision(); }
@@ -70,6 +70,7 @@ class NumberSystem {
   Rational multiply(const Rational& x, const Rational& y) const { return round(x * y); }
 
   friend bool operator==(const NumberSystem& a, const NumberSystem& b);
+  friend std::ostream& operator<<(std::ostream& out, const NumberSystem& numbers);
 
  protected:
   /// This F_s and all above it, with that unknown as their s.

@@ -165,7 +165,7 @@ bool Rational::large_fits_fixed_point(int bits) const {
 double Rational::nearest_double() const {
   BigTerms terms = Big::of(*this);
   if (mp::abs(terms.numerator) > most_in_a_double || !is_power_of_two(terms.denominator))
-    terms = Big::of(round_to_float(*this, 53, -1074));
+    terms = Big::of(detail::round_to_float(*this, 53, -1074));
   if (terms.numerator == 0) return 0;
   const BigInteger size = mp::abs(terms.numerator);
   const auto twos = static_cast<int>(mp::lsb(size));
@@ -186,7 +186,7 @@ std::size_t detail::hash_of(const Rational& x) {
   return hash(Rational::Big::of(x).numerator) * odd + hash(Rational::Big::of(x).denominator);
 }
 
-Rational round_to_float(const Rational& x, int digits, int least_exponent) {
+Rational detail::round_to_float(const Rational& x, int digits, int least_exponent) {
   if (x.sign() == 0) return x;
   const BigTerms terms = Rational::Big::of(x);
   int exponent = static_cast<int>(mp::msb(mp::abs(terms.numerator))) -

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <bit>
 #include <compare>
 #include <concepts>
@@ -10,19 +11,35 @@
 #include <string>
 #include <string_view>
 
-#include "lib/number/detail/counted.hpp"
-
 namespace lemmacheck {
 
 class Rational;
 class Real;
 
 namespace detail {
-/// Whether it is held as this whole number. That is never undecided, and never unknown.
-inline bool is_plainly(const Real& x, int n);
+
+/// What several numbers share. The last of them deletes it.
+struct Counted {
+  virtual ~Counted() = default;
+  void retain() const { owners_.fetch_add(1, std::memory_order_relaxed); }
+  [[gnu::noinline]] void release() const {
+    if (--owners_ == 0) delete this;
+  }
+
+ private:
+  mutable std::atomic<int> owners_ = 0;
+};
+
+/// Whether it is held as this whole number. That is never undecided, and never symbolic.
+inline bool is_literally(const Real& x, int n);
+/// Its value if it is held as a fraction, and otherwise null.
+inline const Rational* as_fraction(const Real& x);
 /// The value of a finite double.
 inline Rational exactly(double x);
+/// The nearest number with that many binary digits, none below 2^least_exponent. Ties go to even.
+Rational round_to_float(const Rational& x, int digits, int least_exponent);
 std::size_t hash_of(const Rational& x);
+
 }  // namespace detail
 
 /// An exact fraction of any size, always in lowest terms.
@@ -125,7 +142,6 @@ class Rational {
   }
   friend std::strong_ordering operator<=>(const Rational& x, const Rational& y);
   friend Rational floor(const Rational& x);
-  friend Rational round_to_float(const Rational& x, int digits, int least_exponent);
 
   Rational& operator+=(const Rational& y) { return *this = *this + y; }
   Rational& operator-=(const Rational& y) { return *this = *this - y; }
@@ -135,7 +151,9 @@ class Rational {
   friend class FixedPoint;
   friend class Formula;
   friend class Real;
-  friend bool detail::is_plainly(const Real& x, int n);
+  friend bool detail::is_literally(const Real& x, int n);
+  friend const Rational* detail::as_fraction(const Real& x);
+  friend Rational detail::round_to_float(const Rational& x, int digits, int least_exponent);
   friend Rational detail::exactly(double x);
   friend std::size_t detail::hash_of(const Rational& x);
   struct Big;
@@ -205,8 +223,12 @@ inline Rational relu(const Rational& x) { return x.sign() < 0 ? Rational() : x; 
 Rational round_down(const Rational& x, int bits);
 /// The nearest multiple of 2^-bits at or above x.
 inline Rational round_up(const Rational& x, int bits) { return -round_down(-x, bits); }
-/// The nearest number with that many binary digits, none below 2^least_exponent. Ties go to even.
-Rational round_to_float(const Rational& x, int digits, int least_exponent);
+
+/// The closed interval [low, high].
+struct Interval {
+  Rational low;
+  Rational high;
+};
 
 std::ostream& operator<<(std::ostream& out, const Rational& x);
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <ostream>
+#include <sstream>
 #include <stdexcept>
 #include <vector>
 
-#include "lib/number/exp_bounds.hpp"
+#include "lib/number/formula/step.hpp"
+#include "lib/number/rational.hpp"
 
 namespace lemmacheck {
 
@@ -20,46 +22,6 @@ class Formula;
 
 namespace detail {
 
-/// The last operation of a formula, on the operands x, y and z.
-enum class Step {
-  // These have no operands.
-  fraction,
-  pi,
-  root_of,
-  unknown,
-  // Exact arithmetic.
-  add,
-  subtract,
-  multiply,
-  divide,
-  relu,
-  floor,
-  sqrt,
-  exp,
-  log,
-  sin,
-  cos,
-  erf,
-  choice,   ///< y if the statement x is true, and otherwise z
-  applied,  ///< the unknown function x, such as a word, at the position y
-  // Many operations on known numbers as one step. See bulk.hpp.
-  list,
-  dot,
-  attention,
-  item,
-  // F_s.
-  largest,      ///< B, at s = x
-  grid_step,    ///< 2^-s, at s = x
-  rounded,      ///< [x], at s = y. If y is 0 it is x, which must be a fraction
-  rounded_exp,  ///< [exp x], at s = y
-  // Statements, whose value is 1 or 0.
-  at_most,
-  equal,
-  is_fraction,
-  both,
-  negation,
-};
-
 struct RealNode;
 /// Every operation on reals. Outside its domain it throws std::domain_error.
 Real apply(Step step, const Real& x, const Real& y, const Real& z);
@@ -69,6 +31,22 @@ Real apply(Step step, const Real& x);
 /// Empty if this build has FLINT, and otherwise the reason to skip a claim.
 std::string without_flint();
 
+// The library's own ways to look inside a value. It takes care that symbolic and concrete values
+// then give the same result, which a body in a proof cannot be trusted to do.
+
+/// Whether it depends on no unknown.
+inline bool is_concrete(const Real& x);
+inline bool is_concrete(const Formula& p);
+std::string text_of(const Real& x);
+
+/// Throws std::invalid_argument, which names `what` was asked, if x is symbolic and a proof is
+/// running.
+void allow_inspection(const Real& x, const char* what);
+/// The same, but only for a stream whose text the body could read back.
+void allow_printing(const std::ostream& out, const Real& x);
+/// A stream in memory that only the user will read, such as that of RC_LOG.
+struct LogStream : std::ostringstream {};
+
 }  // namespace detail
 
 /// A statement about reals. If it depends on no unknown, it is simply true or false.
@@ -77,21 +55,22 @@ class Formula {
   // NOLINTBEGIN(google-explicit-constructor)
   Formula(std::same_as<bool> auto truth) : indicator_(truth) {}
   /// Throws std::invalid_argument if it depends on an unknown: branch on that with `choose`.
-  operator bool() const { return is_known() ? indicator_.sign() != 0 : refuse_to_guess(); }
+  operator bool() const { return is_concrete() ? indicator_.sign() != 0 : refuse_to_guess(); }
   // NOLINTEND(google-explicit-constructor)
-  /// The statement that a real which is 1 or 0 is 1.
+  /// The statement that a real is 1. It has a value only if the real is 1 or 0.
   explicit Formula(const Real& indicator);
 
-  [[gnu::always_inline]] bool is_known() const { return !indicator_.is_large(); }
+  /// As `Real::is_known`.
+  bool is_known() const;
   bool is(bool truth) const { return static_cast<bool>(*this) == truth; }
 
   Formula operator!() const {
-    if (is_known()) return is(false);
+    if (is_concrete()) return is(false);
     return joined(detail::Step::negation, false);
   }
   /// These evaluate both sides. With a bool on the left they are C++'s own, and short-circuit.
   Formula operator&&(const std::convertible_to<Formula> auto& other) const {
-    if (is_known()) return is(true) ? Formula(other) : *this;
+    if (is_concrete()) return is(true) ? Formula(other) : *this;
     return joined(detail::Step::both, other);
   }
   Formula operator||(const std::convertible_to<Formula> auto& other) const {
@@ -102,8 +81,10 @@ class Formula {
 
  private:
   friend class Real;
+  friend bool detail::is_concrete(const Formula& p);
+  [[gnu::always_inline]] bool is_concrete() const { return !indicator_.is_large(); }
   Formula joined(detail::Step step, const Formula& other) const;
-  [[noreturn]] static bool refuse_to_guess();
+  [[noreturn]] bool refuse_to_guess() const;
 
   Rational indicator_;  // 1, 0 or a formula, held as a Real holds it
 };
@@ -154,33 +135,31 @@ class Real {
   /// upwards from 0. Throws std::domain_error if there is no such root, or if the polynomial is 0.
   static Real root_of(const std::vector<Rational>& coefficients, std::size_t index);
 
+  // In a proof, these throw std::invalid_argument if it depends on an unknown. A body that asked
+  // could do one thing in the proof, and another on concrete inputs.
+
   /// Whether it depends on no unknown.
-  bool is_known() const { return fraction() != nullptr || is_constant_formula(); }
+  bool is_known() const;
   /// Its value if it is held as a fraction, and otherwise null.
-  [[gnu::always_inline]] const Rational* fraction() const {
-    return value_.denominator_ != Rational::formula ? &value_ : nullptr;
-  }
-
-  // These throw std::invalid_argument if it depends on an unknown.
-
-  /// Its value if it is proved to be a fraction, as √2·√2 is, and nothing if it is proved to be
-  /// none. Otherwise it throws Undecided.
-  std::optional<Rational> to_rational() const;
-  /// The same, but it throws std::domain_error if it is no fraction.
-  explicit operator Rational() const { return fraction() != nullptr ? value_ : proved_fraction(); }
-  /// An interval around it, at most 2^-bits wide.
-  Interval bounds(int bits) const;
-  int sign() const { return fraction() != nullptr ? value_.sign() : sign_of_formula(); }
-  /// The nearest double, judged from the first 96 bits. Beyond the doubles' range, ±infinity.
-  double to_double() const {
-    return fraction() != nullptr ? value_.to_double() : double_of_formula();
-  }
-
+  const Rational* fraction() const;
   /// "7/4", "≈1.41421356237", "≈1.25992104989 (a root of x^3 - 2)", or "2·x + 1".
   std::string to_string() const;
   /// Exactly, with each operator after its operands: "1 2 sqrt +". A root of a polynomial is one
   /// word, which has its coefficients and its index: "root_of(-2,0,0,1;0)".
   std::string formula() const;
+
+  // These always throw std::invalid_argument if it depends on an unknown.
+
+  /// Its value if it is proved to be a fraction, as √2·√2 is, and nothing if it is proved to be
+  /// none. Otherwise it throws Undecided.
+  std::optional<Rational> to_rational() const;
+  /// The same, but it throws std::domain_error if it is no fraction.
+  explicit operator Rational() const { return is_fraction() ? value_ : proved_fraction(); }
+  /// An interval around it, at most 2^-bits wide.
+  Interval bounds(int bits) const;
+  int sign() const { return is_fraction() ? value_.sign() : sign_of_formula(); }
+  /// The nearest double, judged from the first 96 bits. Beyond the doubles' range, ±infinity.
+  double to_double() const { return is_fraction() ? value_.to_double() : double_of_formula(); }
 
   // Outside its domain, each throws std::domain_error, and a proof must show that no unknown is
   // there. These are found only through a Real, so that they hide nothing of <cmath>.
@@ -206,7 +185,7 @@ class Real {
   friend Real erf(const Real& x) { return detail::apply(Step::erf, x); }
   friend Real floor(const Real& x) { return detail::apply(Step::floor, x); }
   friend Real relu(const Real& x) {
-    return x.fraction() != nullptr ? relu(x.value_) : detail::apply(Step::relu, x);
+    return x.is_fraction() ? relu(x.value_) : detail::apply(Step::relu, x);
   }
   friend Real abs(const Real& x) { return 2 * relu(x) - x; }
 
@@ -225,16 +204,24 @@ class Real {
   friend std::strong_ordering operator<=>(const Real& x, const Real& y) {
     return are_fractions(x, y) ? x.value_ <=> y.value_ : (x - y).sign() <=> 0;
   }
-  friend std::ostream& operator<<(std::ostream& out, const Real& x) { return out << x.to_string(); }
+  friend std::ostream& operator<<(std::ostream& out, const Real& x) {
+    detail::allow_printing(out, x);
+    return out << detail::text_of(x);
+  }
 
  private:
   friend class Formula;
   friend struct detail::RealNode;
-  friend bool detail::is_plainly(const Real& x, int n);
+  friend bool detail::is_literally(const Real& x, int n);
+  friend const Rational* detail::as_fraction(const Real& x);
+  friend bool detail::is_concrete(const Real& x);
   explicit Real(detail::RealNode* node);
-  detail::Counted* node() const { return fraction() != nullptr ? nullptr : value_.held(); }
+  [[gnu::always_inline]] bool is_fraction() const {
+    return value_.denominator_ != Rational::formula;
+  }
+  detail::Counted* node() const { return is_fraction() ? nullptr : value_.held(); }
   static bool are_fractions(const Real& x, const Real& y) {
-    return x.fraction() != nullptr && y.fraction() != nullptr;
+    return x.is_fraction() && y.is_fraction();
   }
   bool is_constant_formula() const;
   Rational proved_fraction() const;
@@ -246,9 +233,17 @@ class Real {
   Rational value_;
 };
 
-[[gnu::always_inline]] inline bool detail::is_plainly(const Real& x, int n) {
+[[gnu::always_inline]] inline bool detail::is_literally(const Real& x, int n) {
   return x.value_.equals(n);
 }
+
+[[gnu::always_inline]] inline const Rational* detail::as_fraction(const Real& x) {
+  return x.is_fraction() ? &x.value_ : nullptr;
+}
+inline bool detail::is_concrete(const Real& x) {
+  return x.is_fraction() || x.is_constant_formula();
+}
+[[gnu::always_inline]] inline bool detail::is_concrete(const Formula& p) { return p.is_concrete(); }
 
 namespace detail {
 /// For a whole number that is not negative.

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "lib/detail/refuse.hpp"
+#include "lib/number/formula/node.hpp"
 
 namespace lemmacheck {
 namespace {
@@ -28,13 +29,17 @@ RealVector::operator Vector() const {
 
 bool RealVector::is_known() const { return std::ranges::all_of(*this, &Real::is_known); }
 
+bool detail::is_concrete(const RealVector& x) {
+  return std::ranges::all_of(x, [](const Real& value) { return is_concrete(value); });
+}
+
 Formula operator==(const RealVector& x, const RealVector& y) {
   if (x.size() != y.size()) return false;
   std::vector<Formula> open;
   for (std::size_t i = 0; i < x.size(); ++i) {
     Formula is_equal = x[i] == y[i];
-    if (is_equal.is_known() && !is_equal) return false;
-    if (!is_equal.is_known()) open.push_back(std::move(is_equal));
+    if (detail::is_concrete(is_equal) && !is_equal) return false;
+    if (!detail::is_concrete(is_equal)) open.push_back(std::move(is_equal));
   }
   return all_of(std::move(open));
 }
@@ -140,6 +145,7 @@ Formula are_within(const RealVector& x, const Real& low, const Real& high) {
 Formula are_symbols(const RealVector& x, std::size_t alphabet) {
   std::vector<Formula> each;
   for (const Real& value : x) {
+    detail::require_room_for_symbols(value, alphabet);
     Formula is_symbol = false;
     for (Symbol symbol = 0; symbol < alphabet; ++symbol) is_symbol = is_symbol || value == symbol;
     each.push_back(is_symbol);
@@ -148,8 +154,13 @@ Formula are_symbols(const RealVector& x, std::size_t alphabet) {
 }
 
 std::string to_string(const RealVector& x) {
+  for (const Real& value : x) detail::allow_inspection(value, "to_string()");
+  return detail::text_of(x);
+}
+
+std::string detail::text_of(const RealVector& x) {
   std::string text;
-  for (const Real& value : x) text += (text.empty() ? "" : ", ") + value.to_string();
+  for (const Real& value : x) text += (text.empty() ? "" : ", ") + text_of(value);
   return '(' + text + ')';
 }
 

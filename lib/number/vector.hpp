@@ -23,7 +23,7 @@ class RealVector : public std::vector<Real> {
   operator Vector() const;
   // NOLINTEND(google-explicit-constructor)
 
-  /// Whether no coordinate depends on an unknown.
+  /// Whether `Real::is_known` is true of each coordinate.
   bool is_known() const;
   friend Formula operator==(const RealVector& x, const RealVector& y);
   friend Formula operator!=(const RealVector& x, const RealVector& y) { return !(x == y); }
@@ -58,6 +58,18 @@ RealVector joined(const std::vector<RealVector>& parts);
 Vector operator+(const Vector& x, const Vector& y);
 Vector operator*(const Rational& factor, const Vector& x);
 namespace detail {
+bool is_concrete(const RealVector& x);
+std::string text_of(const RealVector& x);
+
+/// What a callback gave when it was called on unknowns.
+struct Formulas {
+  RealVector arguments;
+  RealVector results;
+
+  /// The results with x in place of the arguments.
+  RealVector at(const RealVector& x) const;
+};
+
 RealVector added(RealVector x, const RealVector& y);
 RealVector scaled(const Real& factor, RealVector x);
 RealVector chosen(const Formula& condition, RealVector then, const RealVector& otherwise);

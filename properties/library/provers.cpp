@@ -1,8 +1,8 @@
 // Who checks the provers: each against plain arithmetic, or against running every input.
 
-#include "lib/prove/detail/theory.hpp"
-#include "lib/prove/detail/z3_encoding.hpp"
 #include "properties/xu_sato/cases.hpp"
+#include "prove/detail/theory.hpp"
+#include "prove/smt/z3_encoding.hpp"
 
 namespace lemmacheck::xu_sato {
 namespace {

@@ -4,8 +4,8 @@
 // the label and the predecessors of v_(j+1). Here those are unknown words. The compiler's layers
 // depend only on |Σ| and the arities, and on the functions' networks.
 
-#include "lib/prove/detail/codes.hpp"
 #include "properties/xu_sato/cot_trial.hpp"
+#include "prove/detail/codes.hpp"
 
 namespace lemmacheck::xu_sato {
 namespace {

@@ -2,14 +2,14 @@
 
 #include <cmath>
 
-#include "lib/number/detail/interruption.hpp"
-#include "lib/number/detail/node.hpp"
+#include "lib/detail/run_context.hpp"
+#include "lib/number/formula/node.hpp"
 
 namespace lemmacheck::python {
 namespace {
 
 bool are_plainly_finite(const Extended& x, const Extended& y) {
-  return x.is_plainly_finite() && y.is_plainly_finite();
+  return x.is_literally_finite() && y.is_literally_finite();
 }
 
 Extended unless_infinite(const Real& finite, const Real& infinity) {
@@ -40,18 +40,18 @@ double to_double(const Extended& x) {
 }
 
 Real known_finite(const Extended& x) {
-  if (!x.is_known()) detail::refuse_unknown(x.finite + x.infinity);
+  if (!detail::is_concrete(x)) detail::refuse_symbolic(x.finite + x.infinity);
   return finite_part(x);
 }
 
 std::string to_string(const Extended& x) {
-  if (x.is_plainly_finite()) return x.finite.to_string();
-  if (!x.infinity.is_known()) return x.finite.to_string() + " or an infinity";
+  if (x.is_literally_finite()) return x.finite.to_string();
+  if (!detail::is_concrete(x.infinity)) return x.finite.to_string() + " or an infinity";
   return x.infinity < 0 ? "-inf" : "inf";
 }
 
 const Real& finite_part(const Extended& x) {
-  if (!x.is_plainly_finite())
+  if (!x.is_literally_finite())
     detail::require({x.infinity == 0, "an infinity stands where only a finite number can"});
   return x.finite;
 }
@@ -86,7 +86,7 @@ Extended power(const Extended& x, const Extended& y) {
   constexpr int most_square_roots = 4;
   Real base = finite_part(x);
   const Real& exponent = finite_part(y);
-  const Rational* fraction = exponent.fraction();
+  const Rational* fraction = detail::as_fraction(exponent);
   for (int roots = 0; fraction != nullptr && roots <= most_square_roots; ++roots) {
     const std::optional<std::int64_t> whole =
         (*fraction * Rational::power_of_two(roots)).to_integer();
@@ -94,7 +94,7 @@ Extended power(const Extended& x, const Extended& y) {
     for (int k = 0; k < roots; ++k) base = sqrt(base);
     return {whole_power(base, *whole)};
   }
-  if (detail::is_plainly(base, 0) && exponent.is_known() && exponent > 0) return {0};
+  if (detail::is_literally(base, 0) && detail::is_concrete(exponent) && exponent > 0) return {0};
   return {exp(exponent * log(base))};
 }
 
@@ -117,7 +117,7 @@ Formula is_equal(const Extended& x, const Extended& y) {
 }
 
 Extended chosen(const Formula& condition, const Extended& then, const Extended& otherwise) {
-  if (condition.is_known()) return condition ? then : otherwise;
+  if (detail::is_concrete(condition)) return condition ? then : otherwise;
   return {choose(condition, then.finite, otherwise.finite),
           choose(condition, then.infinity, otherwise.infinity)};
 }

@@ -13,8 +13,8 @@ struct Extended {
   Real finite;      ///< 0 where it is infinite
   Real infinity{};  ///< −1, 0 or 1. It is unknown where a mask is
 
-  bool is_known() const { return finite.is_known() && infinity.is_known(); }
-  bool is_plainly_finite() const { return detail::is_plainly(infinity, 0); }
+  bool is_known() const { return detail::is_concrete(finite) && detail::is_concrete(infinity); }
+  bool is_literally_finite() const { return detail::is_literally(infinity, 0); }
 };
 
 /// The elements of a tensor, in some order.

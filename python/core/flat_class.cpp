@@ -4,8 +4,8 @@
 #include <array>
 #include <span>
 
-#include "lib/number/detail/interruption.hpp"
-#include "lib/number/detail/node.hpp"
+#include "lib/detail/run_context.hpp"
+#include "lib/number/formula/node.hpp"
 #include "python/core/bindings.hpp"
 #include "python/core/rows.hpp"
 
@@ -62,7 +62,7 @@ void define_storage(py::class_<Flat>& flat) {
   });
   flat.def("is_known", [](const Flat& x) { return std::ranges::all_of(x, &Extended::is_known); });
   flat.def("is_finite",
-           [](const Flat& x) { return std::ranges::all_of(x, &Extended::is_plainly_finite); });
+           [](const Flat& x) { return std::ranges::all_of(x, &Extended::is_literally_finite); });
   flat.def("reals", [](const Flat& x) { return std::vector<Extended>(x); });
   flat.def("doubles", [](const Flat& x) {
     Dense<double> doubles(std::ssize(x));

@@ -1,6 +1,6 @@
-#include "lib/number/detail/interruption.hpp"
-#include "lib/number/detail/node.hpp"
-#include "lib/prove/solver.hpp"
+#include "lib/detail/run_context.hpp"
+#include "lib/number/formula/node.hpp"
+#include "prove/solver.hpp"
 #include "python/core/bindings.hpp"
 
 PYBIND11_MODULE(_core, module) {

@@ -1,6 +1,6 @@
 // lemmacheck.Real and lemmacheck.Formula.
 
-#include "lib/number/detail/node.hpp"
+#include "lib/number/formula/node.hpp"
 #include "python/core/bindings.hpp"
 
 namespace lemmacheck::python {
@@ -30,7 +30,7 @@ py::object fraction_of(const Rational& x) {
 }
 
 py::object truth_of(const Formula& statement) {
-  return statement.is_known() ? py::bool_(statement.is(true)) : py::cast(statement);
+  return detail::is_concrete(statement) ? py::bool_(statement.is(true)) : py::cast(statement);
 }
 
 Formula statement_in(py::handle object) { return !is_equal(number_of(object), {0}); }

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <span>
 
+#include "lib/detail/run_context.hpp"
 #include "lib/model/detail/attention.hpp"
 #include "lib/model/detail/sublayers.hpp"
-#include "lib/number/detail/interruption.hpp"
 
 namespace lemmacheck::python {
 namespace {
@@ -30,7 +30,8 @@ void append(Flat& all, const RealVector& row) {
 }
 
 bool has_known_mask(Row row) {
-  return std::ranges::all_of(row, [](const Extended& x) { return x.infinity.is_known(); });
+  return std::ranges::all_of(row,
+                             [](const Extended& x) { return detail::is_concrete(x.infinity); });
 }
 
 RealVector softmax_of(detail::TensorOperations& a, const RealVector& scores) {
@@ -101,7 +102,7 @@ Flat rounded_each(const NumberSystem& numbers, const Flat& x) {
   const NumberSystem doubles = NumberSystem::float64();
   Flat result = x;
   for (Extended& each : result) {
-    if (detail::is_plainly(each.finite, 0)) continue;
+    if (detail::is_literally(each.finite, 0)) continue;
     detail::allow_interruption();
     each.finite = numbers.nearest(numbers.is_float() ? doubles.nearest(each.finite) : each.finite);
   }

@@ -2,9 +2,9 @@
 
 #include <pybind11/functional.h>
 
-#include "lib/prove/detail/earn.hpp"
-#include "lib/prove/detail/obligations.hpp"
-#include "lib/prove/detail/theory.hpp"
+#include "prove/detail/earn.hpp"
+#include "prove/detail/obligations.hpp"
+#include "prove/detail/theory.hpp"
 #include "python/core/bindings.hpp"
 #include "python/core/rows.hpp"
 
@@ -30,7 +30,7 @@ Flat any_symbols(const Solver& solver, std::size_t count, std::size_t alphabet) 
 
 bool shows(const Solver& solver, const Flat& statements) {
   const Formula conclusion = are_all_set(statements);
-  if (!conclusion.is_known()) return solver.prove(conclusion).verdict == Answer::proved;
+  if (!detail::is_concrete(conclusion)) return solver.prove(conclusion).verdict == Answer::proved;
   if (!statements.empty()) ++detail::obligations.stated;
   return conclusion;
 }

@@ -47,7 +47,7 @@ class LogitsOutput {
     decoded_.push_back(trace.decoded);
     if (is_json_) {
       text_ += (positions() > 1 ? ",\n    " : "\n    ") + precise_text(trace.logits);
-      are_exact_ = are_exact_ && std::ranges::all_of(trace.logits, &Real::fraction);
+      are_exact_ = are_exact_ && std::ranges::all_of(trace.logits, as_fraction);
     } else {
       text_ += fmt::format("{:<9}{:<7}{:<9}{}\n", positions(), token, decoded_.back(),
                            short_text(trace.logits));

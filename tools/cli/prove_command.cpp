@@ -3,7 +3,7 @@
 #include "formats/circuits.hpp"
 #include "formats/text.hpp"
 #include "lib/detail/names.hpp"
-#include "lib/prove/every_input.hpp"
+#include "prove/circuit/every_input.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/text/terminal.hpp"
 

@@ -11,7 +11,7 @@
 #include "formats/text.hpp"
 #include "lib/graph/rewrite.hpp"
 #include "lib/model/detail/engine.hpp"
-#include "lib/prove/every_input.hpp"
+#include "prove/circuit/every_input.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/text/terminal.hpp"
 

@@ -28,7 +28,7 @@ std::size_t numbers_in(const PassObserver::NamedVectors& vectors) {
 }
 
 bool has_unknowns(const NumberSystem& numbers) {
-  return numbers.is_fixed() && !numbers.bits().is_known();
+  return numbers.is_fixed() && !is_concrete(numbers.bits());
 }
 
 // A pass that threw may have stopped before these scores, or at them. Then they are left empty.
@@ -73,10 +73,8 @@ RecordedPosition record_position(const Transformer& model, TensorOperations& a,
 
 Recorder::Recorder(const TraceChoice& choice, std::optional<Position> failed_position)
     : choice_(choice), failed_position_(failed_position) {
-  pass_observer = this;
+  context_.observer = this;
 }
-
-Recorder::~Recorder() { pass_observer = nullptr; }
 
 RecordedPass* Recorder::start_pass(const std::string& what, const NumberSystem& numbers) {
   const std::size_t number = ++recording_.passes_run;
@@ -93,7 +91,7 @@ RecordedPass* Recorder::pass_continued_by(const std::vector<Trace>& traces, cons
 
 void Recorder::on_pass(const Transformer& model, const NumberSystem& numbers, const Extent& extent,
                        const std::vector<Trace>& traces) {
-  const auto is_known = [](const Trace& trace) { return trace.embedding.is_known(); };
+  const auto is_known = [](const Trace& trace) { return is_concrete(trace.embedding); };
   if (has_unknowns(numbers) || !std::ranges::all_of(traces, is_known)) {
     recording_.had_unknowns = true;
     return;
@@ -116,7 +114,7 @@ void Recorder::on_pass(const Transformer& model, const NumberSystem& numbers, co
 }
 
 void Recorder::on_part(const char* part, const NumberSystem& numbers, NamedVectors vectors) {
-  const auto is_known = [](const auto& named) { return named.second.is_known(); };
+  const auto is_known = [](const auto& named) { return is_concrete(named.second); };
   if (has_unknowns(numbers) || !std::ranges::all_of(vectors, is_known)) {
     recording_.had_unknowns = true;
     return;

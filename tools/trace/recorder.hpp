@@ -50,9 +50,6 @@ struct Recording {
 class Recorder : PassObserver {
  public:
   Recorder(const TraceChoice& choice, std::optional<Position> failed_position);
-  Recorder(const Recorder&) = delete;
-  Recorder& operator=(const Recorder&) = delete;
-  ~Recorder() override;
 
   const Recording& recording() const { return recording_; }
 
@@ -68,6 +65,7 @@ class Recorder : PassObserver {
   RecordedPass* pass_continued_by(const std::vector<Trace>& traces, const Extent& extent);
   void keep_within_budget();
 
+  RunContext context_;
   TraceChoice choice_;
   std::optional<Position> failed_position_;
   Recording recording_;

@@ -4,14 +4,14 @@
 
 #include "formats/text.hpp"
 #include "lib/model/detail/names.hpp"
-#include "lib/number/detail/node.hpp"
+#include "lib/number/formula/node.hpp"
 
 namespace lemmacheck::detail {
 namespace {
 
 constexpr std::string_view unchanged = "·";
 
-bool is_zero(const Real& x) { return is_plainly(x, 0); }
+bool is_zero(const Real& x) { return is_literally(x, 0); }
 
 std::string cell_text(const RealVector& x) {
   constexpr std::size_t longest_dense = 8;

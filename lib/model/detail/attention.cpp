@@ -9,8 +9,8 @@ namespace {
 // largest, and never compares two that both lose.
 std::vector<Formula> are_largest_of_numbers(const RealVector& x) {
   const auto estimate = [](const Real& value) { return value.bounds(48).low; };
-  auto leader = std::ranges::all_of(x, &Real::fraction) ? x.begin()
-                                                        : std::ranges::max_element(x, {}, estimate);
+  auto leader =
+      std::ranges::all_of(x, as_fraction) ? x.begin() : std::ranges::max_element(x, {}, estimate);
   std::vector<std::size_t> leaders;
   for (auto each = x.begin(); each != x.end(); ++each) {
     const std::strong_ordering order = *each <=> *leader;
@@ -26,7 +26,7 @@ std::vector<Formula> are_largest_of_numbers(const RealVector& x) {
 }
 
 std::vector<Formula> are_largest(const RealVector& x) {
-  if (x.is_known()) return are_largest_of_numbers(x);
+  if (is_concrete(x)) return are_largest_of_numbers(x);
   std::vector<Formula> marks(x.size(), true);
   for (std::size_t j = 0; j < x.size(); ++j) {
     for (const Real& rival : x) marks[j] = marks[j] && rival <= x[j];
@@ -92,14 +92,14 @@ std::optional<RealVector> weights_of(const Rounding& a, Rule rule, const RealVec
     return unique_hardmax(rule, scores);
   RealVector weights = rule == Rule::softmax ? exponentials(a, scores) : are_largest(scores);
   const Real total = a.sum(weights);
-  if (is_plainly(total, 0)) return {};
+  if (is_literally(total, 0)) return {};
   for (Real& weight : weights) weight = a.divide(weight, total);
   return weights;
 }
 
 Real argmax(const RealVector& x) {
   if (x.empty()) return 0;
-  if (x.is_known()) {
+  if (is_concrete(x)) {
     const std::vector<Formula> marks = are_largest_of_numbers(x);
     return std::ranges::find_if(marks, std::identity()) - marks.begin();
   }

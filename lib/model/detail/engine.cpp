@@ -7,7 +7,7 @@
 
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/passes.hpp"
-#include "lib/number/detail/node.hpp"
+#include "lib/number/formula/node.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -69,8 +69,9 @@ class ReferenceModel : public LoadedModel {
 bool reads_the_length(const auto& map) {
   if (!map) return false;
   const auto& [arguments, results] = map.formulas();
+  const auto is_constant = [](const Real& part) { return is_concrete(part); };
   const auto is_n = [&n = arguments.back()](const Real& part) { return is_same_formula(part, n); };
-  return std::ranges::any_of(parts_of(results), is_n);
+  return std::ranges::any_of(parts_of(results, is_constant), is_n);
 }
 
 bool runs_a_map(const Layer& layer) {
@@ -83,7 +84,7 @@ std::unique_ptr<LoadedModel> load(const Transformer& model, const NumberSystem& 
                                   Engine engine, Mask usual) {
   validate(model);
   if (model.output.rows() == 0) refuse("a decoder needs OUT, which has no rows");
-  if (engine == Engine::fast && pass_observer == nullptr && is_plain(model, numbers, usual))
+  if (engine == Engine::fast && pass_observer() == nullptr && is_plain(model, numbers, usual))
     return load_fast(model, numbers);
   return std::make_unique<ReferenceModel>(model, numbers);
 }
@@ -111,8 +112,9 @@ void require_fit(const Transformer& model, std::span<const Symbol> tokens, std::
   if (most > 0 && positions > most)
     refuse("the positional table ends at position {}, and {} are needed", most, positions);
   if (positions == 0) return;
-  ++passes_run.count;
-  if (std::ranges::any_of(model.layers, runs_a_map)) ++passes_run.with_a_map;
+  ++RunContext::current().statistics.passes;
+  if (std::ranges::any_of(model.layers, runs_a_map))
+    ++RunContext::current().statistics.passes_with_a_map;
 }
 
 }  // namespace lemmacheck::detail

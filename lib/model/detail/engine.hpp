@@ -42,7 +42,7 @@ std::unique_ptr<LoadedModel> load_fast(const Transformer& model, const NumberSys
 bool keeps_the_past(const Transformer& model);
 
 /// Throws std::invalid_argument unless the model has these symbols, and that many positions. Every
-/// pass of every engine starts with this, so it also counts them in `passes_run`.
+/// pass of every engine starts with this, so it also counts them in the run's statistics.
 void require_fit(const Transformer& model, std::span<const Symbol> tokens, std::size_t positions);
 
 }  // namespace lemmacheck::detail

@@ -147,10 +147,10 @@ void forward(const Transformer& model, TensorOperations& a, const Extent& extent
   try {
     run_layers(model, a, extent, words, traces, place);
   } catch (...) {
-    if (pass_observer != nullptr) pass_observer->on_pass(model, a.numbers(), extent, traces);
+    if (pass_observer() != nullptr) pass_observer()->on_pass(model, a.numbers(), extent, traces);
     rethrow_at(place, model.layers.size());
   }
-  if (pass_observer != nullptr) pass_observer->on_pass(model, a.numbers(), extent, traces);
+  if (pass_observer() != nullptr) pass_observer()->on_pass(model, a.numbers(), extent, traces);
 }
 
 std::vector<Trace> run_pass(const Transformer& model, const NumberSystem& numbers,
@@ -168,19 +168,20 @@ std::vector<RealVector> word_vectors(const Transformer& model, const RealVector&
   return words;
 }
 
-RealVector word_vector(const Transformer& model, const Real& token) {
+RealVector word_vector(const Transformer& model, Real token) {
   const Formula is_symbol =
-      token.is_known() ? Formula(0 <= token && token < model.symbols() && floor(token) == token)
-                       : are_symbols({token}, model.symbols());
-  if (is_symbol.is_known() && !is_symbol)
+      is_concrete(token) ? Formula(0 <= token && token < model.symbols() && floor(token) == token)
+                         : are_symbols({token}, model.symbols());
+  if (is_concrete(is_symbol) && !is_symbol)
     refuse("symbol {} is outside the model's {} symbols", token.to_string(), model.symbols());
-  require({is_symbol, "a token is none of the model's symbols"});
+  token = guarded(token, {is_symbol, "a token is none of the model's symbols"});
 
   RealVector word(model.width());
-  if (token.is_known()) {
+  if (is_concrete(token)) {
     for (const auto& [c, weight] : model.word_embedding.row(Decoded(token))) word[c] = weight;
     return word;
   }
+  if (has_argument(token)) word.assign(model.width(), 0 * token);  // which keeps the guard
   for (Symbol symbol = 0; symbol < model.symbols(); ++symbol) {
     for (const auto& [c, weight] : model.word_embedding.row(symbol))
       word[c] = choose(token == symbol, weight, word[c]);

@@ -35,7 +35,7 @@ std::vector<Trace> run_pass(const Transformer& model, const NumberSystem& number
                             const Extent& extent, std::vector<RealVector> words);
 
 /// WE(token). A token may be an unknown.
-RealVector word_vector(const Transformer& model, const Real& token);
+RealVector word_vector(const Transformer& model, Real token);
 std::vector<RealVector> word_vectors(const Transformer& model, const RealVector& tokens);
 
 }  // namespace lemmacheck::detail

@@ -1,20 +1,11 @@
 #pragma once
 
-#include <cstdint>
-
+#include "lib/detail/run_context.hpp"
 #include "lib/model/detail/forward.hpp"
 
 // What others can learn of the passes that this thread runs. No result depends on it.
 
 namespace lemmacheck::detail {
-
-/// The harness awards "runs as weights" from these. A pass is of a transformer, a network or a
-/// matrix, by any engine.
-struct Passes {
-  std::uint64_t count = 0;
-  std::uint64_t with_a_map = 0;  ///< of a model that has one in place of Q, K, V or a network
-};
-inline thread_local Passes passes_run;
 
 /// Sees every pass, for `replay --trace`. While there is one, only the reference engine runs.
 class PassObserver {
@@ -32,6 +23,7 @@ class PassObserver {
   /// A proof runs its body once more, from the start.
   virtual void on_restart() = 0;
 };
-inline thread_local PassObserver* pass_observer = nullptr;
+
+inline PassObserver* pass_observer() { return RunContext::current().observer; }
 
 }  // namespace lemmacheck::detail

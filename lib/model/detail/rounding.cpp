@@ -7,29 +7,29 @@ namespace lemmacheck::detail {
 // Most operands are 0 or 1, and then there is nothing to round.
 
 Real Rounding::add(const Real& x, const Real& y) const {
-  if (is_plainly(x, 0)) return y;
-  if (is_plainly(y, 0)) return x;
+  if (is_literally(x, 0)) return y;
+  if (is_literally(y, 0)) return x;
   return round(x + y);
 }
 
 Real Rounding::multiply(const Real& x, const Real& y) const {
-  if (is_plainly(x, 1)) return y;
-  if (is_plainly(y, 1)) return x;
+  if (is_literally(x, 1)) return y;
+  if (is_literally(y, 1)) return x;
   return round(x * y);
 }
 
 Real Rounding::divide(const Real& x, const Real& y) const {
-  return is_plainly(y, 1) ? x : round(x / y);
+  return is_literally(y, 1) ? x : round(x / y);
 }
 
 void Rounding::add_product(Real& sum, const Real& x, const Real& y) const {
-  if (is_plainly(x, 0) || is_plainly(y, 0)) return;
-  sum = is_plainly(sum, 0) ? multiply(x, y) : round(sum + multiply(x, y));
+  if (is_literally(x, 0) || is_literally(y, 0)) return;
+  sum = is_literally(sum, 0) ? multiply(x, y) : round(sum + multiply(x, y));
 }
 
 RealVector Rounding::round(RealVector x) const {
   for (Real& value : x) {
-    if (!is_plainly(value, 0) && !is_element(value)) value = numbers.nearest(value);
+    if (!is_literally(value, 0) && !is_element(value)) value = numbers.nearest(value);
   }
   return x;
 }
@@ -37,7 +37,7 @@ RealVector Rounding::round(RealVector x) const {
 RealVector Rounding::add(RealVector x, const RealVector& y) const {
   if (!y.empty()) require_size("a vector that is added", y.size(), x.size());
   for (std::size_t i = 0; i < y.size(); ++i) {
-    if (!is_plainly(y[i], 0)) x[i] = add(x[i], y[i]);
+    if (!is_literally(y[i], 0)) x[i] = add(x[i], y[i]);
   }
   return x;
 }
@@ -59,7 +59,7 @@ void Rounding::add_products(RealVector& sums, const Matrix& w, const RealVector&
   const auto [first, rows] = w.stored_rows();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     for (const auto& [j, weight] : rows[i]) {
-      if (!is_plainly(x[j], 0)) add_product(sums.at(first + i), round(weight), x[j]);
+      if (!is_literally(x[j], 0)) add_product(sums.at(first + i), round(weight), x[j]);
     }
   }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lib/model/matrix.hpp"
-#include "lib/number/detail/node.hpp"
+#include "lib/number/formula/node.hpp"
 
 namespace lemmacheck::detail {
 
@@ -11,13 +11,13 @@ struct Rounding {
   const NumberSystem& numbers;
   /// Null unless it is one known F_s.
   const FixedPoint* fixed =
-      numbers.is_fixed() && numbers.bits().is_known() ? &numbers.fixed_point() : nullptr;
+      numbers.is_fixed() && is_concrete(numbers.bits()) ? &numbers.fixed_point() : nullptr;
 
   /// Whether it is plain to see that x needs no rounding, as is true of most numbers.
   bool is_element(const Real& x) const {
-    if (x.fraction() == nullptr) return false;
-    return fixed != nullptr ? fixed->contains(*x.fraction())
-                            : numbers.is_exact() || is_plainly(x, 0);
+    if (as_fraction(x) == nullptr) return false;
+    return fixed != nullptr ? fixed->contains(*as_fraction(x))
+                            : numbers.is_exact() || is_literally(x, 0);
   }
   Real round(Real x) const { return is_element(x) ? std::move(x) : numbers.nearest(x); }
   Real add(const Real& x, const Real& y) const;

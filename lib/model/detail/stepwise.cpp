@@ -20,7 +20,8 @@ RealVector divided_by_its_length(const Rounding& a, const Norm& norm, RealVector
     for (Real& value : x) value = choose(vanishes, 0, a.divide(value, choose(vanishes, 1, length)));
     return x;
   }
-  if (vanishes.is_known() && vanishes) throw std::domain_error("a norm of zero, with no ε, is 0/0");
+  if (is_concrete(vanishes) && vanishes)
+    throw std::domain_error("a norm of zero, with no ε, is 0/0");
   for (Real& value : x) value = a.divide(value, length);
   return x;
 }
@@ -85,7 +86,7 @@ std::optional<RealVector> Stepwise::attended(const View& view) {
   if (!shares) return {};
   RealVector sums(view.head.output.columns());
   for (std::size_t j = 0; j < view.seen.size; ++j) {
-    if (is_plainly((*shares)[j], 0)) continue;
+    if (is_literally((*shares)[j], 0)) continue;
     const RealVector& value = view.at(view.seen.begin + j).value;
     for (std::size_t c = 0; c < value.size(); ++c) a_.add_product(sums[c], (*shares)[j], value[c]);
   }

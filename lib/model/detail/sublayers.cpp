@@ -1,7 +1,7 @@
 #include "lib/model/detail/sublayers.hpp"
 
 #include "lib/detail/refuse.hpp"
-#include "lib/number/detail/node.hpp"
+#include "lib/number/formula/node.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -64,8 +64,7 @@ RealVector affine(TensorOperations& a, std::size_t size, const Matrix& w, const 
 }
 
 RealVector normalised(TensorOperations& a, const Norm& norm, const RealVector& x) {
-  if (norm.epsilon.is_known() && norm.epsilon < 0) refuse("the ε of a norm is below 0");
-  require({norm.epsilon >= 0, "the ε of a norm is below 0"});
+  if (is_concrete(norm.epsilon) && norm.epsilon < 0) refuse("the ε of a norm is below 0");
   std::vector<RealVector> parts;
   if (norm.projections.empty()) parts.push_back(x);
   for (const Matrix& projection : norm.projections)
@@ -75,7 +74,9 @@ RealVector normalised(TensorOperations& a, const Norm& norm, const RealVector& x
   for (const RealVector& part : parts) size += part.size();
   if (!norm.gain.empty()) require_size("the gain of a norm", norm.gain.size(), size);
   if (!norm.bias.empty()) require_size("the bias of a norm", norm.bias.size(), size);
-  return a.normalised(norm, std::move(parts));
+  RealVector y = a.normalised(norm, std::move(parts));
+  if (is_concrete(norm.epsilon)) return y;
+  return guarded(1, {norm.epsilon >= 0, "the ε of a norm is below 0"}) * y;
 }
 
 RealVector normalised(TensorOperations& a, const std::optional<Norm>& norm, RealVector x) {

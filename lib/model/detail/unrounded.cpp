@@ -6,7 +6,7 @@
 
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/stepwise.hpp"
-#include "lib/number/detail/bulk.hpp"
+#include "lib/number/flint/bulk.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -19,9 +19,9 @@ constexpr std::size_t most_running_sums = 1024;
 
 bool is_worth_a_list(const RealVector& x) {
   const auto is_irrational = [](const Real& value) {
-    return value.fraction() == nullptr && !is_surd(value);
+    return as_fraction(value) == nullptr && !is_surd(value);
   };
-  if (x.size() < 2 * least_terms_in_bulk || !x.is_known()) return false;
+  if (x.size() < 2 * least_terms_in_bulk || !is_concrete(x)) return false;
   const auto terms = static_cast<std::size_t>(std::ranges::count_if(x, is_irrational));
   return terms >= least_terms_in_bulk && 8 * terms >= x.size();
 }
@@ -100,7 +100,7 @@ class Unrounded final : public Stepwise {
       if (4 * w.row(i).size() < columns) return entry->second;
       RealVector row(columns);
       for (const auto& [j, weight] : w.row(i)) row[j] = weight;
-      if (!row.is_known()) return entry->second;
+      if (!is_concrete(row)) return entry->second;
       rows.emplace_back(i, List(std::move(row)));
     }
     return entry->second = std::move(rows);
@@ -122,8 +122,8 @@ class Unrounded final : public Stepwise {
       View next = view;
       next.seen = {sum.positions, 1};
       const Real score = scores(next).front();
-      if (score.fraction() == nullptr) return {};
-      sum.add(a, view.rule, *score.fraction(), view.at(sum.positions).value);
+      if (as_fraction(score) == nullptr) return {};
+      sum.add(a, view.rule, *as_fraction(score), view.at(sum.positions).value);
     }
     return 1 / sum.total * sum.sums;
   }
@@ -143,17 +143,17 @@ class Unrounded final : public Stepwise {
     const std::size_t products =
         view.seen.size * (view.query().size() + view.head.output.columns());
     if (!numbers().is_real() || view.rule != Rule::softmax || products < least_products_in_bulk ||
-        !view.query().is_known() || !has_unequal_scores(view))
+        !is_concrete(view.query()) || !has_unequal_scores(view))
       return {};
     std::vector<KeyAndValue>& positions = heads_[view.index].positions;
     while (positions.size() < view.seen.end()) {
       const HeadTrace& next = view.at(positions.size());
       require_size("a key", next.key.size(), view.query().size());
-      if (!next.key.is_known() || !next.value.is_known()) return {};
+      if (!is_concrete(next.key) || !is_concrete(next.value)) return {};
       positions.push_back({List(next.key), List(next.value)});
     }
     const Real factor = view.scale() / view.head.temperature;
-    if (!factor.is_known()) return {};
+    if (!is_concrete(factor)) return {};
     return attention_in_one_step(List(factor * view.query()),
                                  std::span(positions).subspan(view.seen.begin, view.seen.size));
   }

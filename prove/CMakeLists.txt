@@ -1,0 +1,23 @@
+# Each folder is a library of its own, which links only with those below it.
+
+lemmacheck_add_library(smt detail_smt smt/*.cpp)
+target_link_libraries(lemmacheck_smt PUBLIC lemmacheck_number)
+
+option(LEMMACHECK_WITH_Z3 "Prove claims with Z3, if it is installed" ON)
+find_path(Z3_HEADERS z3++.h PATH_SUFFIXES z3)
+find_library(Z3_LIBRARY z3)
+if(LEMMACHECK_WITH_Z3 AND Z3_HEADERS AND Z3_LIBRARY)
+  target_compile_definitions(lemmacheck_smt PRIVATE LEMMACHECK_HAS_Z3)
+  target_include_directories(lemmacheck_smt SYSTEM PRIVATE ${Z3_HEADERS})
+  target_link_libraries(lemmacheck_smt PRIVATE ${Z3_LIBRARY})
+endif()
+
+lemmacheck_add_library(circuit detail_circuit circuit/*.cpp)
+target_link_libraries(lemmacheck_circuit PUBLIC lemmacheck_smt lemmacheck_construct)
+
+lemmacheck_add_library(prove detail_prove any_word.cpp every_length.cpp solver.cpp detail/*.cpp)
+target_link_libraries(lemmacheck_prove PUBLIC lemmacheck_circuit)
+
+foreach(part smt prove)
+  lemmacheck_compile_quickly(lemmacheck_${part} -O1)
+endforeach()

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "lib/model/trace.hpp"
+#include "lib/model/transformer.hpp"
+#include "prove/any_word.hpp"
+
+// A pass on a word of any length. As in a paper, each head comes with a hint that says why it
+// works. A hint is checked against the weights, the mask, the rule and the arithmetic, and is never
+// assumed. Here i is the position that attends, and j one that it sees.
+
+namespace lemmacheck {
+
+/// Make one with the functions below.
+struct Hint {
+  std::function<Real(const Real& i)> target{};
+  std::optional<Real> margin{};
+  Real spread{};
+  std::function<std::vector<Formula>(const Real& i, const Real& j)> classes{};
+  std::function<Formula(const Real& i, const Real& j, const RealVector& sums)> invariant{};
+};
+
+/// The head takes this position alone. It is for hard attention, and for a softmax in F_s where
+/// every other exponential is 0.
+Hint selects(std::function<Real(const Real& i)> target);
+/// The same for the real softmax, where the target's score leads by the margin, and no coordinate
+/// of a value is further than `spread` from the target's. Among N positions, the result is then
+/// within (N − 1)·spread/exp(margin) of the target's value.
+Hint selects(std::function<Real(const Real& i)> target, Real margin, Real spread);
+/// Each position is in exactly one of these classes, and each class has one score and one value.
+Hint averages(std::function<std::vector<Formula>(const Real& i, const Real& j)> classes);
+/// All scores are equal, and the sum of the values up to each j keeps this invariant. So does the
+/// empty sum, at the j before the first. In F_s, the sum is of the rounded products of weight and
+/// value.
+Hint keeps(std::function<Formula(const Real& i, const Real& j, const RealVector& sums)> invariant);
+
+/// The trace at position i, with a hint for each head, in the order of the layers. On numbers it is
+/// the reference pass, which needs none.
+///
+/// A code is a coordinate that stands for s of them. It holds a whole number, and they its sbin_s.
+/// Only Q and K may read one, and a head that does has all its rows s times, once for each bit.
+Trace encode_at(const Transformer& model, const AnyWord& tokens, const Real& i,
+                const NumberSystem& numbers, const std::vector<Hint>& hints,
+                const std::vector<Coordinate>& codes = {});
+
+}  // namespace lemmacheck
