@@ -5,15 +5,22 @@ lemmacheck_add_suite(fixture SOURCES suite/fixture/claims.cpp suite/fixture/unea
 set_target_properties(fixture PROPERTIES CXX_EXTENSIONS ON)  # as in most users' projects
 lemmacheck_add_suite(papers SOURCES suite/fixture/papers.cpp suite/fixture/labels.cpp SEPARATE)
 lemmacheck_add_suite(traces SOURCES suite/fixture/traces.cpp SEPARATE)
-lemmacheck_add_suite(lengths SOURCES suite/fixture/hints.cpp suite/fixture/uses.cpp SEPARATE)
+lemmacheck_add_suite(lengths SOURCES suite/fixture/hints.cpp suite/fixture/uses.cpp suite/fixture/bodies.cpp
+                     SEPARATE)
 
-lemmacheck_glob(tests unit/*.cpp suite/*_test.cpp suite/shell.cpp)
+lemmacheck_glob(tests unit/*.cpp kernel/*.cpp suite/*_test.cpp suite/shell.cpp)
 lemmacheck_add_suite(tests SOURCES ${tests})
 add_dependencies(tests lemmacheck fixture lengths papers traces)
 target_link_libraries(tests PRIVATE Boost::headers fmt::fmt)
 target_precompile_headers(tests PRIVATE <gtest/gtest.h> <rapidcheck/gtest.h> <fmt/format.h>
                                         <nlohmann/json.hpp> <filesystem>)
+foreach(part lib/number lib/graph lib/transformer lib/fast lib/model lib/construct prove/smt prove/kernel
+             prove/search prove/circuit prove formats generators harness)
+  cmake_path(GET part FILENAME name)
+  string(APPEND libraries "${part}=$<TARGET_FILE:lemmacheck_${name}>|")
+endforeach()
 target_compile_definitions(tests PRIVATE
+                           LIBRARIES="${libraries}tools=$<TARGET_FILE:lemmacheck_cli>"
                            BOOST_NO_CXX98_FUNCTION_BASE
                            IS_SANITIZED=$<BOOL:${LEMMACHECK_SANITIZE}>
                            SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "harness/detail/proof.hpp"
+#include "harness/detail/proof_fields.hpp"
 
 namespace lemmacheck {
 
@@ -67,15 +67,23 @@ class Cases {
   /// one.
   template <class Size = int>
   Cases<T..., RealVector> with_unknowns(const std::string& name, Size size = 1) const {
-    const detail::Dependent<Size, T...> resolve{size};
-    return unknowns_of_sizes(name, [resolve](detail::Earlier earlier) {
-      const auto count = static_cast<std::size_t>(resolve(earlier));
-      return gen::Range{count, count};
-    });
+    return unknowns_of_sizes(name, sizes_from(size));
   }
   /// The same for each size in a range, with a proof for each.
   Cases<T..., RealVector> with_unknowns(const std::string& name, gen::Range sizes) const {
-    return unknowns_of_sizes(name, [sizes](detail::Earlier) { return sizes; });
+    return unknowns_of_sizes(name, sizes_from(sizes));
+  }
+
+  /// Adds a vector of tokens, each of which is any whole number from 0 to alphabet − 1, also where
+  /// the arithmetic does not hold it. `size` is as above, and `alphabet` as for `with_word`.
+  template <class Size = int, class Alphabet>
+  Cases<T..., RealVector> with_tokens(const std::string& name, Size size, Alphabet alphabet) const {
+    return unknowns_of_sizes(name, sizes_from(size), count_from(alphabet));
+  }
+  template <class Alphabet>
+  Cases<T..., RealVector> with_tokens(const std::string& name, gen::Range sizes,
+                                      Alphabet alphabet) const {
+    return unknowns_of_sizes(name, sizes_from(sizes), count_from(alphabet));
   }
 
   /// Makes it a proof for every length n ≥ 1, and adds that. A claim has one length.
@@ -87,9 +95,8 @@ class Cases {
   /// few earlier values to one.
   template <class Size>
   Cases<T..., AnyWord> with_word(const std::string& name, Size alphabet) const {
-    const detail::Dependent<Size, T...> resolve{alphabet};
-    return word_of(name, [resolve](detail::Earlier earlier) {
-      return detail::WordKind{.alphabet = static_cast<std::size_t>(resolve(earlier))};
+    return word_of(name, [symbols = count_from(alphabet)](detail::Earlier earlier) {
+      return detail::WordKind{.alphabet = symbols(earlier)};
     });
   }
   /// The same with any number of the arithmetic at each position.
@@ -110,9 +117,25 @@ class Cases {
   const detail::CaseSpaces& spaces() const { return spaces_; }
 
  private:
-  Cases<T..., RealVector> unknowns_of_sizes(const std::string& name, const auto& sizes) const {
+  template <class Source>
+  static detail::Count count_from(Source source) {
+    return [resolve = detail::Dependent<Source, T...>{source}](detail::Earlier earlier) {
+      return static_cast<std::size_t>(resolve(earlier));
+    };
+  }
+  static detail::Sizes sizes_from(gen::Range sizes) {
+    return [sizes](detail::Earlier) { return sizes; };
+  }
+  static detail::Sizes sizes_from(auto size) {
+    return [count = count_from(size)](detail::Earlier earlier) {
+      return gen::Range{count(earlier), count(earlier)};
+    };
+  }
+
+  Cases<T..., RealVector> unknowns_of_sizes(const std::string& name, const detail::Sizes& sizes,
+                                            const detail::Count& alphabet = {}) const {
     static_assert((std::is_same_v<T, Solver> || ...), "unknowns need proved_in before them");
-    return Cases<T..., RealVector>(detail::with_unknowns(spaces_, name, sizes));
+    return Cases<T..., RealVector>(detail::with_unknowns(spaces_, name, sizes, alphabet));
   }
 
   Cases<T..., AnyWord> word_of(const std::string& name, const auto& kind) const {

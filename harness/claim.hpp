@@ -19,7 +19,7 @@ void use_claim(const std::string& id, const Values& arguments);
 
 /// In a proof, takes the conclusion of another claim's proof at these values: those that its body
 /// takes, but for the arithmetic. Its hypotheses must follow from the ones so far, and it is proved
-/// there and then. On numbers it does nothing.
+/// there and then. On concrete inputs it does nothing.
 void use_claim(const std::string& id, const auto&... arguments) {
   detail::use_claim(id, {std::any(arguments)...});
 }

@@ -2,14 +2,18 @@
 
 #include <algorithm>
 
-#include "harness/detail/proof.hpp"
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/passes.hpp"
 #include "lib/number/formula/node.hpp"
-#include "prove/detail/coordinates.hpp"
+#include "prove/coordinates.hpp"
 
 namespace lemmacheck {
 namespace {
+
+using detail::is_shown;
+using detail::text_of;
+
+bool is_false(const Formula& statement) { return detail::is_concrete(statement) && !statement; }
 
 std::string where_text(const Where& where, std::optional<std::size_t> coordinate) {
   std::string text = where.step;
@@ -30,11 +34,11 @@ Formula is_near(const Real& actual, const Real& expected, const Real& tolerance)
 Mismatch mismatch_of(const Where& where, std::optional<std::size_t> coordinate, const Real& actual,
                      const Real& expected, const Real& tolerance, std::string context = "") {
   const bool is_exact = detail::is_literally(tolerance, 0);
-  std::string wanted = expected.to_string();
-  if (!is_exact) wanted += " ± " + tolerance.to_string();
-  if (!is_exact || actual.to_string() == wanted)
+  std::string wanted = text_of(expected);
+  if (!is_exact) wanted += " ± " + text_of(tolerance);
+  if (detail::is_concrete(actual - expected) && (!is_exact || text_of(actual) == wanted))
     context += fmt::format("\nthe difference is ≈{:.6g}", (actual - expected).to_double());
-  return {where, coordinate, wanted, actual.to_string(), context};
+  return {where, coordinate, wanted, text_of(actual), context};
 }
 
 void expect_same_length(const Where& where, const RealVector& actual, const RealVector& expected) {
@@ -42,6 +46,41 @@ void expect_same_length(const Where& where, const RealVector& actual, const Real
     throw Mismatch(where, std::nullopt, fmt::format("length {}", expected.size()),
                    fmt::format("length {}", actual.size()));
   }
+}
+
+std::optional<Mismatch> first_mismatch(const Where& where, const RealVector& actual,
+                                       const RealVector& expected, const Real& tolerance) {
+  constexpr std::size_t longest_shown = 24;
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    if (!is_false(is_near(actual[i], expected[i], tolerance))) continue;
+    std::string in_full;
+    if (actual.size() > 1 && actual.size() <= longest_shown)
+      in_full =
+          fmt::format("\nin full: expected {}, actual {}", text_of(expected), text_of(actual));
+    return mismatch_of(where, i + 1, actual[i], expected[i], tolerance, in_full);
+  }
+  return {};
+}
+
+void expect_layout(const Where& where, const Layout& layout, const RealVector& actual,
+                   const RealVector& expected) {
+  expect_same_length(where, actual, expected);
+  if (actual.size() != layout.width())
+    detail::refuse("vectors of length {} do not fit a layout of width {}", actual.size(),
+                   layout.width());
+  if (detail::PassObserver* observer = detail::RunContext::current().observer)
+    observer->on_layout(layout);
+}
+
+// For vectors that are known to differ.
+Mismatch mismatch_in_a_block(const Where& where, const Layout& layout, const RealVector& actual,
+                             const RealVector& expected) {
+  for (const auto& [name, block] : layout.blocks()) {
+    const Where in_the_block{where.step, where.position, where.layer, name};
+    if (auto found = first_mismatch(in_the_block, slice(actual, block), slice(expected, block), 0))
+      return *std::move(found);
+  }
+  return {where, std::nullopt, text_of(expected), text_of(actual)};
 }
 
 }  // namespace
@@ -56,8 +95,7 @@ Mismatch::Mismatch(Where where, std::optional<std::size_t> coordinate, std::stri
       actual_(std::move(actual)) {}
 
 void expect_true(const Where& where, const Formula& conclusion) {
-  if (!detail::is_shown(conclusion, where.step))
-    throw Mismatch(where, std::nullopt, "true", "false");
+  if (!is_shown(conclusion, where.step)) throw Mismatch(where, std::nullopt, "true", "false");
 }
 
 void expect_equal(const Where& where, const Real& actual, const Real& expected) {
@@ -70,76 +108,61 @@ void expect_equal(const Where& where, const RealVector& actual, const RealVector
 
 void expect_equal(const Where& where, const Layout& layout, const RealVector& actual,
                   const RealVector& expected) {
-  expect_same_length(where, actual, expected);
-  if (actual.size() != layout.width())
-    detail::refuse("vectors of length {} do not fit a layout of width {}", actual.size(),
-                   layout.width());
-  if (detail::pass_observer() != nullptr) detail::pass_observer()->on_layout(layout);
-  if (detail::is_shown(actual == expected, where.step)) return;
-  for (const auto& [name, block] : layout.blocks())
-    expect_equal({where.step, where.position, where.layer, name}, slice(actual, block),
-                 slice(expected, block));
+  expect_layout(where, layout, actual, expected);
+  if (!is_shown(actual == expected, where.step, actual, expected))
+    throw mismatch_in_a_block(where, layout, actual, expected);
 }
 
 void expect_near(const Where& where, const Real& actual, const Real& expected,
                  const Real& tolerance) {
-  if (!detail::is_shown(is_near(actual, expected, tolerance), where.step))
+  if (!is_shown(is_near(actual, expected, tolerance), where.step, {&actual, 1}, {&expected, 1}))
     throw mismatch_of(where, std::nullopt, actual, expected, tolerance);
 }
 
 void expect_near(const Where& where, const RealVector& actual, const RealVector& expected,
                  const Real& tolerance) {
-  constexpr std::size_t longest_shown = 24;
   expect_same_length(where, actual, expected);
   Formula are_all_near = true;
-  for (std::size_t i = 0; i < actual.size(); ++i) {
-    const Formula is_this_near = is_near(actual[i], expected[i], tolerance);
-    if (detail::is_concrete(is_this_near) && !is_this_near) {
-      std::string in_full;
-      if (actual.size() > 1 && actual.size() <= longest_shown)
-        in_full = fmt::format("\nin full: expected {}, actual {}", to_string(expected),
-                              to_string(actual));
-      throw mismatch_of(where, i + 1, actual[i], expected[i], tolerance, in_full);
-    }
-    are_all_near = are_all_near && is_this_near;
-  }
-  expect_true(where, are_all_near);
+  for (std::size_t i = 0; i < actual.size() && !is_false(are_all_near); ++i)
+    are_all_near = are_all_near && is_near(actual[i], expected[i], tolerance);
+  if (!is_shown(are_all_near, where.step, actual, expected))
+    throw first_mismatch(where, actual, expected, tolerance).value();
 }
 
 void expect_at_most(const Where& where, const Real& actual, const Real& bound) {
-  if (!detail::is_shown(actual <= bound, where.step))
-    throw Mismatch(where, std::nullopt, "at most " + bound.to_string(), actual.to_string());
+  if (!is_shown(actual <= bound, where.step, {&actual, 1}, {&bound, 1}))
+    throw Mismatch(where, std::nullopt, "at most " + text_of(bound), text_of(actual));
 }
 
 void expect_at_least(const Where& where, const Real& actual, const Real& bound) {
-  if (!detail::is_shown(actual >= bound, where.step))
-    throw Mismatch(where, std::nullopt, "at least " + bound.to_string(), actual.to_string());
+  if (!is_shown(actual >= bound, where.step, {&actual, 1}, {&bound, 1}))
+    throw Mismatch(where, std::nullopt, "at least " + text_of(bound), text_of(actual));
 }
 
 void expect_each_coordinate_alone(const Where& where, const FeedForward& network,
                                   const std::vector<Block>& blocks) {
-  ++detail::obligations.stated;
-  if (const std::optional<std::string> fault = detail::why_not_alone(network, blocks))
-    throw Mismatch(where, std::nullopt, "that each coordinate stands alone", *fault);
+  const auto [statement, fault] = detail::are_coordinates_alone(network, blocks);
+  if (!is_shown(statement, where.step))
+    throw Mismatch(where, std::nullopt, "that each coordinate stands alone", fault);
 }
 
 void expect_true(const Solver& solver, const Where& where, const Formula& conclusion) {
-  if (detail::is_concrete(conclusion)) expect_true(where, conclusion);
-  detail::require_proof(solver.prove(conclusion));
+  if (!is_shown(solver, conclusion, where.step))
+    throw Mismatch(where, std::nullopt, "true", "false");
 }
 
 void expect_equal(const Solver& solver, const Where& where, const RealVector& actual,
                   const RealVector& expected) {
-  if (detail::is_concrete(actual) && detail::is_concrete(expected))
-    expect_equal(where, actual, expected);
-  expect_true(solver, where, are_equal(actual, expected));
+  expect_same_length(where, actual, expected);
+  if (!is_shown(solver, actual == expected, where.step, actual, expected))
+    throw first_mismatch(where, actual, expected, 0).value();
 }
 
 void expect_equal(const Solver& solver, const Where& where, const Layout& layout,
                   const RealVector& actual, const RealVector& expected) {
-  if (detail::is_concrete(actual) && detail::is_concrete(expected))
-    expect_equal(where, layout, actual, expected);
-  expect_true(solver, where, are_equal(actual, expected));
+  expect_layout(where, layout, actual, expected);
+  if (!is_shown(solver, actual == expected, where.step, actual, expected))
+    throw mismatch_in_a_block(where, layout, actual, expected);
 }
 
 }  // namespace lemmacheck

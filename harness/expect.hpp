@@ -9,11 +9,10 @@
 #include "lib/model/layout.hpp"
 #include "lib/model/transformer.hpp"
 #include "lib/number/vector.hpp"
-#include "prove/detail/obligations.hpp"
 #include "prove/solver.hpp"
 
 // Assertions that say where a construction goes wrong. They work in a claim's body and in a plain
-// RapidCheck property. On unknowns, each is an obligation of the proof. One that cannot be decided
+// RapidCheck property. In a proof, each is an obligation of the proof. One that cannot be decided
 // throws Undecided, which is an error and no verdict.
 
 namespace lemmacheck {
@@ -76,7 +75,7 @@ void expect_equal(const Solver& solver, const Where& where, const Layout& layout
 /// unexpected exception: in the block "softmax" for 0/0 there, and otherwise in "undefined".
 template <class Run>
 auto expect_defined(const std::string& step, Run&& run) {
-  ++detail::obligations.stated;
+  detail::is_shown(true, step);  // in a proof, the side conditions are the obligations
   try {
     return std::forward<Run>(run)();
   } catch (const UndefinedSoftmax& error) {

@@ -15,9 +15,17 @@ endif()
 lemmacheck_add_library(circuit detail_circuit circuit/*.cpp)
 target_link_libraries(lemmacheck_circuit PUBLIC lemmacheck_smt lemmacheck_construct)
 
-lemmacheck_add_library(prove detail_prove any_word.cpp every_length.cpp solver.cpp detail/*.cpp)
-target_link_libraries(lemmacheck_prove PUBLIC lemmacheck_circuit)
+lemmacheck_add_library(kernel detail_kernel kernel/*.cpp)
+target_link_libraries(lemmacheck_kernel PUBLIC lemmacheck_smt lemmacheck_model)
 
-foreach(part smt prove)
+lemmacheck_add_library(search detail_search search/*.cpp)
+target_link_libraries(lemmacheck_search PUBLIC lemmacheck_kernel)
+
+lemmacheck_add_library(prove detail_prove any_word.cpp check_proof.cpp coordinates.cpp every_length.cpp
+                       proof_run.cpp solver.cpp transcripts.cpp unbounded_length.cpp)
+target_link_libraries(lemmacheck_prove PUBLIC lemmacheck_search lemmacheck_circuit)
+
+# These spend their time in Z3.
+foreach(part smt kernel search prove)
   lemmacheck_compile_quickly(lemmacheck_${part} -O1)
 endforeach()

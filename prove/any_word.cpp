@@ -1,20 +1,15 @@
 #include "prove/any_word.hpp"
 
 #include "lib/detail/refuse.hpp"
-#include "prove/detail/theory.hpp"
+#include "lib/number/formula/substitution.hpp"
+#include "prove/proof_run.hpp"
 
 namespace lemmacheck {
 namespace {
 
-using detail::Fold;
+using detail::Step;
 
-std::int64_t count_of(const Real& whole) {
-  const std::optional<std::int64_t> count = Rational(whole).to_integer();
-  if (!count) detail::refuse("{} positions are too many to run", whole.to_string());
-  return *count;
-}
-
-// By halves, so that a position which becomes known later is found quickly.
+// By halves, so that a position which becomes concrete later is found quickly.
 Real entry_among(const RealVector& entries, std::size_t first, std::size_t last, const Real& j) {
   if (first == last) return entries[first - 1];
   const std::size_t middle = (first + last) / 2;
@@ -22,14 +17,44 @@ Real entry_among(const RealVector& entries, std::size_t first, std::size_t last,
   if (detail::is_concrete(is_left))
     return is_left ? entry_among(entries, first, middle, j)
                    : entry_among(entries, middle + 1, last, j);
-  return choose(is_left, entry_among(entries, first, middle, j),
-                entry_among(entries, middle + 1, last, j));
+  const Real left = entry_among(entries, first, middle, j);
+  return choose(is_left, left, entry_among(entries, middle + 1, last, j));
+}
+
+// Outside a proof for every length a limit is always concrete, so a loop is all that ever runs.
+bool is_a_loop(const Real& limit) {
+  const detail::ProofRun* run = detail::ProofRun::current();
+  if (run != nullptr && run->has_a_length()) return false;
+  if (detail::is_concrete(limit)) return true;
+  if (detail::has_argument(limit))
+    detail::refuse("outside a proof for every length, a map cannot sum up to its own argument");
+  if (!detail::Context::of(limit).has_whole_inputs())
+    detail::refuse("a sum has an unknown limit only in a claim with_word or with_length");
+  return false;
 }
 
 }  // namespace
 
+AnyWord detail::word_of(const Real& length, const Real& function) {
+  AnyWord word;
+  word.length_ = floor(length);
+  word.at_ = [function](const Real& j) { return apply(Step::applied, function, j); };
+  return word;
+}
+
+Real detail::function_of(const AnyWord& word, const WordKind& kind) {
+  const auto entry_at = [&](const Real& j) {
+    return choose(1 <= j && j <= word.length(), word[j], kind.least());
+  };
+  const Real j = new_argument("j", Sort::whole);
+  return function_of(j, entry_at(j));
+}
+
 AnyWord::AnyWord(const Real& length, std::function<Real(const Real&)> at)
-    : length_(floor(length)), at_(std::move(at)) {}
+    : length_(floor(length)), at_(std::move(at)) {
+  if (detail::ProofRun::current() != nullptr)
+    *this = detail::word_of(length_, detail::traced_function(at_, "the callback of a word"));
+}
 
 AnyWord::AnyWord(RealVector entries) : length_(entries.size()) {
   at_ = [held = std::make_shared<const RealVector>(std::move(entries))](const Real& j) {
@@ -41,34 +66,37 @@ Real AnyWord::operator[](const Real& j) const {
   const Real position = floor(j);
   const Formula is_inside = 1 <= position && position <= length_;
   if (detail::is_concrete(is_inside) && !is_inside) return 0;
-  const detail::NoHypotheses inside_a_function;
   return choose(is_inside, at_(position), 0);
 }
 
 AnyWord AnyWord::after(const Real& first) const {
-  return {length_ + 1,
-          [first, rest = *this](const Real& j) { return choose(j == 1, first, rest[j - 1]); }};
+  AnyWord word;
+  word.length_ = length_ + 1;
+  word.at_ = [first, rest = *this](const Real& j) { return choose(j == 1, first, rest[j - 1]); };
+  return word;
 }
 
 RealVector AnyWord::entries() const {
-  RealVector all;
-  for (std::int64_t j = 1, n = count_of(length_); j <= n; ++j) all.push_back((*this)[j]);
+  RealVector all(detail::positions_up_to(length_));
+  for (std::size_t j = 1; j <= all.size(); ++j) all[j - 1] = (*this)[j];
   return all;
 }
 
 Real sum_up_to(const Real& limit, const std::function<Real(const Real&)>& term) {
-  const detail::NoHypotheses inside_a_function;
-  if (!detail::is_concrete(limit)) return detail::unknown_fold(Fold::sum, floor(limit), term);
+  if (!is_a_loop(limit))
+    return apply(Step::sum, detail::traced_function(term, "the term of a sum"), floor(limit));
   Real sum;
-  for (std::int64_t j = 1, n = count_of(floor(limit)); j <= n; ++j) sum += term(j);
+  for (std::size_t j = 1, n = detail::positions_up_to(floor(limit)); j <= n; ++j) sum += term(j);
   return sum;
 }
 
 Real last_up_to(const Real& limit, const std::function<Formula(const Real&)>& property) {
-  const detail::NoHypotheses inside_a_function;
-  if (!detail::is_concrete(limit)) return detail::unknown_fold(Fold::last, floor(limit), property);
+  if (!is_a_loop(limit)) {
+    const Real function = detail::traced_function(property, "the property of a position");
+    return apply(Step::last, function, floor(limit));
+  }
   Real last;
-  for (std::int64_t j = 1, n = count_of(floor(limit)); j <= n; ++j)
+  for (std::size_t j = 1, n = detail::positions_up_to(floor(limit)); j <= n; ++j)
     last = choose(property(j), j, last);
   return last;
 }

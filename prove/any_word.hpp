@@ -3,15 +3,26 @@
 #include <functional>
 
 #include "lib/number/vector.hpp"
+#include "prove/kernel/word_kind.hpp"
 
 // Words whose length may be unknown, and ways to say what holds of all their positions. A position
 // that is not whole stands for the whole number below it.
 
 namespace lemmacheck {
 
+class AnyWord;
+
+namespace detail {
+/// The word that has the values of a function, or of an unknown word, up to that length.
+AnyWord word_of(const Real& length, const Real& function);
+/// The inverse. Outside the word, the function has the least entry of that kind.
+Real function_of(const AnyWord& word, const WordKind& kind = {});
+}  // namespace detail
+
 /// A symbol, or any other number, at each position from 1 to the length.
 class AnyWord {
  public:
+  /// In a proof, `at` becomes a formula at once, as a map does.
   AnyWord(const Real& length, std::function<Real(const Real& j)> at);
   // NOLINTBEGIN(google-explicit-constructor)
   AnyWord(RealVector entries);
@@ -28,13 +39,16 @@ class AnyWord {
   RealVector entries() const;
 
  private:
+  friend AnyWord detail::word_of(const Real& length, const Real& function);
+  AnyWord() = default;
+
   Real length_;
   std::function<Real(const Real&)> at_;
 };
 
-// These take the place of a loop over j from 1 to `limit`. If the limit is unknown, the function is
-// called once on an unknown j, as a map is. It must then have a value at every j. One of these
-// inside another may use the outer j only in its limit.
+// These take the place of a loop over j from 1 to `limit`. In a proof for every length, the
+// callback is called on an unknown j, and its formula is what runs, on concrete words too. It must
+// then have a value at every j, and keep no state.
 
 /// Σ term(j).
 Real sum_up_to(const Real& limit, const std::function<Real(const Real& j)>& term);

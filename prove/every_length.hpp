@@ -6,7 +6,8 @@
 
 // A pass on a word of any length. As in a paper, each head comes with a hint that says why it
 // works. A hint is checked against the weights, the mask, the rule and the arithmetic, and is never
-// assumed. Here i is the position that attends, and j one that it sees.
+// assumed. Its callback becomes a formula, as a map does. Here i is the position that attends, and
+// j one that it sees.
 
 namespace lemmacheck {
 
@@ -33,8 +34,8 @@ Hint averages(std::function<std::vector<Formula>(const Real& i, const Real& j)> 
 /// value.
 Hint keeps(std::function<Formula(const Real& i, const Real& j, const RealVector& sums)> invariant);
 
-/// The trace at position i, with a hint for each head, in the order of the layers. On numbers it is
-/// the reference pass, which needs none.
+/// The trace at position i, with a hint for each head, in the order of the layers. On concrete
+/// inputs it is the reference pass, which needs none.
 ///
 /// A code is a coordinate that stands for s of them. It holds a whole number, and they its sbin_s.
 /// Only Q and K may read one, and a head that does has all its rows s times, once for each bit.

@@ -2,35 +2,45 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
-#include "lib/number/vector.hpp"
+#include "prove/search/counterexample.hpp"
 
 namespace lemmacheck {
+
+class Solver;
+
 namespace detail {
 
-struct Theory;
+class Context;
+Context& context_of(const Solver& solver);
+/// A solver for the unknowns of that context.
+Solver solver_for(std::shared_ptr<Context> context);
 
-/// A case without unknowns does not meet a hypothesis.
+/// A concrete case does not meet a precondition that was given to `assume`.
 class UnmetHypothesis : public std::runtime_error {
  public:
   UnmetHypothesis() : std::runtime_error("a hypothesis given to assume") {}
 };
 
-}  // namespace detail
-
-/// Values that meet the hypotheses and break the conclusion, as exact arithmetic has confirmed.
-struct Counterexample {
-  NumberSystem numbers;
-  /// Of the unknowns, in the order in which they were made. In the reals they may be irrational.
-  RealVector values;
-  /// In a proof for every length, the entries of each word.
-  std::vector<RealVector> words{};
-
-  /// The value here of anything that was computed from the unknowns.
-  Real at(const Real& x) const;
-  RealVector of(const RealVector& x) const;
+/// A statement is neither proved nor refuted. Its message is the whole reason for the error.
+class NotProved : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
 };
+
+/// Whether a body goes on past this precondition. A symbolic one is assumed from here on.
+bool is_met(const Formula& precondition);
+/// Whether it goes on past this assertion, which compares those values. In a proof, a symbolic one
+/// becomes an obligation. Elsewhere it is proved at once, or this throws NotProved.
+bool is_shown(const Formula& conclusion, const std::string& step = "an assertion",
+              std::span<const Real> actual = {}, std::span<const Real> expected = {});
+/// The same for one that names its solver, which is asked even if the conclusion is concrete.
+bool is_shown(const Solver& solver, const Formula& conclusion, const std::string& step,
+              std::span<const Real> actual = {}, std::span<const Real> expected = {});
+
+}  // namespace detail
 
 /// What a Solver says of a conclusion.
 struct [[nodiscard]] Answer {
@@ -57,6 +67,8 @@ class Solver : public NumberSystem {
 
   /// Each is any element of the arithmetic.
   RealVector unknowns(std::size_t count) const;
+  /// Each is any whole number from 0 to symbols − 1, also where the arithmetic does not hold it.
+  RealVector tokens(std::size_t count, std::size_t symbols) const;
   /// Say this before you run any weights: it also shows which products need no rounding.
   void assume(const Formula& hypothesis) const;
 
@@ -69,10 +81,13 @@ class Solver : public NumberSystem {
   [[nodiscard]] std::optional<Counterexample> counterexample(const Formula& conclusion) const;
 
   static constexpr unsigned usual_effort = 100'000'000;
-  detail::Theory& theory() const { return *theory_; }
 
  private:
-  std::shared_ptr<detail::Theory> theory_;
+  friend detail::Context& detail::context_of(const Solver& solver);
+  friend Solver detail::solver_for(std::shared_ptr<detail::Context> context);
+  explicit Solver(std::shared_ptr<detail::Context> context);
+
+  std::shared_ptr<detail::Context> context_;
 };
 
 }  // namespace lemmacheck

@@ -9,13 +9,11 @@
 #include <unistd.h>
 
 #include "ctest/mutants/instances.hpp"
-#include "harness/detail/outcome.hpp"
-#include "harness/detail/proof.hpp"
+#include "harness/detail/run_case.hpp"
 #include "harness/detail/search.hpp"
 #include "harness/expect.hpp"
 #include "lib/model/tensors.hpp"
 #include "properties/under_test.hpp"
-#include "prove/detail/theory.hpp"
 
 namespace lemmacheck::mutants {
 namespace {
@@ -108,20 +106,21 @@ void plant(const Change& change) {
 
 enum class Ending { proved, refuted, error, timed_out };
 
-Ending ending_of(const detail::Body& body, const detail::Values& values, const Change& change) {
+Ending ending_of(const detail::RegisteredClaim& claim, const detail::Values& values,
+                 const Change& change) {
   plant(change);
-  const detail::Outcome outcome = detail::observe([&] { body(values); });
+  const detail::Outcome outcome = detail::run_case(claim, values);
   if (!outcome.failure) return outcome.discarded_by ? Ending::error : Ending::proved;
   return outcome.failure->kind == detail::FailureKind::assertion ? Ending::refuted : Ending::error;
 }
 
 // Z3 may not come back from a product, so each mutant gets a process and some seconds.
-Ending ending_in_time(const detail::Body& body, const detail::Values& values, const Change& change,
-                      unsigned seconds) {
+Ending ending_in_time(const detail::RegisteredClaim& claim, const detail::Values& values,
+                      const Change& change, unsigned seconds) {
   const pid_t child = fork();
   if (child == 0) {
     alarm(seconds);
-    _exit(static_cast<int>(ending_of(body, values, change)));
+    _exit(static_cast<int>(ending_of(claim, values, change)));
   }
   int status = 0;
   waitpid(child, &status, 0);
@@ -135,27 +134,25 @@ bool study_claim(const std::string& id, std::uint64_t case_number) {
     values = each;
     return number < case_number;
   });
-  const detail::Body never_proved = detail::earning(
-      id,
-      [&](detail::Earlier each) {
-        claim.bare_body(each);
-        expect_true({"only on numbers"}, detail::solver_in(each).theory().has_no_unknowns());
-      },
-      claim.space.fields);
+  detail::RegisteredClaim never_proved = claim;
+  never_proved.body = [&](detail::Earlier each) {
+    claim.body(each);
+    expect_true({"only on concrete inputs"}, !detail::ProofRun::current()->is_symbolic());
+  };
 
   std::vector<Mutant> mutants;
   const auto list_mutants = [&](Transformer& model) {
-    if (detail::running_proofs.back().solver.theory().has_no_unknowns()) return;
+    if (!detail::ProofRun::current()->is_symbolic()) return;
     mutants = with_one_weight_changed(model);
     if (model.symbols() > 0) std::ranges::copy(wrong_only_late(model), std::back_inserter(mutants));
   };
-  if (ending_of(claim.body, values, list_mutants) != Ending::proved)
+  if (ending_of(claim, values, list_mutants) != Ending::proved)
     throw std::runtime_error(id + " is not proved");
 
   std::map<Ending, std::size_t> endings;
   std::size_t wrong = 0;
   for (const Mutant& mutant : mutants) {
-    const Ending ending = ending_in_time(claim.body, values, mutant.change, 10);
+    const Ending ending = ending_in_time(claim, values, mutant.change, 10);
     ++endings[ending];
     if (ending != Ending::proved ||
         ending_of(never_proved, values, mutant.early) != Ending::refuted)

@@ -10,7 +10,7 @@
 #include "ctest/mutants/instances.hpp"
 #include "harness/detail/outcome.hpp"
 #include "harness/detail/rapidcheck_bridge.hpp"
-#include "harness/detail/registry.hpp"
+#include "harness/detail/run_case.hpp"
 #include "properties/under_test.hpp"
 
 namespace lemmacheck::mutants {
@@ -47,7 +47,7 @@ Run run_claim(const std::string& id, const Input& input, const std::optional<Mut
         tested = weights;
       },
       static_cast<Weights*>(nullptr));
-  const detail::Outcome outcome = detail::observe([&] { claim->body(input.values); });
+  const detail::Outcome outcome = detail::run_case(*claim, input.values);
   // Only an assertion is a catch.
   if (!tested || outcome.discarded_by ||
       (outcome.failure && outcome.failure->kind != detail::FailureKind::assertion)) {

@@ -1,7 +1,7 @@
 // Proofs for every length: their hints, their uses of each other, and what they leave in files.
 
 #include "ctest/suite/shell.hpp"
-#include "prove/smt/z3_encoding.hpp"
+#include "prove/smt/z3.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -30,25 +30,25 @@ class EveryLength : public Shell {
 
 TEST_F(EveryLength, RightHintsProveIt) {
   const Json all = claims("'right.*'");
-  EXPECT_EQ(all.size(), 21U);
+  EXPECT_EQ(all.size(), 22U);
   for (const Json& claim : all) EXPECT_EQ(claim.value("every_length", false), true) << claim;
 }
 
-TEST_F(EveryLength, AWrongTargetNamesTheHeadAndARival) {
-  expect_errors(
-      {{"wrong.hidden_target", "layer 1, head 1: the target may be hidden"},
-       {"wrong.absent_target", "or no position at all"},
-       {"wrong.half_a_position", "or no position at all"},
-       {"wrong.left_of_a_tie",
-        "layer 1, head 1: a rival may get some weight (length 2, position 2, rival 2, target 1)"},
-       {"wrong.right_of_a_tie", "rival 1, target 2"},
-       {"wrong.lowest", "rival 2, target 1"},
-       {"wrong.past_a_million", "a rival may get some weight"},
-       {"wrong.all_vanish", "0/0"},
-       {"wrong.margin", "may not lead by the margin"},
-       {"wrong.spread", "than the spread"},
-       {"wrong.no_margin", "needs a margin"},
-       {"wrong.past_the_end", "no position 501"}});
+TEST_F(EveryLength, AWrongTargetNamesTheHeadAndAnotherPosition) {
+  expect_errors({{"wrong.hidden_target", "layer 1, head 1: the target may be hidden"},
+                 {"wrong.absent_target", "or no position at all"},
+                 {"wrong.half_a_position", "or no position at all"},
+                 {"wrong.left_of_a_tie",
+                  "layer 1, head 1: another position may get some weight (length 2, position 2, "
+                  "other position 2, target 1)"},
+                 {"wrong.right_of_a_tie", "other position 1, target 2"},
+                 {"wrong.lowest", "other position 2, target 1"},
+                 {"wrong.past_a_million", "another position may get some weight"},
+                 {"wrong.all_vanish", "0/0"},
+                 {"wrong.margin", "may not lead by the margin"},
+                 {"wrong.spread", "than the spread"},
+                 {"wrong.no_margin", "needs a margin"},
+                 {"wrong.past_the_end", "no position 501"}});
 }
 
 TEST_F(EveryLength, WrongClassesAndInvariantsAreErrors) {
@@ -66,7 +66,6 @@ TEST_F(EveryLength, WrongClassesAndInvariantsAreErrors) {
 
 TEST_F(EveryLength, AllThatIsComputedMustHaveAValueAtEachPosition) {
   expect_errors({{"wrong.pass_in_a_term", "cannot run inside a map or the term of a sum"},
-                 {"wrong.outer_position", "only in its limit"},
                  {"wrong.left_out_late", "by zero"},
                  {"wrong.unused_quotient", "must have a value at every j"},
                  {"wrong.late_quotient", "no value, since a divisor is 0 (length 5"}});
@@ -121,8 +120,8 @@ TEST_F(EveryLength, AProofMayUseAnother) {
                  {"uses.more_symbols", "outside the domain of lemma.mean_of_bits"},
                  {"uses.unmet_hypothesis", "a hypothesis of lemma.doubling may be false"},
                  {"uses.unproved", "lemma.untrue, whose proof fails"},
-                 {"uses.own_assertion", "not proved: index"},
-                 {"uses.unchecked_hint", "a rival may get some weight"},
+                 {"uses.own_assertion", "cannot assert"},
+                 {"uses.unchecked_hint", "not proved: n"},
                  {"uses.sampled", "is no proof"},
                  {"uses.unknown", "did you mean lemma.doubling?"},
                  {"uses.other_arithmetic", "is about exact"},

@@ -1,7 +1,7 @@
 // The prove command, and how a finding quotes a proof.
 
 #include "ctest/suite/shell.hpp"
-#include "prove/smt/z3_encoding.hpp"
+#include "prove/smt/z3.hpp"
 
 namespace lemmacheck::test {
 namespace {

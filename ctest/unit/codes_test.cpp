@@ -2,7 +2,7 @@
 
 #include "ctest/unit/errors.hpp"
 #include "ctest/unit/solving.hpp"
-#include "prove/detail/theory.hpp"
+#include "prove/search/tactics.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -55,14 +55,16 @@ TEST_F(Codes, AreRefusedWhereOneBitCannotStandForAll) {
 // With a small key, each further bit that differs lowers the score again.
 TEST_F(Codes, MustGiveOneScoreHoweverManyBitsDiffer) {
   const Solver solver = Solver::every_precision(2);
-  const AnyWord word = solver.theory().next_word({.alphabet = 2});
-  solver.assume(word.length() <= solver.largest());
+  detail::Context& context = detail::context_of(solver);
+  const Real n = context.new_input(detail::Sort::whole);
+  const AnyWord word = detail::word_of(n, context.new_word({.alphabet = 2}));
+  solver.assume(1 <= n && n <= solver.largest());
   Transformer model = model_in(solver);
-  EXPECT_TRUE(
-      is(Answer::proved, solver.prove(run(model, word, solver)[blocks.target][0] == word[1])));
+  context.conclude(run(model, word, solver)[blocks.target][0] == word[1], {});
+  EXPECT_EQ(detail::first_unproved(context, Solver::usual_effort).obligation, std::nullopt);
   model.layers[0].heads[0].key = stacked({blocks.position, -Form(blocks.unit)});
-  EXPECT_TRUE(
-      refuses([&] { run(model, word, solver); }, "may not tell equal codes from all others"));
+  run(model, word, solver);
+  EXPECT_TRUE(contains(solver.prove(true).reason, "may not tell equal codes from all others"));
 }
 
 TEST_F(Codes, AnUnknownPositionNeedsAClaimAboutWords) {

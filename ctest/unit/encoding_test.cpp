@@ -1,8 +1,8 @@
-// The solver against plain numbers. Hypotheses pin its unknowns to one case. It must then allow the
-// plain result, rule out every other, and agree on what has no value.
+// The solver against concrete numbers. Hypotheses pin its unknowns to one case. It must then allow
+// the concrete result, rule out every other, and agree on what has no value.
 
 #include "ctest/unit/solving.hpp"
-#include "prove/detail/theory.hpp"
+#include "prove/kernel/context.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -18,11 +18,12 @@ struct Meeting {
   Rational largest() const { return numbers.is_fixed() ? numbers.fixed_point().largest() : 4; }
   Vector boundaries() const { return {0, step(), -step(), 1, -1, largest(), -largest()}; }
 
-  Solver solver() const {
-    if (!is_among_all) return Solver(numbers);
-    Solver all = Solver::every_precision(1);
-    all.assume(all.largest() == largest());
-    return all;
+  Solver solver(bool rewrites = true) const {
+    Solver made = detail::solver_for(
+        detail::Context::create(is_among_all ? NumberSystem::fixed(1) : numbers,
+                                {.is_every_precision = is_among_all, .rewrites = rewrites}));
+    if (is_among_all) made.assume(made.largest() == largest());
+    return made;
   }
 };
 
@@ -41,32 +42,33 @@ void compare_in(const Solver& solver, const Meeting& meeting, const Vector& x,
                 const OnNumbers& on_numbers, const OnUnknowns& on_unknowns) {
   const RealVector unknowns = solver.unknowns(x.size());
   solver.assume(are_equal(unknowns, {x.begin(), x.end()}));
-  std::optional<RealVector> plain;
+  std::optional<RealVector> concrete;
   try {
-    plain = on_numbers(reals(x), meeting.numbers);
+    concrete = on_numbers(reals(x), meeting.numbers);
   } catch (const std::domain_error&) {
-    plain.reset();
+    concrete.reset();
   }
   RealVector y;
   try {
     y = on_unknowns(unknowns, solver);
   } catch (const std::domain_error& error) {  // a split into cases may show that at once
-    EXPECT_FALSE(plain) << error.what();
+    EXPECT_FALSE(concrete) << error.what();
     return;
   }
-  if (!plain) {
+  if (!concrete) {
     EXPECT_TRUE(is(Answer::refuted, solver.prove(true))) << "it has no value";
     return;
   }
   // An irrational result is matched to within 2^-40, and a fraction exactly.
-  ASSERT_EQ(y.size(), plain->size());
+  ASSERT_EQ(y.size(), concrete->size());
   Formula is_right = true;
   for (std::size_t i = 0; i < y.size(); ++i) {
-    const Interval around = (*plain)[i].bounds(40);
+    const Interval around = (*concrete)[i].bounds(40);
     is_right = is_right && are_within({y[i]}, around.low, around.high);
   }
   // With an unknown s and no split into cases, a norm can take Z3 more than any budget.
-  const bool may_be_too_hard = meeting.is_among_all && !solver.theory().splits_into_cases;
+  const bool may_be_too_hard =
+      meeting.is_among_all && !detail::context_of(solver).options().rewrites;
   const Answer answer = solver.prove(is_right, Solver::usual_effort / (may_be_too_hard ? 10 : 1));
   const bool is_too_hard =
       may_be_too_hard && answer.reason.find("used up its effort") != std::string::npos;
@@ -81,8 +83,7 @@ void compare(const Meeting& meeting, const Vector& x, const OnNumbers& on_number
   for (const bool splits : {false, true}) {
     SCOPED_TRACE(testing::Message()
                  << meeting << ", at " << to_string(x) << (splits ? ", by cases" : ""));
-    const Solver solver = meeting.solver();
-    solver.theory().splits_into_cases = splits;
+    const Solver solver = meeting.solver(splits);
     compare_in(solver, meeting, x, on_numbers, on_unknowns);
   }
 }

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 #include <lemmacheck.hpp>
 
-#include "prove/smt/z3_encoding.hpp"
+#include "prove/smt/z3.hpp"
 
 namespace lemmacheck::test {
 

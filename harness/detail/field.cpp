@@ -8,6 +8,7 @@
 #include "generators/integers.hpp"
 #include "generators/numbers.hpp"
 #include "lib/detail/refuse.hpp"
+#include "lib/detail/run_context.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -47,6 +48,22 @@ Field fixed_point_field(const LeastPrecision& least, std::size_t reads, int most
   return field;
 }
 
+// In a proof, a list is made once from placeholders, and then stands for all their values.
+std::function<Values(Earlier)> without_looking_inside(std::function<Values(Earlier)> list) {
+  struct Listing : RunContext {
+    bool is_a_proof() const override { return true; }
+    void on_refusal(const std::string& message) override { refusal = message; }
+    std::string refusal;
+  };
+  return [list = std::move(list)](Earlier earlier) {
+    Listing listing;
+    Values values = list(earlier);
+    if (!listing.refusal.empty())
+      throw NotProved("a list went on after a refusal: " + listing.refusal);
+    return values;
+  };
+}
+
 }  // namespace
 
 LEMMACHECK_COMPILE_HERE(Field);
@@ -72,7 +89,10 @@ Field listed_field(std::string name, Codec codec, std::size_t reads,
 }
 
 CaseSpaces with_field(CaseSpaces spaces, const Field& field) {
-  for (CaseSpace& space : spaces) space.fields.push_back(field);
+  for (CaseSpace& space : spaces) {
+    Field& added = space.fields.emplace_back(field);
+    if (space.has_solver && field.list) added.list = without_looking_inside(field.list);
+  }
   return spaces;
 }
 

@@ -22,6 +22,8 @@ namespace lemmacheck::detail {
 using Values = std::vector<std::any>;
 using Earlier = std::span<const std::any>;
 
+using Body = std::function<void(Earlier)>;
+
 struct Codec {
   std::string (*show)(const std::any&);
   void (*write)(Json&, const std::any&);
@@ -49,8 +51,7 @@ struct Field {
   bool (*is_open)(const std::any&) = nullptr;
   /// Set on the same: the value in a run with that solver, which makes unknowns for placeholders.
   std::function<std::any(const Solver&, Earlier, const std::any&)> in_a_run;
-  /// Set on unknowns: whether a value that another proof has is one that the field stands for.
-  std::function<Formula(const Solver&, Earlier, const std::any&)> stands_for;
+  bool is_the_length = false;  ///< of a proof for every length
 };
 
 /// A field that can be enumerated. A sample is one element at random, shrinking towards the front.

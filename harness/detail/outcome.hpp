@@ -40,9 +40,6 @@ struct Outcome {
 /// Runs a body, catching RC_ASSERT, RC_PRE, Mismatch, GoogleTest's assertions and any exception.
 Outcome observe(const std::function<void()>& body);
 
-/// Passes the tags of an inner `observe` on to the outer one.
-void add_tags(const std::vector<std::string>& tags);
-
 /// The exception that is being handled.
 Failure current_failure();
 

@@ -10,7 +10,6 @@
 
 #include "harness/detail/gtest_host.hpp"
 #include "harness/detail/outcome.hpp"
-#include "harness/detail/proof.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -46,9 +45,9 @@ std::string unquoted(std::string_view tag) {
 }
 
 // Collects RC_TAG, RC_CLASSIFY and RC_LOG.
-struct Context : rc::detail::PropertyContext {
+struct Notes : rc::detail::PropertyContext {
   std::vector<std::string> tags;
-  std::optional<std::ostringstream> log;
+  std::optional<LogStream> log;
 
   bool reportResult(const CaseResult& /*result*/) override { return false; }  // so it is thrown
   std::ostream& logStream() override { return log ? *log : log.emplace(); }
@@ -172,7 +171,7 @@ Failure current_failure() {
 }
 
 Outcome observe(const std::function<void()>& body) {
-  Context context;
+  Notes context;
   const rc::detail::ImplicitParam<rc::detail::param::CurrentPropertyContext> let(&context);
   Outcome outcome = attempt(body);
   if (!do_death_tests_fork()) {
@@ -182,11 +181,6 @@ Outcome observe(const std::function<void()>& body) {
   outcome.tags = std::move(context.tags);
   if (outcome.failure && context.log) outcome.failure->message += "\nnote: " + context.log->str();
   return outcome;
-}
-
-void add_tags(const std::vector<std::string>& tags) {
-  for (const std::string& tag : tags)
-    rc::detail::ImplicitParam<rc::detail::param::CurrentPropertyContext>::value()->addTag(tag);
 }
 
 void PlainProperty::run_case(const std::function<void()>& body) {

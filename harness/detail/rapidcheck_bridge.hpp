@@ -8,7 +8,7 @@
 
 #include <rapidcheck.h>
 
-#include "harness/detail/proof.hpp"
+#include "prove/solver.hpp"
 
 // The one place that uses RapidCheck's internals. This half mends its macros.
 
@@ -34,7 +34,7 @@ consteval bool has_logical_operator(std::string_view code) {
 /// Throws the exception that is being handled again, if it is Undecided.
 void rethrow_if_undecided();
 
-/// On unknowns, RC_ASSERT states an obligation and RC_PRE a hypothesis.
+/// In a proof, RC_ASSERT states an obligation and RC_PRE a precondition.
 bool lets_the_case_go_on(const Formula& condition, bool wanted,
                          rc::detail::CaseResult::Type otherwise);
 
@@ -44,9 +44,9 @@ void expect_that(const Condition& condition, bool wanted, rc::detail::CaseResult
   if constexpr (std::is_same_v<std::remove_cvref_t<decltype(condition.value())>, Formula>) {
     if (lets_the_case_go_on(condition.value(), wanted, otherwise)) return;
   } else {
-    if (static_cast<bool>(condition.value()) == wanted) return;
+    if (lets_the_case_go_on(static_cast<bool>(condition.value()), wanted, otherwise)) return;
   }
-  std::ostringstream values;
+  LogStream values;
   condition.show(values);
   end_case(otherwise, file, line, code, values.str());
 }

@@ -143,12 +143,9 @@ void register_claim(const Spec& spec, const CaseSpaces& spaces, const Body& body
                     int line) {
   for (const CaseSpace& space : spaces) {
     const bool is_twin = spaces.size() > 1 && space.arithmetic == "exact";
-    Body run = spec.evidence == Evidence::proved ? heeding_answers(body) : body;
-    if (space.has_solver) run = earning(spec.id, body, space.fields);
-    Spec& added =
-        declared()
-            .claims.emplace_back(RegisteredClaim{spec, space, run, file, line, is_twin, body})
-            .spec;
+    Spec& added = declared()
+                      .claims.emplace_back(RegisteredClaim{spec, space, body, file, line, is_twin})
+                      .spec;
     if (space.has_solver)
       added.evidence = spec.expected == Verdict::holds ? Evidence::proved : Evidence::exhaustive;
     if (!space.arithmetic.empty()) added.arithmetic = space.arithmetic;

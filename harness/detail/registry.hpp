@@ -12,11 +12,10 @@ namespace lemmacheck::detail {
 struct RegisteredClaim {
   Spec spec;
   CaseSpace space;
-  Body body;
+  Body body;  ///< as it was written. `run_case` runs it
   std::string file;
   int line = 0;
   bool is_twin = false;  ///< made by in_both_arithmetics
-  Body bare_body{};      ///< as it was written, without the rules by which a proof is earned
 };
 
 /// Every claim of this program, in its paper's order, and every paper and finding.

@@ -9,7 +9,7 @@
 #include "harness/detail/smt_files.hpp"
 #include "harness/detail/workers.hpp"
 #include "lib/detail/run_context.hpp"
-#include "prove/smt/z3_encoding.hpp"
+#include "prove/smt/z3.hpp"
 
 namespace lemmacheck::detail {
 namespace {

@@ -1,8 +1,8 @@
-// Who checks the provers: each against plain arithmetic, or against running every input.
+// Who checks the provers: each against concrete arithmetic, or against running every input.
 
 #include "properties/xu_sato/cases.hpp"
-#include "prove/detail/theory.hpp"
-#include "prove/smt/z3_encoding.hpp"
+#include "prove/kernel/context.hpp"
+#include "prove/smt/z3.hpp"
 
 namespace lemmacheck::xu_sato {
 namespace {
@@ -14,14 +14,16 @@ Spec with_z3(Spec spec) {
 
 // Every precision and every input, narrowed by hypotheses to this one case.
 RealVector pinned(const Solver& solver, const NumberSystem& numbers, const Vector& x) {
-  solver.theory().splits_into_cases = false;  // or pinned values would never reach Z3's encoding
+  detail::context_of(solver).stop_rewriting();  // or pinned values would never reach the encoding
   const RealVector unknowns = solver.unknowns(x.size());
   if (numbers.is_fixed()) solver.assume(solver.largest() == largest(numbers.precision()));
   solver.assume(are_equal(unknowns, {x.begin(), x.end()}));
   return unknowns;
 }
 
-void expect_answer(const Answer& answer, Answer::Verdict verdict) {
+// In a claim, an answer that is no proof is an error. So these two ask in a context of their own.
+void expect_answer(const Solver& solver, const Formula& conclusion, Answer::Verdict verdict) {
+  const Answer answer = solver.prove(conclusion);
   RC_LOG() << answer.reason;
   RC_ASSERT(answer.verdict == verdict);
 }
@@ -45,11 +47,12 @@ const Claim encoding{
       const FeedForward layer{Matrix::of({{Rational(w[0], divisor)}, {w[1]}}),
                               {w[2], w[3]},
                               Matrix::of({{w[4], w[5]}})};
+      detail::RunContext apart;
       const Solver solver = Solver::every_precision(1);
       const Real y = apply_layer(layer, pinned(solver, numbers, x), solver)[0];
       const Real real = apply_layer(layer, x, numbers)[0];
-      expect_answer(solver.prove(y != real), Answer::refuted);
-      expect_answer(solver.prove(y == real), Answer::proved);
+      expect_answer(solver, y != real, Answer::refuted);
+      expect_answer(solver, y == real, Answer::proved);
     }};
 
 const Claim attention_encoding{
@@ -70,6 +73,7 @@ const Claim attention_encoding{
       const Transformer model{.layout = layout,
                               .layers = {{.heads = {{layout.read(q), layout.read(k), layout.read(v),
                                                      layout.write(q), rule}}}}};
+      detail::RunContext apart;
       const Solver solver(numbers);
       const RealVector u = pinned(solver, numbers, x);
       const Real y =
@@ -77,9 +81,9 @@ const Claim attention_encoding{
       try {
         const Real real =
             encode_vectors(model, {{x[0], x[1], x[3]}, {0, x[2], x[4]}}, numbers)[0].hidden()[0];
-        expect_answer(solver.prove(y != real), Answer::refuted);
+        expect_answer(solver, y != real, Answer::refuted);
       } catch (const UndefinedSoftmax&) {
-        expect_answer(solver.prove(true), Answer::refuted);
+        expect_answer(solver, true, Answer::refuted);
       }
     }};
 

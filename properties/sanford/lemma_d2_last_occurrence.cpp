@@ -35,13 +35,13 @@ struct Occurrence {
         last = choose(mu_1[j - 1] == mu_2[i - 1], j, last);
 
       const Real fetched = traces[i][h.fetched][0];
-      const Formula is_right = 4 * abs(fetched - last) <= 1;
-      if (is_right.is_known() && !is_right) {
+      try {
+        expect_true(at("Lemma D.2", i), 4 * abs(fetched - last) <= 1);
+      } catch (const Mismatch&) {
         throw Mismatch(at("Lemma D.2", i), {}, "i′ = " + last.to_string(),
                        "a mean i′ of " + fetched.to_string(),
                        index_text(i) + case_text(symbols, mu_1, mu_2) + scores_text(traces, i));
       }
-      expect_true(at("Lemma D.2", i), is_right);
     }
   }
 

@@ -5,7 +5,7 @@
 // depend only on |Σ| and the arities, and on the functions' networks.
 
 #include "properties/xu_sato/cot_trial.hpp"
-#include "prove/detail/codes.hpp"
+#include "prove/kernel/codes.hpp"
 
 namespace lemmacheck::xu_sato {
 namespace {

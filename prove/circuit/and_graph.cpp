@@ -6,7 +6,7 @@
 #include <bit>
 #include <random>
 
-#include "prove/smt/z3_encoding.hpp"
+#include "prove/smt/z3.hpp"
 
 namespace lemmacheck::detail {
 

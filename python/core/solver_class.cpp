@@ -1,17 +1,16 @@
-// The solver, and the library's rules by which a proof is earned.
+// The solver, and the library's check of a proof.
 
 #include <pybind11/functional.h>
 
-#include "prove/detail/earn.hpp"
-#include "prove/detail/obligations.hpp"
-#include "prove/detail/theory.hpp"
+#include "prove/check_proof.hpp"
 #include "python/core/bindings.hpp"
 #include "python/core/rows.hpp"
 
 namespace lemmacheck::python {
 namespace {
 
-using detail::Run;
+using detail::Ending;
+using detail::ProofResult;
 
 Formula are_all_set(const Flat& statements) {
   Formula all = true;
@@ -19,20 +18,15 @@ Formula are_all_set(const Flat& statements) {
   return all;
 }
 
-// They are no elements of the arithmetic, whose largest may be less than theirs.
-Flat any_symbols(const Solver& solver, std::size_t count, std::size_t alphabet) {
-  Flat symbols;
-  while (symbols.size() < count)
-    symbols.push_back({solver.theory().next_unknown(detail::Sort::real)});
-  solver.assume(are_symbols(finite_parts(symbols), alphabet));
-  return symbols;
+Flat flat_of(const RealVector& x) {
+  Flat flat;
+  for (const Real& value : x) flat.push_back({value});
+  return flat;
 }
 
+// No statement at all is no obligation.
 bool shows(const Solver& solver, const Flat& statements) {
-  const Formula conclusion = are_all_set(statements);
-  if (!detail::is_concrete(conclusion)) return solver.prove(conclusion).verdict == Answer::proved;
-  if (!statements.empty()) ++detail::obligations.stated;
-  return conclusion;
+  return statements.empty() || detail::is_shown(solver, are_all_set(statements), "the statement");
 }
 
 }  // namespace
@@ -45,32 +39,31 @@ void bind_solver(py::module_& module) {
         return and_above ? Solver::every_precision(numbers.precision()) : Solver(numbers);
       }))
       .def("unknowns",
-           [](const Solver& solver, std::size_t count) {
-             Flat x;
-             for (const Real& unknown : solver.unknowns(count)) x.push_back({unknown});
-             return x;
-           })
+           [](const Solver& solver, std::size_t count) { return flat_of(solver.unknowns(count)); })
       .def("assume", [](const Solver& solver,
                         const Flat& statements) { solver.assume(are_all_set(statements)); })
-      .def("symbols", any_symbols)
+      .def("symbols", [](const Solver& solver, std::size_t count,
+                         std::size_t alphabet) { return flat_of(solver.tokens(count, alphabet)); })
       .def("shows", shows);
 
-  py::enum_<Run::Ending>(module, "Ending")
-      .value("passed", Run::passed)
-      .value("left_out", Run::left_out)
-      .value("failed", Run::failed)
-      .value("broke", Run::broke);
+  py::enum_<Ending::Kind>(module, "Ending")
+      .value("passed", Ending::passed)
+      .value("left_out", Ending::left_out)
+      .value("failed", Ending::failed)
+      .value("undecided", Ending::undecided)
+      .value("broke", Ending::broke);
 
-  // Whether it is proved; a solver that hands out the counterexample, if there is one; the reason.
-  using Body = std::function<std::pair<Run::Ending, std::string>(Solver)>;
-  module.def("earn", [](const Solver& solver, const Body& body) {
-    const Answer answer = detail::earn(solver, [&](const Solver& each) {
-      const auto [ending, message] = body(each);
-      return Run{ending, message};
-    });
-    std::optional<Solver> refuting;
-    if (answer.counterexample) refuting = detail::plain_solver(*answer.counterexample);
-    return std::tuple{answer.verdict == Answer::proved, refuting, answer.reason};
+  // The verdict and its reason. If it is refuted, the body's last run was on the counterexample.
+  // The body is told whether its inputs are concrete.
+  using Body = std::function<std::pair<Ending::Kind, std::string>(Solver, bool)>;
+  module.def("check_proof", [](const Solver& solver, const Body& body) {
+    const auto run = [&](const Solver& each) {
+      const auto [kind, message] = body(each, detail::ProofRun::current()->has_given_inputs());
+      return Ending{kind, message};
+    };
+    const ProofResult result = detail::check_proof({solver, run});
+    if (result.theorem) return std::pair("proved", result.reason);
+    return std::pair(result.kind == ProofResult::refuted ? "refuted" : "unknown", result.reason);
   });
 }
 

@@ -1,6 +1,6 @@
 from enum import Enum
 from fractions import Fraction
-from typing import Any, Callable, Sequence, overload
+from typing import Any, Callable, Literal, Sequence, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -146,7 +146,10 @@ class Ending(Enum):
     passed = 0
     left_out = 1
     failed = 2
-    broke = 3
+    undecided = 3
+    broke = 4
 
 
-def earn(solver: Solver, body: Callable[[Solver], tuple[Ending, str]]) -> tuple[bool, Solver | None, str]: ...
+def check_proof(
+    solver: Solver, body: Callable[[Solver, bool], tuple[Ending, str]]
+) -> tuple[Literal["proved", "refuted", "unknown"], str]: ...

@@ -6,7 +6,6 @@ import traceback
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from importlib.util import find_spec
-from itertools import count
 from math import prod
 from typing import TYPE_CHECKING, Any, Callable, Literal, TypeVar
 
@@ -105,8 +104,10 @@ def _run(statement: Statement, solver: Solver, is_plain: bool) -> tuple[Ending, 
         with block:
             conclusion = _truths_in(statement(solver))
         return (Ending.passed if numbers.shows(conclusion) else Ending.failed), ""
-    except (_core.UnmetHypothesis, _core.Undecided) as error:
+    except _core.UnmetHypothesis as error:
         return Ending.left_out, str(error)
+    except _core.Undecided as error:
+        return Ending.undecided, str(error)
     except (_core.Undefined, _core.NeedsNumber, IndexError, RuntimeError, ZeroDivisionError) as error:
         # On unknowns, PyTorch's own errors are about the code. On a plain case after that, they are about the case.
         if isinstance(error, Unsupported) or not (is_plain or isinstance(error, (_core.Undefined, _core.NeedsNumber))):
@@ -123,14 +124,18 @@ def prove(statement: Statement, arithmetic: str = "exact", *, and_above: bool = 
     computes has a value, some plain case meets its hypotheses, and none fails. Only a plain case refutes it.
     """
     solver = _core.Solver(_core.Arithmetic(arithmetic), and_above)
-    runs = count()
-    is_proved, refuting, reason = _core.earn(solver, lambda each: _run(statement, Solver(each), next(runs) > 0))
+    runs: list[tuple[Solver, str]] = []
+
+    def run(each: _core.Solver, is_concrete: bool) -> tuple[Ending, str]:
+        handed_out = Solver(each)
+        ending, message = _run(statement, handed_out, is_concrete)
+        runs[:] = [(handed_out, message)]
+        return ending, message
+
+    verdict, reason = _core.check_proof(solver, run)
     if "no obligation" in reason:
         reason = "the proof has no obligation: return at least one comparison"
-    if refuting is None:
-        return Answer("proved") if is_proved else Answer("unknown", reason)
-    plain = Solver(refuting)
-    ending, message = _run(statement, plain, is_plain=True)
-    if ending not in (Ending.failed, Ending.broke):
-        return Answer("unknown", "a plain case failed once, but not when it was run again")
-    return Answer("refuted", message, tuple(make() for make in plain._made), refuting.name)
+    if verdict != "refuted":
+        return Answer(verdict, reason)
+    failing, message = runs[0]
+    return Answer("refuted", message, tuple(make() for make in failing._made), failing._solver.name)

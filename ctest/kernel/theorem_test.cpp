@@ -1,0 +1,130 @@
+// When the kernel gives a Theorem, and when it does not.
+
+#include "ctest/kernel/choices.hpp"
+#include "ctest/unit/solving.hpp"
+#include "prove/search/tactics.hpp"
+
+namespace lemmacheck::test {
+namespace {
+
+using detail::Context;
+using detail::Goal;
+using detail::Sort;
+using detail::Theorem;
+using Kernel = Solving;
+
+static_assert(!std::is_default_constructible_v<Theorem> && !std::is_aggregate_v<Theorem>);
+static_assert(!std::is_copy_assignable_v<Goal>, "a proved goal cannot take the place of another");
+static_assert(!std::is_constructible_v<detail::Deduction, Context&>, "only a rule adds facts");
+
+const detail::smt::Method usual{{}, [](const auto&) { return detail::smt::Strategy{1'000'000}; }};
+
+std::optional<Theorem> settled(Context& context) {
+  context.conclude_side_conditions();
+  detail::first_unproved(context, Solver::usual_effort);
+  return context.theorem();
+}
+
+TEST_F(Kernel, GivesNoTheoremWhileAGoalOrASideConditionIsOpen) {
+  const auto context = context_in("exact");
+  const Real x = context->new_input(Sort::element);
+  context->assume(x > 0);
+  context->conclude(2 * x > x, {});
+  EXPECT_FALSE(context->theorem());
+  EXPECT_TRUE(settled(*context));
+  std::ignore = 1 / x;
+  EXPECT_FALSE(context->theorem());
+  EXPECT_TRUE(settled(*context));
+  context->conclude(x != 777, {});
+  context->assume(x != 777);  // too late to help
+  EXPECT_FALSE(settled(*context));
+}
+
+TEST_F(Kernel, KeepsNothingOfAReplayOrOfAFailedAttempt) {
+  const auto context = context_in("exact");
+  const Real x = context->new_input(Sort::element);
+  context->replay([&] {
+    EXPECT_TRUE(detail::is_same_formula(context->new_input(Sort::element), x));
+    context->assume(x > 5);
+    context->conclude(x > 9, {});
+    EXPECT_FALSE(context->theorem());
+  });
+  context->conclude_if_proved(x > 5,
+                              [](detail::Obligation& open) { open.goal.attempt_all(usual); });
+  EXPECT_TRUE(settled(*context).value().statements().empty());
+}
+
+TEST_F(Kernel, ClosesOnePrecisionAtATime) {
+  const auto context = context_in("F_1 and above");
+  context->conclude(context->new_input(Sort::element) < 5, {});  // true in F_1 and F_2
+  for (int attempt = 0; attempt < 4; ++attempt) context->goal(0).attempt_least(usual);
+  EXPECT_FALSE(context->goal(0).is_proved());
+  EXPECT_EQ(context->goal(0).problem().numbers, NumberSystem::fixed(3));
+}
+
+TEST_F(Kernel, RefinementLemmasAreTrueOnBothSidesOfTheirPoint) {
+  const std::vector<std::function<Real(At)>> functions{
+      [](At x) { return exp(x); }, [](At x) { return log(x); }, [](At x) { return erf(x); },
+      [](At x) { return sin(x); }, [](At x) { return cos(x); }};
+  for (const auto& f : functions) {
+    const auto context = context_in("real");
+    const Real x = context->new_input(Sort::element);
+    Goal goal(context->problem_for(true));
+    ASSERT_TRUE(goal.refine(f(x), 2));
+    const Formula lemma = goal.least_problem().statements.back();
+    for (const Real& at : RealVector{{1, 2}, {199, 100}, 2, {201, 100}, 5})
+      EXPECT_TRUE(detail::Substitution({x}, {at}).meets(lemma)) << f(at);
+  }
+}
+
+TEST_F(Kernel, ARefinementLemmaEndsWithItsPrecision) {
+  const auto context = context_in("F_1 and above");
+  const Real x = context->new_input(Sort::element);
+  const Real y = apply(detail::Step::rounded_exp, x, context->bits());
+  Goal goal(context->problem_for(x == 1 && y > 2));  // [e] is 3/2 in F_1, and 11/4 in F_2
+  ASSERT_TRUE(goal.refine(y, 1));
+  EXPECT_EQ(goal.attempt_least(usual).status, detail::smt::Result::unsatisfiable);
+  EXPECT_EQ(goal.attempt_least(usual).status, detail::smt::Result::satisfiable);
+}
+
+// For every whole k and every element x ≥ 0 of F_2 and above, 2k ≠ 1 and x + 1 ≥ 1.
+Theorem small_lemma() {
+  const auto context = context_in("F_2 and above");
+  const Real k = context->new_input(Sort::whole);
+  const Real x = context->new_input(Sort::element);
+  context->assume(x >= 0);
+  context->conclude(2 * k != 1 && x + 1 >= 1, {});
+  return settled(*context).value();
+}
+
+TEST_F(Kernel, AppliesALemmaOnlyWithinItsDomain) {
+  const auto applies = [](Name arithmetic, const RealVector& inputs) {
+    const auto context = context_in(arithmetic);
+    context->apply(small_lemma(), inputs, "the lemma");
+    return settled(*context).has_value();
+  };
+  EXPECT_TRUE(applies("F_3", {7, {1, 8}}));
+  EXPECT_FALSE(applies("F_3", {{1, 2}, 0}));   // k is not whole
+  EXPECT_FALSE(applies("F_2", {7, {1, 8}}));   // x is no element
+  EXPECT_FALSE(applies("F_3", {7, {-1, 8}}));  // the precondition is false
+  for (Name elsewhere : {"F_1", "F_1 and above", "exact"})
+    EXPECT_THROW(applies(elsewhere, {0, 0}), std::invalid_argument) << elsewhere;
+}
+
+TEST_F(Kernel, AppliesALemmaOnlyToAWordOfItsKind) {
+  const auto of_lemma = context_in("exact");
+  const Real i = of_lemma->new_input(Sort::whole);
+  of_lemma->conclude(apply(detail::Step::applied, of_lemma->new_word({.alphabet = 2}), i) <= 1, {});
+  const Theorem lemma = settled(*of_lemma).value();
+  const auto applies = [&](const RealVector& word) {
+    const auto context = context_in("exact");
+    context->apply(lemma, {context->new_input(Sort::whole), detail::function_of(word)}, "");
+    return settled(*context).has_value();
+  };
+  EXPECT_TRUE(applies({0, 1, 1}));
+  EXPECT_FALSE(applies({0, 2, 1}));
+  EXPECT_FALSE(applies({0, {1, 2}, 1}));
+}
+
+}  // namespace
+}  // namespace lemmacheck::test

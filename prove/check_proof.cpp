@@ -1,0 +1,221 @@
+#include "prove/check_proof.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "prove/search/concrete_words.hpp"
+#include "prove/search/messages.hpp"
+#include "prove/search/tactics.hpp"
+#include "prove/transcripts.hpp"
+#include "prove/unbounded_length.hpp"
+
+namespace lemmacheck::detail {
+namespace {
+
+ProofResult unsettled(std::string reason) { return {.reason = std::move(reason)}; }
+
+struct Run {
+  Ending ending;
+  Transcript transcript;
+  bool is_symbolic = false;
+
+  bool has_failed() const { return ending.kind == Ending::failed || ending.kind == Ending::broke; }
+  bool came_to_its_end() const {
+    return ending.kind == Ending::passed || ending.kind == Ending::left_out;
+  }
+};
+
+class ProofCheck {
+ public:
+  explicit ProofCheck(const ProofTask& task)
+      : task_(task),
+        context_(
+            Context::create(context_of(task.arithmetic).numbers(),
+                            {.is_every_precision = !is_concrete(context_of(task.arithmetic).bits()),
+                             .keeps_scripts = task.keeps_scripts})),
+        // The symbolic run comes first, so that no concrete run can leave anything for it.
+        first_(run(context_, {})) {
+    context_->conclude_side_conditions();
+    context_->stop_rewriting();
+  }
+
+  ProofResult as_a_lemma() {
+    if (first_.ending.kind == Ending::left_out) return {ProofResult::left_out};
+    if (const Unproved open = first_unproved(*context_, Solver::usual_effort); open.obligation)
+      return unsettled(doubt_about(*context_, open, inputs()));
+    if (first_.ending.kind != Ending::passed) return unsettled(first_.ending.message);
+    return {.kind = ProofResult::proved, .theorem = context_->theorem().value()};
+  }
+
+  ProofResult as_a_claim() {
+    if (!first_.is_symbolic && !first_.came_to_its_end()) return {ProofResult::refuted};
+    if (const std::optional<std::string> flaw = flaw_of_the_symbolic_run()) return unsettled(*flaw);
+    // Most false claims about every length fail on a short word, where Z3 might take long to say
+    // so.
+    if (context_->has_whole_inputs()) {
+      if (auto result = try_cases(random_word_cases(*context_, inputs()))) return *result;
+    }
+
+    const Unproved open = first_unproved(*context_, Solver::usual_effort);
+    if (open.obligation || first_.ending.kind == Ending::failed ||
+        first_.transcript.unproved_answer)
+      return refutation_or_doubt(open);
+    if (first_.ending.kind == Ending::left_out)
+      return {ProofResult::left_out, first_.ending.message};
+    if (first_.ending.kind != Ending::passed) return unsettled(first_.ending.message);
+    return confirmed(context_->theorem().value());
+  }
+
+ private:
+  const std::vector<Input>& inputs() const { return first_.transcript.inputs; }
+
+  Run run(const std::shared_ptr<Context>& context, ProofRun::Options options) const {
+    options.names = task_.names;
+    options.has_a_length = task_.has_a_length;
+    ProofRun running(*context, options);
+    Ending ending = task_.body(solver_for(context));
+    const bool is_symbolic = running.is_symbolic();
+    return {std::move(ending), std::move(running.transcript), is_symbolic};
+  }
+
+  Run run_on(const Counterexample& values) const {
+    return run(Context::create(values.numbers, {}), {.given = &values});
+  }
+
+  Run replayed(std::size_t unmet_event = SIZE_MAX) const {
+    Run again;
+    context_->replay([&] {
+      again = run(context_, {.replayed = &first_.transcript, .unmet_event = unmet_event});
+    });
+    return again;
+  }
+
+  // Why a run that came to its end shows nothing, if that is so.
+  std::optional<std::string> flaw_of_the_symbolic_run() const {
+    if (!first_.came_to_its_end()) return {};
+    if (auto flaw = flaw_of(first_.transcript, first_.ending.kind == Ending::left_out)) return flaw;
+    const std::vector<Event>& events = first_.transcript.events;
+    if (first_.ending.kind == Ending::passed &&
+        std::ranges::all_of(events, &Event::is_precondition))
+      return "the proof has no obligation: state one with expect_true or expect_equal, or leave "
+             "the case out with RC_PRE";
+
+    if (const Run again = replayed(); again.ending.kind != first_.ending.kind ||
+                                      !are_the_same(first_.transcript, again.transcript))
+      return "the body keeps state between runs: a second run on the same unknowns made other "
+             "statements. Look for a static variable, a buffer or random numbers";
+
+    // No concrete case that meets the preconditions would show that the body ignores one.
+    for (std::size_t k = 0; k < events.size(); ++k) {
+      if (!events[k].is_precondition || is_concrete(events[k].statement)) continue;
+      const Run probe = replayed(k);
+      const bool is_left_out = probe.ending.kind == Ending::left_out;
+      if (auto flaw = flaw_of(probe.transcript, is_left_out)) return flaw;
+    }
+    return {};
+  }
+
+  // Gives a result if one of them fails, and keeps those that do not.
+  std::optional<ProofResult> try_cases(const std::vector<Counterexample>& cases) {
+    for (const Counterexample& values : cases) {
+      Run concrete = run_on(values);
+      if (concrete.has_failed()) return refuted_by(values, concrete.ending.kind);
+      if (concrete.came_to_its_end()) concrete_runs_.emplace_back(values, std::move(concrete));
+    }
+    return {};
+  }
+
+  ProofResult refuted_by(Counterexample values, Ending::Kind how) const {
+    const auto fails_alike = [&](const Counterexample& each) {
+      return run_on(each).ending.kind == how;
+    };
+    if (context_->has_whole_inputs()) values = shrunk(values, inputs(), fails_alike);
+    if (fails_alike(values)) return {ProofResult::refuted};
+    return unsettled("a concrete case failed once, but not when it was run again");
+  }
+
+  ProofResult refutation_or_doubt(const Unproved& open) {
+    const std::optional<Answer>& answer = first_.transcript.unproved_answer;
+    if (answer && answer->counterexample) {
+      if (auto result = try_cases({*answer->counterexample})) return *result;
+    }
+    if (open.obligation) {
+      const Obligation& obligation = context_->obligation(*open.obligation);
+      if (auto result = try_cases(suspected_cases(*context_, inputs(), obligation, open.result)))
+        return *result;
+    }
+    const smt::Result witness = find_witness(*context_, Solver::usual_effort);
+    if (auto result = try_cases(concrete_cases(*context_, inputs(), witness, Breadth::search)))
+      return *result;
+    const bool stopped_before_it =
+        first_.ending.kind == Ending::broke &&
+        (!open.obligation ||
+         context_->obligation(*open.obligation).purpose.kind == Purpose::side_conditions);
+    if (stopped_before_it) return unsettled(first_.ending.message);
+    if (open.obligation) {
+      return unsettled(doubt_about(*context_, open, inputs()) +
+                       ". No case was found on which the claim fails");
+    }
+    return unsettled(
+        "not settled: the body fails on unknowns, but on none of its concrete cases: " +
+        first_.ending.message);
+  }
+
+  // The theorem is true. What remains is whether it says anything, and says it of this body.
+  ProofResult confirmed(Theorem theorem) {
+    if (!states(theorem, first_.transcript))
+      return unsettled("the kernel's theorem is not what the body states");
+    ProofResult result{.kind = ProofResult::proved, .theorem = std::move(theorem)};
+    if (!first_.is_symbolic) return result;
+
+    const smt::Result witness = find_witness(*context_, Solver::usual_effort);
+    if (witness.status != smt::Result::satisfiable && !context_->has_whole_inputs())
+      return unsettled(why_no_witness(witness));
+    if (auto failure = try_cases(concrete_cases(*context_, inputs(), witness, Breadth::check)))
+      return *failure;
+
+    const FollowsTheProof follows(*context_, first_.transcript);
+    std::vector<Counterexample> passed;
+    for (const auto& [values, concrete] : concrete_runs_) {
+      const bool is_left_out = concrete.ending.kind == Ending::left_out;
+      if (const auto flaw = follows.flaw_of(concrete.transcript, is_left_out, values))
+        return unsettled("on concrete inputs, " + *flaw);
+      if (!is_left_out) passed.push_back(values);
+    }
+    if (context_->has_whole_inputs()) return for_every_length(std::move(result), passed);
+    if (passed.empty())
+      return unsettled("no concrete case could be found that meets the hypotheses when it is run");
+    return result;
+  }
+
+  ProofResult for_every_length(ProofResult result, const std::vector<Counterexample>& passed) {
+    if (passed.empty())
+      return unsettled("no word could be found that meets the hypotheses when it is run");
+    result.unbounded_length = prove_unbounded_length(*result.theorem, inputs(), passed);
+    if (!result.unbounded_length && has_a_longest_word(*context_, inputs()))
+      return unsettled(
+          "only words up to some length meet the hypotheses, so this is no proof for every length");
+    const auto is_long = [&](const Counterexample& each) {
+      return length_of(each, inputs()) >= long_length;
+    };
+    if (std::ranges::none_of(passed, is_long))
+      return unsettled(fmt::format(
+          "no word of {} positions or more could be found that meets the hypotheses", long_length));
+    return result;
+  }
+
+  // The checks between the runs look inside formulas, also where a proof has asked for this one.
+  RunContext between_the_runs_;
+  const ProofTask& task_;
+  std::shared_ptr<Context> context_;
+  Run first_;
+  std::vector<std::pair<Counterexample, Run>> concrete_runs_;
+};
+
+}  // namespace
+
+ProofResult check_proof(const ProofTask& task) { return ProofCheck(task).as_a_claim(); }
+ProofResult prove_lemma(const ProofTask& task) { return ProofCheck(task).as_a_lemma(); }
+
+}  // namespace lemmacheck::detail

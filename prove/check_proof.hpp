@@ -1,0 +1,57 @@
+#pragma once
+
+#include "prove/proof_run.hpp"
+
+// A body is ordinary code, so it could do one thing on symbolic inputs and another on concrete
+// ones. This checks that the kernel's Theorem is about what the body does. docs/trust.md has the
+// five rules.
+
+namespace lemmacheck::detail {
+
+/// How one run of a body ended.
+struct Ending {
+  enum Kind {
+    passed,
+    left_out,   ///< a precondition was not met
+    failed,     ///< an assertion failed
+    undecided,  ///< a comparison of reals got no answer
+    broke,      ///< anything else stopped it
+  };
+  Kind kind = passed;
+  std::string message{};
+};
+
+struct ProofTask {
+  /// Only its arithmetic counts. Each run gets a new solver.
+  Solver arithmetic;
+  /// It takes its inputs from the solver that it is given, or from the current ProofRun.
+  std::function<Ending(const Solver&)> body;
+  /// Of the proofs that asked for this one as a lemma, and then its own.
+  std::vector<std::string> names{};
+  bool has_a_length = false;
+  bool keeps_scripts = false;
+};
+
+struct ProofResult {
+  enum Kind {
+    unsettled,
+    proved,
+    refuted,   ///< the body's last run was on a concrete case that did not pass
+    left_out,  ///< a precondition is false whatever the unknowns are
+  };
+  Kind kind = unsettled;
+  std::string reason{};  ///< if it is unsettled or left out
+  /// It is set exactly if the kind is `proved`.
+  std::optional<Theorem> theorem{};
+  /// It says that words beyond every length meet the preconditions.
+  std::optional<Theorem> unbounded_length{};
+};
+
+/// Runs the body on symbolic inputs, has its obligations proved, and runs it on concrete cases.
+ProofResult check_proof(const ProofTask& task);
+
+/// The same without concrete cases, for a lemma that is to be applied. Its Theorem is true whatever
+/// the body does on those.
+ProofResult prove_lemma(const ProofTask& task);
+
+}  // namespace lemmacheck::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "lib/model/feed_forward.hpp"
+#include "lib/model/layout.hpp"
+
+namespace lemmacheck::detail {
+
+/// Whether a network is one copy of the same units for each index of some blocks.
+struct AreCoordinatesAlone {
+  Formula statement;
+  std::string fault{};  ///< if the statement is false
+};
+
+/// Throws std::invalid_argument unless the blocks have one size, and no coordinate in common.
+AreCoordinatesAlone are_coordinates_alone(const FeedForward& network,
+                                          const std::vector<Block>& blocks);
+
+}  // namespace lemmacheck::detail

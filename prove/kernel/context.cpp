@@ -1,0 +1,311 @@
+#include "prove/kernel/context.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "lib/detail/refuse.hpp"
+#include "lib/number/formula/substitution.hpp"
+#include "prove/kernel/function_facts.hpp"
+#include "prove/kernel/rewrites.hpp"
+
+namespace lemmacheck::detail {
+namespace {
+
+constexpr std::size_t index_of_precision = INT64_MAX;
+constexpr std::size_t index_of_no_input = INT64_MAX - 1;
+constexpr std::size_t most_values = 16;
+
+// A linear question, so that it never takes long.
+smt::Method quickly(unsigned effort, bool relaxes_integers) {
+  return {{.drops_products = true, .relaxes_integers = relaxes_integers},
+          [=](const smt::Shape&) { return smt::Strategy{effort}; }};
+}
+
+// Adds each fact whose subject the statements mention, or come to mention.
+void add_facts_that_matter(std::vector<Formula>& statements, const std::vector<Statement>& all) {
+  std::vector<bool> is_added(all.size());
+  for (std::size_t before = 0; before < statements.size();) {
+    before = statements.size();
+    const RealVector parts = parts_of(statements, [](const Real& x) { return is_concrete(x); });
+    const std::set<Real, ByFormula> mentioned(parts.begin(), parts.end());
+    const auto is_mentioned = [&](const Real& x) { return mentioned.contains(x); };
+    for (std::size_t k = 0; k < all.size(); ++k) {
+      if (is_added[k] || std::ranges::none_of(all[k].subjects, is_mentioned)) continue;
+      is_added[k] = true;
+      statements.push_back(all[k].formula);
+    }
+  }
+}
+
+// Gives a variable another value for as long as this exists.
+template <class T>
+class Replaced {
+ public:
+  Replaced(T& variable, T value)
+      : variable_(variable), before_(std::exchange(variable, std::move(value))) {}
+  Replaced(const Replaced&) = delete;
+  ~Replaced() { variable_ = std::move(before_); }
+
+ private:
+  T& variable_;
+  T before_;
+};
+
+}  // namespace
+
+Context::Context(Private, const NumberSystem& numbers, const Options& options)
+    : numbers_(numbers),
+      bits_(numbers.is_fixed() ? numbers.bits() : 0),
+      options_(options),
+      state_{.rewrites = options.rewrites} {
+  if (numbers.is_float()) refuse("the solver takes no float, such as {}", numbers.name());
+  if (!is_concrete(bits_)) refuse("the s of this arithmetic is another Solver's unknown");
+  is_rational = numbers.is_exact();
+}
+
+std::shared_ptr<Context> Context::create(const NumberSystem& numbers, const Options& options) {
+  auto context = std::make_shared<Context>(Private(), numbers, options);
+  if (options.is_every_precision && numbers.is_fixed())
+    context->bits_ = new_unknown("s", context, Sort::real, 0, index_of_precision);
+  return context;
+}
+
+bool is_precision(const Real& unknown) { return index_of(unknown) == index_of_precision; }
+
+Context& Context::of(const Real& x) {
+  auto* context = dynamic_cast<Context*>(scope_of(x).get());
+  if (context == nullptr || has_argument(x))
+    refuse(
+        "this depends on the argument of a callback, which has no value outside it, or on an "
+        "unknown that was listed before the body ran");
+  return *context;
+}
+
+void Context::require_own(const Real& x) const {
+  if (!is_concrete(x) && &of(x) != this) refuse("these unknowns are not all from one Solver");
+}
+
+Real Context::new_variable(Sort sort, std::optional<WordKind> word, bool is_input) {
+  const std::size_t index = is_input && !word ? state_.inputs++ : index_of_no_input;
+  const std::size_t count = state_.variables++;
+  state_.has_whole_inputs = state_.has_whole_inputs || (is_input && sort == Sort::whole);
+  if (count < variables_.size() && variables_[count].sort == sort) return variables_[count].unknown;
+
+  Real unknown = new_unknown(fmt::format("u{}", count + 1), shared_from_this(), sort, bits_, index);
+  if (!state_.is_replay) variables_.push_back({unknown, sort, word, is_input});
+  return unknown;
+}
+
+Real Context::new_input(Sort sort) { return new_variable(sort, {}, true); }
+
+Real Context::new_word(const WordKind& kind) {
+  if (kind.entries == WordKind::symbols && kind.alphabet == 0) refuse("a word needs a symbol");
+  return new_variable(kind.entries == WordKind::elements ? Sort::element : Sort::whole, kind, true);
+}
+
+// A concrete run stops at the first thing that has no value, and never comes to a later
+// precondition. So each says "something before it has no value, or it is true".
+void Context::add_hypothesis(const Formula& statement) {
+  if (is_concrete(statement) && statement) return;
+  state_.hypotheses.push_back(!state_.is_defined || statement);
+  state_.few_values.clear();
+}
+
+void Context::add_fact(RealVector subjects, const Formula& statement) {
+  require_own(statement);
+  state_.statements.push_back(
+      {Statement::fact, !state_.is_defined || statement, std::move(subjects)});
+}
+
+Obligation Context::obligation_for(const Formula& conclusion, Purpose purpose) {
+  require_own(conclusion);
+  const Formula failure = !(state_.is_defined && conclusion);
+  smt::Problem problem =
+      state_.is_replay ? smt::Problem{.statements = {false}} : problem_for(failure);
+  return {Goal(std::move(problem)), std::move(purpose), state_.side_conditions, failure};
+}
+
+// Later preconditions only take cases away, so its side conditions need no second proof.
+void Context::take_on(Obligation obligation) {
+  state_.obligations.push_back(std::move(obligation));
+  state_.side_conditions.clear();
+  state_.is_defined = true;
+}
+
+void Context::assume(const Formula& precondition) {
+  require_own(precondition);
+  add_hypothesis(precondition);
+  state_.statements.push_back({Statement::precondition, precondition});
+}
+
+void Context::conclude(const Formula& conclusion, Purpose purpose) {
+  if (!is_concrete(conclusion) || !conclusion)
+    take_on(obligation_for(conclusion, std::move(purpose)));
+  state_.statements.push_back({Statement::conclusion, conclusion});
+}
+
+void Context::conclude_side_conditions() {
+  if (!state_.side_conditions.empty()) take_on(obligation_for(true, {Purpose::side_conditions}));
+}
+
+void Context::conclude_if_proved(const Formula& conclusion,
+                                 const std::function<void(Obligation&)>& tactic) {
+  Obligation tried = obligation_for(conclusion, {});
+  const std::size_t hypotheses = state_.hypotheses.size();
+  const std::size_t side_conditions = state_.side_conditions.size();
+  {
+    const Replaced as_written(state_.rewrites, false);
+    tactic(tried);
+  }
+  if (!tried.goal.is_proved()) return;
+  if (hypotheses != state_.hypotheses.size() || side_conditions != state_.side_conditions.size())
+    refuse("a tactic must not add to the proof");
+  take_on(std::move(tried));
+  state_.statements.push_back({Statement::conclusion, conclusion});
+}
+
+Formula Context::is_of_sort(const Real& x, Sort sort) const {
+  if (sort == Sort::whole) return floor(x) == x;
+  const bool is_any_real = numbers_.is_real() || (numbers_.is_fixed() && sort == Sort::real);
+  return is_any_real ? Formula(true) : detail::apply(Step::rounded, x, bits_) == x;
+}
+
+void Context::apply(const Theorem& lemma, const RealVector& inputs, const std::string& name,
+                    std::size_t count) {
+  const bool covers_this_arithmetic =
+      is_concrete(lemma.bits())
+          ? is_concrete(bits_) && numbers_ == lemma.numbers()
+          : numbers_.is_fixed() && numbers_.precision() >= lemma.numbers().precision();
+  if (!covers_this_arithmetic)
+    refuse("{} is about {}{}, which leaves out the arithmetic of this proof", name,
+           lemma.numbers().name(), is_concrete(lemma.bits()) ? "" : " and above");
+  const Deduction deduction(*this);
+
+  RealVector unknowns;
+  RealVector values;
+  if (!is_concrete(lemma.bits())) {
+    unknowns.push_back(lemma.bits());
+    values.push_back(bits_);
+  }
+  for (std::size_t k = 0; const Variable& variable : lemma.variables()) {
+    unknowns.push_back(variable.unknown);
+    if (!variable.is_input) {
+      values.push_back(deduction.new_auxiliary(variable.sort));
+    } else if (const Real& value = inputs.at(k++); variable.word) {
+      const Real j = deduction.new_auxiliary(Sort::whole);
+      const Real entry = detail::apply(Step::applied, value, j);
+      deduction.require_proof(variable.word->allows(entry, j) && is_of_sort(entry, variable.sort),
+                              {Purpose::lemma_domain, name});
+      values.push_back(value);
+    } else {
+      deduction.require_proof(is_of_sort(value, variable.sort), {Purpose::lemma_domain, name});
+      values.push_back(variable.sort == Sort::whole ? floor(value) : value);
+    }
+  }
+
+  Substitution here(unknowns, values);
+  for (const Statement& statement : lemma.statements()) {
+    if (count-- == 0) break;
+    const Formula formula(here.value_of(statement.formula));
+    RealVector subjects;
+    for (const Real& subject : statement.subjects) subjects.push_back(here.value_of(subject));
+    require_own(formula);
+    if (statement.kind == Statement::precondition)
+      deduction.require_proof(formula, {Purpose::lemma_precondition, name});
+    if (statement.kind == Statement::conclusion) add_hypothesis(formula);
+    if (statement.kind == Statement::fact) add_fact(std::move(subjects), formula);
+  }
+  if (!state_.is_replay) std::ranges::copy(lemma.scripts(), std::back_inserter(scripts_of_lemmas_));
+}
+
+std::optional<Theorem> Context::theorem() const {
+  const auto is_proved = [](const Obligation& each) { return each.goal.is_proved(); };
+  if (state_.is_replay || !state_.side_conditions.empty() ||
+      !std::ranges::all_of(state_.obligations, is_proved))
+    return {};
+
+  Theorem theorem;
+  theorem.numbers_ = numbers_;
+  theorem.bits_ = bits_;
+  theorem.variables_ = variables_;
+  theorem.statements_ = state_.statements;
+  theorem.scripts_ = scripts_of_lemmas_;
+  for (const smt::Result& answer : answers_) {
+    if (!answer.script.empty()) theorem.scripts_.push_back(answer.script);
+  }
+  for (const Obligation& each : state_.obligations)
+    std::ranges::copy(each.goal.scripts(), std::back_inserter(theorem.scripts_));
+  return theorem;
+}
+
+smt::Problem Context::problem_for(const Formula& statement) {
+  require_own(statement);
+  smt::Problem problem{.session = session_,
+                       .statements = state_.hypotheses,
+                       .bits = bits_,
+                       .numbers = numbers_,
+                       .is_every_precision = !is_concrete(bits_),
+                       .has_unbounded_integers = state_.has_whole_inputs,
+                       .wants_script = options_.keeps_scripts};
+  problem.statements.push_back(statement);
+  if (state_.variables == state_.inputs && !state_.has_whole_inputs) return problem;
+
+  const Replaced as_written(state_.rewrites, false);  // a rewrite would ask a question of its own
+  add_facts_that_matter(problem.statements, state_.statements);
+  std::ranges::copy(facts_about_functions(problem.statements, variables_),
+                    std::back_inserter(problem.statements));
+  return problem;
+}
+
+smt::Result Context::recorded(const std::function<smt::Result()>& ask) {
+  if (!state_.is_replay) answers_.push_back(ask());
+  const std::size_t k = state_.answers++;
+  return k < answers_.size() ? answers_[k] : smt::Result();
+}
+
+bool Context::implies(const Formula& statement) {
+  if (is_concrete(statement)) return statement;
+  if (state_.implied.contains(statement)) return true;
+  const smt::Result result = recorded([&] {
+    return smt::check(problem_for(state_.is_defined && !statement), quickly(1'000'000, true));
+  });
+  if (result.status == smt::Result::unsatisfiable) state_.implied.insert(statement);
+  return result.status == smt::Result::unsatisfiable;
+}
+
+std::optional<Vector> Context::few_values_of(const Real& x) {
+  if (const auto earlier = state_.few_values.find(x); earlier != state_.few_values.end())
+    return earlier->second;
+  const Formula mentions_x = x <= 0 || x > 0;  // it is always true, and brings in the facts about x
+  const smt::Result result = recorded([&] {
+    return smt::list_values(problem_for(state_.is_defined && mentions_x),
+                            quickly(10'000'000, state_.has_whole_inputs), x, most_values);
+  });
+  std::optional<Vector>& values = state_.few_values[x];
+  if (result.status == smt::Result::unsatisfiable) values = result.watched;
+  return values;
+}
+
+void Context::replay(const std::function<void()>& run) {
+  const Replaced from_the_start(state_, {.rewrites = options_.rewrites, .is_replay = true});
+  run();
+}
+
+void Context::require(const SideCondition& side_condition) {
+  state_.side_conditions.push_back(side_condition);
+  state_.is_defined = state_.is_defined && side_condition.condition;
+}
+
+Real Context::make(Step step, const Real& x, const Real& y, const Real& z) {
+  if (std::optional<Real> better = by_an_identity(step, x, y)) return *std::move(better);
+  const bool may_ask_z3 =
+      state_.rewrites && !has_argument(x) && !has_argument(y) && !has_argument(z);
+  if (may_ask_z3 && state_.has_whole_inputs) {
+    if (std::optional<Real> better = with_the_division_last(*this, step, x, y, z))
+      return *std::move(better);
+  }
+  const Real formula = Scope::make(step, x, y, z);
+  return may_ask_z3 ? split_into_cases(*this, formula).value_or(formula) : formula;
+}
+
+}  // namespace lemmacheck::detail

@@ -1,0 +1,191 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "prove/kernel/goal.hpp"
+#include "prove/kernel/theorem.hpp"
+
+namespace lemmacheck::detail {
+
+/// Why a goal must be proved. The kernel only passes it on, for the message if it is not.
+struct Purpose {
+  enum Kind {
+    assertion,
+    side_conditions,
+    // Of a lemma that is applied.
+    lemma_domain,
+    lemma_precondition,
+    // Of a pass at an unknown position.
+    position_in_word,
+    code_in_range,
+    // Of the hint for one head.
+    codes_tell_apart,
+    target_is_seen,
+    target_wins,
+    target_has_weight,
+    target_leads,
+    values_within_spread,
+    in_some_class,
+    in_one_class,
+    class_has_one_score,
+    class_has_one_value,
+    softmax_is_rational,
+    values_have_one_sign,
+    softmax_is_defined,
+    scores_are_equal,
+    invariant_starts,
+    invariant_steps,
+  };
+  Kind kind = assertion;
+  std::string name{};  ///< of the assertion's step, or of the lemma
+  std::size_t layer = 0, head = 0, class_number = 0;
+  /// Their values show where it fails.
+  std::vector<std::pair<const char*, Real>> named{};
+};
+
+/// A conclusion is proved together with the side conditions since the one before it.
+struct Obligation {
+  Goal goal;
+  Purpose purpose;
+  std::vector<SideCondition> side_conditions;
+  Formula failure;  ///< true exactly where one of them, or the conclusion, is false
+};
+
+/// One proof in progress: its variables, its preconditions and its obligations. No sequence of
+/// calls to it gives a Theorem that is false.
+class Context final : public Scope, public std::enable_shared_from_this<Context> {
+  struct Private {};
+
+ public:
+  struct Options {
+    /// Whether the proof is about every F_s from the given one on.
+    bool is_every_precision = false;
+    bool keeps_scripts = false;
+    /// Whether an operation may be written in a form that Z3 knows better. See rewrites.hpp.
+    bool rewrites = true;
+  };
+  static std::shared_ptr<Context> create(const NumberSystem& numbers, const Options& options);
+  Context(Private, const NumberSystem& numbers, const Options& options);
+  /// The one whose unknowns x has. Throws std::invalid_argument if there is none.
+  static Context& of(const Real& x);
+
+  const NumberSystem& numbers() const { return numbers_; }  ///< the least F_s, if s is unknown
+  const Real& bits() const { return bits_; }                ///< s, or 0 outside F_s
+  const Options& options() const { return options_; }
+  const std::vector<Variable>& variables() const { return variables_; }
+  /// Whether a length or a position is among its inputs.
+  bool has_whole_inputs() const { return state_.has_whole_inputs; }
+  /// The preconditions, and the conclusions of applied lemmas, as Z3 gets them.
+  const std::vector<Formula>& hypotheses() const { return state_.hypotheses; }
+
+  /// Inputs are numbered from 0 as they are made, words aside. `index_of` gives that number.
+  Real new_input(Sort sort);
+  Real new_word(const WordKind& kind);
+
+  // Those that take a formula throw std::invalid_argument if it has another Context's unknowns.
+
+  void assume(const Formula& precondition);
+  /// Makes it a conclusion of the Theorem, and so an obligation.
+  void conclude(const Formula& conclusion, Purpose purpose);
+  /// Makes an obligation of the side conditions since the last one, if there are any.
+  void conclude_side_conditions();
+  /// Gives the obligation to the tactic at once. If that does not prove it, nothing changes.
+  void conclude_if_proved(const Formula& conclusion,
+                          const std::function<void(Obligation&)>& tactic);
+  /// Takes the first `count` statements of a lemma, with these values for its inputs. That of a
+  /// word is a function. The lemma's preconditions become obligations.
+  void apply(const Theorem& lemma, const RealVector& inputs, const std::string& name,
+             std::size_t count = SIZE_MAX);
+
+  std::size_t obligations() const { return state_.obligations.size(); }
+  const Obligation& obligation(std::size_t k) const { return state_.obligations.at(k); }
+  Goal& goal(std::size_t k) { return state_.obligations.at(k).goal; }
+  /// Nothing while a goal or a side condition is open.
+  std::optional<Theorem> theorem() const;
+
+  /// Whether the hypotheses and this statement can all be true.
+  smt::Problem problem_for(const Formula& statement);
+  /// Whether the hypotheses are soon shown to imply it. False means nothing.
+  bool implies(const Formula& statement);
+  /// All the values that the hypotheses leave to x, if they are few.
+  std::optional<Vector> few_values_of(const Real& x);
+  /// From here on, each operation gives its own formula.
+  void stop_rewriting() { state_.rewrites = false; }
+
+  /// Calls `run` as if this were new, except that it hands out the same unknowns and the same
+  /// answers of Z3 again. A body without state then gives the very same formulas. Nothing that
+  /// happens in `run` counts towards the Theorem.
+  void replay(const std::function<void()>& run);
+
+  void require(const SideCondition& side_condition) override;
+  Real make(Step step, const Real& x, const Real& y, const Real& z) override;
+
+ private:
+  friend class Deduction;
+
+  Real new_variable(Sort sort, std::optional<WordKind> word, bool is_input);
+  void require_own(const Real& x) const;
+  void add_hypothesis(const Formula& statement);
+  void add_fact(RealVector subjects, const Formula& statement);
+  Obligation obligation_for(const Formula& conclusion, Purpose purpose);
+  void take_on(Obligation obligation);
+  Formula is_of_sort(const Real& x, Sort sort) const;
+  /// The result of `ask`, or in a replay the one that it gave at this point.
+  smt::Result recorded(const std::function<smt::Result()>& ask);
+
+  struct State {
+    bool rewrites = true;
+    bool is_replay = false;
+    std::size_t variables = 0, inputs = 0, answers = 0;  // how many were handed out
+    bool has_whole_inputs = false;
+
+    std::vector<Statement> statements{};
+    std::vector<Formula> hypotheses{};
+    std::deque<Obligation> obligations{};
+    // Those that no obligation has yet, and the statement that all of them are met.
+    std::vector<SideCondition> side_conditions{};
+    Formula is_defined = true;
+
+    std::map<Real, std::optional<Vector>, ByFormula> few_values{};
+    std::set<Real, ByFormula> implied{};
+  };
+
+  NumberSystem numbers_;
+  Real bits_;
+  Options options_;
+  std::shared_ptr<smt::Session> session_ = smt::new_session();
+  std::vector<Variable> variables_;
+  std::vector<smt::Result> answers_;
+  std::vector<std::string> scripts_of_lemmas_;
+  State state_;
+};
+
+/// Whether this unknown is the s of a proof for every precision.
+bool is_precision(const Real& unknown);
+
+/// What only the kernel's rules about every length may do with a Context.
+class Deduction {
+ public:
+  /// A variable for a value that the rule describes by facts.
+  Real new_auxiliary(Sort sort) const { return context_.new_variable(sort, {}, false); }
+  /// Some values of the subjects must make it true, whatever the other variables are, as long as
+  /// the obligations so far are true.
+  void add_fact(RealVector subjects, const Formula& statement) const {
+    context_.add_fact(std::move(subjects), statement);
+  }
+  void require_proof(const Formula& conclusion, Purpose purpose) const {
+    if (!is_concrete(conclusion) || !conclusion)
+      context_.take_on(context_.obligation_for(conclusion, std::move(purpose)));
+  }
+  bool implies(const Formula& statement) const { return context_.implies(statement); }
+
+ private:
+  friend class Context;
+  friend class PassAtAnyLength;
+  explicit Deduction(Context& context) : context_(context) {}
+
+  Context& context_;
+};
+
+}  // namespace lemmacheck::detail

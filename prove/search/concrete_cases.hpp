@@ -1,0 +1,36 @@
+#pragma once
+
+#include "prove/kernel/context.hpp"
+#include "prove/search/counterexample.hpp"
+
+// Concrete cases for a proof: to run before it is believed, and to refute a claim whose proof does
+// not go through. They depend on nothing but the proof, so they are the same on every run.
+
+namespace lemmacheck::detail {
+
+/// One of the values that a case gives to a body.
+struct Input {
+  enum Role { element, token, length, position, word };
+  Role role;
+  Real unknown;
+  WordKind kind{};  ///< of a word
+};
+
+/// The context's own, or a few F_s from the least to the largest.
+std::vector<NumberSystem> arithmetics_from(const NumberSystem& least, const Context& context);
+/// The inputs among the values that Z3 found. One that it was not asked about is 0.
+Counterexample case_of(const smt::Result& found, const Context& context);
+
+enum class Breadth { check, search };
+
+/// Cases at which a wrong proof is likely to show. `witness` is the result of `find_witness`.
+///
+/// Without a length they meet the hypotheses, and have the least and large precisions, 0, ±1, ±B,
+/// one step of the grid, and the edge of each comparison in a hypothesis.
+std::vector<Counterexample> concrete_cases(Context& context, const std::vector<Input>& inputs,
+                                           const smt::Result& witness, Breadth breadth);
+/// Cases at which Z3 doubts an obligation. `found` is the result of `settle`.
+std::vector<Counterexample> suspected_cases(Context& context, const std::vector<Input>& inputs,
+                                            const Obligation& obligation, const smt::Result& found);
+
+}  // namespace lemmacheck::detail

@@ -1,0 +1,119 @@
+#include "prove/search/messages.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "lib/detail/names.hpp"
+#include "prove/search/concrete_words.hpp"
+
+namespace lemmacheck::detail {
+namespace {
+
+// In each, {0} is the purpose's name, and {1} the number of its class.
+constexpr Names<Purpose::Kind, 22> doubts{{
+    {Purpose::assertion, "{0}"},
+    {Purpose::side_conditions, "something may have no value"},
+    {Purpose::lemma_domain, "a value may be outside the domain of {0}"},
+    {Purpose::lemma_precondition, "a hypothesis of {0} may be false where it is used"},
+    {Purpose::position_in_word, "the position may be outside the word"},
+    {Purpose::code_in_range, "a code may hold no whole number from 0 to B"},
+    {Purpose::codes_tell_apart, "its score may not tell equal codes from all others"},
+    {Purpose::target_is_seen, "the target may be hidden, or no position at all"},
+    {Purpose::target_wins, "another position may get some weight"},
+    {Purpose::target_has_weight, "the target's own exponential may round to 0"},
+    {Purpose::target_leads, "the target may not lead by the margin"},
+    {Purpose::values_within_spread, "a value may be further from the target's than the spread"},
+    {Purpose::in_some_class, "a position may be in no class"},
+    {Purpose::in_one_class, "a position may be in two classes"},
+    {Purpose::class_has_one_score, "class {1} may have two scores"},
+    {Purpose::class_has_one_value, "class {1} may have two values"},
+    {Purpose::softmax_is_rational, "a softmax of unequal scores is no fraction"},
+    {Purpose::values_have_one_sign,
+     "values of both signs may saturate in F_s, which needs an invariant"},
+    {Purpose::softmax_is_defined, "the softmax may be 0/0"},
+    {Purpose::scores_are_equal, "two scores may differ"},
+    {Purpose::invariant_starts, "the invariant may be false of the empty sum"},
+    {Purpose::invariant_steps, "one more position may break the invariant"},
+}};
+
+smt::Problem with_statement(smt::Problem problem, const Formula& statement) {
+  problem.statements.push_back(statement);
+  return problem;
+}
+
+// "length 3, position 3, other position 1": a short word on which Z3 finds that it fails.
+std::string place_of_failure(const Obligation& obligation, const Real& length) {
+  smt::Problem problem = obligation.goal.problem();
+  std::vector<const char*> names{"length"};
+  problem.watched = {length};
+  const RealVector mentioned = parts_of({obligation.failure});
+  for (const auto& [name, x] : obligation.purpose.named) {
+    const auto is_x = [&x = x](const Real& part) { return is_same_formula(part, x); };
+    if (step_of(x) == Step::unknown && std::ranges::none_of(mentioned, is_x)) continue;
+    names.push_back(name);
+    problem.watched.push_back(x);
+  }
+
+  smt::Result found;
+  for (const Formula& is_short : {length <= 2, length <= 8, length <= 128, Formula(true)}) {
+    found = suggest_values(with_statement(problem, is_short), effort_for_a_word);
+    if (found.status == smt::Result::satisfiable) break;
+  }
+  std::string place;
+  for (std::size_t k = 0; k < found.watched.size(); ++k)
+    place += fmt::format("{}{} {}", k == 0 ? "" : ", ", names[k], text_of(found.watched[k]));
+  return place;
+}
+
+// An obligation is proved together with its side conditions, one of which may be what failed.
+std::string doubt_with_a_length(const Obligation& obligation) {
+  for (const SideCondition& side_condition : obligation.side_conditions) {
+    Goal goal(with_statement(obligation.goal.problem(), !side_condition.condition));
+    if (settle(goal, effort_for_a_word).status == smt::Result::satisfiable)
+      return fmt::format("something may have no value, since {}", side_condition.fault);
+  }
+  return doubt_of(obligation.purpose);
+}
+
+}  // namespace
+
+std::string doubt_of(const Purpose& purpose) {
+  const std::string doubt =
+      fmt::format(fmt::runtime(name_in(doubts, purpose.kind)), purpose.name, purpose.class_number);
+  if (purpose.head == 0) return doubt;
+  return fmt::format("the hint for layer {}, head {}: {}", purpose.layer, purpose.head, doubt);
+}
+
+std::string doubt_about(const Context& context, const Unproved& open,
+                        const std::vector<Input>& inputs) {
+  const Obligation& obligation = context.obligation(open.obligation.value());
+  if (context.has_whole_inputs()) {
+    std::string text = "not proved: " + doubt_with_a_length(obligation);
+    const std::string place = place_of_failure(obligation, unknown_length(inputs));
+    if (!place.empty()) text += " (" + place + ')';
+    return open.result.reason.empty() ? text : text + ". " + open.result.reason;
+  }
+  if (open.result.status == smt::Result::unknown) return "not settled: " + open.result.reason;
+  if (const SideCondition* unmet = unmet_side_condition(obligation, open.result))
+    return fmt::format(
+        "not proved: the body computes something that has no value in {} arithmetic, since {}",
+        open.result.numbers.name(), unmet->fault);
+  return "not proved: " + doubt_of(obligation.purpose);
+}
+
+const SideCondition* unmet_side_condition(const Obligation& obligation, const smt::Result& found) {
+  Substitution here = substitution_at(found, obligation.goal.problem().bits);
+  for (const SideCondition& side_condition : obligation.side_conditions) {
+    if (!here.meets(side_condition.condition)) return &side_condition;
+  }
+  return nullptr;
+}
+
+std::string why_no_witness(const smt::Result& result) {
+  if (result.status == smt::Result::unsatisfiable)
+    return "the hypotheses can never be met, so they would prove anything";
+  return "no concrete case could be found to meet the hypotheses: " + result.reason;
+}
+
+}  // namespace lemmacheck::detail

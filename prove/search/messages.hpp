@@ -1,0 +1,23 @@
+#pragma once
+
+#include "prove/search/concrete_cases.hpp"
+#include "prove/search/tactics.hpp"
+
+// Why a proof did not go through, in words.
+
+namespace lemmacheck::detail {
+
+/// "the hint for layer 1, head 2: the target may be hidden, or no position at all".
+std::string doubt_of(const Purpose& purpose);
+
+/// The whole reason, for an obligation that is not proved although no concrete case fails.
+std::string doubt_about(const Context& context, const Unproved& open,
+                        const std::vector<Input>& inputs);
+
+/// The first side condition of the obligation that is false at the values which Z3 found, or null.
+const SideCondition* unmet_side_condition(const Obligation& obligation, const smt::Result& found);
+
+/// For a result of `find_witness` that has no values.
+std::string why_no_witness(const smt::Result& result);
+
+}  // namespace lemmacheck::detail

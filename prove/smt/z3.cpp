@@ -1,0 +1,156 @@
+#include "prove/smt/z3.hpp"
+
+#include <atomic>
+#include <csignal>
+
+#include <fmt/format.h>
+
+#include "prove/smt/encoding.hpp"
+
+namespace lemmacheck::detail {
+
+#ifdef LEMMACHECK_HAS_Z3
+
+std::string without_z3() { return ""; }
+
+namespace smt {
+namespace {
+
+// Z3's own handler would keep Ctrl-C from the program. This one stops Z3, and then passes it on.
+class StopsOnCtrlC {
+ public:
+  explicit StopsOnCtrlC(z3::solver& solver) {
+    solver.set("ctrl_c", false);
+    solving = solver.ctx();
+    struct sigaction stop {};
+    stop.sa_handler = [](int /*signal*/) {
+      if (Z3_context context = solving.exchange(nullptr)) Z3_interrupt(context);
+    };
+    sigaction(SIGINT, nullptr, &usual_);
+    if (usual_.sa_handler != SIG_IGN) sigaction(SIGINT, &stop, nullptr);
+  }
+  StopsOnCtrlC(const StopsOnCtrlC&) = delete;
+  ~StopsOnCtrlC() {
+    sigaction(SIGINT, &usual_, nullptr);
+    if (solving.exchange(nullptr) == nullptr) std::raise(SIGINT);
+  }
+
+ private:
+  static inline std::atomic<Z3_context> solving;
+  struct sigaction usual_ {};
+};
+
+z3::solver solver_for(Encoding& encoding, const Problem& problem, const Method& method) {
+  const Strategy strategy = method.strategy(encoding.shape());
+  z3::context& context = problem.session->for_solving();
+  const auto tactic = [&](const char* name) { return z3::tactic(context, name); };
+  z3::solver solver(context, z3::solver::simple());
+  if (strategy.decomposes) {
+    solver = tactic("qfnra-nlsat").mk_solver();
+    solver.set("seed", strategy.seed);
+    solver.set("shuffle_vars", strategy.seed > 0);
+  } else {
+    if (encoding.shape().has_integers) {
+      const z3::tactic simplify = tactic("simplify");
+      solver = (simplify & tactic("solve-eqs") & simplify & tactic("smt")).mk_solver();
+    }
+    solver.set("random_seed", strategy.seed);
+  }
+  solver.set("rlimit", strategy.effort);
+  if (strategy.uses_simplex) solver.set("arith.solver", 2U);
+  for (const z3::expr& fact : encoding.facts()) solver.add(fact);
+  return solver;
+}
+
+Result status_of(z3::solver& solver, const Problem& problem, const Shape& shape) {
+  const z3::check_result answer = [&] {
+    const StopsOnCtrlC while_it_solves(solver);
+    return solver.check();
+  }();
+  allow_interruption();
+  Result result{.numbers = problem.numbers, .shape = shape};
+  if (answer == z3::unknown) result.reason = solver.reason_unknown();
+  if (answer == z3::sat) result.status = Result::satisfiable;
+  if (answer == z3::unsat) result.status = Result::unsatisfiable;
+  if (answer == z3::unsat && problem.wants_script) {
+    result.script = fmt::format("(set-logic QF_{}{}RA)\n{}", shape.has_products ? "N" : "L",
+                                shape.has_integers ? "I" : "", solver.to_smt2("unsat"));
+  }
+  return result;
+}
+
+Real real_of(const z3::expr& value) {
+  if (!value.is_algebraic()) return fraction_of(value);
+  std::vector<Rational> polynomial;
+  for (const z3::expr& coefficient : value.algebraic_poly())
+    polynomial.push_back(fraction_of(coefficient));
+  // Z3 does not always know which root it is, but no other lies between its bounds.
+  const Rational below = fraction_of(value.algebraic_lower(1));
+  std::size_t index = 0;
+  while (Real::root_of(polynomial, index) <= below) ++index;
+  return Real::root_of(polynomial, index);
+}
+
+// A real unknown that equals what stands for an irrational is that irrational, so x ≥ π can be met
+// by π.
+void read_values(Result& result, const z3::model& model, Encoding& encoding,
+                 const Problem& problem) {
+  const auto value_of = [&](const Real& x) { return model.eval(encoding.term_for(x), true); };
+  result.unknowns = encoding.unknowns();
+  for (const Real& unknown : result.unknowns) {
+    Real& value = result.values.emplace_back(real_of(value_of(unknown)));
+    if (!problem.numbers.is_real()) continue;
+    for (const Real& irrational : encoding.irrationals()) {
+      if (z3::eq(value_of(irrational), value_of(unknown))) value = irrational;
+    }
+  }
+  for (const Real& x : problem.watched) result.watched.push_back(real_of(value_of(x)));
+}
+
+}  // namespace
+
+std::shared_ptr<Session> new_session() { return std::make_shared<Session>(); }
+
+Result check(const Problem& problem, const Method& method) {
+  Encoding encoding(problem, method.abstraction);
+  z3::solver solver = solver_for(encoding, problem, method);
+  Result result = status_of(solver, problem, encoding.shape());
+  if (result.status == Result::satisfiable)
+    read_values(result, solver.get_model(), encoding, problem);
+  return result;
+}
+
+Shape shape_of(const Problem& problem, const Abstraction& abstraction) {
+  return Encoding(problem, abstraction).shape();
+}
+
+Result list_values(const Problem& problem, const Method& method, const Real& x, std::size_t most) {
+  Encoding encoding(problem, method.abstraction);
+  const z3::expr wanted = encoding.term_for(x);
+  z3::solver solver = solver_for(encoding, problem, method);
+  for (RealVector values; values.size() <= most;) {
+    Result result = status_of(solver, problem, encoding.shape());
+    result.watched = values;
+    if (result.status == Result::unsatisfiable && !values.empty()) return result;
+    if (result.status != Result::satisfiable) break;
+    const z3::expr value = solver.get_model().eval(wanted, true);
+    values.emplace_back(fraction_of(value));
+    solver.add(wanted != value);
+  }
+  return {};
+}
+
+}  // namespace smt
+
+#else
+
+std::string without_z3() { return "this build has no Z3 (Debian: libz3-dev)"; }
+
+std::shared_ptr<smt::Session> smt::new_session() { return {}; }
+smt::Result smt::check(const Problem&, const Method&) { return {.reason = without_z3()}; }
+smt::Shape smt::shape_of(const Problem&, const Abstraction&) { return {}; }
+smt::Result smt::list_values(const Problem&, const Method&, const Real&, std::size_t) { return {}; }
+
+#endif
+
+}  // namespace lemmacheck::detail

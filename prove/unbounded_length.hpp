@@ -1,0 +1,15 @@
+#pragma once
+
+#include "prove/kernel/theorem.hpp"
+#include "prove/search/concrete_cases.hpp"
+
+namespace lemmacheck::detail {
+
+/// A theorem about a length is "for every length" only if its preconditions leave words beyond
+/// every length. This stretches one of the cases that met them to the length n + 60·m, and has the
+/// kernel prove that it meets them for every m ≥ 0. An unknown s grows with m.
+std::optional<Theorem> prove_unbounded_length(const Theorem& theorem,
+                                              const std::vector<Input>& inputs,
+                                              std::vector<Counterexample> cases);
+
+}  // namespace lemmacheck::detail
