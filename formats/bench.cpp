@@ -6,7 +6,7 @@
 #include "formats/circuits.hpp"
 #include "formats/gate_order.hpp"
 #include "formats/text.hpp"
-#include "lib/graph/detail/table_size.hpp"
+#include "lib/graph/function.hpp"
 
 namespace lemmacheck::detail {
 namespace {

@@ -9,8 +9,8 @@
 #include "formats/json.hpp"
 #include "lib/graph/graph.hpp"
 #include "lib/members.hpp"
-#include "lib/model/transformer.hpp"
 #include "lib/number/number_system.hpp"
+#include "lib/transformer/transformer.hpp"
 
 // How the values of a case are saved and printed. An aggregate needs LEMMACHECK_MEMBERS beside it,
 // and any other type of your own needs write_json, read_json and operator<<.

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "lib/model/transformer.hpp"
+#include "lib/transformer/transformer.hpp"
 
 namespace lemmacheck {
 

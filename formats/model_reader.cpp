@@ -4,14 +4,14 @@
 
 #include "formats/codec.hpp"
 #include "formats/text.hpp"
-#include "lib/model/detail/names.hpp"
 #include "lib/number/formula/spelling.hpp"
+#include "lib/transformer/fields.hpp"
 
 namespace lemmacheck {
 namespace {
 
 using detail::at_place;
-using detail::read_if_there;
+using detail::ModelField;
 using detail::read_name;
 
 constexpr std::size_t max_side = 1U << 16U;  // of a matrix
@@ -41,67 +41,17 @@ std::function<RealVector(const RealVector&)> read_formulas(const JsonReader& in,
   };
 }
 
-VectorMap read_map(const JsonReader& whole, const char* key, std::size_t inputs) {
-  const std::optional<JsonReader> in = whole.find(key);
-  if (!in) return {};
-  if (inputs > max_side) detail::refuse_at(*in, "a map is past the limit of {} inputs", max_side);
+VectorMap read_map(const JsonReader& in, std::size_t inputs) {
+  if (inputs > max_side) detail::refuse_at(in, "a map is past the limit of {} inputs", max_side);
   std::vector<std::string> names;
   for (std::size_t k = 0; k < inputs; ++k) names.push_back(fmt::format("x[{}]", k));
-  return read_formulas(*in, names);
+  return read_formulas(in, names);
 }
 
 detail::PositionMap read_position_map(const JsonReader& in) {
   return [function = read_formulas(in, {"i", "n"})](const Real& i, const Real& n) {
     return function({i, n});
   };
-}
-
-std::optional<Norm> read_norm(const JsonReader& whole, const char* key) {
-  const std::optional<JsonReader> in = whole.find(key);
-  if (!in) return {};
-  Norm norm{read_name((*in)["kind"], detail::norm_names)};
-  read_if_there(*in, "epsilon", norm.epsilon);
-  read_if_there(*in, "gain", norm.gain);
-  read_if_there(*in, "bias", norm.bias);
-  read_if_there(*in, "projections", norm.projections);
-  read_if_there(*in, "keeps_zero", norm.keeps_zero);
-  return norm;
-}
-
-Head read_head(const JsonReader& in, std::size_t inputs) {
-  Head head;
-  read_json(in["q"], head.query);
-  read_json(in["k"], head.key);
-  read_json(in["v"], head.value);
-  read_json(in["o"], head.output);
-  if (const auto rule = in.find("rule")) head.rule = read_name(*rule, detail::rule_names);
-  if (const auto mask = in.find("mask")) head.mask = read_name(*mask, detail::mask_names);
-  read_if_there(in, "query_bias", head.query_bias);
-  read_if_there(in, "key_bias", head.key_bias);
-  read_if_there(in, "value_bias", head.value_bias);
-  head.query_map = read_map(in, "query_map", inputs);
-  head.key_map = read_map(in, "key_map", inputs);
-  head.value_map = read_map(in, "value_map", inputs);
-  if (const auto scale = in.find("scale"))
-    head.scale = [function = read_formulas(*scale, {"n"})](const Real& n) { return function({n}); };
-  read_if_there(in, "temperature", head.temperature);
-  read_if_there(in, "rotary", head.rotary);
-  return head;
-}
-
-Layer read_layer(const JsonReader& in, std::size_t width) {
-  Layer layer;
-  layer.before_attention = read_norm(in, "before_attention");
-  layer.after_attention = read_norm(in, "after_attention");
-  layer.before_feed_forward = read_norm(in, "before_feed_forward");
-  layer.after_feed_forward = read_norm(in, "after_feed_forward");
-  for (const JsonReader& head : in["heads"].elements())
-    layer.heads.push_back(read_head(head, detail::size_after(layer.before_attention, width)));
-  read_json(in["feed_forward"], layer.feed_forward);
-  layer.map = read_map(in, "map", detail::size_after(layer.before_feed_forward, width));
-  read_if_there(in, "feed_forward_residual", layer.feed_forward_residual);
-  read_if_there(in, "attention_bias", layer.attention_bias);
-  return layer;
 }
 
 Block read_block(const JsonReader& in) {
@@ -126,6 +76,51 @@ Matrix blank_matrix(const JsonReader& in, std::size_t rows, std::size_t columns)
   return transposed(Matrix::open(columns, rows));
 }
 
+void read_fields(const JsonReader& in, auto& part, const ModelField& place);
+
+template <class Value>
+void read_field(const JsonReader& in, const ModelField& field, Value& value) {
+  if constexpr (std::same_as<Value, std::optional<Rule>>) {
+    value = read_name(in, detail::rule_names);
+  } else if constexpr (std::same_as<Value, std::optional<Mask>>) {
+    value = read_name(in, detail::mask_names);
+  } else if constexpr (std::same_as<Value, Activation>) {
+    value = read_name(in, detail::activation_names);
+  } else if constexpr (std::same_as<Value, Norm::Kind>) {
+    value = read_name(in, detail::norm_names);
+  } else if constexpr (std::same_as<Value, VectorMap>) {
+    value = read_map(in, field.columns);
+  } else if constexpr (std::same_as<Value, detail::LengthMap>) {
+    value = [function = read_formulas(in, {"n"})](const Real& n) { return function({n}); };
+  } else if constexpr (std::same_as<Value, detail::PositionMap>) {
+    value = read_position_map(in);
+  } else if constexpr (std::same_as<Value, PositionalTable>) {
+    value = read_table(in);
+  } else if constexpr (std::same_as<Value, Layout>) {
+    for (const JsonReader& block : in.elements())
+      value.add(block["name"].text(), block["size"].natural(max_side));
+  } else if constexpr (std::same_as<Value, std::vector<Transformer::PositionBlock>>) {
+    for (const JsonReader& part : in.elements())
+      value.push_back({read_block(part), read_position_map(part["function"])});
+  } else if constexpr (std::same_as<Value, std::optional<Norm>>) {
+    value = Norm();
+    read_fields(in, *value, field);
+  } else if constexpr (std::same_as<Value, std::vector<Head>> ||
+                       std::same_as<Value, std::vector<Layer>>) {
+    for (const JsonReader& part : in.elements()) read_fields(part, value.emplace_back(), field);
+  } else {
+    read_json(in, value);
+  }
+}
+
+// A field of the default architecture must be there. Any other keeps its default if it is not.
+void read_fields(const JsonReader& in, auto& part, const ModelField& place) {
+  detail::for_each_field(part, place, [&](const ModelField& field, auto& value) {
+    if (field.feature == detail::Feature::none || in.find(field.key))
+      read_field(in[field.key], field, value);
+  });
+}
+
 }  // namespace
 
 void read_json(const JsonReader& in, Matrix& value) {
@@ -141,34 +136,13 @@ void read_json(const JsonReader& in, Matrix& value) {
 
 void read_json(const JsonReader& in, FeedForward& value) {
   value = {};
-  read_json(in["w1"], value.w1);
-  read_json(in["bias"], value.bias);
-  read_json(in["w2"], value.w2);
-  read_if_there(in, "output_bias", value.output_bias);
-  if (const auto name = in.find("activation"))
-    value.activation = read_name(*name, detail::activation_names);
+  read_fields(in, value, {});
   at_place(in, [&] { validate(value); });
 }
 
 void read_json(const JsonReader& in, Transformer& value) {
   value = {};
-  for (const JsonReader& block : in["layout"].elements())
-    value.layout.add(block["name"].text(), block["size"].natural(max_side));
-  read_json(in["word_embedding"], value.word_embedding);
-  value.positional = read_table(in["positional"]);
-  if (const auto function = in.find("position_function"))
-    value.position_function = read_position_map(*function);
-  if (const auto positions = in.find("positions")) {
-    for (const JsonReader& part : positions->elements())
-      value.positions.push_back({read_block(part), read_position_map(part["function"])});
-  }
-  for (const JsonReader& layer : in["layers"].elements())
-    value.layers.push_back(read_layer(layer, value.width()));
-  read_if_there(in, "layers_before_loop", value.layers_before_loop);
-  read_if_there(in, "layers_after_loop", value.layers_after_loop);
-  read_json(in["output"], value.output);
-  value.before_output = read_norm(in, "before_output");
-  read_if_there(in, "output_bias", value.output_bias);
+  read_fields(in, value, {});
   at_place(in, [&] { validate(value); });
 }
 

@@ -2,7 +2,7 @@
 
 #include "formats/safetensors.hpp"
 #include "lib/construct/cot_compiler.hpp"
-#include "lib/model/tensors.hpp"
+#include "lib/transformer/fields.hpp"
 
 // Models in safetensors files, under the names of TransformerLens's HookedTransformer.
 // Every function throws std::invalid_argument with the cause.

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "formats/safetensors.hpp"
-#include "lib/model/transformer.hpp"
+#include "lib/transformer/transformer.hpp"
 
 // What TransformerLens's HookedTransformerConfig means, in its versions 2 and 3.
 
@@ -38,7 +38,7 @@ Writer writer_of(const Notes& metadata);
 /// Throws std::invalid_argument, with the name of the key, on whatever is not implemented.
 Architecture architecture_of(const Notes& metadata, const std::optional<std::string>& config);
 
-/// Whether a note of this name suggests that the model is not that plain one.
+/// Whether a note of this name suggests that the model is not of the default architecture.
 bool describes_architecture(const std::string& key);
 
 }  // namespace lemmacheck::detail

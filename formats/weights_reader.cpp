@@ -304,7 +304,8 @@ class WeightsReader {
   bool has_mlp_ = false;
 };
 
-// With no config, a stranger's file is a plain model. These are the signs that it may not be.
+// With no config, a stranger's file has the default architecture. These are the signs that it may
+// not.
 void require_plain(const Safetensors& file) {
   const auto ask = [](const std::string& sign) {
     refuse("the file alone does not settle the model, since {}; give its config with --config",

@@ -6,7 +6,7 @@
 #include "formats/json.hpp"
 #include "formats/text.hpp"
 #include "formats/weights.hpp"
-#include "lib/model/detail/raw_table.hpp"
+#include "lib/transformer/positional_table.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -75,6 +75,14 @@ double norm_of(const Matrix& matrix) {
   return largest;
 }
 
+// The files have no place for anything else, so it would be lost in silence.
+void require_default_architecture(const Transformer& model) {
+  if (!features_of(model, {Rule::softmax, Mask::causal}).are_among({}))
+    refuse(
+        "only a model of the default architecture, with weights that are fractions, can be "
+        "exported");
+}
+
 // The true softmax leaks λ = s·exp(−2^(s+2)) to wrong positions. Routing passes on at most 2λ, the
 // functions of layer 2 make that 2λ·‖W2‖·‖W1‖, and the gate forgives 1/3. Half is kept for
 // rounding.
@@ -120,6 +128,7 @@ std::string stored_name(const TensorPlace& place) {
 }
 
 void export_weights(const CotProgram& program, const std::filesystem::path& path) {
+  require_default_architecture(program.model);
   constexpr int most = 26;  // an element of F_s has 2s bits, and F64 has 53
   if (program.precision > most)
     refuse("F64 cannot hold F_s exactly at s = {}; the limit is {}", program.precision, most);
@@ -131,6 +140,7 @@ void export_weights(const CotProgram& program, const std::filesystem::path& path
 }
 
 void export_for_transformer_lens(const CotProgram& program, const std::filesystem::path& path) {
+  require_default_architecture(program.model);
   require_right_in_floats(program);
   Transformer model = program.model;
   std::size_t heads = 1;

@@ -3,7 +3,7 @@
 #include <rapidcheck/Gen.h>
 
 #include "generators/distortion.hpp"
-#include "lib/model/feed_forward.hpp"
+#include "lib/transformer/feed_forward.hpp"
 
 namespace lemmacheck::gen {
 

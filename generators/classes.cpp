@@ -11,7 +11,7 @@ namespace {
 
 std::string family_of(const Function& function) {
   if (const auto* family = std::get_if<Family>(&function.rule))
-    return std::string(name_of(*family));
+    return std::string(detail::name_of(*family));
   return std::holds_alternative<Table>(function.rule) ? "table" : "threshold";
 }
 
@@ -114,7 +114,7 @@ void classify(Classes& classes, const Computation& computation) {
 }
 
 void classify(Classes& classes, const Graph& graph) {
-  if (defect_of(graph)) return classes.put("", "not valid");
+  if (detail::defect_of(graph)) return classes.put("", "not valid");
   classes.count("nodes", graph.size());
   classes.count("inputs", graph.inputs);
   classes.count("depth", depth(graph));

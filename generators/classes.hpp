@@ -3,7 +3,7 @@
 #include "generators/class_list.hpp"
 #include "generators/computation.hpp"
 #include "generators/distortion.hpp"
-#include "lib/model/transformer.hpp"
+#include "lib/transformer/transformer.hpp"
 
 // The classes of the library's types. They are read off the value itself, so that they show what a
 // generator did and not what it meant to.

@@ -15,6 +15,6 @@ struct Computation {
 LEMMACHECK_MEMBERS(Computation, graph, input);
 
 /// Throws std::invalid_argument if the input does not fit the graph.
-inline void validate(const Computation& c) { validate_input(c.graph, c.input); }
+inline void validate(const Computation& c) { detail::validate_input(c.graph, c.input); }
 
 }  // namespace lemmacheck

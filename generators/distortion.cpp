@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "lib/model/layout.hpp"
+#include "lib/transformer/layout.hpp"
 
 namespace lemmacheck {
 namespace {

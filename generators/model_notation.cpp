@@ -1,19 +1,17 @@
 // Weights as text, with everything that a saved model holds.
 
 #include <ostream>
+#include <utility>
 
 #include "generators/notation.hpp"
-#include "lib/model/detail/names.hpp"
 #include "lib/number/formula/spelling.hpp"
+#include "lib/transformer/fields.hpp"
 
 namespace lemmacheck {
 namespace {
 
+using detail::ModelField;
 using detail::name_in;
-
-void write_vector(std::ostream& out, const char* name, const RealVector& x) {
-  if (!x.empty()) out << ", " << name << " = " << to_string(x);
-}
 
 // "(t1·t1, 0), where t1 = x[0] + 1".
 std::ostream& write_formulas(std::ostream& out, const detail::Formulas& formulas) {
@@ -28,74 +26,124 @@ std::ostream& write_formulas(std::ostream& out, const detail::Formulas& formulas
   return out;
 }
 
-void write_norm(std::ostream& out, const std::string& site, const std::optional<Norm>& norm) {
-  if (!norm) return;
-  out << '\n' << site << ": the " << name_in(detail::norm_names, norm->kind) << " norm";
-  for (const Matrix& projection : norm->projections) out << ", of " << projection;
-  if (!detail::is_literally(norm->epsilon, 0)) out << ", ε = " << norm->epsilon;
-  write_vector(out, "gain", norm->gain);
-  write_vector(out, "bias", norm->bias);
-  if (norm->keeps_zero) out << ", with 0 for 0";
-}
+// Writes the fields that are in use as a list, which starts a new line at each part of a model.
+class Notation {
+ public:
+  explicit Notation(std::ostream& out) : out_(out) {}
 
-void write_head(std::ostream& out, const Head& head, std::size_t inputs) {
-  const auto write_projection = [&](const char* name, const Matrix& matrix, const VectorMap& map) {
-    if (map) {
-      write_formulas(out << name << "(x) = ", map.formulas(inputs)) << ", ";
-    } else {
-      out << name << " = " << matrix << ", ";
+  void write_network(const FeedForward& network) { write_fields(network, {}); }
+
+  void write_model(const Transformer& model) {
+    detail::for_each_field(model, {},
+                           [&]<class Value>(const ModelField& field, const Value& value) {
+                             if constexpr (std::same_as<Value, std::vector<Layer>>) {
+                               for (std::size_t l = 0; l < value.size(); ++l)
+                                 write_layer(model, l, field);
+                             } else if constexpr (std::same_as<Value, std::optional<Norm>>) {
+                               write_norm(field.name, field, value);
+                               start_line();
+                             } else {
+                               write_if_in_use(field, value);
+                             }
+                           });
+  }
+
+ private:
+  void start_line(const std::string& title = "") {
+    separator_ = title.empty() ? "\n" : '\n' + title + ": ";
+  }
+  std::ostream& item() { return out_ << std::exchange(separator_, ", "); }
+
+  void write_layer(const Transformer& model, std::size_t l, const ModelField& place) {
+    const bool runs_once =
+        l < model.layers_before_loop || l + model.layers_after_loop >= model.layers.size();
+    const std::string title =
+        "layer " + std::to_string(l + 1) + (runs_once ? ", outside the loop" : "");
+    const auto write_field = [&]<class Value>(const ModelField& field, const Value& value) {
+      if constexpr (std::same_as<Value, std::optional<Norm>>) {
+        write_norm(title + ", " + field.name, field, value);
+        start_line(title);
+      } else if constexpr (std::same_as<Value, std::vector<Head>>) {
+        for (const Head& head : value) {
+          write_fields(head, field);
+          start_line(title);
+        }
+      } else if constexpr (std::same_as<Value, FeedForward>) {
+        write_fields(value, field);
+      } else {
+        write_if_in_use(field, value);
+      }
+    };
+    detail::for_each_field(model.layers[l], place, write_field);
+  }
+
+  void write_norm(const std::string& title, const ModelField& field,
+                  const std::optional<Norm>& norm) {
+    start_line(title);
+    if (norm) write_fields(*norm, field);
+  }
+
+  void write_fields(const auto& part, const ModelField& place) {
+    detail::for_each_field(part, place, [&](const ModelField& field, const auto& value) {
+      write_if_in_use(field, value);
+    });
+  }
+
+  void write_if_in_use(const ModelField& field, const auto& value) {
+    if (!field.is_replaced && is_in_use(field, value)) write(field, value);
+  }
+
+  void write(const ModelField& field, const Matrix& w) { item() << field.name << " = " << w; }
+  void write(const ModelField& field, const Real& x) { item() << field.name << " = " << x; }
+  void write(const ModelField& field, const RealVector& x) {
+    item() << field.name << " = " << to_string(x);
+  }
+  void write(const ModelField& field, bool /*flag*/) { item() << field.name; }
+  void write(const ModelField& /*field*/, const std::vector<Matrix>& projections) {
+    for (const Matrix& projection : projections) item() << "of " << projection;
+  }
+  void write(const ModelField& /*field*/, Norm::Kind kind) {
+    item() << "the " << name_in(detail::norm_names, kind) << " norm";
+  }
+  void write(const ModelField& /*field*/, Activation activation) {
+    item() << name_in(detail::activation_names, activation);
+  }
+  void write(const ModelField& /*field*/, const std::optional<Rule>& rule) {
+    item() << name_in(detail::rule_names, *rule);
+  }
+  void write(const ModelField& field, const std::optional<Mask>& mask) {
+    item() << field.name << ' ' << name_in(detail::mask_names, *mask);
+  }
+  void write(const ModelField& field, const VectorMap& map) {
+    write_formulas(item() << field.name << " = ", map.formulas(field.columns));
+  }
+  void write(const ModelField& field, const detail::LengthMap& scale) {
+    write_formulas(item() << field.name << " = ", scale.formulas());
+  }
+  void write(const ModelField& field, const detail::PositionMap& function) {
+    write_formulas(out_ << '\n' << field.name << " = ", function.formulas());
+  }
+  void write(const ModelField& field, const std::vector<Transformer::PositionBlock>& positions) {
+    for (const auto& [block, function] : positions) {
+      out_ << '\n' << field.name << " from x[" << block.begin << "] = ";
+      write_formulas(out_, function.formulas());
     }
-  };
-  write_projection("Q", head.query, head.query_map);
-  write_projection("K", head.key, head.key_map);
-  write_projection("V", head.value, head.value_map);
-  out << "O = " << head.output;
-  write_vector(out, "b_Q", head.query_bias);
-  write_vector(out, "b_K", head.key_bias);
-  write_vector(out, "b_V", head.value_bias);
-  if (head.rule) out << ", " << name_in(detail::rule_names, *head.rule);
-  if (head.mask) out << ", mask " << name_in(detail::mask_names, *head.mask);
-  if (head.scale) write_formulas(out << ", scale(n) = ", head.scale.formulas());
-  if (!detail::is_literally(head.temperature, 1)) out << ", temperature = " << head.temperature;
-  write_vector(out, "rotary", head.rotary);
-}
-
-void write_layer(std::ostream& out, const std::string& name, const Layer& layer,
-                 std::size_t width) {
-  write_norm(out, name + ", before attention", layer.before_attention);
-  for (const Head& head : layer.heads)
-    write_head(out << '\n'
-                   << name << ": ",
-               head, detail::size_after(layer.before_attention, width));
-  if (!layer.attention_bias.empty())
-    out << '\n' << name << ": b_O = " << to_string(layer.attention_bias);
-  write_norm(out, name + ", after attention", layer.after_attention);
-  write_norm(out, name + ", before feed-forward", layer.before_feed_forward);
-  out << '\n' << name << ": ";
-  if (layer.map) {
-    write_formulas(out << "FF(x) = ",
-                   layer.map.formulas(detail::size_after(layer.before_feed_forward, width)));
-    write_vector(out, "b2", layer.feed_forward.output_bias);
-  } else {
-    out << layer.feed_forward;
   }
-  if (!layer.feed_forward_residual) out << ", with no residual";
-  write_norm(out, name + ", after feed-forward", layer.after_feed_forward);
-}
-
-void write_positions(std::ostream& out, const Transformer& model) {
-  const PositionalTable& table = model.positional;
-  for (Position i = 1; i <= table.positions(); ++i) {
-    Vector row = zeros(model.width());
-    for (Coordinate c = table.columns().begin; c < table.columns().end(); ++c)
-      row.at(c) = table.at(i, c);
-    out << "\nPE(" << i << ") = " << to_string(row);
+  void write(const ModelField& field, const PositionalTable& table) {
+    for (Position i = 1; i <= table.positions(); ++i) {
+      Vector row = zeros(field.columns);
+      for (Coordinate c = table.columns().begin; c < table.columns().end(); ++c)
+        row.at(c) = table.at(i, c);
+      out_ << '\n' << field.name << '(' << i << ") = " << to_string(row);
+    }
   }
-  if (model.position_function)
-    write_formulas(out << "\nPE(i, n) = ", model.position_function.formulas());
-  for (const auto& [block, function] : model.positions)
-    write_formulas(out << "\nPE(i, n) from x[" << block.begin << "] = ", function.formulas());
-}
+  // The notation names no blocks, and a layer's title says whether it is outside the loop.
+  static void write(const ModelField& /*field*/, const Layout& /*layout*/) {}
+  static void write(const ModelField& /*field*/, std::size_t /*layers*/) {}
+
+  std::ostream& out_;
+  std::string separator_;  // what comes before the next item, if there is one
+};
 
 }  // namespace
 
@@ -109,26 +157,12 @@ std::ostream& operator<<(std::ostream& out, const Matrix& matrix) {
 }
 
 std::ostream& operator<<(std::ostream& out, const FeedForward& network) {
-  out << "W1 = " << network.w1 << ", b = " << to_string(network.bias) << ", W2 = " << network.w2;
-  write_vector(out, "b2", network.output_bias);
-  if (network.activation != Activation::relu)
-    out << ", " << name_in(detail::activation_names, network.activation);
+  Notation(out).write_network(network);
   return out;
 }
 
 std::ostream& operator<<(std::ostream& out, const Transformer& model) {
-  out << "WE = " << model.word_embedding;
-  write_positions(out, model);
-  for (std::size_t l = 0; l < model.layers.size(); ++l) {
-    const bool runs_once =
-        l < model.layers_before_loop || l + model.layers_after_loop >= model.layers.size();
-    const std::string name =
-        "layer " + std::to_string(l + 1) + (runs_once ? ", outside the loop" : "");
-    write_layer(out, name, model.layers[l], model.width());
-  }
-  write_norm(out, "before OUT", model.before_output);
-  out << "\nOUT = " << model.output;
-  write_vector(out, "b_OUT", model.output_bias);
+  Notation(out).write_model(model);
   return out;
 }
 

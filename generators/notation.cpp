@@ -26,7 +26,7 @@ std::string rule_text(const Function& function) {
   if (const auto* threshold = std::get_if<Threshold>(&function.rule)) {
     return fmt::format("at_least_{}", threshold->count);
   }
-  return std::string(name_of(std::get<Family>(function.rule)));
+  return std::string(detail::name_of(std::get<Family>(function.rule)));
 }
 
 // Two functions may share a name, so the later one gets its index too.

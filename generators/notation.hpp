@@ -4,7 +4,7 @@
 
 #include "generators/computation.hpp"
 #include "generators/distortion.hpp"
-#include "lib/model/transformer.hpp"
+#include "lib/transformer/transformer.hpp"
 
 // Values in the paper's notation. RapidCheck finds these too.
 

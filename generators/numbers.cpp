@@ -65,7 +65,7 @@ rc::Gen<Real> real(const Rational& low, const Rational& high) {
       },
       [=](const Real& x) {
         const Rational near = std::clamp(x.bounds(40).low, low, high);
-        RealVector simpler = reals(range().shrink(near));
+        RealVector simpler = range().shrink(near);
         if (detail::as_fraction(x) == nullptr) simpler.emplace_back(near);
         return simpler;
       });

@@ -3,7 +3,7 @@
 #include <rapidcheck/Gen.h>
 
 #include "generators/range.hpp"
-#include "lib/model/transformer.hpp"
+#include "lib/transformer/transformer.hpp"
 
 namespace lemmacheck::gen {
 

@@ -4,7 +4,7 @@
 
 #include "harness/detail/proof.hpp"
 #include "lib/detail/refuse.hpp"
-#include "lib/model/detail/passes.hpp"
+#include "lib/model/detail/pass.hpp"
 #include "lib/number/formula/node.hpp"
 #include "prove/detail/coordinates.hpp"
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <utility>
 
-#include "lib/model/layout.hpp"
-#include "lib/model/transformer.hpp"
 #include "lib/number/vector.hpp"
+#include "lib/transformer/layout.hpp"
+#include "lib/transformer/transformer.hpp"
 #include "prove/detail/obligations.hpp"
 #include "prove/solver.hpp"
 

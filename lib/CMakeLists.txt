@@ -26,12 +26,18 @@ set_property(SOURCE ${with_flints_macros} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON
 lemmacheck_add_library(graph detail_graph graph/*.cpp)
 target_link_libraries(lemmacheck_graph PUBLIC lemmacheck_number)
 
-lemmacheck_add_library(model detail_model model/*.cpp fast/*.cpp)
-target_link_libraries(lemmacheck_model PUBLIC lemmacheck_number)
+lemmacheck_add_library(transformer detail_transformer transformer/*.cpp)
+target_link_libraries(lemmacheck_transformer PUBLIC lemmacheck_number)
+
+lemmacheck_add_library(fast detail_fast fast/*.cpp)
+target_link_libraries(lemmacheck_fast PUBLIC lemmacheck_transformer)
 # The same bits on every machine: no sum is reordered, and no product is fused with one.
 lemmacheck_glob(floats fast/float_*.cpp)
 set_property(SOURCE ${floats} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> -fno-fast-math
                                                        -fno-trapping-math -ffp-contract=off)
+
+lemmacheck_add_library(model detail_model model/*.cpp)
+target_link_libraries(lemmacheck_model PUBLIC lemmacheck_fast)
 
 lemmacheck_add_library(construct detail_construct construct/*.cpp)
 target_link_libraries(lemmacheck_construct PUBLIC lemmacheck_model lemmacheck_graph)

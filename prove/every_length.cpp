@@ -4,35 +4,15 @@
 #include "prove/every_length.hpp"
 
 #include "lib/detail/refuse.hpp"
-#include "lib/model/detail/attention.hpp"
-#include "lib/model/detail/engine.hpp"
-#include "lib/model/detail/forward.hpp"
-#include "lib/model/detail/stepwise.hpp"
-#include "lib/model/detail/sublayers.hpp"
+#include "lib/model/detail/pass.hpp"
 #include "lib/model/encoder.hpp"
+#include "lib/transformer/reference_pass.hpp"
 #include "prove/detail/codes.hpp"
 #include "prove/detail/hints.hpp"
 
 namespace lemmacheck {
 namespace detail {
 namespace {
-
-// The first and the last position that i sees.
-std::pair<Real, Real> seen_from(Mask mask, const Real& i, const Real& n) {
-  switch (mask) {
-    case Mask::causal:
-      return {1, i};
-    case Mask::strictly_causal:
-      return {1, i - 1};
-    case Mask::anticausal:
-      return {i, n};
-    case Mask::strictly_anticausal:
-      return {i + 1, n};
-    case Mask::none:
-      break;
-  }
-  return {1, n};
-}
 
 class PassAtAnyLength {
  public:

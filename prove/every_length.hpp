@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lib/model/trace.hpp"
-#include "lib/model/transformer.hpp"
+#include "lib/transformer/trace.hpp"
+#include "lib/transformer/transformer.hpp"
 #include "prove/any_word.hpp"
 
 // A pass on a word of any length. As in a paper, each head comes with a hint that says why it

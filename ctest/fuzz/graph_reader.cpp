@@ -10,7 +10,7 @@ void lemmacheck::fuzz::try_input(const std::string& bytes) {
   using namespace detail;
   const auto graph = accepted([&] { return READER(bytes); });
   if (!graph) return;
-  require(!defect_of(*graph), "a graph that is read is valid");
+  require(!detail::defect_of(*graph), "a graph that is read is valid");
   if (graph->size() + graph->outputs.size() > 10'000) return;
 
   const Graph again = parse_graph(json_text(graph_to_json(*graph)));

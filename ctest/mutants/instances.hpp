@@ -7,7 +7,7 @@
 #include "ctest/mutants/weights.hpp"
 #include "harness/detail/field.hpp"
 #include "lib/graph/graph.hpp"
-#include "lib/model/trace.hpp"
+#include "lib/transformer/trace.hpp"
 
 namespace lemmacheck::mutants {
 

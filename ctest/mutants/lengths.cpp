@@ -13,7 +13,7 @@
 #include "harness/detail/proof.hpp"
 #include "harness/detail/search.hpp"
 #include "harness/expect.hpp"
-#include "lib/model/tensors.hpp"
+#include "lib/transformer/fields.hpp"
 #include "properties/under_test.hpp"
 #include "prove/detail/theory.hpp"
 

@@ -5,7 +5,7 @@
 #include <variant>
 
 #include "lib/construct/gate.hpp"
-#include "lib/model/transformer.hpp"
+#include "lib/transformer/transformer.hpp"
 
 namespace lemmacheck::mutants {
 

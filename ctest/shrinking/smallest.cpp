@@ -25,7 +25,7 @@ std::vector<Function> every_function(const gen::GraphOptions& options, std::size
     }
   }
   std::erase_if(all, [&](const Function& f) {
-    return defect_of(f, alphabet) || fixed_arity(f).value_or(arity) != arity;
+    return detail::defect_of(f, alphabet) || detail::fixed_arity(f).value_or(arity) != arity;
   });
   return all;
 }

@@ -24,7 +24,7 @@ Function draw_function(const gen::GraphOptions& options, std::size_t arity, std:
     for (const Family family : all_families()) fitting.push_back(function_of(family));
   }
   std::erase_if(fitting, [&](const Function& f) {
-    return defect_of(f, alphabet) || fixed_arity(f).value_or(arity) != arity;
+    return detail::defect_of(f, alphabet) || detail::fixed_arity(f).value_or(arity) != arity;
   });
   return fitting.at(*within(0, fitting.size() - 1));
 }

@@ -43,7 +43,7 @@ void compare_in(const Solver& solver, const Meeting& meeting, const Vector& x,
   solver.assume(are_equal(unknowns, {x.begin(), x.end()}));
   std::optional<RealVector> plain;
   try {
-    plain = on_numbers(reals(x), meeting.numbers);
+    plain = on_numbers(RealVector(x), meeting.numbers);
   } catch (const std::domain_error&) {
     plain.reset();
   }

@@ -10,8 +10,8 @@
 #include <lemmacheck.hpp>
 #include <rapidcheck/gtest.h>
 
+#include "lib/fast/arithmetic.hpp"
 #include "lib/fast/key_index.hpp"
-#include "lib/fast/machine_fixed_point.hpp"
 
 namespace {
 std::size_t allocations = 0;

@@ -7,8 +7,9 @@
 #include "ctest/unit/reals.hpp"
 #include "lib/fast/float_kernels.hpp"
 #include "lib/model/decoder.hpp"
-#include "lib/model/detail/stepwise.hpp"
+#include "lib/model/detail/engines.hpp"
 #include "lib/model/encoder.hpp"
+#include "lib/transformer/reference_pass.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -99,8 +100,8 @@ TEST_P(FloatPass, HasTheBitsOfExactStepsOnEveryArchitecture) {
   std::uint64_t with_a_value = 0;
   for (std::uint64_t seed = 0; seed < models; ++seed) {
     SCOPED_TRACE(seed);
-    RandomModel random(numbers, seed);
-    const Transformer model = random.model(seed % 2 == 0 ? 3 : 18, 2);
+    auto random = sampler(numbers, seed);
+    const Transformer model = random.any_model(seed % 2 == 0 ? 3 : 18, 2);
     const Word tokens = random.word(seed % 4 < 2 ? 19 : 3);
     SlowFloats slow(numbers);
     try {
@@ -118,8 +119,8 @@ TEST_P(FloatPass, HasTheBitsOfExactStepsOnEveryArchitecture) {
 
 TEST_P(FloatPass, DecodesAsItEncodes) {
   for (std::uint64_t seed = 0; seed < 8; ++seed) {
-    RandomModel random(numbers, seed);
-    Transformer model = random.model(4, 1);
+    auto random = sampler(numbers, seed);
+    Transformer model = random.any_model(4, 1);
     for (Head& head : model.layers[0].heads) head.mask = Mask::causal;
     const Word tokens = random.word(20);
     EXPECT_EQ(trace_sequence(model, tokens, numbers).back(), encode(model, tokens, numbers).back());
@@ -127,7 +128,7 @@ TEST_P(FloatPass, DecodesAsItEncodes) {
 }
 
 TEST_P(FloatPass, RoundsGeluAsItsExactValueWould) {
-  RandomModel random(numbers, 1);
+  auto random = sampler(numbers, 1);
   RealVector x{0, -8, -9, 9, 10, -15, -17, -36, -38, -40, Rational::power_of_two(-24)};
   for (int k = 0; k < (IS_SANITIZED ? 100 : 1500); ++k)
     x.push_back(numbers.nearest(random.weight() * (k % 12 + 1)));

@@ -55,7 +55,7 @@ TEST(Graphs, CoverEveryPromisedFeature) {
       "repeated argument", "constant",           "several arities",     "table",
       "threshold",         "output is an input", "output feeds a gate", "unused node",
       "inputs 0"};
-  for (const Family family : all_families()) promised.emplace_back(name_of(family));
+  for (const Family family : all_families()) promised.emplace_back(detail::name_of(family));
   for (const int size : {1, 2, 3, 4, 5, 6}) promised.push_back("symbols " + std::to_string(size));
   for (const int size : {3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65})
     promised.push_back("size " + std::to_string(size));

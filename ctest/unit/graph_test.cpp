@@ -35,7 +35,8 @@ TEST(Families, HaveTheirUsualTables) {
   EXPECT_EQ(table_of(Family::product, 2, 3), (Word{0, 0, 0, 0, 1, 2, 0, 2, 1}));
   EXPECT_EQ(table_of(Family::logical_and, 0), Word{1});
   EXPECT_EQ(table_of(Family::product, 0, 1), Word{0});
-  for (const Family family : all_families()) EXPECT_EQ(family_named(name_of(family)), family);
+  for (const Family family : all_families())
+    EXPECT_EQ(detail::family_named(detail::name_of(family)), family);
 }
 
 TEST(Families, S3IsAGroupThatDoesNotCommute) {

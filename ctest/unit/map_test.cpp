@@ -27,6 +27,23 @@ TEST(Maps, AreCalledOnceForEachSize) {
   EXPECT_EQ(squares({7}), RealVector{49});
 }
 
+TEST(Maps, AreNoneIfTheirFunctionIsEmpty) {
+  Layout h;
+  const Block x = h.add("x", 1);
+  const std::function<Real(Real)> no_scale;
+  const std::function<RealVector(RealVector)> no_map;
+  Real (*const no_positions)(Real, Real) = nullptr;
+  const Head head{.value = x, .output = x, .value_map = no_map, .scale = no_scale};
+  Transformer model{.layout = h,
+                    .word_embedding = x,
+                    .layers = {{.heads = {head}, .map = no_map}},
+                    .position_function = no_positions};
+  EXPECT_EQ(encode(model, Word{0}, exact)[0][x], Vector{2});
+  EXPECT_TRUE(refuses([&] { head.scale(1); }, "no function"));
+  model.positions = {{x, no_positions}};
+  EXPECT_TRUE(refuses([&] { validate(model); }, "no function"));
+}
+
 TEST(Maps, NeverGuessABranch) {
   const VectorMap branches = [](const RealVector& x) { return x[0] > 0 ? x[0] : Real(0); };
   EXPECT_TRUE(refuses([&] { branches({1}); }, "choose"));

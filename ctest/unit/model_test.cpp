@@ -4,6 +4,8 @@
 #include <lemmacheck.hpp>
 
 #include "ctest/unit/errors.hpp"
+#include "lib/model/detail/pass.hpp"
+#include "lib/number/formula/substitution.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -30,6 +32,20 @@ TEST(Matrix, KeepsOnlyNonzeroTermsInOrder) {
         block_matrix({{Matrix(1, 1), Matrix(2, 1)}});
       },
       "block (1, 1) is 1 × 1, but its place is 2 × 1"));
+}
+
+TEST(Matrix, HasNoEntryPastAClosedSide) {
+  const Matrix closed = Matrix::identity(2);
+  EXPECT_EQ(closed.at(1, 1), 1);
+  EXPECT_THROW(closed.at(0, 2), std::out_of_range);
+  EXPECT_THROW(closed.at(2, 0), std::out_of_range);
+  EXPECT_THROW(Matrix().at(0, 0), std::out_of_range);
+
+  const Matrix wide = Block{0, 2};
+  EXPECT_EQ(wide.at(1, 7), 0);
+  EXPECT_THROW(wide.at(2, 7), std::out_of_range);
+  EXPECT_EQ(transposed(wide).at(7, 1), 0);
+  EXPECT_THROW(transposed(wide).at(7, 2), std::out_of_range);
 }
 
 TEST(FeedForward, AddsTheBiasLastAndTheResidualAfterTheFold) {
@@ -172,6 +188,107 @@ TEST(PositionalTable, KeepsAWideRowAcrossItsPages) {
   for (Coordinate c = 257; c < 265; ++c) read.push_back(table.at(2, c));
   EXPECT_EQ(read, (Vector{0, 1, -1, 1, -1, -1, 1, 0}));
   EXPECT_EQ((Vector{table.at(3, 604), table.at(1, 604), table.nonzeros()}), (Vector{7, 0, 7}));
+}
+
+// Two positions with the same key, so that the second attends to both.
+Transformer with_one_head() {
+  Layout h;
+  const Block x = h.add("x", 1);
+  return {.layout = h,
+          .word_embedding = x,
+          .positional = PositionalTable(2, x),
+          .layers = {{.heads = {{.value = x, .output = x}}}},
+          .output = x};
+}
+
+TEST(Traces, SayWhichMaskTheirDecoderUsed) {
+  const Transformer model = with_one_head();
+  Decoder decoder(model, exact, Engine::reference);
+  decoder.feed(0);
+  EXPECT_EQ(decoder.latest().usual_mask, Mask::causal);
+  for (const Engine engine : {Engine::fast, Engine::reference}) {
+    std::vector<Mask> masks{trace_sequence(model, {0}, exact, engine).front().usual_mask};
+    const auto note = [&](std::size_t, Position, const Trace& trace) {
+      masks.push_back(trace.usual_mask);
+    };
+    continuous_thought(model, {0}, 1, exact, {engine, note});
+    looped(model, {0}, 1, exact, {engine, note});
+    EXPECT_EQ(masks, (std::vector{Mask::causal, Mask::causal, Mask::none}));
+  }
+}
+
+struct CountingObserver : detail::PassObserver {
+  std::size_t positions = 0;
+
+  void on_pass(const Transformer& /*model*/, const NumberSystem& /*numbers*/,
+               const detail::Extent& /*extent*/, const std::vector<Trace>& traces) override {
+    positions = traces.size();
+  }
+  void on_part(const char* /*part*/, const NumberSystem& /*numbers*/,
+               NamedVectors /*vectors*/) override {}
+  void on_layout(const Layout& /*layout*/) override {}
+  void on_restart() override {}
+};
+
+TEST(Observers, SeeEveryPositionAndLeaveTheEngineAsItWasChosen) {
+  for (const Engine engine : {Engine::fast, Engine::reference}) {
+    CountingObserver observer;
+    detail::RunContext context;
+    context.observer = &observer;
+    EXPECT_EQ(trace_sequence(with_one_head(), {0, 0}, f2, engine).back().logits, Vector{2});
+    EXPECT_EQ(observer.positions, 2U);
+    EXPECT_EQ(context.statistics.ran_the_fast_engine, engine == Engine::fast);
+  }
+}
+
+struct InAProof : detail::RunContext {
+  std::size_t refusals = 0;
+
+  bool is_a_proof() const override { return true; }
+  void on_refusal(const std::string& /*message*/) override { ++refusals; }
+};
+
+TEST(SymbolicWeights, CannotBeCountedInAProof) {
+  const Real w = detail::new_argument("w");
+  Transformer model = with_one_head();
+  model.layers[0].feed_forward = {Matrix::of({{w}}), {0}, Matrix::of({{1}})};
+  const FeedForward& network = model.layers[0].feed_forward;
+  const FeedForward zero{Matrix(1, 1), {0}, Matrix::of({{1}})};
+  const FeedForward biased{Matrix(1, 1), {w}, Matrix::of({{1}})};
+  EXPECT_EQ(count_parameters(network), 2U);
+
+  const InAProof proof;
+  EXPECT_NO_THROW(validate(model));
+  EXPECT_EQ(count_parameters(zero), 1U);
+  const std::string cause = "cannot look inside a symbolic value";
+  EXPECT_TRUE(refuses([&] { network.w1.nonzeros(); }, cause));
+  EXPECT_TRUE(refuses([&] { return network.w1 == zero.w1; }, cause));
+  EXPECT_TRUE(refuses([&] { return zero == network; }, cause));
+  EXPECT_TRUE(refuses([&] { count_parameters(model); }, cause));
+  EXPECT_TRUE(refuses([&] { count_parameters(biased); }, cause));
+  EXPECT_THROW(static_cast<void>(zero == biased), std::invalid_argument);
+}
+
+TEST(Refusals, ReachTheContextOfTheRun) {
+  const Transformer model = with_one_head();
+  const FeedForward relu_unit{Matrix(1, 1), {0}, Matrix(1, 1)};
+  const FeedForward step_unit{Matrix(1, 1), {0}, Matrix(1, 1), {}, Activation::step};
+  const std::vector<std::function<void()>> mistakes{
+      [&] { chain_of_thought(model, {}, 1, exact); },
+      [&] { looped(model, {}, 1, exact); },
+      [&] { continuous_thought(model, {}, 1, exact); },
+      [&] { Decoder(model, exact).think(); },
+      [&] { relu_unit + step_unit; },
+      [&] {
+        side_by_side({relu_unit, step_unit});
+      },
+      [] { validate(Graph{.alphabet = 0}); },
+      [] { compile_cot(Graph{}, {.approximator = nullptr}); }};
+  for (const auto& mistake : mistakes) {
+    InAProof proof;
+    EXPECT_THROW(mistake(), std::invalid_argument);
+    EXPECT_EQ(proof.refusals, 1U);
+  }
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "ctest/unit/reals.hpp"
-#include "lib/model/architecture.hpp"
 #include "lib/number/formula/node.hpp"
+#include "lib/transformer/transformer.hpp"
 
 namespace lemmacheck::test {
 namespace {

@@ -7,11 +7,10 @@
 #include "ctest/unit/random_model.hpp"
 #include "ctest/unit/reals.hpp"
 #include "lib/model/decoder.hpp"
-#include "lib/model/detail/attention.hpp"
-#include "lib/model/detail/stepwise.hpp"
 #include "lib/model/encoder.hpp"
-#include "lib/model/form.hpp"
 #include "lib/number/formula/spelling.hpp"
+#include "lib/transformer/form.hpp"
+#include "lib/transformer/reference_pass.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -41,7 +40,7 @@ Transformer with_few_queries(Rule rule, Mask mask, const Matrix& key) {
 
 TEST_F(ShortCuts, GiveEachPositionWhatItWouldGetAlone) {
   const Matrix key = Matrix::of({{1, 0, 2}, {1, 1, 2}, {0, 1, -1}});
-  const Word tokens = RandomModel({}, 1).word(48);
+  const Word tokens = sampler({}, 1).word(48);
   for (const NumberSystem& numbers :
        {NumberSystem::exact(), NumberSystem::real(), NumberSystem::fixed(9)}) {
     for (int choice = numbers.is_exact() ? 5 : 0; choice < 20; ++choice) {
@@ -82,8 +81,8 @@ TEST_F(ShortCuts, CountAHundredThousandTokens) {
 TEST_F(ShortCuts, ComputeDenseModelsAsTheDefinitionDoes) {
   for (std::uint64_t seed = 0; seed < (IS_SANITIZED ? 3 : 12); ++seed) {
     SCOPED_TRACE(seed);
-    RandomModel random(NumberSystem::bfloat16(), seed);
-    Transformer model = random.model(18, 2);
+    auto random = sampler(NumberSystem::bfloat16(), seed);
+    Transformer model = random.any_model(18, 2);
     for (Layer& layer : model.layers) {
       for (Head& head : layer.heads) head.rule = Rule::softmax;
     }
@@ -99,14 +98,14 @@ TEST_F(ShortCuts, ComputeDenseModelsAsTheDefinitionDoes) {
 TEST_F(ShortCuts, HaveFormulasThatTieAndCanBeSaved) {
   RealVector x;
   for (int k = 1; k <= 16; ++k) x.push_back(exp(Real(1, k)));
-  const RealVector w = RandomModel({}, 1).vector(16);
+  const RealVector w = sampler({}, 1).vector(16);
   const Real sum = multiply(Matrix::of({w}), x, NumberSystem::real()).front();
   ASSERT_EQ(detail::step_of(sum), detail::Step::dot);
   EXPECT_EQ(sum, dot(w, x));
   EXPECT_LT(sum, dot(w, x) + Rational::power_of_two(-900));
   EXPECT_EQ(detail::parse_postfix(sum.formula()), sum);
 
-  const Word tokens = RandomModel({}, 2).word(32);
+  const Word tokens = sampler({}, 2).word(32);
   const Transformer model = with_few_queries(Rule::softmax, Mask::none, Matrix::identity(3));
   const Real mean = encode(model, tokens, NumberSystem::real()).front().hidden().back();
   ASSERT_EQ(detail::step_of(mean), detail::Step::item);
@@ -118,8 +117,8 @@ TEST_F(ShortCuts, HaveFormulasThatTieAndCanBeSaved) {
 TEST_F(ShortCuts, RunOnePositionAsTheWholePassDoes) {
   const NumberSystem numbers = NumberSystem::float32();
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
-    RandomModel random(numbers, seed);
-    const Transformer model = random.model(3, seed % 4);
+    auto random = sampler(numbers, seed);
+    const Transformer model = random.any_model(3, seed % 4);
     const Word tokens = random.word(6);
     const std::vector<Trace> traces = encode(model, tokens, numbers);
     for (Position i = 1; i <= tokens.size(); ++i)

@@ -38,22 +38,24 @@ RC_GTEST_PROP(Shrinkers, KeepGraphsComputable, ()) {
 
 RC_GTEST_PROP(Shrinkers, KeepGraphsWithinTheirOptions, ()) {
   const Function nand = function_of(Family::logical_nand);
-  check_shrinks(
-      gen::computation({.inputs = {2, 4},
-                        .nodes = {3, 12},
-                        .outputs = {2, 3},
-                        .max_depth = 2,
-                        .functions = {nand}}),
-      [&](const Computation& c) {
-        const Graph& graph = c.graph;
-        return !defect_of(graph) && graph.inputs >= 2 && graph.inputs <= 4 && graph.size() >= 3 &&
-               graph.outputs.size() >= 2 && graph.outputs.size() <= 3 && depth(graph) <= 2 &&
-               std::ranges::all_of(graph.functions, [&](const Function& f) { return f == nand; });
-      });
+  check_shrinks(gen::computation({.inputs = {2, 4},
+                                  .nodes = {3, 12},
+                                  .outputs = {2, 3},
+                                  .max_depth = 2,
+                                  .functions = {nand}}),
+                [&](const Computation& c) {
+                  const Graph& graph = c.graph;
+                  return !detail::defect_of(graph) && graph.inputs >= 2 && graph.inputs <= 4 &&
+                         graph.size() >= 3 && graph.outputs.size() >= 2 &&
+                         graph.outputs.size() <= 3 && depth(graph) <= 2 &&
+                         std::ranges::all_of(graph.functions,
+                                             [&](const Function& f) { return f == nand; });
+                });
 }
 
 bool is_defined(const Operation& f) {
-  return !defect_of(f.function, f.alphabet) && fixed_arity(f.function).value_or(f.arity) == f.arity;
+  return !detail::defect_of(f.function, f.alphabet) &&
+         detail::fixed_arity(f.function).value_or(f.arity) == f.arity;
 }
 
 RC_GTEST_PROP(Shrinkers, KeepOperationsDefined, ()) {

@@ -4,13 +4,14 @@
 
 #include <fmt/format.h>
 
-#include "lib/graph/detail/table_size.hpp"
+#include "lib/graph/function.hpp"
 
 namespace lemmacheck::gen::detail {
 namespace {
 
 bool fits(const Function& function, std::size_t arity, std::size_t alphabet) {
-  return !defect_of(function, alphabet) && fixed_arity(function).value_or(arity) == arity;
+  return !lemmacheck::detail::defect_of(function, alphabet) &&
+         lemmacheck::detail::fixed_arity(function).value_or(arity) == arity;
 }
 
 }  // namespace

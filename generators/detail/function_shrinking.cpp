@@ -4,7 +4,7 @@
 
 #include "generators/detail/function_sampling.hpp"
 #include "generators/detail/tabulated.hpp"
-#include "lib/graph/detail/table_size.hpp"
+#include "lib/graph/function.hpp"
 
 namespace lemmacheck::gen::detail {
 namespace {
@@ -19,7 +19,7 @@ Operation tabulate(const Operation& like, std::size_t arity, std::size_t alphabe
 }  // namespace
 
 Operation without_argument(const Operation& f, std::size_t i, Symbol value) {
-  if (!fixed_arity(f.function)) return {f.function, f.arity - 1, f.alphabet};
+  if (!lemmacheck::detail::fixed_arity(f.function)) return {f.function, f.arity - 1, f.alphabet};
   return tabulate(f, f.arity - 1, f.alphabet, [&](Word row) {
     row.insert(row.begin() + static_cast<std::ptrdiff_t>(i), value);
     return f(row);
@@ -30,7 +30,7 @@ Operation without_symbol(const Operation& f, Symbol dropped) {
   const std::size_t alphabet = f.alphabet - 1;
   if (!std::holds_alternative<Table>(f.function.rule)) {
     // `sum` takes any arity on any alphabet, so it can stand in for a family that no longer fits.
-    const bool survives = !defect_of(f.function, alphabet);
+    const bool survives = !lemmacheck::detail::defect_of(f.function, alphabet);
     return {survives ? f.function : function_of(Family::sum), f.arity, alphabet};
   }
   return tabulate(f, f.arity, alphabet, [&](Word row) {

@@ -56,7 +56,8 @@ Computation with_gate(Computation c, Node node, const Function& function,
 Computation without_symbol(Computation c, Symbol dropped) {
   for (Symbol& symbol : c.input) symbol = renumbered(symbol, dropped);
   for (Function& function : c.graph.functions) {
-    const Operation f{function, fixed_arity(function).value_or(0), c.graph.alphabet};
+    const Operation f{function, lemmacheck::detail::fixed_arity(function).value_or(0),
+                      c.graph.alphabet};
     function = without_symbol(f, dropped).function;
   }
   --c.graph.alphabet;

@@ -13,7 +13,9 @@ namespace detail {
 std::vector<std::size_t> usable_alphabets(const GraphOptions& options) {
   std::vector<std::size_t> sizes;
   for (std::size_t size = options.alphabet.least; size <= options.alphabet.most; ++size) {
-    const auto is_defined = [&](const Function& f) { return !defect_of(f, size); };
+    const auto is_defined = [&](const Function& f) {
+      return !lemmacheck::detail::defect_of(f, size);
+    };
     if (size > 0 && std::ranges::all_of(options.functions, is_defined)) sizes.push_back(size);
   }
   return sizes;
@@ -37,7 +39,7 @@ void validate(const GraphOptions& options) {
   }
   bool has_constant = options.functions.empty();
   for (const Function& function : options.functions) {
-    const std::size_t arity = fixed_arity(function).value_or(0);
+    const std::size_t arity = lemmacheck::detail::fixed_arity(function).value_or(0);
     has_constant = has_constant || arity == 0;
     if (arity > options.max_arity) {
       throw std::invalid_argument(fmt::format("\"{}\" has arity {}, above max_arity = {}",
@@ -65,9 +67,9 @@ bool admits(const GraphOptions& options, const Graph& graph) {
   };
   return options.alphabet.contains(graph.alphabet) && options.inputs.contains(graph.inputs) &&
          options.nodes.contains(graph.size()) && options.outputs.contains(graph.outputs.size()) &&
-         std::ranges::all_of(graph.functions, is_allowed) && !defect_of(graph) &&
-         max_fan_in(graph) <= options.max_arity && depth(graph) <= options.max_depth &&
-         detail::is_deep_enough(options, graph);
+         std::ranges::all_of(graph.functions, is_allowed) &&
+         !lemmacheck::detail::defect_of(graph) && max_fan_in(graph) <= options.max_arity &&
+         depth(graph) <= options.max_depth && detail::is_deep_enough(options, graph);
 }
 
 }  // namespace lemmacheck::gen

@@ -46,7 +46,7 @@ class Builder {
     Gate gate;
     gate.function = choose_function();
     const Function& function = graph_.functions[gate.function];
-    const auto arity = fixed_arity(function);
+    const auto arity = lemmacheck::detail::fixed_arity(function);
     gate.arguments.resize(arity ? *arity : choose_arity(needs_a_table(function)));
     std::size_t depth = 0;
     for (std::size_t i = 0; i < gate.arguments.size(); ++i) {
@@ -79,7 +79,8 @@ class Builder {
   std::size_t choose_function() {
     std::vector<std::size_t> usable;
     for (std::size_t j = 0; j < graph_.functions.size(); ++j) {
-      if (!readable_.empty() || fixed_arity(graph_.functions[j]).value_or(0) == 0) {
+      if (!readable_.empty() ||
+          lemmacheck::detail::fixed_arity(graph_.functions[j]).value_or(0) == 0) {
         usable.push_back(j);
       }
     }
@@ -133,7 +134,7 @@ class Builder {
 std::size_t sample_input_count(Dice& dice, const GraphOptions& options, std::size_t size) {
   const bool has_constant =
       options.functions.empty() || std::ranges::any_of(options.functions, [](const Function& f) {
-        return fixed_arity(f).value_or(0) == 0;
+        return lemmacheck::detail::fixed_arity(f).value_or(0) == 0;
       });
   const std::size_t most = std::min(options.inputs.most, size);
   const std::size_t least = std::max<std::size_t>(options.inputs.least, has_constant ? 0 : 1);

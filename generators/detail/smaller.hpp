@@ -3,8 +3,8 @@
 #include "generators/computation.hpp"
 #include "generators/distortion.hpp"
 #include "lib/graph/function.hpp"
-#include "lib/model/transformer.hpp"
 #include "lib/number/vector.hpp"
+#include "lib/transformer/transformer.hpp"
 
 // What "smaller" means for each generated type. Every order is well-founded, and a shrinker offers
 // only smaller values, so shrinking ends.

@@ -5,7 +5,7 @@
 #include <rapidcheck/GenerationFailure.h>
 
 #include "harness/detail/outcome.hpp"
-#include "lib/model/detail/passes.hpp"
+#include "lib/model/detail/pass.hpp"
 #include "prove/detail/earn.hpp"
 #include "prove/detail/theory.hpp"
 

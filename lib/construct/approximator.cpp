@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "lib/detail/refuse.hpp"
-#include "lib/graph/detail/table_size.hpp"
-#include "lib/model/layout.hpp"
+#include "lib/graph/function.hpp"
+#include "lib/transformer/layout.hpp"
 
 namespace lemmacheck {
 namespace {

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "lib/graph/function.hpp"
-#include "lib/model/feed_forward.hpp"
+#include "lib/transformer/feed_forward.hpp"
 
 // Definition B.4: networks from (e(x_1), …, e(x_l)) to a vector near e(f(x)).
 
@@ -21,6 +22,13 @@ FeedForward exact_approximator(const Operation& f);
 
 /// The s from which exact_approximator(f) is right in F_s: enough to hold its largest count.
 int approximator_precision(const Operation& f);
+
+/// For compile_cot and compile_latent.
+struct CompileOptions {
+  /// s. The default, and the least allowed, is cot_precision(graph) or latent_precision(graph).
+  std::optional<int> precision;
+  Approximator approximator = exact_approximator;
+};
 
 namespace detail {
 

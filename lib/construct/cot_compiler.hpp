@@ -2,13 +2,13 @@
 
 #include <cstddef>
 
-#include "lib/construct/compile_options.hpp"
+#include "lib/construct/approximator.hpp"
 #include "lib/graph/graph.hpp"
 #include "lib/model/decoder.hpp"
-#include "lib/model/transformer.hpp"
+#include "lib/transformer/transformer.hpp"
 
 // Theorem 3.5, repaired: a three-layer model that emits v_(i+1)(x) at position i.
-// Its weights are in detail/cot_parts.hpp.
+// The parts of its weights are described in detail/cot_parts.hpp.
 
 namespace lemmacheck {
 

@@ -5,7 +5,7 @@
 #include "lib/construct/selector.hpp"
 #include "lib/construct/side_by_side.hpp"
 #include "lib/detail/refuse.hpp"
-#include "lib/model/form.hpp"
+#include "lib/transformer/form.hpp"
 
 namespace lemmacheck {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lib/model/feed_forward.hpp"
-#include "lib/model/layout.hpp"
+#include "lib/transformer/feed_forward.hpp"
+#include "lib/transformer/layout.hpp"
 
 // Lemma B.8, repaired: round an approximator's output z to 0 or 1, and gate it by t ∈ {0, 1}.
 //

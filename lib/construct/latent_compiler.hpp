@@ -2,12 +2,12 @@
 
 #include <cstddef>
 
-#include "lib/construct/compile_options.hpp"
+#include "lib/construct/approximator.hpp"
 #include "lib/graph/graph.hpp"
-#include "lib/model/latent.hpp"
+#include "lib/model/decoder.hpp"
 
 // Theorem 3.6, repaired: five layers and one head that advance every node at once.
-// Its weights are in detail/latent_parts.hpp.
+// The parts of its weights are described in detail/latent_parts.hpp.
 
 namespace lemmacheck {
 

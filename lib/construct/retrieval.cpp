@@ -3,8 +3,8 @@
 #include <bit>
 
 #include "lib/detail/refuse.hpp"
-#include "lib/model/detail/raw_table.hpp"
-#include "lib/model/form.hpp"
+#include "lib/transformer/form.hpp"
+#include "lib/transformer/positional_table.hpp"
 
 namespace lemmacheck {
 namespace {

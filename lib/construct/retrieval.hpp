@@ -2,9 +2,9 @@
 
 #include <cstddef>
 
-#include "lib/model/layout.hpp"
-#include "lib/model/transformer.hpp"
 #include "lib/number/vector.hpp"
+#include "lib/transformer/layout.hpp"
+#include "lib/transformer/transformer.hpp"
 
 // Lemma B.5: attention that fetches the value at one position.
 //

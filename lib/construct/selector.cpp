@@ -1,7 +1,7 @@
 #include "lib/construct/selector.hpp"
 
 #include "lib/detail/refuse.hpp"
-#include "lib/model/form.hpp"
+#include "lib/transformer/form.hpp"
 
 namespace lemmacheck {
 

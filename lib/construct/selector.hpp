@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lib/model/feed_forward.hpp"
-#include "lib/model/layout.hpp"
+#include "lib/transformer/feed_forward.hpp"
+#include "lib/transformer/layout.hpp"
 
 // Lemma B.6: a residual layer that masks a block in place. It deletes, and never copies.
 //

@@ -19,7 +19,7 @@ FeedForward on_diagonal(std::vector<FeedForward> networks) {
     validate(network);
     if (whole.units() == 0) whole.activation = network.activation;
     if (network.units() > 0 && network.activation != whole.activation)
-      throw std::invalid_argument("networks side by side must share their activation");
+      detail::refuse("networks side by side must share their activation");
     if (!network.output_bias.empty()) whole.output_bias.resize(whole.outputs());
     for (const Real& bias : network.output_bias) whole.output_bias.push_back(bias);
     append_on_diagonal(whole.w1, std::move(network.w1));

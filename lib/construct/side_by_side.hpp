@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "lib/model/feed_forward.hpp"
-#include "lib/model/layout.hpp"
+#include "lib/transformer/feed_forward.hpp"
+#include "lib/transformer/layout.hpp"
 
 // Lemma B.7: one layer runs several networks. Each keeps the order of its own columns and units,
 // so it rounds exactly as it would alone.

@@ -7,8 +7,8 @@
 
 #include "lib/fast/key_index.hpp"
 #include "lib/fast/loaded_weights.hpp"
-#include "lib/model/trace.hpp"
-#include "lib/model/transformer.hpp"
+#include "lib/transformer/trace.hpp"
+#include "lib/transformer/transformer.hpp"
 
 namespace lemmacheck::detail {
 

@@ -1,15 +1,15 @@
 // The fast engine: Definition A.1 alone, in F_s or the rationals, with caches and an index of keys.
 
-#include "lib/model/detail/engine.hpp"
+#include "lib/fast/engine.hpp"
 
 #include <algorithm>
 #include <functional>
 #include <utility>
 
+#include "lib/fast/arithmetic.hpp"
 #include "lib/fast/attention.hpp"
-#include "lib/fast/machine_fixed_point.hpp"
-#include "lib/fast/plain.hpp"
-#include "lib/model/detail/raw_table.hpp"
+#include "lib/transformer/fields.hpp"
+#include "lib/transformer/positional_table.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -19,8 +19,9 @@ class FastModel final : public LoadedModel {
  public:
   using Value = typename A::Value;
 
-  FastModel(const Transformer& model, const A& a)
+  FastModel(const Transformer& model, const A& a, Mask usual)
       : model_(model),
+        usual_mask_(usual),
         a_(a),
         palette_(encode_all(RawTable::palette(model.positional), a)),
         output_(model.output, a),
@@ -104,7 +105,7 @@ class FastModel final : public LoadedModel {
 
  private:
   void start_trace(Trace& trace) const {
-    trace = {.embedding = decode_all(x_, a_), .layout = model_.layout};
+    trace = {.embedding = decode_all(x_, a_), .layout = model_.layout, .usual_mask = usual_mask_};
   }
 
   // x ← WE(token) + PE(position).
@@ -180,6 +181,7 @@ class FastModel final : public LoadedModel {
 
   static constexpr std::size_t most_remembered = std::size_t{1} << 18U;  // words
   const Transformer& model_;
+  Mask usual_mask_;
   A a_;
   std::vector<std::vector<Weighted<Value>>> words_;
   std::vector<Value> palette_;
@@ -199,14 +201,47 @@ class FastModel final : public LoadedModel {
   bool is_unfinished_ = false;
 };
 
+void mark_columns(std::vector<bool>& marks, const Matrix& w) {
+  for (std::size_t i = 0; i < w.rows(); ++i) {
+    for (const Term& term : w.row(i)) marks[term.index] = true;
+  }
+}
+
 }  // namespace
 
-std::unique_ptr<LoadedModel> load_fast(const Transformer& model, const NumberSystem& numbers) {
-  if (numbers.is_exact()) return std::make_unique<FastModel<Exact>>(model, Exact{});
+bool suits_fast_engine(const Transformer& model, const NumberSystem& numbers, Mask usual) {
+  if (!numbers.is_exact() && !(numbers.is_fixed() && is_concrete(numbers.bits()))) return false;
+  return model.positional.positions() > 0 &&
+         features_of(model, {usual_rule(numbers), usual}).are_among({});
+}
+
+std::unique_ptr<LoadedModel> load_fast(const Transformer& model, const NumberSystem& numbers,
+                                       Mask usual) {
+  if (numbers.is_exact()) return std::make_unique<FastModel<Exact>>(model, Exact{}, usual);
   const FixedPoint& fixed = numbers.fixed_point();
   if (fixed.precision() > MachineFixedPoint::max_precision)
-    return std::make_unique<FastModel<WideFixedPoint>>(model, WideFixedPoint{fixed});
-  return std::make_unique<FastModel<MachineFixedPoint>>(model, MachineFixedPoint(fixed));
+    return std::make_unique<FastModel<WideFixedPoint>>(model, WideFixedPoint{fixed}, usual);
+  return std::make_unique<FastModel<MachineFixedPoint>>(model, MachineFixedPoint(fixed), usual);
+}
+
+std::vector<Coordinate> read_after_attention(const Transformer& model) {
+  const Features features = features_of(model);
+  const bool reads_all = features.has(Feature::layer_map) || features.has(Feature::other_norm);
+  std::vector<bool> is_read(model.width(), reads_all);
+  if (!reads_all) {
+    mark_columns(is_read, model.output);
+    for (const Layer& layer : model.layers) mark_columns(is_read, layer.feed_forward.w1);
+  }
+  std::vector<bool> is_embedded(model.width());
+  mark_columns(is_embedded, model.word_embedding);
+  const Block& table = model.positional.columns();
+  for (Coordinate c = table.begin; c < table.end(); ++c) is_embedded[c] = true;
+
+  std::vector<Coordinate> columns;
+  for (Coordinate c = 0; c < model.width(); ++c) {
+    if (is_read[c] && is_embedded[c]) columns.push_back(c);
+  }
+  return columns;
 }
 
 }  // namespace lemmacheck::detail

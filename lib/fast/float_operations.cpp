@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "lib/detail/refuse.hpp"
+#include "lib/fast/engine.hpp"
 #include "lib/fast/float_kernels.hpp"
-#include "lib/model/detail/tensor_operations.hpp"
 #include "lib/number/formula/node.hpp"
 
 namespace lemmacheck::detail {
@@ -38,7 +38,7 @@ class FloatMatrix {
       : rows_(w.rows()),
         columns_(w.columns()),
         transposed_(DoubleRounding(numbers.float_format())) {
-    const bool is_dense = w.nonzeros() > 0 && 8 * w.nonzeros() >= rows_ * columns_;
+    const bool is_dense = stored_weights(w) > 0 && 8 * stored_weights(w) >= rows_ * columns_;
     for (std::size_t i = 0; i < rows_; ++i) {
       if (is_dense) transposed_.set(columns_ - 1, i, 0);
       for (const auto& [j, weight] : w.row(i)) {

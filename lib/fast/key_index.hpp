@@ -12,14 +12,14 @@
 
 // The fast engine's keys. A query skips only those keys whose attention weight is provably 0.
 //
-// Keys are strings of digits, as in key_digits.hpp. Given a query, a search over such strings folds
+// Keys are strings of digits, as in code_table.hpp. Given a query, a search over such strings folds
 // the score exactly as (11) does. Rounding and saturation are monotone, so the search can drop a
 // prefix that would not reach a useful score even with the best digit at every later place. The
 // strings that remain are looked up in a hash table. For the keys of Lemma B.5 one string remains,
 // so a query costs the same at any length.
 //
 // If too many strings remain, every key is scored. Once a coordinate takes a fifth value, the index
-// becomes a plain list of keys.
+// becomes an ordinary list of keys.
 
 namespace lemmacheck::detail {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "lib/fast/arithmetic.hpp"
-#include "lib/model/feed_forward.hpp"
-#include "lib/model/matrix.hpp"
+#include "lib/transformer/feed_forward.hpp"
+#include "lib/transformer/matrix.hpp"
 
 namespace lemmacheck::detail {
 
@@ -35,7 +35,7 @@ class LoadedMatrix {
   using Value = typename A::Value;
 
   LoadedMatrix(const Matrix& matrix, const A& a) {
-    if (!finds_repeats) terms_.reserve(matrix.nonzeros());
+    if (!finds_repeats) terms_.reserve(stored_weights(matrix));
     for (std::size_t i = 0; i < matrix.rows(); ++i) {
       const Terms& row = matrix.row(i);
       if (row.empty()) continue;
@@ -110,7 +110,7 @@ class LoadedMatrix {
   std::vector<Copy> repeats_;
 };
 
-/// A plain feed-forward network in an arithmetic, with room for its hidden units.
+/// A network of Definition A.1 in an arithmetic, with room for its hidden units.
 template <Arithmetic A>
 class LoadedFeedForward {
  public:

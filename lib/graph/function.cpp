@@ -6,7 +6,6 @@
 
 #include "lib/detail/names.hpp"
 #include "lib/detail/refuse.hpp"
-#include "lib/graph/detail/table_size.hpp"
 
 namespace lemmacheck {
 namespace {
@@ -75,7 +74,7 @@ Symbol evaluate_family(Family family, std::span<const Symbol> x, std::size_t alp
     case Family::s3_product:
       return fold(x, 0, compose_in_s3);
   }
-  throw std::invalid_argument("unknown function family");
+  detail::refuse("unknown function family");
 }
 
 std::optional<std::string> defect_of_table(const Table& table, std::size_t alphabet) {
@@ -98,9 +97,9 @@ std::optional<std::string> defect_of_table(const Table& table, std::size_t alpha
 
 }  // namespace
 
-std::string_view name_of(Family family) { return detail::name_in(family_names, family); }
+std::string_view detail::name_of(Family family) { return detail::name_in(family_names, family); }
 
-std::optional<Family> family_named(std::string_view name) {
+std::optional<Family> detail::family_named(std::string_view name) {
   for (const auto& [family, spelling] : family_names) {
     if (spelling == name) return family;
   }
@@ -114,13 +113,13 @@ std::vector<Family> all_families() {
   return families;
 }
 
-Function function_of(Family family) { return {std::string(name_of(family)), family}; }
+Function function_of(Family family) { return {std::string(detail::name_of(family)), family}; }
 
 Function constant_function(Symbol value) {
   return {fmt::format("const{}", value), Table{0, {value}}};
 }
 
-std::optional<std::size_t> fixed_arity(const Function& function) {
+std::optional<std::size_t> detail::fixed_arity(const Function& function) {
   if (const auto* table = std::get_if<Table>(&function.rule)) return table->arity;
   const auto* family = std::get_if<Family>(&function.rule);
   if (family != nullptr && (*family == Family::identity || *family == Family::logical_not))
@@ -128,7 +127,7 @@ std::optional<std::size_t> fixed_arity(const Function& function) {
   return {};
 }
 
-std::optional<std::string> defect_of(const Function& function, std::size_t alphabet) {
+std::optional<std::string> detail::defect_of(const Function& function, std::size_t alphabet) {
   if (alphabet == 0) return "the alphabet is empty";
   if (const auto* table = std::get_if<Table>(&function.rule)) {
     return defect_of_table(*table, alphabet);
@@ -162,9 +161,9 @@ Symbol Operation::operator()(const Word& x) const {
 
 void validate(const Operation& operation) {
   const Function& function = operation.function;
-  if (const auto defect = defect_of(function, operation.alphabet))
+  if (const auto defect = detail::defect_of(function, operation.alphabet))
     detail::refuse("function \"{}\": {}", function.name, *defect);
-  if (const auto arity = fixed_arity(function); arity && *arity != operation.arity)
+  if (const auto arity = detail::fixed_arity(function); arity && *arity != operation.arity)
     detail::refuse("function \"{}\" has arity {}, not {}", function.name, *arity, operation.arity);
 }
 

@@ -44,9 +44,6 @@ enum class Family {
   s3_product,  ///< x_1 ∘ x_2 ∘ … on the six permutations of {0, 1, 2}, in lexicographic order
 };
 
-/// "and", "xor", "s3" and so on, as graph files spell them.
-std::string_view name_of(Family family);
-std::optional<Family> family_named(std::string_view name);
 std::vector<Family> all_families();
 
 /// An element of the paper's finite set F, from Σ* to Σ.
@@ -60,11 +57,6 @@ struct Function {
 /// The family's function under its usual name.
 Function function_of(Family family);
 Function constant_function(Symbol value);
-
-/// The one arity that the function takes, unless it takes any.
-std::optional<std::size_t> fixed_arity(const Function& function);
-/// Why the function is not defined on this alphabet, if it is not.
-std::optional<std::string> defect_of(const Function& function, std::size_t alphabet);
 
 /// f(arguments). The function must be defined on the alphabet and take that many arguments.
 Symbol evaluate(const Function& function, std::span<const Symbol> arguments, std::size_t alphabet);
@@ -86,5 +78,31 @@ void validate(const Operation& operation);
 
 /// Σ^length in the order of a table's rows. Throws std::invalid_argument above 2^20 words.
 std::vector<Word> all_words(std::size_t alphabet, std::size_t length);
+
+namespace detail {
+
+/// "and", "xor", "s3" and so on, as graph files spell them.
+std::string_view name_of(Family family);
+std::optional<Family> family_named(std::string_view name);
+
+/// The one arity that the function takes, unless it takes any.
+std::optional<std::size_t> fixed_arity(const Function& function);
+/// Why the function is not defined on this alphabet, if it is not.
+std::optional<std::string> defect_of(const Function& function, std::size_t alphabet);
+
+constexpr std::size_t max_table_rows = std::size_t{1} << 20U;
+
+/// |Σ|^length, unless that is above max_table_rows.
+inline std::optional<std::size_t> count_words(std::size_t alphabet, std::size_t length) {
+  if (alphabet <= 1) return length == 0 ? 1 : alphabet;
+  std::size_t count = 1;
+  for (std::size_t i = 0; i < length; ++i) {
+    if (count > max_table_rows / alphabet) return {};
+    count *= alphabet;
+  }
+  return count;
+}
+
+}  // namespace detail
 
 }  // namespace lemmacheck

@@ -1,6 +1,7 @@
 #include "lib/graph/graph.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "lib/detail/refuse.hpp"
@@ -14,7 +15,7 @@ std::optional<std::string> defect_of_gate(const Graph& graph, Node node) {
     return fmt::format("node {} uses a function that the graph does not have", node);
   }
   const Function& function = graph.functions[gate.function];
-  if (const auto arity = fixed_arity(function); arity && *arity != gate.arguments.size()) {
+  if (const auto arity = detail::fixed_arity(function); arity && *arity != gate.arguments.size()) {
     return fmt::format("node {} gives {} arguments to \"{}\", whose arity is {}", node,
                        gate.arguments.size(), function.name, *arity);
   }
@@ -30,6 +31,17 @@ std::optional<std::string> defect_of_gate(const Graph& graph, Node node) {
   return {};
 }
 
+// The largest k for which outputs 1 to k are the last k gates.
+std::size_t outputs_in_place(const Graph& graph) {
+  if (graph.outputs.empty() || graph.is_input(graph.outputs.front())) return 0;
+  const std::size_t count = graph.size() + 1 - graph.outputs.front();
+  if (count > graph.outputs.size()) return 0;
+  for (std::size_t j = 0; j < count; ++j) {
+    if (graph.outputs[j] != graph.outputs.front() + j) return 0;
+  }
+  return count;
+}
+
 }  // namespace
 
 Node Graph::add_gate(const Function& function, std::vector<Node> arguments) {
@@ -40,10 +52,10 @@ Node Graph::add_gate(const Function& function, std::vector<Node> arguments) {
   return size();
 }
 
-std::optional<std::string> defect_of(const Graph& graph) {
+std::optional<std::string> detail::defect_of(const Graph& graph) {
   if (graph.alphabet == 0) return "the alphabet is empty";
   for (const Function& function : graph.functions) {
-    if (const auto defect = defect_of(function, graph.alphabet)) {
+    if (const auto defect = detail::defect_of(function, graph.alphabet)) {
       return fmt::format("function \"{}\": {}", function.name, *defect);
     }
   }
@@ -60,10 +72,10 @@ std::optional<std::string> defect_of(const Graph& graph) {
 }
 
 void validate(const Graph& graph) {
-  if (const auto defect = defect_of(graph)) throw std::invalid_argument(*defect);
+  if (const auto defect = detail::defect_of(graph)) detail::throw_refusal(*defect);
 }
 
-void validate_input(const Graph& graph, const Word& input) {
+void detail::validate_input(const Graph& graph, const Word& input) {
   if (input.size() != graph.inputs) {
     detail::refuse("the input has length {}, but the graph has {} inputs", input.size(),
                    graph.inputs);
@@ -99,7 +111,7 @@ std::size_t max_fan_in(const Graph& graph) {
 std::vector<Operation> operations_of(const Graph& graph) {
   std::vector<Operation> operations;
   for (const Function& function : graph.functions) {
-    operations.push_back({function, fixed_arity(function).value_or(0), graph.alphabet});
+    operations.push_back({function, detail::fixed_arity(function).value_or(0), graph.alphabet});
   }
   for (const Gate& gate : graph.gates) {
     std::size_t& arity = operations.at(gate.function).arity;
@@ -110,7 +122,7 @@ std::vector<Operation> operations_of(const Graph& graph) {
 
 Word node_values(const Graph& graph, const Word& input) {
   validate(graph);
-  validate_input(graph, input);
+  detail::validate_input(graph, input);
   Word values = input;
   Word arguments;
   for (const Gate& gate : graph.gates) {
@@ -126,6 +138,37 @@ Word evaluate(const Graph& graph, const Word& input) {
   Word outputs;
   for (const Node node : graph.outputs) outputs.push_back(values[node - 1]);
   return outputs;
+}
+
+Graph with_an_input(Graph graph) {
+  if (graph.inputs > 0) return graph;
+  graph.inputs = 1;
+  for (Gate& gate : graph.gates) {
+    for (Node& argument : gate.arguments) ++argument;
+  }
+  for (Node& output : graph.outputs) ++output;
+  return graph;
+}
+
+Graph with_outputs_last(Graph graph) {
+  const Function identity = function_of(Family::identity);
+  for (std::size_t j = outputs_in_place(graph); j < graph.outputs.size(); ++j) {
+    graph.outputs[j] = graph.add_gate(identity, {graph.outputs[j]});
+  }
+  return graph;
+}
+
+Graph with_one_arity_per_function(Graph graph) {
+  std::vector<Function> used;
+  std::map<std::pair<std::size_t, std::size_t>, std::size_t> index_of;
+  for (Gate& gate : graph.gates) {
+    const auto [entry, is_new] =
+        index_of.try_emplace({gate.function, gate.arguments.size()}, used.size());
+    if (is_new) used.push_back(graph.functions.at(gate.function));
+    gate.function = entry->second;
+  }
+  graph.functions = std::move(used);
+  return graph;
 }
 
 }  // namespace lemmacheck

@@ -43,12 +43,8 @@ struct Graph {
   friend bool operator==(const Graph&, const Graph&) = default;
 };
 
-/// Why this is not a computation graph, if it is not.
-std::optional<std::string> defect_of(const Graph& graph);
-/// Throws std::invalid_argument with that defect.
+/// Throws std::invalid_argument with the reason, unless this is a computation graph.
 void validate(const Graph& graph);
-/// Throws std::invalid_argument unless the input is in Σ^n.
-void validate_input(const Graph& graph, const Word& input);
 
 /// The longest path to each node; entry i − 1 is for v_i. Inputs and constants have depth 0.
 std::vector<std::size_t> node_depths(const Graph& graph);
@@ -63,5 +59,25 @@ std::vector<Operation> operations_of(const Graph& graph);
 Word node_values(const Graph& graph, const Word& input);
 /// Direct evaluation: the values of the outputs.
 Word evaluate(const Graph& graph, const Word& input);
+
+// Rewrites that bring a valid graph into the form that a construction assumes.
+// Each keeps the values of the outputs.
+
+/// Gives a graph without inputs a dummy one, which nothing reads: a prompt cannot be empty.
+Graph with_an_input(Graph graph);
+
+/// Appends identity gates, as few as will do, so that the outputs are the last gates in order.
+Graph with_outputs_last(Graph graph);
+
+/// Lists each function once for each arity at which it is used, in order of first use.
+/// A function that no gate uses is dropped.
+Graph with_one_arity_per_function(Graph graph);
+
+namespace detail {
+/// Why this is not a computation graph, if it is not.
+std::optional<std::string> defect_of(const Graph& graph);
+/// Throws std::invalid_argument unless the input is in Σ^n.
+void validate_input(const Graph& graph, const Word& input);
+}  // namespace detail
 
 }  // namespace lemmacheck

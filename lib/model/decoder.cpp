@@ -1,6 +1,9 @@
 #include "lib/model/decoder.hpp"
 
-#include "lib/model/detail/engine.hpp"
+#include <algorithm>
+
+#include "lib/detail/refuse.hpp"
+#include "lib/model/detail/engines.hpp"
 
 namespace lemmacheck {
 
@@ -12,7 +15,7 @@ struct Decoder::State {
 
   Symbol step(std::optional<Symbol> token, Trace* trace) {
     if (interrupted) throw std::logic_error("the decoder cannot go on after an error");
-    if (!token && position == 0) throw std::invalid_argument("latent thought needs a prompt");
+    if (!token && position == 0) detail::refuse("latent thought needs a prompt");
     std::span<const Symbol> tokens;
     if (token) tokens = {&*token, 1};
     detail::require_fit(model, tokens, position + 1);
@@ -36,7 +39,6 @@ Symbol Decoder::feed(Symbol token) { return state_->step(token, nullptr); }
 Trace Decoder::feed_traced(Symbol token) {
   Trace trace;
   state_->step(token, &trace);
-  trace.usual_mask = Mask::causal;
   return trace;
 }
 
@@ -66,7 +68,7 @@ std::vector<Trace> trace_sequence(const Transformer& model, const Word& tokens,
 
 Word chain_of_thought(const Transformer& model, const Word& prompt, std::size_t steps,
                       const NumberSystem& numbers, const DecodeOptions& options) {
-  if (prompt.empty()) throw std::invalid_argument("chain of thought needs a prompt");
+  if (prompt.empty()) detail::refuse("chain of thought needs a prompt");
   Decoder decoder(model, numbers, options.engine);
   Word generated;
   generated.reserve(steps);
@@ -84,6 +86,49 @@ Word chain_of_thought(const Transformer& model, const Word& prompt, std::size_t 
     if (position >= prompt.size()) generated.push_back(decoded);
   }
   return generated;
+}
+
+Word looped(const Transformer& model, const Word& prompt, std::size_t loops,
+            const NumberSystem& numbers, const LatentDecodeOptions& options) {
+  if (prompt.empty()) detail::refuse("latent thought needs a prompt");
+  detail::require_fit(model, prompt, prompt.size());
+  if (loops == 0) {
+    validate(model);
+    Transformer rest = model;
+    rest.layers.erase(rest.layers.begin() + static_cast<std::ptrdiff_t>(model.layers_before_loop),
+                      rest.layers.end() - static_cast<std::ptrdiff_t>(model.layers_after_loop));
+    return looped(rest, prompt, 1, numbers, {options.engine});
+  }
+  const auto engine = detail::load(model, numbers, options.engine, Mask::none);
+  Word decoded;
+  for (std::size_t pass = 1; pass <= loops; ++pass) {
+    std::vector<Trace> traces;
+    decoded = engine->loop(prompt, pass == loops, options.on_trace ? &traces : nullptr);
+    for (std::size_t i = 0; i < traces.size(); ++i) options.on_trace(pass, i + 1, traces[i]);
+    if (options.on_pass) options.on_pass(pass, engine->hidden());
+  }
+  return decoded;
+}
+
+Word continuous_thought(const Transformer& model, const Word& prompt, std::size_t thoughts,
+                        const NumberSystem& numbers, const LatentDecodeOptions& options) {
+  if (prompt.empty()) detail::refuse("latent thought needs a prompt");
+  detail::require_fit(model, prompt,
+                      prompt.size() + std::clamp<std::size_t>(thoughts, 1, SIZE_MAX / 2) - 1);
+  const auto engine = detail::load(model, numbers, options.engine, Mask::causal);
+  Word decoded;
+  for (Position position = 1; decoded.size() < thoughts; ++position) {
+    const std::size_t pass = decoded.size() + 1;
+    Trace trace;
+    const auto token =
+        position <= prompt.size() ? std::optional(prompt[position - 1]) : std::nullopt;
+    const Symbol symbol = engine->feed(token, options.on_trace ? &trace : nullptr);
+    if (options.on_trace) options.on_trace(pass, position, trace);
+    if (position < prompt.size()) continue;
+    decoded.push_back(symbol);
+    if (options.on_pass) options.on_pass(pass, engine->hidden());
+  }
+  return decoded;
 }
 
 }  // namespace lemmacheck

@@ -5,13 +5,21 @@
 #include <memory>
 #include <vector>
 
-#include "lib/model/engine.hpp"
-#include "lib/model/trace.hpp"
-#include "lib/model/transformer.hpp"
 #include "lib/number/number_system.hpp"
 #include "lib/number/symbol.hpp"
+#include "lib/transformer/trace.hpp"
+#include "lib/transformer/transformer.hpp"
 
 namespace lemmacheck {
+
+/// How the forward pass is computed. On any weights, both give exactly the same vectors and errors.
+enum class Engine {
+  /// F_s in machine integers up to s = 31, and an index that skips keys of weight 0. It takes
+  /// Definition A.1 in F_s and the rationals, and leaves all else to the reference.
+  fast,
+  /// The definition, written out.
+  reference,
+};
 
 /// A transformer that is fed one position at a time. If a mask looks ahead, or anything changes
 /// with the length, each step runs the whole sequence again. The model must outlive the decoder.
@@ -59,5 +67,27 @@ struct DecodeOptions {
 /// not be empty.
 Word chain_of_thought(const Transformer& model, const Word& prompt, std::size_t steps,
                       const NumberSystem& numbers, const DecodeOptions& options = {});
+
+// The two decoders of latent thought. A pass is one loop, or the making of one thought, from 1.
+// Both throw std::invalid_argument if the prompt is empty or the positional table is too short.
+
+struct LatentDecodeOptions {
+  Engine engine = Engine::fast;
+  /// If set, receives every vector of each position in each pass. Coconut's prompt is in pass 1.
+  std::function<void(std::size_t pass, Position, const Trace&)> on_trace;
+  /// If set, receives the last position's hidden vector after each pass.
+  std::function<void(std::size_t pass, const RealVector&)> on_pass;
+};
+
+/// The looped model, Definition A.4 and (8), with PE added once at the start: the layers `loops`
+/// times, with full attention. Those before the loop run in the first pass only, and those after it
+/// in the last. Returns the symbol decoded at each position.
+Word looped(const Transformer& model, const Word& prompt, std::size_t loops,
+            const NumberSystem& numbers, const LatentDecodeOptions& options = {});
+
+/// Coconut, Definition A.3 and (6): the last hidden vector, plus PE, takes the place of the next
+/// token. Returns the symbol decoded from each thought.
+Word continuous_thought(const Transformer& model, const Word& prompt, std::size_t thoughts,
+                        const NumberSystem& numbers, const LatentDecodeOptions& options = {});
 
 }  // namespace lemmacheck

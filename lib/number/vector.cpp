@@ -1,6 +1,7 @@
 #include "lib/number/vector.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include "lib/detail/refuse.hpp"
@@ -16,6 +17,27 @@ Formula all_of(std::vector<Formula> parts) {
       parts[i] = parts[i] && parts[i + gap];
   }
   return parts.empty() ? Formula(true) : parts.front();
+}
+
+// A tie between irrationals may be undecided. So the search starts from the number that looks
+// largest, and never compares two that both lose.
+std::vector<Formula> are_largest_of_concrete(const RealVector& x) {
+  const auto estimate = [](const Real& value) { return value.bounds(48).low; };
+  auto leader = std::ranges::all_of(x, detail::as_fraction)
+                    ? x.begin()
+                    : std::ranges::max_element(x, {}, estimate);
+  std::vector<std::size_t> leaders;
+  for (auto each = x.begin(); each != x.end(); ++each) {
+    const std::strong_ordering order = *each <=> *leader;
+    if (std::is_gt(order)) {
+      leader = each;
+      leaders.clear();
+    }
+    if (std::is_gteq(order)) leaders.push_back(static_cast<std::size_t>(each - x.begin()));
+  }
+  std::vector<Formula> marks(x.size(), false);
+  for (const std::size_t j : leaders) marks[j] = true;
+  return marks;
 }
 
 }  // namespace
@@ -74,29 +96,10 @@ Vector interleave(const Vector& x, const Rational& c) {
   return both;
 }
 
-Vector concatenate(const std::vector<Vector>& parts) {
-  Vector whole;
-  for (const Vector& part : parts) whole.insert(whole.end(), part.begin(), part.end());
-  return whole;
-}
-
 RealVector joined(const std::vector<RealVector>& parts) {
   RealVector whole;
   for (const RealVector& part : parts) whole.insert(whole.end(), part.begin(), part.end());
   return whole;
-}
-
-Vector operator+(const Vector& x, const Vector& y) {
-  detail::require_size("the second vector", y.size(), x.size());
-  Vector sum = x;
-  for (std::size_t i = 0; i < y.size(); ++i) sum[i] += y[i];
-  return sum;
-}
-
-Vector operator*(const Rational& factor, const Vector& x) {
-  Vector product = x;
-  for (Rational& value : product) value *= factor;
-  return product;
 }
 
 RealVector detail::added(RealVector x, const RealVector& y) {
@@ -121,8 +124,29 @@ Real dot(const RealVector& x, const RealVector& y) {
   return std::inner_product(x.begin(), x.end(), y.begin(), Real());
 }
 
-std::size_t index_of_largest(const RealVector& x) {
-  return static_cast<std::size_t>(std::ranges::max_element(x) - x.begin());
+std::vector<Formula> detail::are_largest(const RealVector& x) {
+  if (is_concrete(x)) return are_largest_of_concrete(x);
+  std::vector<Formula> marks(x.size(), true);
+  for (std::size_t j = 0; j < x.size(); ++j) {
+    for (const Real& other : x) marks[j] = marks[j] && other <= x[j];
+  }
+  return marks;
+}
+
+Real detail::argmax(const RealVector& x) {
+  if (x.empty()) return 0;
+  if (is_concrete(x)) {
+    const std::vector<Formula> marks = are_largest_of_concrete(x);
+    return std::ranges::find_if(marks, std::identity()) - marks.begin();
+  }
+  Real index = 0;
+  Real highest = x.front();
+  for (std::size_t j = 1; j < x.size(); ++j) {
+    const Formula is_higher = x[j] > highest;
+    index = choose(is_higher, j, index);
+    highest = choose(is_higher, x[j], highest);
+  }
+  return index;
 }
 
 Vector rounded(const Vector& x, const NumberSystem& numbers) {

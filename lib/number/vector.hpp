@@ -29,8 +29,6 @@ class RealVector : public std::vector<Real> {
   friend Formula operator!=(const RealVector& x, const RealVector& y) { return !(x == y); }
 };
 
-inline RealVector reals(const Vector& x) { return x; }
-
 /// (value, …, value). Unlike `Vector{n, 1}`, it cannot be misread as a list of two.
 inline Vector filled(std::size_t size, const Rational& value) {
   Vector result(size, value);
@@ -50,13 +48,11 @@ Vector sbin(int k, std::size_t x);
 Vector interleave(const Vector& x, const Rational& c);
 
 /// The parts, one after another.
-Vector concatenate(const std::vector<Vector>& parts);
 RealVector joined(const std::vector<RealVector>& parts);
+inline Vector concatenate(const std::vector<Vector>& parts) {
+  return joined(std::vector<RealVector>(parts.begin(), parts.end()));
+}
 
-// These are exact. Each that takes two vectors throws std::invalid_argument if their sizes differ.
-
-Vector operator+(const Vector& x, const Vector& y);
-Vector operator*(const Rational& factor, const Vector& x);
 namespace detail {
 bool is_concrete(const RealVector& x);
 std::string text_of(const RealVector& x);
@@ -73,8 +69,20 @@ struct Formulas {
 RealVector added(RealVector x, const RealVector& y);
 RealVector scaled(const Real& factor, RealVector x);
 RealVector chosen(const Formula& condition, RealVector then, const RealVector& otherwise);
+
+/// Whether each coordinate is as large as all the others.
+std::vector<Formula> are_largest(const RealVector& x);
+/// The index of the largest coordinate, the first on a tie. It may be symbolic.
+Real argmax(const RealVector& x);
 }  // namespace detail
-/// The same if a side holds reals.
+
+// These are exact. Each that takes two vectors throws std::invalid_argument if their sizes differ.
+// If both sides hold fractions, so does the result.
+
+inline Vector operator+(const Vector& x, const Vector& y) { return detail::added(x, y); }
+inline Vector operator*(const Rational& factor, const Vector& x) {
+  return detail::scaled(factor, x);
+}
 template <std::convertible_to<RealVector> Left, std::convertible_to<RealVector> Right>
   requires std::same_as<Left, RealVector> || std::same_as<Right, RealVector>
 RealVector operator+(const Left& x, const Right& y) {
@@ -92,7 +100,9 @@ RealVector choose(const Formula& condition, const Reals& then, const Reals& othe
 }
 Real dot(const RealVector& x, const RealVector& y);
 /// The index of the largest coordinate, the first on a tie.
-std::size_t index_of_largest(const RealVector& x);
+inline std::size_t index_of_largest(const RealVector& x) {
+  return detail::as_count(detail::argmax(x));
+}
 
 /// [x], coordinate by coordinate.
 Vector rounded(const Vector& x, const NumberSystem& numbers);

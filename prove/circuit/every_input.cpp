@@ -7,7 +7,7 @@
 #include <random>
 
 #include "lib/detail/refuse.hpp"
-#include "lib/model/detail/engine.hpp"
+#include "lib/model/detail/pass.hpp"
 #include "prove/circuit/circuit.hpp"
 #include "prove/circuit/position_rule.hpp"
 

@@ -4,31 +4,39 @@
 
 #include <fmt/format.h>
 
-#include "lib/fast/plain.hpp"
-#include "lib/model/detail/attention.hpp"
-#include "lib/model/detail/stepwise.hpp"
-#include "lib/model/detail/sublayers.hpp"
+#include "lib/fast/engine.hpp"
+#include "lib/transformer/fields.hpp"
+#include "lib/transformer/reference_pass.hpp"
 #include "prove/circuit/diagram_scope.hpp"
 
 namespace lemmacheck::detail {
 namespace {
 
 void require_followable(const Transformer& model) {
-  if (model.position_function || !model.positions.empty())
+  using enum Feature;
+  const UsualAttention usual{Rule::softmax, Mask::causal};
+  const Features features = features_of(model, usual);
+  if (features.has(position_function))
     throw GivenUp("the method needs a positional table, not a function");
-  if (!has_only_fractions(model.word_embedding))
+  if (features_of(model.word_embedding).has(irrational_weight))
     throw GivenUp("the method needs a word embedding of fractions");
   for (std::size_t l = 0; l < model.layers.size(); ++l) {
     for (const Head& head : model.layers[l].heads) {
       if (l > 0 && !is_idle(head))
         throw GivenUp(fmt::format(
             "layer {} has attention, and the method follows only that of the first", l + 1));
-      if (model.layers[l].before_attention || !is_plain(head, Rule::softmax, Mask::causal))
+      if (model.layers[l].before_attention || !features_of(head, usual).are_among({}))
         throw GivenUp(
             "the method follows only causal softmax heads whose weights are fractions, with no "
             "norm before them, no bias and no scale");
     }
   }
+  // The reference pass handles these for the method. A decoder ignores the loop, and a layer with
+  // no heads ignores its norm before attention.
+  if (!features.are_among({attention_bias, norm_before_attention, other_norm, layer_map,
+                           no_residual, network_bias, other_activation, layers_outside_loop,
+                           output_bias, irrational_weight}))
+    throw GivenUp("the method does not follow this architecture");
 }
 
 std::vector<Coordinate> places_read_later(const Transformer& model) {

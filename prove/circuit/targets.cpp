@@ -7,9 +7,9 @@
 
 #include <fmt/format.h>
 
+#include "lib/fast/arithmetic.hpp"
 #include "lib/fast/attention.hpp"
-#include "lib/fast/machine_fixed_point.hpp"
-#include "lib/model/detail/raw_table.hpp"
+#include "lib/transformer/positional_table.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -149,7 +149,9 @@ class TargetFinder {
 
 }  // namespace
 
-bool is_idle(const Head& head) { return head.output.nonzeros() == 0 && head.query.nonzeros() == 0; }
+bool is_idle(const Head& head) {
+  return stored_weights(head.output) == 0 && stored_weights(head.query) == 0;
+}
 
 void find_targets(const Transformer& model, const FixedPoint& numbers, std::size_t count,
                   TargetTables& tables, const std::function<void(Position, const Sight&)>& visit) {

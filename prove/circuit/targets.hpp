@@ -57,8 +57,8 @@ struct TargetTables {
 /// Whether it adds nothing, and its softmax is never 0/0.
 bool is_idle(const Head& head);
 
-/// Calls `visit` on positions 1 to `count`. The heads must be plain and causal. Throws GivenUp if
-/// one has more than 64 targets.
+/// Calls `visit` on positions 1 to `count`. The heads must be causal ones of the default
+/// architecture. Throws GivenUp if one has more than 64 targets.
 void find_targets(const Transformer& model, const FixedPoint& numbers, std::size_t count,
                   TargetTables& tables, const std::function<void(Position, const Sight&)>& visit);
 

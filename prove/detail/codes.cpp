@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "lib/detail/refuse.hpp"
-#include "lib/model/detail/forward.hpp"
-#include "lib/model/detail/rounding.hpp"
-#include "lib/model/detail/sublayers.hpp"
+#include "lib/model/detail/engines.hpp"
+#include "lib/model/detail/pass.hpp"
+#include "lib/transformer/reference_pass.hpp"
+#include "lib/transformer/rounding.hpp"
 
 namespace lemmacheck::detail {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/model/detail/tensor_operations.hpp"
+#include "lib/transformer/tensor_operations.hpp"
 
 // Binary codes of positions have s bits, so a model that holds them has no one width. A proof for
 // every s takes the model for one bit, in which one coordinate stands for each code.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/model/detail/rounding.hpp"
+#include "lib/transformer/rounding.hpp"
 #include "prove/detail/theory.hpp"
 #include "prove/every_length.hpp"
 

@@ -4,8 +4,8 @@
 #include <span>
 
 #include "lib/detail/run_context.hpp"
-#include "lib/model/detail/attention.hpp"
-#include "lib/model/detail/sublayers.hpp"
+#include "lib/model/detail/engines.hpp"
+#include "lib/transformer/reference_pass.hpp"
 
 namespace lemmacheck::python {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/model/architecture.hpp"
+#include "lib/transformer/transformer.hpp"
 #include "python/core/extended.hpp"
 
 // The library's tensor operations, on each row of a tensor. Rows have `size` elements of the

@@ -5,7 +5,7 @@
 #include "formats/logits.hpp"
 #include "formats/text.hpp"
 #include "formats/weights.hpp"
-#include "lib/model/detail/forward.hpp"
+#include "lib/model/detail/pass.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/text/terminal.hpp"
 

@@ -3,7 +3,7 @@
 #include <sys/resource.h>
 
 #include "lib/detail/refuse.hpp"
-#include "lib/model/detail/engine.hpp"
+#include "lib/model/detail/engines.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace lemmacheck::detail {
@@ -116,7 +116,8 @@ void require_little_work(const Transformer& model, std::size_t length, const Num
   std::size_t for_a_position = count.total() - count.positional - model.word_embedding.nonzeros() +
                                model.width() + model.output.rows();
   const auto n = static_cast<double>(length);
-  if (is_decoding && options.engine != Engine::reference && is_plain(model, numbers, Mask::causal))
+  if (is_decoding && options.engine != Engine::reference &&
+      suits_fast_engine(model, numbers, Mask::causal))
     return require_work_within(n * static_cast<double>(for_a_position), 40, "multiplications",
                                options);
   std::size_t for_a_pair = 0;

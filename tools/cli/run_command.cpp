@@ -9,8 +9,8 @@
 #include "formats/circuits.hpp"
 #include "formats/files.hpp"
 #include "formats/text.hpp"
-#include "lib/graph/rewrite.hpp"
-#include "lib/model/detail/engine.hpp"
+#include "lib/graph/graph.hpp"
+#include "lib/model/detail/engines.hpp"
 #include "prove/circuit/every_input.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/text/terminal.hpp"
@@ -79,7 +79,7 @@ ModelRun run_weights(const Call& call, const Graph& graph, const Word& input, We
   const bool leaves_scale_open = weights.leaves_scale_open;
   const CotProgram program =
       program_for(graph, std::move(weights), numbers.is_fixed() ? numbers.precision() : 0);
-  if (options.engine == Engine::fast && !is_plain(program.model, numbers, Mask::causal)) {
+  if (options.engine == Engine::fast && !suits_fast_engine(program.model, numbers, Mask::causal)) {
     refuse("--engine fast cannot run these weights in {}; leave it out, or give --engine reference",
            numbers.name());
   }

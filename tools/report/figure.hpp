@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "lib/model/layout.hpp"
+#include "lib/transformer/layout.hpp"
 
 // The figures of a suite's report. A suite computes the numbers, and these draw them.
 

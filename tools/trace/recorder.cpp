@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/detail/workers.hpp"
-#include "lib/model/detail/attention.hpp"
-#include "lib/model/detail/sublayers.hpp"
+#include "lib/model/detail/engines.hpp"
+#include "lib/transformer/reference_pass.hpp"
 
 namespace lemmacheck::detail {
 namespace {

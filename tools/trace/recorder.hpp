@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "lib/model/detail/passes.hpp"
+#include "lib/model/detail/pass.hpp"
 #include "tools/trace/trace.hpp"
 
 namespace lemmacheck::detail {

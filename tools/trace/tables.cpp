@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "formats/text.hpp"
-#include "lib/model/detail/names.hpp"
 #include "lib/number/formula/node.hpp"
+#include "lib/transformer/fields.hpp"
 
 namespace lemmacheck::detail {
 namespace {

@@ -5,8 +5,9 @@
 #include <map>
 
 #include "lib/detail/refuse.hpp"
-#include "lib/model/detail/stepwise.hpp"
+#include "lib/model/detail/engines.hpp"
 #include "lib/number/flint/bulk.hpp"
+#include "lib/transformer/reference_pass.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -165,9 +166,7 @@ class Unrounded final : public Stepwise {
 
 }  // namespace
 
-std::unique_ptr<TensorOperations> operations_in(const NumberSystem& numbers) {
-  if (numbers.is_float()) return float_operations(numbers);
-  if (numbers.is_fixed()) return std::make_unique<Stepwise>(numbers);
+std::unique_ptr<TensorOperations> unrounded_operations(const NumberSystem& numbers) {
   return std::make_unique<Unrounded>(numbers);
 }
 
