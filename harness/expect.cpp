@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "lib/detail/refuse.hpp"
-#include "lib/model/detail/passes.hpp"
+#include "lib/model/detail/pass.hpp"
 #include "lib/number/formula/node.hpp"
 #include "prove/coordinates.hpp"
 

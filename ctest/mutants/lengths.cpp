@@ -12,7 +12,7 @@
 #include "harness/detail/run_case.hpp"
 #include "harness/detail/search.hpp"
 #include "harness/expect.hpp"
-#include "lib/model/tensors.hpp"
+#include "lib/transformer/fields.hpp"
 #include "properties/under_test.hpp"
 
 namespace lemmacheck::mutants {

@@ -44,7 +44,7 @@ void compare_in(const Solver& solver, const Meeting& meeting, const Vector& x,
   solver.assume(are_equal(unknowns, {x.begin(), x.end()}));
   std::optional<RealVector> concrete;
   try {
-    concrete = on_numbers(reals(x), meeting.numbers);
+    concrete = on_numbers(RealVector(x), meeting.numbers);
   } catch (const std::domain_error&) {
     concrete.reset();
   }
