@@ -123,7 +123,10 @@ Rational Rational::parse(std::string_view text) {
   const auto top = parse_digits(size.substr(0, slash));
   const auto bottom = parse_digits(slash == std::string_view::npos ? "1" : size.substr(slash + 1));
   if (!top || !bottom || *bottom == 0) {
-    throw std::invalid_argument('"' + std::string(text) + "\" is not a fraction such as 3 or -7/4");
+    constexpr std::size_t most_quoted = 60;
+    throw std::invalid_argument('"' + std::string(text.substr(0, most_quoted)) +
+                                (text.size() > most_quoted ? "…" : "") +
+                                "\" is not a fraction such as 3 or -7/4");
   }
   return Big::reduce(negative ? -*top : *top, *bottom);
 }
@@ -194,8 +197,8 @@ Rational round_to_float(const Rational& x, int digits, int least_exponent) {
   if (abs(x) < Rational::power_of_two(exponent)) --exponent;
   const Rational unit = Rational::power_of_two(std::max(exponent - digits + 1, least_exponent));
   const Rational units = abs(x) / unit + Rational(1, 2);
-  std::int64_t nearest = floor(units).numerator_;
-  if (nearest == units) nearest -= nearest % 2;
+  Rational nearest = floor(units);
+  if (nearest == units) nearest = 2 * floor(nearest / 2);
   return x.sign() * nearest * unit;
 }
 
