@@ -61,6 +61,36 @@ TEST_F(Ties, FollowFromEachLaw) {
     EXPECT_EQ(fraction_by_identities(zero), 0) << zero.formula();
 }
 
+// The normal form keeps nothing between formulas, where Calcium would keep a field for each.
+TEST_F(Ties, OfLogarithmsOfWholeNumbersNeedOnlyTheNormalForm) {
+  for (int k = 1; k <= 20'000; k += IS_SANITIZED ? 131 : 1) {
+    const Real gap = log(Real(6 * k)) - (log(Real(2 * k)) + log(Real(3)));
+    ASSERT_EQ(fraction_by_identities(gap), 0) << k;
+  }
+  EXPECT_EQ(log(Real(6 * 3407)), log(Real(2 * 3407)) + log(Real(3)));
+}
+
+TEST_F(Ties, FollowFromEachLawOfLogarithms) {
+  const Real p = Rational::power_of_two(127) - 1;
+  const Real q = Rational::power_of_two(89) - 1;
+  const Real x = erf(Real(1, 3));
+  const Real pi = Real::pi();
+  for (const Real& zero :
+       {log(p * q) - log(p) - log(q), log(p * p * p / q) - 3 * log(p) + log(q),
+        3 * log(p * p) - 2 * log(p * p * p), log(Real(22, 21)) + log(Real(7, 11)) - log(Real(2, 3)),
+        log(Real(Rational::power_of_two(-5000))) + 5000 * log(Real(2)),
+        2 * log(sqrt(Real(6))) - log(Real(6)), 2 * log(sqrt(p)) - log(p),
+        log(exp(q * log(p))) - q * log(p), log(6 * x / pi) - log(2 * x) - log(3 / pi),
+        log((1 + x) * (2 + pi)) - log(1 + x) - log(2 + pi), log((x - 1) * (x - 1)) - 2 * log(1 - x),
+        log(1 / (1 + x)) + log(2 + 2 * x) - log(Real(2)), x * log(p * q) - x * log(q) - log(p) * x,
+        sin(log(p * q)) - sin(log(p) + log(q))})
+    EXPECT_EQ(fraction_by_identities(zero), 0) << zero.formula();
+  EXPECT_EQ(fraction_by_identities(log(p * p * p) / log(p * p)), Rational(3, 2));
+  for (const Real& gap : {log(p * q + 1) - log(p) - log(q), log(1 + x) - log(x),
+                          log(p) * log(q) - log(p * q), log(exp(cos(x))) - cos(2 * x)})
+    EXPECT_EQ(fraction_by_identities(gap), std::nullopt) << gap.formula();
+}
+
 // Small formulas over few leaves tie often. Arb says which do.
 TEST_F(Ties, AreOnlyFoundWhereArbSeesNoGap) {
   std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): the same on every run
@@ -78,6 +108,8 @@ TEST_F(Ties, AreOnlyFoundWhereArbSeesNoGap) {
                              cos(x),
                              is_tame ? exp(y) : y,
                              is_tame ? x / y : x,
+                             is_tame ? log(y > 0 ? y : -y) : y,
+                             is_tame ? log(y * y) : x,
                              is_tame ? sqrt(y * y + 1) : y};
     return results[random() % results.size()];
   };

@@ -4,9 +4,10 @@
 
 #include "lib/number/detail/flint_node.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
-#include <set>
+#include <map>
 
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -18,6 +19,8 @@ namespace {
 using flint::calcium;
 
 constexpr int most_quick_roots = 12;
+// Calcium multiplies a formula out, and each squaring of a shared part doubles the degree.
+constexpr int most_quick_degree = 1 << 14;
 // A large formula is enclosed only once for its signs, its digits and its bounds.
 constexpr slong least_bits_in_bulk = 192;
 constexpr itimerval patience{{0, 0}, {2, 0}};
@@ -171,14 +174,18 @@ void KnownNode::express() {
 
 bool KnownNode::is_quick() {
   if (has_bulk) return false;
-  std::set<KnownNode*> seen;
+  std::map<const KnownNode*, int> degrees{{nullptr, 0}};
   int total = 0;
-  complete([&](KnownNode& node) { return seen.contains(&node); },
+  complete([&](KnownNode& node) { return degrees.contains(&node); },
            [&](KnownNode& node) {
-             seen.insert(&node);
+             const int left = degrees.at(of(node.x));
+             const int right = degrees.at(of(node.y));
+             const bool is_product = node.step == Step::multiply || node.step == Step::divide;
+             const int degree = is_product ? left + right : std::max({left, right, 1});
+             degrees[&node] = std::min(degree, most_quick_degree + 1);
              total += difficulty(node);
            });
-  return total <= most_quick_roots;
+  return total <= most_quick_roots && degrees.at(this) <= most_quick_degree;
 }
 
 // On a formula that is not quick Calcium may never return, so it gets a process and 2 s of its

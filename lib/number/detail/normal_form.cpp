@@ -2,13 +2,17 @@
 // Sines and cosines become exponentials, by cos x = (e^(ix) + e^(−ix))/2. Then a product only adds
 // exponents, and equal terms cancel. Each rule is an identity, so what cancels is truly 0. By
 // Lindemann and Weierstrass, a sum of exponentials of distinct algebraic numbers is never 0, so for
-// those nothing is missed.
+// those nothing is missed. The logarithm of a product becomes a sum, and that of a fraction a sum
+// over pairwise coprime numbers, whose logarithms are linearly independent over the rationals.
 
 #include "lib/number/detail/normal_form.hpp"
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 
+#include "lib/number/detail/coprime_base.hpp"
+#include "lib/number/detail/fraction_size.hpp"
 #include "lib/number/detail/node.hpp"
 
 namespace lemmacheck::detail {
@@ -18,6 +22,10 @@ namespace {
 constexpr std::size_t most_work = 400'000;
 // Trial division is quick below this.
 constexpr std::int64_t largest_factored = std::int64_t{1} << 20;
+// Each squaring doubles the length of a coefficient, so two that are longer are not multiplied.
+constexpr int most_coefficient_bits = 1 << 16;
+// A sum of logarithms with a larger whole multiple is not turned into a product.
+constexpr int most_repeated_factor = 256;
 
 struct Base {
   enum Kind {
@@ -35,7 +43,8 @@ struct Base {
 using Monomial = std::map<Base, Rational>;
 using Polynomial = std::map<Monomial, Rational>;
 
-// A function of a polynomial, or a named constant. A `divide` is 1 over its operand.
+// A function of a polynomial, or a named constant. A `divide` is 1 over its operand, and a `log` is
+// the logarithm of its operand's absolute value.
 struct Atom {
   Step step;
   Polynomial operand{};
@@ -75,9 +84,15 @@ void multiply_by_power(Monomial& monomial, Rational& coefficient, Base base, Rat
 class NormalForms {
  public:
   std::optional<Rational> fraction_of(const Real& x) {
-    const Polynomial whole = multiplied_out(x);
+    // A later logarithm may split a number that an earlier one has left whole.
+    Polynomial whole;
+    std::size_t splits_before = 0;
+    do {
+      splits_before = coprime_base_.splits();
+      whole = multiplied_out(x);
+    } while (coprime_base_.splits() != splits_before);
     if (whole.size() == 1 && whole.begin()->first.empty()) return whole.begin()->second;
-    if (is_zero(whole)) return 0;
+    if (is_zero(whole) || is_logarithm_of_one(whole)) return 0;
     return {};
   }
 
@@ -133,6 +148,8 @@ class NormalForms {
         return square_root(RealNode::of(part)->x, std::move(x));
       case Step::exp:
         return exponential(Base::growth, 1, x);
+      case Step::log:
+        return logarithm(x);
       case Step::sin:
         return cosine(sum(std::move(x), Rational(-1, 2), atom({Step::pi})));
       case Step::cos:
@@ -154,6 +171,9 @@ class NormalForms {
     for (const auto& [left, left_coefficient] : x) {
       for (const auto& [right, right_coefficient] : y) {
         spend(1 + (left.size() + right.size()) / 4);
+        if (exceeds_bits(left_coefficient, most_coefficient_bits) &&
+            exceeds_bits(right_coefficient, most_coefficient_bits))
+          throw TooMuchWork();
         Monomial monomial = left;
         Rational coefficient = left_coefficient * right_coefficient;
         for (const auto& [base, exponent] : right)
@@ -202,12 +222,91 @@ class NormalForms {
     Monomial monomial;
     Rational coefficient = 1;
     for (const auto& [term, multiple] : x) {
-      Base base{kind, monomials_.try_emplace(term, std::ssize(monomials_)).first->second};
+      const auto [entry, is_new] = monomial_ids_.try_emplace(term, std::ssize(monomials_));
+      if (is_new) monomials_.push_back({&entry->first, is_real(term)});
+      Base base{kind, entry->second};
       if (kind == Base::turn && term == pi) base = {Base::number, -1};
       multiply_by_power(monomial, coefficient, base, sign * multiple);
     }
     return {{monomial, coefficient}};
   }
+
+  // Whether each of its bases is a real number.
+  bool is_real(const Monomial& monomial) const {
+    return std::ranges::all_of(monomial, [&](const auto& power) {
+      const Base base = power.first;
+      if (base.kind == Base::growth) return monomials_[static_cast<std::size_t>(base.id)].is_real;
+      return base.kind == Base::atom || (base.kind == Base::number && base.id > 0);
+    });
+  }
+
+  // log |x|, for an x that is not 0. The factors of a single term are then not 0 either.
+  Polynomial logarithm(const Polynomial& x) {
+    Polynomial result;
+    std::vector<std::pair<Polynomial, Rational>> powers{{x, 1}};
+    while (!powers.empty()) {
+      const auto [factor, multiple] = std::move(powers.back());
+      powers.pop_back();
+      const auto add = [&result, this](const Rational& amount, const Polynomial& term) {
+        result = sum(std::move(result), amount, term);
+      };
+      if (factor.empty()) throw std::logic_error("the operand of a logarithm is not 0");
+      const auto& [monomial, coefficient] = *factor.begin();
+      add(multiple, logarithm_of_fraction(coefficient));
+      if (factor.size() > 1 || !is_real(monomial)) {
+        add(multiple, atom({Step::log, sum({}, 1 / coefficient, factor)}));
+        continue;
+      }
+      for (const auto& [base, exponent] : monomial) {
+        spend(1);
+        const Rational amount = multiple * exponent;
+        const auto index = static_cast<std::size_t>(base.id);
+        if (base.kind == Base::number) {
+          add(amount, logarithm_of_fraction(base.id));
+        } else if (base.kind == Base::growth) {
+          add(amount, {{*monomials_[index].monomial, 1}});
+        } else if (atoms_[index]->step == Step::sqrt) {
+          powers.emplace_back(atoms_[index]->operand, amount / 2);
+        } else if (atoms_[index]->step == Step::divide) {
+          powers.emplace_back(atoms_[index]->operand, -amount);
+        } else {
+          add(amount, atom({Step::log, {{{{base, 1}}, 1}}}));
+        }
+      }
+    }
+    return result;
+  }
+
+  Polynomial logarithm_of_fraction(const Rational& x) {
+    Polynomial result;
+    for (const auto& [factor, exponent] : coprime_base_.factors_of(x, [this] { spend(1); }))
+      result = sum(std::move(result), exponent, atom({Step::log, constant_polynomial(factor)}));
+    return result;
+  }
+
+  // Whether x is a sum of multiples of logarithms whose operands multiply to 1 or −1. That decides
+  // the logarithm of a product of sums, which has been multiplied out.
+  bool is_logarithm_of_one(const Polynomial& x) {
+    Rational scale = 1;
+    for (const auto& [monomial, coefficient] : x) {
+      if (monomial.size() != 1) return false;
+      const auto& [base, exponent] = *monomial.begin();
+      if (base.kind != Base::atom || exponent != 1 || atom_of(base).step != Step::log) return false;
+      scale *= (scale * coefficient).denominator();
+    }
+    Polynomial above = constant_polynomial(1);
+    Polynomial below = constant_polynomial(1);
+    for (const auto& [monomial, coefficient] : x) {
+      const Rational count = abs(scale * coefficient);
+      if (count > most_repeated_factor) return false;
+      Polynomial& side = coefficient > 0 ? above : below;
+      for (int k = 0; k < count; ++k)
+        side = product(side, atom_of(monomial.begin()->first).operand);
+    }
+    return is_zero(sum(above, -1, below)) || is_zero(sum(above, 1, below));
+  }
+
+  const Atom& atom_of(Base base) const { return *atoms_[static_cast<std::size_t>(base.id)]; }
 
   Polynomial cosine(const Polynomial& x) {
     Polynomial result;
@@ -239,6 +338,7 @@ class NormalForms {
     for (const auto& [monomial, coefficient] : x) {
       Monomial rest = monomial;
       const auto power = rest.extract(t);
+      if (power && abs(power.mapped()) > most_work) throw TooMuchWork();
       by_exponent[power ? power.mapped().to_integer().value() : 0][rest] = coefficient;
     }
     const std::int64_t least = std::min<std::int64_t>(by_exponent.begin()->first, 0);
@@ -256,7 +356,13 @@ class NormalForms {
 
   std::map<Atom, std::int64_t> atom_ids_;
   std::vector<const Atom*> atoms_;
-  std::map<Monomial, std::int64_t> monomials_;
+  struct Exponent {
+    const Monomial* monomial;
+    bool is_real;
+  };
+  std::map<Monomial, std::int64_t> monomial_ids_;
+  std::vector<Exponent> monomials_;
+  CoprimeBase coprime_base_;
   std::size_t work_ = 0;
 };
 
