@@ -59,6 +59,38 @@ TEST(Prove, RefusesWeightsThatDoNotFitTheGraph) {
       [](CotProgram& program) { program.model.layers[0].heads[0].key = Matrix(1, 1); }, "K"));
 }
 
+// With a zero query the head weighs every earlier position, and the method follows only 64.
+TEST(Prove, DecodesEveryInputOfASmallDomainPastALimitOnSize) {
+  const auto chain = [](std::size_t inputs) {
+    Graph graph{.alphabet = 2, .inputs = inputs};
+    const Node one = graph.add_gate(constant_function(1), {});
+    while (graph.size() < 70)
+      graph.outputs = {graph.add_gate(function_of(Family::identity), {one})};
+    return graph;
+  };
+  const auto with_a_wide_head = [](const Graph& graph) {
+    CotProgram program = compile_cot(graph, {.precision = 16});
+    Head& head = program.model.layers[0].heads.emplace_back(program.model.layers[0].heads.at(0));
+    head.query = 0 * head.query;
+    head.output = Rational::power_of_two(-12) * head.output;
+    return program;
+  };
+  const ProofOptions unsampled{.tries_samples = false};
+  const Proof right = prove(with_a_wide_head(chain(3)), chain(3), unsampled);
+  EXPECT_EQ(right.verdict, Proof::proved) << right.reason;
+  EXPECT_EQ(right.kinds_of_position, 0U);
+
+  Graph other = chain(3);
+  other.outputs = {other.add_gate(function_of(Family::logical_nand), {1, 2, 3})};
+  const Proof wrong = prove(with_a_wide_head(chain(3)), other, unsampled);
+  EXPECT_EQ(wrong.verdict, Proof::refuted);
+  EXPECT_EQ(wrong.input, (Word{1, 1, 1}));
+
+  const Proof large = prove(with_a_wide_head(chain(13)), chain(13), unsampled);
+  EXPECT_EQ(large.verdict, Proof::unknown);
+  EXPECT_TRUE(contains(large.reason, "64"));
+}
+
 TEST(Prove, SaysWhyItCannotTell) {
   const Graph graph = one_gate(Family::logical_and, 2);
   CotProgram program = compile_cot(graph);

@@ -15,6 +15,34 @@ namespace lemmacheck {
 namespace detail {
 namespace {
 
+constexpr std::size_t most_decoded_inputs = 4096;
+constexpr std::size_t most_diagram_mebibytes = 640;
+// Decoding this many positions takes less time than filling that many diagrams.
+constexpr std::size_t few_positions = std::size_t{1} << 16U;
+constexpr std::size_t few_diagram_mebibytes = 64;
+
+// How many inputs the graph has, if they are few enough to decode them all.
+std::optional<std::size_t> small_domain_size(const Graph& graph) {
+  std::size_t count = 1;
+  for (std::size_t i = 0; i < graph.inputs && count <= most_decoded_inputs; ++i)
+    count *= graph.alphabet;
+  return count <= most_decoded_inputs ? std::optional(count) : std::nullopt;
+}
+
+// Counts upwards in that base. Returns false after the last word.
+bool advance_word(Word& word, std::size_t alphabet) {
+  for (Symbol& symbol : word) {
+    symbol = (symbol + 1) % alphabet;
+    if (symbol != 0) return true;
+  }
+  return false;
+}
+
+std::string no_output_on(const Word& input, const Undefined& error) {
+  return fmt::format("the model is never wrong, but it gives no output on the input {}: {}",
+                     fmt::join(input, ","), error.what());
+}
+
 class Prover {
  public:
   // NOLINTNEXTLINE(bugprone-random-generator-seed): a fixed seed makes a proof repeatable
@@ -33,7 +61,7 @@ class Prover {
       }
     };
     attempt([&] { sample(tries_samples ? 1 : 0); });
-    attempt([&] { compare(); });
+    attempt([&] { decide(); });
     attempt([&] { sample(tries_samples ? 64 : 0); });
     if (proof_.verdict != Proof::unknown) proof_.reason.clear();
     return proof_;
@@ -64,8 +92,36 @@ class Prover {
   std::size_t prompt() const { return std::max<std::size_t>(graph_.inputs, 1); }
   std::size_t positions() const { return program_.steps == 0 ? 0 : prompt() + program_.steps - 1; }
 
+  // Decoding never overrules the comparison, so a fault in the comparison cannot hide behind it.
+  void decide() {
+    try {
+      compare();
+    } catch (const PastSizeLimit&) {
+      if (!small_domain_size(graph_)) throw;
+      decode_every_input();
+    }
+  }
+
+  void decode_every_input() {
+    proof_ = {.positions = positions()};
+    std::string first_gap;
+    Word input(graph_.inputs);
+    do {
+      try {
+        if (!decodes(input)) return;
+      } catch (const Undefined& error) {
+        if (first_gap.empty()) first_gap = no_output_on(input, error);
+      }
+    } while (advance_word(input, graph_.alphabet));
+    if (!first_gap.empty()) throw GivenUp(first_gap);
+    proof_.verdict = Proof::proved;
+  }
+
   void compare() {
-    Diagrams diagrams(graph_.alphabet, numbers_, watch_);
+    const std::optional<std::size_t> inputs = small_domain_size(graph_);
+    const bool is_quick_to_decode = inputs && *inputs * positions() <= few_positions;
+    Diagrams diagrams(graph_.alphabet, numbers_, watch_,
+                      is_quick_to_decode ? few_diagram_mebibytes : most_diagram_mebibytes);
     PositionRules rules(program_.model, numbers_, diagrams);
     Circuit circuit(graph_.inputs, diagrams);
     const Wire zero = circuit.add(Diagram(), {});
@@ -108,9 +164,7 @@ class Prover {
             fmt::format("the input {} should fail but does not, which is a fault in lemmacheck",
                         fmt::join(input, ",")));
     } catch (const Undefined& error) {
-      throw GivenUp(
-          fmt::format("the model is never wrong, but it gives no output on the input {}: {}",
-                      fmt::join(input, ","), error.what()));
+      throw GivenUp(no_output_on(input, error));
     }
   }
 

@@ -24,6 +24,7 @@ struct Proof {
   /// Why it is unknown.
   std::string reason{};
   /// How many positions there are, and how many kinds. Positions of one kind are analysed once.
+  /// There are no kinds if the proof decoded every input instead.
   std::size_t positions = 0, kinds_of_position = 0;
   /// Whether the weights compute another circuit than the graph, so that the two were compared.
   bool compared_circuits = false;

@@ -127,6 +127,7 @@ const Claim right_weights{
                 {.tries_samples = false});
       RC_LOG() << proof.reason;
       RC_ASSERT(proof.verdict == Proof::proved);
+      RC_ASSERT(proof.kinds_of_position > 0U || proof.positions == 0U);  // it followed the gates
       RC_ASSERT(!proof.compared_circuits || graph.alphabet == 1);  // there, all is one constant
     }};
 

@@ -26,6 +26,16 @@ std::string proof_json(const Proof& proof, int precision) {
   return json_text(document);
 }
 
+std::string method_text(const Proof& proof) {
+  if (proof.positions > 0 && proof.kinds_of_position == 0)
+    return "The weights are too large as a circuit, so each input was decoded.";
+  return fmt::format("{} of {}. {}", counted(proof.positions, "position"),
+                     counted(proof.kinds_of_position, "kind"),
+                     proof.compared_circuits
+                         ? "The weights compute another circuit, which is equivalent."
+                         : "The weights follow the graph gate for gate.");
+}
+
 std::string proof_text(const Proof& proof, const Graph& graph, int precision) {
   if (proof.verdict == Proof::unknown)
     return coloured(Colour::yellow, "Unknown") + ": " + proof.reason + ".\n";
@@ -37,11 +47,9 @@ std::string proof_text(const Proof& proof, const Graph& graph, int precision) {
         symbols_text(proof.output, graph.alphabet), symbols_text(proof.expected, graph.alphabet));
   }
   return fmt::format(
-      "{}: in F_{}, the model decodes the graph's outputs on all {}^{} inputs.\n{} of {}. {}\n",
+      "{}: in F_{}, the model decodes the graph's outputs on all {}^{} inputs.\n{}\n",
       coloured(Colour::green, "Proved"), precision, graph.alphabet, graph.inputs,
-      counted(proof.positions, "position"), counted(proof.kinds_of_position, "kind"),
-      proof.compared_circuits ? "The weights compute another circuit, which is equivalent."
-                              : "The weights follow the graph gate for gate.");
+      method_text(proof));
 }
 
 CotProgram program_to_prove(const Call& call, const Graph& graph) {

@@ -18,7 +18,7 @@ Literal AndGraph::both(Literal p, Literal q) {
       known_.try_emplace(std::uint64_t{p} << 32U | q, static_cast<Literal>(2 * variables()));
   if (is_new) operands_.push_back({p, q});
   if (known_.size() > std::size_t{1} << 22U)
-    throw GivenUp("in binary, the circuits pass their limit of 2^22 gates");
+    throw PastSizeLimit("in binary, the circuits pass their limit of 2^22 gates");
   return entry->second;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
+
 namespace lemmacheck::detail {
 
 void Diagrams::spend(std::size_t bytes) {
@@ -10,10 +12,11 @@ void Diagrams::spend(std::size_t bytes) {
   const bool starts_a_mebibyte = (bytes_ + bytes) / mebibyte != bytes_ / mebibyte;
   if (starts_a_mebibyte) watch_.tick();
   bytes_ += bytes;
-  if (bytes_ > 640 * mebibyte)
-    throw GivenUp(
+  if (bytes_ > most_mebibytes_ * mebibyte)
+    throw PastSizeLimit(fmt::format(
         "one position depends on its tokens in too many ways: the decision diagrams pass their "
-        "limit of 640 MiB");
+        "limit of {} MiB",
+        most_mebibytes_));
 }
 
 Diagram Diagrams::intern(Record record, bool is_rounded) {

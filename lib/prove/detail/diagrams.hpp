@@ -20,7 +20,7 @@ struct Diagram {
 ///
 /// A variable is one token, and they count from 1. Later variables are tested nearer the root. So a
 /// fold from the left, such as a sum of many arguments, puts each new test above the diagram so far
-/// and can share its nodes. Throws GivenUp once the store passes 640 MiB.
+/// and can share its nodes. Throws PastSizeLimit once the store passes `most_mebibytes`.
 class Diagrams {
  public:
   /// An operation on numbers, and the results that it has given on diagrams so far.
@@ -33,8 +33,12 @@ class Diagrams {
     std::unordered_map<std::uint64_t, Diagram> results{};
   };
 
-  Diagrams(std::size_t symbols, NumberSystem numbers, const Watch& watch)
-      : symbols_(symbols), numbers_(std::move(numbers)), watch_(watch) {
+  Diagrams(std::size_t symbols, NumberSystem numbers, const Watch& watch,
+           std::size_t most_mebibytes)
+      : symbols_(symbols),
+        numbers_(std::move(numbers)),
+        watch_(watch),
+        most_mebibytes_(most_mebibytes) {
     leaf(0);
   }
 
@@ -70,6 +74,7 @@ class Diagrams {
   std::size_t symbols_;
   NumberSystem numbers_;
   const Watch& watch_;
+  std::size_t most_mebibytes_;
   std::size_t bytes_ = 0;
   std::unordered_map<Record, Diagram> ids_;
   std::vector<const Record*> nodes_;

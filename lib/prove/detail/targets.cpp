@@ -97,7 +97,7 @@ class TargetFinder {
       key_entries_ += key.size();
     });
     if (key_entries_ > max_key_entries)
-      throw GivenUp("the possible keys pass their limit of 2^27 entries");
+      throw PastSizeLimit("the possible keys pass their limit of 2^27 entries");
     table_.resize(states_.size());
     for (Symbol token = 0; token < states_.size(); ++token) {
       table_[token].assign(memory.head.value.rows(), Value{});
@@ -121,7 +121,7 @@ class TargetFinder {
       }
     });
     if (found.size() > max_targets)
-      throw GivenUp(fmt::format(
+      throw PastSizeLimit(fmt::format(
           "at position {}, head {} may attend to {} positions, and the method follows at most {}",
           position, h + 1, found.size(), max_targets));
     sight_.targets[h].clear();

@@ -12,6 +12,12 @@ class GivenUp : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The method applies, but what it builds is past a limit on its size.
+class PastSizeLimit : public GivenUp {
+ public:
+  using GivenUp::GivenUp;
+};
+
 /// Keeps a proof to its time, and tells how it is going.
 class Watch {
  public:
