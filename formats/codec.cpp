@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/circuits.hpp"
+#include "formats/shared_formulas.hpp"
 #include "formats/text.hpp"
 #include "lib/number/detail/spelling.hpp"
 
@@ -13,7 +14,8 @@ namespace lemmacheck {
 
 using detail::at_place;
 
-constexpr std::size_t max_digits = 10'000;
+// A formula that is longer when it is written out in full names its shared parts.
+constexpr std::size_t longest_plain_formula = 1000;
 
 void detail::at_place(const JsonReader& in, const std::function<void()>& step) {
   try {
@@ -89,16 +91,19 @@ void read_json(const JsonReader& in, Rational& value) {
     value = in.integer(INT64_MIN, INT64_MAX);
     return;
   }
-  if (in.text().size() > max_digits)
-    in.fail(fmt::format("a fraction is past the limit of {} digits", max_digits));
-  at_place(in, [&] { value = Rational::parse(in.text()); });
+  at_place(in, [&] { value = detail::parse_saved_fraction(in.text()); });
 }
 
 void write_json(Json& out, const Real& value) {
   if (!value.is_known())
     detail::refuse("{} depends on an unknown, so it cannot be saved: build it in the body",
                    value.to_string());
-  out = value.formula();
+  std::string plain = detail::postfix(value, {}, longest_plain_formula);
+  if (value.fraction() != nullptr || plain.size() <= longest_plain_formula) {
+    out = std::move(plain);
+  } else {
+    out = {{detail::long_formula_key, detail::shared_postfix(value)}};
+  }
 }
 
 void read_json(const JsonReader& in, Real& value) {
@@ -106,9 +111,8 @@ void read_json(const JsonReader& in, Real& value) {
     value = in.integer(INT64_MIN, INT64_MAX);
     return;
   }
-  if (in.text().size() > max_digits)
-    in.fail(fmt::format("a formula is past the limit of {} characters", max_digits));
-  at_place(in, [&] { value = detail::parse_postfix(in.text()); });
+  const JsonReader formula = detail::is_long_formula(in.json()) ? in[detail::long_formula_key] : in;
+  at_place(in, [&] { value = detail::parse_postfix(formula.text()); });
 }
 
 void write_json(Json& out, const NumberSystem& value) { out = value.name(); }

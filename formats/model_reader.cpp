@@ -14,7 +14,7 @@ using detail::at_place;
 using detail::read_if_there;
 using detail::read_name;
 
-constexpr std::size_t max_side = 1U << 16U;  // of a matrix
+constexpr std::size_t max_side = 1U << 20U;  // of a matrix
 
 // The saved formulas, as a function of arguments with these names.
 std::function<RealVector(const RealVector&)> read_formulas(const JsonReader& in,

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <rapidcheck.h>
 
+#include "formats/shared_formulas.hpp"
 #include "formats/text.hpp"
 #include "harness/detail/search.hpp"
 #include "harness/detail/workers.hpp"
@@ -27,6 +28,7 @@ std::size_t index_of(const RegisteredClaim& claim, const std::string& name) {
 std::string text_of(const Field& field, const std::any& value) {
   Json json;
   field.codec.write(json, value);
+  if (is_long_formula(json)) return json.front().get<std::string>();
   if (!json.is_primitive())
     refuse("{} is no number or name, so it cannot be held", in_quotes(field.name));
   return json.is_string() ? json.get<std::string>() : json.dump();

@@ -6,11 +6,17 @@
 #include <variant>
 
 #include "lib/detail/refuse.hpp"
+#include "lib/number/detail/fraction_size.hpp"
 
 namespace lemmacheck::detail {
 namespace {
 
 constexpr std::size_t max_degree = 128;
+constexpr std::size_t max_fraction_digits = 2'000'000;
+// A written formula holds its fractions ready. Only a text from elsewhere asks its reader to
+// compute them, and with names it could square one again and again.
+constexpr int max_computed_bits = 1 << 16;
+constexpr std::size_t max_long_computations = 10'000;
 constexpr int of_sum = 3, of_product = 4;
 
 constexpr std::array<Spelling, 29> spellings{{{Step::fraction, "", 0},
@@ -56,10 +62,10 @@ std::string written(const Real& whole, const PartNames& names, std::size_t most,
     const Real* x = std::get_if<Real>(&piece);
     if (x == nullptr) {
       text += std::get<std::string_view>(piece);
-    } else if (x->fraction() != nullptr) {
-      text += x->fraction()->to_string();
     } else if (const auto named = names.find(*x); named != names.end()) {
       text += named->second;
+    } else if (x->fraction() != nullptr) {
+      text += x->fraction()->to_string();
     } else if (operands_of(*x).empty()) {
       text += RealNode::of(*x)->name + std::string(spelling_of(step_of(*x)).word);
     } else {
@@ -109,14 +115,106 @@ Real parse_root(const std::string& text) {
   Vector coefficients;
   std::istringstream list(text.substr(0, semicolon) + ',');
   for (std::string each; std::getline(list, each, ',');)
-    coefficients.push_back(Rational::parse(each));
+    coefficients.push_back(parse_saved_fraction(each));
   if (coefficients.size() > max_degree + 1)
     refuse("a polynomial is past the limit of degree {}", max_degree);
   const std::optional<std::int64_t> index =
-      Rational::parse(text.substr(semicolon + 1, text.size() - semicolon - 2)).to_integer();
+      parse_saved_fraction(text.substr(semicolon + 1, text.size() - semicolon - 2)).to_integer();
   if (!index || *index < 0) refuse("the index of a root is a whole number from 0");
   return Real::root_of(coefficients, static_cast<std::size_t>(*index));
 }
+
+// Whether a part that is used twice gets a name. A short number is clearer as it is.
+bool is_worth_a_name(const Real& part) {
+  constexpr int longest_repeated_bits = 128;
+  constexpr std::size_t longest_repeated_root = 40;
+  if (part.fraction() != nullptr) return exceeds_bits(*part.fraction(), longest_repeated_bits);
+  if (step_of(part) == Step::root_of)
+    return RealNode::of(part)->name.size() > longest_repeated_root;
+  return !operands_of(part).empty();
+}
+
+// The fraction that x is, or the q of q·√m. Null for any other formula.
+const Rational* rational_factor_of(const Real& x) {
+  if (x.fraction() != nullptr) return x.fraction();
+  return step_of(x) == Step::multiply && is_surd(x) ? RealNode::of(x)->x.fraction() : nullptr;
+}
+
+class PostfixReader {
+ public:
+  PostfixReader(const std::string& text, const NamedFormulas& given) : given_(given) {
+    std::istringstream words(text);
+    for (std::string word; words >> word;) read(word);
+  }
+
+  Real formula() const {
+    if (stack_.empty()) refuse(example);
+    if (stack_.size() > 1) refuse("the formula lacks an operator");
+    return stack_.front();
+  }
+
+  NamedFormulas definitions() && {
+    if (!stack_.empty()) refuse(R"(each part must end in its name, as in "1 pi + :t1")");
+    return std::move(defined_);
+  }
+
+ private:
+  static constexpr const char* example = R"(expected a formula such as "1 2 sqrt +")";
+
+  void read(const std::string& word) {
+    constexpr std::string_view root = "root_of(";
+    const auto* spelling = std::ranges::find(spellings, word, &Spelling::word);
+    if (spelling != spellings.end() && spelling->step != Step::applied) {
+      operate(*spelling);
+    } else if (word.starts_with(':')) {
+      define(word.substr(1));
+    } else if (defined_.contains(word)) {
+      stack_.push_back(defined_.at(word));
+    } else if (given_.contains(word)) {
+      stack_.push_back(given_.at(word));
+    } else if (word.starts_with(root)) {
+      stack_.push_back(parse_root(word.substr(root.size())));
+    } else {
+      stack_.emplace_back(parse_saved_fraction(word));
+    }
+  }
+
+  void define(const std::string& name) {
+    if (stack_.empty()) refuse(example);
+    const bool is_name = name.size() > 1 && name.front() == 't' &&
+                         name.find_first_not_of("0123456789", 1) == std::string::npos;
+    if (!is_name) refuse(R"(the name of a part is "t" and a number)");
+    if (given_.contains(name) || !defined_.emplace(name, stack_.back()).second)
+      refuse("the name of a part is taken");
+    stack_.pop_back();
+  }
+
+  void operate(const Spelling& spelling) {
+    if (stack_.size() < spelling.operands) refuse(example);
+    RealVector operands(stack_.end() - static_cast<std::ptrdiff_t>(spelling.operands),
+                        stack_.end());
+    stack_.resize(stack_.size() - operands.size());
+    operands.resize(3);
+    stack_.push_back(apply(spelling.step, operands[0], operands[1], operands[2]));
+    limit_computation(stack_.back(), operands);
+  }
+
+  void limit_computation(const Real& result, const RealVector& operands) {
+    const Rational* computed = rational_factor_of(result);
+    if (computed == nullptr || !exceeds_bits(*computed, 64)) return;
+    const auto holds_it = [&](const Real& operand) { return is_same_formula(operand, *computed); };
+    if (std::ranges::any_of(operands, holds_it)) return;
+    if (exceeds_bits(*computed, max_computed_bits))
+      refuse("the formula computes a fraction past the limit of {} bits", max_computed_bits);
+    if (++long_computations_ > max_long_computations)
+      refuse("the formula computes long fractions past the limit of {}", max_long_computations);
+  }
+
+  const NamedFormulas& given_;
+  NamedFormulas defined_;
+  RealVector stack_;
+  std::size_t long_computations_ = 0;
+};
 
 }  // namespace
 
@@ -147,7 +245,7 @@ Listing listing_of(const RealVector& formulas, Notation notation) {
   Listing listing;
   PartNames names;
   for (const Real& part : parts) {
-    if (uses[part] < 2 || operands_of(part).empty()) continue;
+    if (uses[part] < 2 || !is_worth_a_name(part)) continue;
     const std::string name = fmt::format("t{}", names.size() + 1);
     listing.parts.emplace_back(name, notation(part, names, SIZE_MAX));
     names[part] = name;
@@ -157,31 +255,31 @@ Listing listing_of(const RealVector& formulas, Notation notation) {
   return listing;
 }
 
-Real parse_postfix(const std::string& text, const std::map<std::string, Real>& named) {
-  constexpr std::string_view root = "root_of(";
-  constexpr const char* example = R"(expected a formula such as "1 2 sqrt +")";
-  RealVector stack;
-  std::istringstream words(text);
-  for (std::string word; words >> word;) {
-    const auto* spelling = std::ranges::find(spellings, word, &Spelling::word);
-    if (spelling != spellings.end() && spelling->step != Step::applied) {
-      if (stack.size() < spelling->operands) refuse(example);
-      RealVector operands(stack.end() - static_cast<std::ptrdiff_t>(spelling->operands),
-                          stack.end());
-      stack.resize(stack.size() - operands.size());
-      operands.resize(3);
-      stack.push_back(apply(spelling->step, operands[0], operands[1], operands[2]));
-    } else if (named.contains(word)) {
-      stack.push_back(named.at(word));
-    } else if (word.starts_with(root)) {
-      stack.push_back(parse_root(word.substr(root.size())));
-    } else {
-      stack.emplace_back(Rational::parse(word));
-    }
-  }
-  if (stack.empty()) refuse(example);
-  if (stack.size() > 1) refuse("the formula lacks an operator");
-  return stack.front();
+std::string definitions_of(const Listing& listing) {
+  std::string text;
+  for (const auto& [name, formula] : listing.parts)
+    text += fmt::format("{}{} :{}", text.empty() ? "" : " ", formula, name);
+  return text;
+}
+
+std::string shared_postfix(const Real& x) {
+  const Listing listing = listing_of({x}, postfix);
+  return definitions_of(listing) + (listing.parts.empty() ? "" : " ") + listing.results.front();
+}
+
+Real parse_postfix(const std::string& text, const NamedFormulas& named) {
+  return PostfixReader(text, named).formula();
+}
+
+NamedFormulas parse_definitions(const std::string& text) {
+  const NamedFormulas none;
+  return PostfixReader(text, none).definitions();
+}
+
+Rational parse_saved_fraction(std::string_view text) {
+  if (text.size() > max_fraction_digits)
+    refuse("a fraction is past the limit of {} digits", max_fraction_digits);
+  return Rational::parse(text);
 }
 
 }  // namespace lemmacheck::detail

@@ -34,7 +34,19 @@ std::string postfix(const Real& x, const PartNames& names = {}, std::size_t most
 /// "1 + sqrt(2)".
 std::string infix(const Real& x, const PartNames& names = {}, std::size_t most = SIZE_MAX);
 
-/// The inverse of `postfix`. Throws std::invalid_argument, or std::domain_error if it has no value.
-Real parse_postfix(const std::string& text, const std::map<std::string, Real>& named = {});
+/// The parts of a postfix listing as one text, in which ":t1" names the formula before it.
+std::string definitions_of(const Listing& listing);
+/// As `postfix`, with each shared part written once: "1 pi + :t1 t1 t1 *".
+std::string shared_postfix(const Real& x);
+
+// Each of these throws std::invalid_argument, or std::domain_error if a formula has no value.
+
+using NamedFormulas = std::map<std::string, Real>;
+/// The inverse of `postfix` and of `shared_postfix`.
+Real parse_postfix(const std::string& text, const NamedFormulas& named = {});
+/// The inverse of `definitions_of`.
+NamedFormulas parse_definitions(const std::string& text);
+/// As `Rational::parse`, whose time is quadratic, but with a limit on the digits.
+Rational parse_saved_fraction(std::string_view text);
 
 }  // namespace lemmacheck::detail
