@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/files.hpp"
+#include "formats/shared_formulas.hpp"
 #include "formats/text.hpp"
 #include "harness/detail/search.hpp"
 
@@ -33,6 +34,51 @@ Values read_values(const RegisteredClaim& claim, const JsonReader& in) {
   return values;
 }
 
+Values read_values_and_parts(const RegisteredClaim& claim, const JsonReader& file) {
+  const std::optional<JsonReader> parts = file.find("parts");
+  if (!parts) return read_values(claim, file["case"]);
+  const Json complete = with_shared_parts(file["case"], *parts);
+  return read_values(claim, JsonReader(complete, "/case"));
+}
+
+CaseOrigin read_origin(const JsonReader& in) {
+  CaseOrigin origin;
+  SearchSettings& settings = origin.settings;
+  at_place(in, [&] { settings.seed = parse_count("the seed", in["seed"].text(), 0, UINT64_MAX); });
+  origin.case_number = in["case"].natural();
+  settings.max_size = static_cast<int>(in["max_size"].natural(100));
+  settings.max_discard_ratio = in["max_discard_ratio"].natural();
+  settings.shrink = in["shrink"].boolean();
+  return origin;
+}
+
+std::string with_origin(const std::string& text, const CaseOrigin& origin) {
+  const SearchSettings& settings = origin.settings;
+  Json file = Json::parse(text);
+  file["found"] = {{"seed", std::to_string(settings.seed)},
+                   {"case", origin.case_number},
+                   {"max_size", settings.max_size},
+                   {"max_discard_ratio", settings.max_discard_ratio},
+                   {"shrink", settings.shrink}};
+  return json_text(file);
+}
+
+// Whether the file holds this case, whichever search found it.
+bool holds_case(const std::filesystem::path& path, const std::string& text) {
+  const std::string bytes = read_file(path);
+  bool is_same = bytes == text;
+  try {
+    parse_json(bytes, [&](const JsonReader& in) {
+      Json file = in.json();
+      if (in.find("found")) file.erase("found");
+      is_same = is_same || json_text(file) == text;
+    });
+  } catch (const std::invalid_argument&) {
+    return false;  // a broken file keeps its name
+  }
+  return is_same;
+}
+
 }  // namespace
 
 std::string case_text(const RegisteredClaim& claim, const Values& values) {
@@ -42,8 +88,10 @@ std::string case_text(const RegisteredClaim& claim, const Values& values) {
     if (field.is_open == nullptr || !field.is_open(values[i]))
       field.codec.write(named[field.name], values[i]);
   }
-  return json_text(
-      {{"format", "lemmacheck-case/1"}, {"claim", claim.spec.id}, {"case", std::move(named)}});
+  Json file{{"format", "lemmacheck-case/1"}, {"claim", claim.spec.id}};
+  if (const std::optional<std::string> parts = extract_shared_parts(named)) file["parts"] = *parts;
+  file["case"] = std::move(named);
+  return json_text(file);
 }
 
 std::string saved_text(const Field& field, const std::any& value) {
@@ -75,6 +123,7 @@ SavedCase parse_case(std::string bytes, const std::filesystem::path& path) {
       in.require_format("lemmacheck-case", 1);
       const std::string id = in["claim"].text();
       [[maybe_unused]] const JsonReader values = in["case"];  // which must be there
+      if (const auto found = in.find("found")) saved.origin = read_origin(*found);
       is_sound = true;
       saved.claim = find_claim(id);
       if (saved.claim == nullptr)
@@ -92,7 +141,7 @@ Values values_in(const SavedCase& saved) {
   Values values;
   try {
     parse_json(saved.text,
-               [&](const JsonReader& in) { values = read_values(*saved.claim, in["case"]); });
+               [&](const JsonReader& in) { values = read_values_and_parts(*saved.claim, in); });
   } catch (const std::invalid_argument& error) {
     throw StaleCase(saved.path.string() + ": " + error.what());
   }
@@ -104,16 +153,18 @@ SavedCase read_case(const std::filesystem::path& path) {
 }
 
 std::filesystem::path save_case(const std::filesystem::path& folder, const std::string& id,
-                                const std::string& text) {
+                                const std::string& text, const std::optional<CaseOrigin>& origin) {
+  const std::string bytes = origin ? with_origin(text, *origin) : text;
   // A file past the reader's limits would stop every later run.
-  if (text.size() > max_file_bytes) refuse("it is past the limit of {} MiB", max_file_bytes >> 20U);
-  parse_json(text, [](const JsonReader&) {});
+  if (bytes.size() > max_file_bytes)
+    refuse("it is past the limit of {} MiB", max_file_bytes >> 20U);
+  parse_json(bytes, [](const JsonReader&) {});
   std::error_code reported_by_the_write;
   std::filesystem::create_directories(folder, reported_by_the_write);
   for (auto tag = static_cast<std::uint32_t>(stable_hash(text));; ++tag) {
     std::filesystem::path path = folder / fmt::format("{}-{:08x}.json", id, tag);
-    if (!std::filesystem::exists(path, reported_by_the_write)) write_atomically(path, text);
-    if (read_file(path) == text) return path;
+    if (!std::filesystem::exists(path, reported_by_the_write)) write_atomically(path, bytes);
+    if (holds_case(path, text)) return path;
   }
 }
 

@@ -1,4 +1,5 @@
 #include <cstdio>
+#include <system_error>
 
 #include <fmt/format.h>
 
@@ -18,9 +19,44 @@ Values enumerated_case(const RegisteredClaim& claim, std::uint64_t wanted, const
   return found;
 }
 
+// How far shrinking has come, in memory that the worker shares with its parent.
+struct ShrinkCounts {
+  std::atomic<std::uint64_t> candidates;
+  std::atomic<std::uint64_t> steps;
+};
+
+// The parent's view of the shrinking. It keeps the time, so that even one slow case is cut off.
+class ShrinkClock {
+ public:
+  explicit ShrinkClock(std::chrono::milliseconds budget) : budget_(budget) {}
+
+  // Nothing until the shrinking has begun.
+  std::optional<ShrinkProgress> read(const ShrinkCounts& counts) {
+    if (counts.candidates == 0) return {};
+    const auto now = std::chrono::steady_clock::now();
+    // Capped, so that time spent suspended by Ctrl-Z does not count.
+    elapsed_ += std::min<Duration>(now - last_read_.value_or(now), std::chrono::seconds(1));
+    last_read_ = now;
+    const bool is_worth_logging = elapsed_ - last_logged_ >= budget_ / 6;
+    if (is_worth_logging) last_logged_ = elapsed_;
+    return ShrinkProgress{counts.steps, counts.candidates,
+                          std::chrono::floor<std::chrono::milliseconds>(elapsed_),
+                          is_worth_logging};
+  }
+
+  bool has_run_out() const { return last_read_ && elapsed_ >= budget_; }
+
+ private:
+  using Duration = std::chrono::steady_clock::duration;
+  std::chrono::milliseconds budget_;
+  std::optional<std::chrono::steady_clock::time_point> last_read_;
+  Duration elapsed_{};
+  Duration last_logged_{};
+};
+
 // Sends the failed case each time it improves, so that a crash loses nothing.
 void examine_in_worker(const RegisteredClaim& claim, const Settings& settings, const Stop& stop,
-                       FailedCase failed, const Worker& worker) {
+                       FailedCase failed, ShrinkCounts& counts, const Worker& worker) {
   const auto send = [&] { worker.send(message_text({.failed = failed})); };
   std::optional<DrawnCase> drawn;
   if (claim.spec.evidence == Evidence::sampled) drawn.emplace(claim, settings.search, stop.key);
@@ -41,11 +77,13 @@ void examine_in_worker(const RegisteredClaim& claim, const Settings& settings, c
 
   const auto before_each = [&] {
     worker.beat();
+    ++counts.candidates;
     if (settings.verbose_shrinking) std::fputc('.', stderr);
   };
   const auto on_smaller = [&](const Values& smaller, const Failure& how,
                               const ShrinkReport& report) {
     if (settings.verbose_shrinking) std::fputc('!', stderr);
+    counts.steps = report.steps;
     failed = {failed.case_number, how, record_of(claim, smaller), report};
     send();
   };
@@ -99,19 +137,31 @@ Failure not_shown(Failure failure, const Failure& of_showing) {
   return failure;
 }
 
-FailedCase run_again(const RegisteredClaim& claim, const Settings& settings, const Stop& stop) {
+FailedCase run_again(const RegisteredClaim& claim, const Settings& settings, const Stop& stop,
+                     const OnProgress& on_progress) {
   const Failure unrepeatable{FailureKind::exception,
                              "the case failed once, but not when it was run again: the body or a "
                              "generator depends on something other than the case"};
   FailedCase failed{stop.key.number, stop.failure.value_or(unrepeatable)};
   if (failed.failure.kind == FailureKind::gave_up) return failed;
 
-  const Supervision supervision =
-      patience(settings, failed.failure.kind == FailureKind::interrupted);
+  const SharedArray<ShrinkCounts> counts(1);
+  ShrinkClock clock(settings.shrink_time);
+  Supervision supervision = patience(settings, failed.failure.kind == FailureKind::interrupted);
+  supervision.keep_going = [&](std::size_t, std::chrono::milliseconds) {
+    const std::optional<ShrinkProgress> shrinking = clock.read(counts[0]);
+    if (shrinking && on_progress) on_progress(claim, {.shrinking = shrinking});
+    return !clock.has_run_out();
+  };
   const WorkerEnd end = run_workers(1, supervision, [&](const Worker& worker) {
-                          examine_in_worker(claim, settings, stop, failed, worker);
+                          examine_in_worker(claim, settings, stop, failed, counts[0], worker);
                         }).front();
   if (!end.last_message.empty()) failed = *parse_message(end.last_message).failed;
+  if (clock.has_run_out() && failed.shrinking) {
+    failed.shrinking->stopped =
+        fmt::format("its time of {} s was spent, so the case may differ on another machine",
+                    std::chrono::duration<double>(settings.shrink_time).count());
+  }
   if (!end.failure) return failed;
   if (failed.shrinking) {
     failed.shrinking->stopped =
@@ -132,8 +182,9 @@ FailedCase run_again(const RegisteredClaim& claim, const Settings& settings, con
 
 // Smaller cases share one process for speed, so one may fail only because of what another left
 // there.
-FailedCase examine(const RegisteredClaim& claim, const Settings& settings, const Stop& stop) {
-  FailedCase failed = run_again(claim, settings, stop);
+FailedCase examine(const RegisteredClaim& claim, const Settings& settings, const Stop& stop,
+                   const OnProgress& on_progress) {
+  FailedCase failed = run_again(claim, settings, stop, on_progress);
   if (!failed.shrinking || failed.shrinking->steps == 0) return failed;
   std::optional<Failure> alone;
   try {
@@ -146,7 +197,7 @@ FailedCase examine(const RegisteredClaim& claim, const Settings& settings, const
 
   Settings unshrunk = settings;
   unshrunk.search.shrink = false;
-  failed = run_again(claim, unshrunk, stop);
+  failed = run_again(claim, unshrunk, stop, on_progress);
   failed.shrinking.emplace().stopped =
       "the smallest case did not fail so when it was saved and run alone: " +
       (alone ? alone->message
@@ -164,6 +215,24 @@ std::optional<Failure> replay(const SavedCase& saved, const Settings& settings,
   return failure_alone(saved, supervision);
 }
 
+// A reader that crashes or hangs refuses nothing, and replaying the case shows that fault.
+void require_readable(const SavedCase& saved) {
+  const auto read = [&](const Worker& worker) {
+    try {
+      values_in(saved);
+    } catch (const StaleCase& stale) {
+      worker.send(message_text({.failed = FailedCase{0, {FailureKind::gave_up, stale.what()}}}));
+    }
+  };
+  std::string refusal;
+  try {
+    refusal = run_workers(1, {std::chrono::seconds(10), true}, read).front().last_message;
+  } catch (const std::system_error&) {
+    return;  // no worker can start, and the case is worth more than the check
+  }
+  if (!refusal.empty()) throw StaleCase(parse_message(refusal).failed->failure.message);
+}
+
 FailedCase with_values(const SavedCase& saved, const Failure& failure, const Settings& settings) {
   FailedCase failed{0, failure};
   const auto show = [&](const Worker& worker) {
@@ -178,6 +247,7 @@ FailedCase with_values(const SavedCase& saved, const Failure& failure, const Set
   else
     failed.record = parse_message(end.last_message).failed->record;
   failed.path = saved.path.string();
+  failed.origin = saved.origin;
   return failed;
 }
 

@@ -49,6 +49,25 @@ Ruling ruling_on_failure(const Spec& spec, const Failure& failure) {
                                       place_of(spec.fails_at.step, spec.fails_at.block))};
 }
 
+// How a search that found no counterexample fell short of the usual one, if it did.
+std::optional<std::string> shortfall_of(const ClaimResult& result, const SearchSettings& settings) {
+  if (!may_be_cut_short(result.spec, settings)) return {};
+  if (result.cases() < result.spec.cases) {
+    return fmt::format("no counterexample in {}, but its full search has {}",
+                       counted(result.cases(), "case"), result.spec.cases);
+  }
+  if (settings.max_size < SearchSettings().max_size)
+    return fmt::format("no counterexample with max_size={}", settings.max_size);
+  return {};
+}
+
+// An error says nothing about the statement, unless an assertion failed.
+bool speaks_against_its_claim(const ClaimResult& result) {
+  const bool has_counterexample =
+      result.failed && result.failed->failure.kind == FailureKind::assertion;
+  return result.is_unexpected() && (result.verdict != Verdict::error || has_counterexample);
+}
+
 Ruling ruling_on(const ClaimResult& result, const Results& run) {
   const Spec& spec = result.spec;
   if (!spec.skip.empty()) return {Verdict::skipped, spec.skip};
@@ -62,6 +81,8 @@ Ruling ruling_on(const ClaimResult& result, const Results& run) {
     return {Verdict::error, fmt::format("gave up: {} draws were discarded for {} cases",
                                         result.tally.discarded, result.cases())};
   }
+  if (const auto shortfall = shortfall_of(result, run.settings))
+    return {Verdict::inconclusive, *shortfall};
   const auto missed = run.shard ? std::nullopt : missed_cover(result, run.settings);
   return {missed ? Verdict::error : Verdict::holds, missed.value_or("")};
 }
@@ -82,6 +103,12 @@ void award_evidence(ClaimResult& result) {
 }
 
 }  // namespace
+
+// A claim that was read from results has 0 cases if they do not state its full search.
+bool may_be_cut_short(const Spec& spec, const SearchSettings& settings) {
+  return spec.expected == Verdict::refuted && spec.evidence == Evidence::sampled &&
+         spec.cases > 0 && (settings.cases || settings.max_size < SearchSettings().max_size);
+}
 
 void judge(Results& results) {
   std::map<std::string, Verdict> failed_controls;
@@ -136,7 +163,7 @@ Status status_of(const FindingSpec& finding, const Results& results) {
   bool have_all_run = true;
   for (const std::string& id : claims_of(finding)) {
     const ClaimResult* result = results.find(id);
-    if (result != nullptr && result->is_unexpected()) return Status::contradicted;
+    if (result != nullptr && speaks_against_its_claim(*result)) return Status::contradicted;
     have_all_run = have_all_run && result != nullptr && result->verdict == result->spec.expected;
   }
   if (finding.shown_by.empty()) return Status::argued;

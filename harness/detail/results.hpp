@@ -14,7 +14,7 @@ namespace lemmacheck::detail {
 
 /// A case, in the two forms in which it is reported.
 struct CaseRecord {
-  std::string file;  ///< the text of its lemmacheck-case/1 file
+  std::string file;  ///< the text of its lemmacheck-case/1 file, or empty if no reader takes it
   std::vector<std::pair<std::string, std::string>> notation;  ///< each value's name and text
 };
 
@@ -30,7 +30,8 @@ struct FailedCase {
   Failure failure;
   std::optional<CaseRecord> record;  ///< missing if the case could not be made
   std::optional<ShrinkReport> shrinking;
-  std::string path;  ///< where the case is on disk; not part of the results format
+  std::string path;                  ///< where the case is on disk; not part of the results format
+  std::optional<CaseOrigin> origin;  ///< of a saved case that states it; not part of it either
 };
 
 using ClassCounts = std::map<std::string, std::uint64_t>;
@@ -102,14 +103,17 @@ struct Results {
   const ClaimResult* find(std::string_view id) const;
 };
 
+/// Whether it is a search for a counterexample that these settings can make shorter than usual.
+bool may_be_cut_short(const Spec& spec, const SearchSettings& settings);
+
 /// Sets each claim's verdict, evidence and reason from what its search found. Nothing else does.
 void judge(Results& results);
 
 /// What a run says about a finding.
 enum class Status {
   confirmed,     ///< each claim that shows it was refuted, and each claim of its repair held
-  contradicted,  ///< one of those had another verdict
-  not_run,       ///< one of those was left out, skipped or cut short
+  contradicted,  ///< one of those held or failed, and was not to do so
+  not_run,       ///< one of those was left out, skipped, or cut short by a setting or an error
   argued,        ///< it has no claim to show it
 };
 Status status_of(const FindingSpec& finding, const Results& results);

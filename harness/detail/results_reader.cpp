@@ -51,12 +51,16 @@ FailedCase read_failure(const JsonReader& in) {
         ShrinkReport{(*report)["steps"].natural(), (*report)["evaluations"].natural(),
                      value_at<std::string>(*report, "stopped")};
   }
+  if (const auto notation = in.find("notation")) {
+    CaseRecord& record = failed.record.emplace();
+    for (const auto& [name, text] : notation->members())
+      record.notation.emplace_back(name, text.text());
+  }
   return failed;
 }
 
 // A counterexample may come without its failure. Its values are then shown as JSON.
-void read_counterexample(const JsonReader& claim, ClaimResult& result) {
-  const JsonReader file = claim["counterexample"];
+void read_case_record(const JsonReader& file, const JsonReader& claim, ClaimResult& result) {
   file.require_format("lemmacheck-case", 1);
   const bool is_alone = !result.failed;
   if (is_alone) {
@@ -70,6 +74,14 @@ void read_counterexample(const JsonReader& claim, ClaimResult& result) {
        (is_alone ? file["case"] : claim["failure"]["notation"]).members())
     record.notation.emplace_back(
         name, is_alone && !value.json().is_string() ? value.json().dump() : value.text());
+}
+
+void read_counterexample(const JsonReader& claim, ClaimResult& result) {
+  const JsonReader file = claim["counterexample"];
+  if (!file.json().is_string()) return read_case_record(file, claim, result);
+  at_place(file, [&] {
+    parse_json(file.text(), [&](const JsonReader& in) { read_case_record(in, claim, result); });
+  });
 }
 
 void read_search(const JsonReader& in, ClaimResult& result) {
@@ -122,7 +134,8 @@ ClaimResult read_claim(const JsonReader& in) {
   read_if_there(in, "domain", spec.domain);
   read_if_there(in, "long", spec.is_long);
   for (const JsonReader& cover : list_at(in, "covers")) spec.covers.push_back(read_cover(cover));
-  if (!spec.covers.empty()) spec.cases = in["full_run"].natural();
+  spec.cases =
+      spec.covers.empty() ? count_at(in, "full_run").value_or(0) : in["full_run"].natural();
   result.verdict = read_name(in["verdict"], verdict_names);
   read_if_there(in, "reason", result.reason);
   read_search(in, result);
@@ -163,7 +176,14 @@ FindingSpec read_finding(const JsonReader& in, const Results& run) {
   read_if_there(in, "notes", finding.notes);
 
   const Status stated = read_name(in["status"], status_names);
-  if (const Status status = status_of(finding, run); stated != status) {
+  const Status status = status_of(finding, run);
+  // Older files count every error as a contradiction.
+  const bool is_by_an_error = stated == Status::contradicted &&
+                              std::ranges::any_of(claims_of(finding), [&](const std::string& id) {
+                                const ClaimResult* result = run.find(id);
+                                return result != nullptr && result->verdict == Verdict::error;
+                              });
+  if (stated != status && !is_by_an_error) {
     refuse_at(in, "finding {} is marked {}, but by the verdicts it is {}", in_quotes(finding.id),
               name_of(stated), name_of(status));
   }

@@ -56,7 +56,8 @@ void add_search(Json& out, const ClaimResult& result, bool is_of_a_shard) {
   add_if_set(out, "classes", tally.classes);
   if (is_of_a_shard) out["recent_discards"] = tally.recent_discards;
   if (!result.failed) return;
-  if (result.failed->record) out["counterexample"] = Json::parse(result.failed->record->file);
+  const std::optional<CaseRecord>& record = result.failed->record;
+  if (record && !record->file.empty()) out["counterexample"] = Json::parse(record->file);
   out["failure"] = json_of(*result.failed);
 }
 
@@ -144,6 +145,26 @@ Json json_of(const SearchSettings& settings) {
   return out;
 }
 
+bool is_within_json_limits(const std::string& text) {
+  try {
+    parse_json(text, [](const JsonReader&) {});
+    return true;
+  } catch (const std::invalid_argument&) {
+    return false;
+  }
+}
+
+// Cases that can each be read may be too deep or too many inside one document. As strings they are
+// not. One that cannot be read alone is left out, and its failure still shows its values.
+void quote_counterexamples(Json& claims) {
+  for (Json& claim : claims) {
+    if (!claim.contains("counterexample")) continue;
+    const std::string text = claim["counterexample"].dump();
+    claim["counterexample"] = text;
+    if (!is_within_json_limits(text)) claim.erase("counterexample");
+  }
+}
+
 }  // namespace
 
 std::string results_text(const Results& results) {
@@ -159,11 +180,14 @@ std::string results_text(const Results& results) {
   out["claims"] = Json::array();
   for (const ClaimResult& result : results.claims) {
     Json claim = json_of(result.spec, result.evidence);
+    if (may_be_cut_short(result.spec, results.settings)) claim["full_run"] = result.spec.cases;
     claim["verdict"] = name_of(result.verdict);
     add_if_set(claim, "reason", result.reason);
     add_search(claim, result, results.shard.has_value());
     out["claims"].push_back(std::move(claim));
   }
+  if (std::string text = json_text(out); is_within_json_limits(text)) return text;
+  quote_counterexamples(out["claims"]);
   return json_text(out);
 }
 

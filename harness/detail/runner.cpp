@@ -92,16 +92,27 @@ Deadline deadline_for(Claims remaining, const Deadline& end) {
 
 }  // namespace
 
-void save_failed_case(ClaimResult& result, const Suite& suite,
+void save_failed_case(ClaimResult& result, const SearchSettings& settings, const Suite& suite,
                       const std::function<void(const std::string&)>& on_warning) {
   if (!result.failed || !result.failed->record || !result.failed->path.empty()) return;
   const bool is_failure =
       result.is_unexpected() && !is_declared_failure(result.spec, result.failed->failure);
+  std::optional<CaseOrigin> origin;
+  if (is_failure && result.failed->case_number > 0) origin = {settings, result.failed->case_number};
+  std::string& text = result.failed->record->file;
+  const auto warn = [&](const char* cause) {
+    on_warning(fmt::format("the case of {} is not saved: {}", result.spec.id, cause));
+  };
+  if (text.empty()) return warn("its results hold no file");
   try {
+    require_readable({"it could not be replayed", find_claim(result.spec.id), text});
     result.failed->path = save_case(is_failure ? suite.failures() : suite.other_cases(),
-                                    result.spec.id, result.failed->record->file);
+                                    result.spec.id, text, origin);
+  } catch (const StaleCase& refusal) {
+    warn(refusal.what());
+    text.clear();  // so that the results do not hold it either
   } catch (const std::invalid_argument& error) {
-    on_warning(fmt::format("the case of {} is not saved: {}", result.spec.id, error.what()));
+    warn(error.what());
   }
 }
 
@@ -138,7 +149,7 @@ Results check_claims(const Selection& selection, const Settings& settings, const
       results.claims.push_back(std::move(result));
       judge(results);
       if (results.claims.back().verdict != Verdict::holds) clear_obligations_of(claim, settings);
-      save_failed_case(results.claims.back(), suite, observer.on_warning);
+      save_failed_case(results.claims.back(), settings.search, suite, observer.on_warning);
       announce(remaining.subspan(1));
     }
   } catch (const std::system_error& error) {

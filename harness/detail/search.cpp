@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/text.hpp"
 #include "harness/detail/smt_files.hpp"
 #include "harness/detail/workers.hpp"
 #include "lib/model/detail/passes.hpp"
@@ -23,6 +24,7 @@ struct alignas(64) Ledger {
   std::uint64_t discarded;
   std::uint64_t domain_size;
   bool failed;
+  bool cannot_write;  // an obligation, which is no fault of the claim. The last message says why
   std::optional<Execution> execution;  // of the case that failed, or else of all that passed
   std::uint64_t discard_entries;
   std::array<std::array<std::uint64_t, 2>, max_recent_discards> discards;  // a ring
@@ -94,6 +96,16 @@ struct Share {
         ++counts.tally.classes[name];
   }
 
+  void keep_obligations(const std::vector<std::string>& obligations) {
+    try {
+      write_obligations(*settings.smt_folder, claim.spec.id, ledger.number, obligations);
+    } catch (const std::invalid_argument& error) {
+      worker.send(on_one_line(error.what()));
+      ledger.cannot_write = true;
+      first_failure = 0;  // which stops every worker
+    }
+  }
+
   // Returns the precondition that discarded the case, if one did.
   std::optional<std::string> run(const Values& values) {
     saturations = {};
@@ -109,8 +121,7 @@ struct Share {
     if (claim.space.has_solver && !outcome.discarded_by && !outcome.failure) {
       ++counts.tally.solved;
       counts.tally.was_any_length = claim.space.length_field.has_value();
-      if (settings.smt_folder)
-        write_obligations(*settings.smt_folder, claim.spec.id, ledger.number, obligations);
+      if (settings.smt_folder) keep_obligations(obligations);
     }
     const char mark_if_it_ran = outcome.failure ? '!' : '.';
     if (settings.verbose_progress) std::fputc(outcome.discarded_by ? 'x' : mark_if_it_ran, stderr);
@@ -195,7 +206,7 @@ ClaimResult search(const RegisteredClaim& claim, const Settings& settings, const
     Progress progress{0, ledgers[job].number, quiet};
     for (std::size_t i = 0; i < settings.jobs; ++i) progress.cases_done += ledgers[i].visited;
     if (on_progress) on_progress(claim, progress);
-    return ledgers[job].number <= first_failure;
+    return ledgers[job].cannot_write || ledgers[job].number <= first_failure;
   };
   const std::vector<WorkerEnd> ends =
       run_workers(settings.jobs, supervision, [&](const Worker& worker) {
@@ -206,8 +217,15 @@ ClaimResult search(const RegisteredClaim& claim, const Settings& settings, const
         } else {
           share.sample(deadline);
         }
-        if (!share.ledger.failed) worker.send(message_text(share.counts));
+        if (!share.ledger.failed && !share.ledger.cannot_write)
+          worker.send(message_text(share.counts));
       });
+
+  for (std::size_t job = 0; job < settings.jobs; ++job) {
+    if (!ledgers[job].cannot_write) continue;
+    clear_obligations(*settings.smt_folder, claim.spec.id, settings.shard.value_or(Shard{}));
+    throw std::invalid_argument(ends[job].last_message);
+  }
 
   std::optional<Stop> first;
   for (std::size_t job = 0; job < settings.jobs; ++job) {
@@ -223,7 +241,7 @@ ClaimResult search(const RegisteredClaim& claim, const Settings& settings, const
         !first || (!first->failure && ledgers[job].number == first->key.number);
     if (is_decisive) result.execution = std::max(result.execution, ledgers[job].execution);
   }
-  if (first) result.failed = examine(claim, settings, *first);
+  if (first) result.failed = examine(claim, settings, *first, on_progress);
   return result;
 }
 

@@ -73,6 +73,7 @@ struct SavedCase {
   std::filesystem::path path;
   const RegisteredClaim* claim = nullptr;
   std::string text;
+  std::optional<CaseOrigin> origin;
 };
 
 /// The file is sound, but its claim is gone or takes other values now.
@@ -87,12 +88,20 @@ SavedCase read_case(const std::filesystem::path& path);
 /// Throws StaleCase if they do not fit the claim.
 Values values_in(const SavedCase& saved);
 
-/// Writes a case into the folder, under a name made from its content, and returns the path.
+/// Writes a case into the folder, under a name made from its values, and returns the path.
 /// It never replaces a file. Throws std::invalid_argument if `read_case` would refuse the text.
 std::filesystem::path save_case(const std::filesystem::path& folder, const std::string& id,
-                                const std::string& text);
+                                const std::string& text,
+                                const std::optional<CaseOrigin>& origin = {});
 
 using Deadline = std::optional<std::chrono::steady_clock::time_point>;
+
+struct ShrinkProgress {
+  std::uint64_t steps = 0;
+  std::uint64_t candidates = 0;
+  std::chrono::milliseconds elapsed{};
+  bool is_worth_logging = false;  ///< true about six times in the whole budget of time
+};
 
 /// How a search is going, for whoever is watching.
 struct Progress {
@@ -100,6 +109,7 @@ struct Progress {
   std::uint64_t running_case = 0;
   std::chrono::milliseconds running_for{};
   const SavedCase* saved_case = nullptr;  ///< set if that is what is running
+  std::optional<ShrinkProgress> shrinking;
 };
 using OnProgress = std::function<void(const RegisteredClaim&, const Progress&)>;
 
@@ -115,9 +125,10 @@ struct Stop {
   std::optional<Failure> failure;
 };
 
-/// Makes that case again and shrinks it. A failure that it returns has happened alone in a new
-/// process.
-FailedCase examine(const RegisteredClaim& claim, const Settings& settings, const Stop& stop);
+/// Makes that case again and shrinks it, for at most `settings.shrink_time`. A failure that it
+/// returns has happened alone in a new process.
+FailedCase examine(const RegisteredClaim& claim, const Settings& settings, const Stop& stop,
+                   const OnProgress& on_progress);
 
 struct ShrinkObserver {
   std::function<void()> before_each;
@@ -133,6 +144,8 @@ ShrinkReport shrink(const RegisteredClaim& claim, const DrawnCase& start, const 
 /// it. Throws StaleCase if its values do not fit its claim.
 std::optional<Failure> replay(const SavedCase& saved, const Settings& settings,
                               const OnProgress& on_progress = {});
+/// Throws StaleCase if a worker refuses the values, as `replay` then would.
+void require_readable(const SavedCase& saved);
 /// That failure with the case's values, which another worker shows.
 FailedCase with_values(const SavedCase& saved, const Failure& failure, const Settings& settings);
 
@@ -145,12 +158,13 @@ struct RunObserver {
 /// Checks each claim: its saved cases first, and then its search. Saves the cases that it reports.
 /// It keeps the results so far if it is interrupted or no worker can start. Throws
 /// std::invalid_argument, before anything runs, if a case file is broken or a pinned one
-/// names no claim.
+/// names no claim. It throws the same as soon as an obligation cannot be written.
 Results check_claims(const Selection& selection, const Settings& settings, const Suite& suite,
                      const RunObserver& observer);
 
-/// Writes a result's failed case to disk, unless it came from there.
-void save_failed_case(ClaimResult& result, const Suite& suite,
+/// Writes a result's failed case to disk, unless it came from there. A case that could not be
+/// replayed gets a warning instead.
+void save_failed_case(ClaimResult& result, const SearchSettings& settings, const Suite& suite,
                       const std::function<void(const std::string&)>& on_warning);
 
 }  // namespace lemmacheck::detail

@@ -3,6 +3,7 @@
 #include <climits>
 
 #include "formats/text.hpp"
+#include "harness/detail/suite.hpp"
 #include "harness/detail/workers.hpp"
 
 namespace lemmacheck::detail {
@@ -79,6 +80,8 @@ Settings settings_from(const RcParams& params) {
   search.shrink = number("noshrink") != 1;
   settings.verbose_progress = number("verbose_progress") == 1;
   settings.verbose_shrinking = number("verbose_shrinking") == 1;
+  if (const std::string no_saved = environment("LEMMACHECK_NO_SAVED"); !no_saved.empty())
+    settings.tries_saved_cases = parse_count("LEMMACHECK_NO_SAVED", no_saved, 0, 1) == 0;
   return settings;
 }
 

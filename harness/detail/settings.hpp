@@ -39,12 +39,20 @@ struct SearchSettings {
   bool stats = false;  ///< whether to count every class of cases, and not only the required ones
 };
 
+/// Which search met a case, and where.
+struct CaseOrigin {
+  SearchSettings settings;
+  std::uint64_t case_number = 0;
+};
+
 struct Settings {
   SearchSettings search;
   std::optional<Shard> shard;
   std::size_t jobs = 1;
   /// How long one case may take.
   std::chrono::milliseconds timeout = std::chrono::seconds(60);
+  /// How long one failing case may be shrunk.
+  std::chrono::milliseconds shrink_time = std::chrono::seconds(60);
   bool verbose_progress = false;
   bool verbose_shrinking = false;
   bool tries_saved_cases = true;
@@ -61,6 +69,7 @@ using RcParams = std::map<std::string, std::string>;
 /// misread or ignore: an unknown or repeated key, a number that is not plain, no cases at all, a
 /// key that another cancels.
 RcParams parse_rc_params(std::string_view text);
+/// LEMMACHECK_NO_SAVED counts too, since CTest passes no option to a test.
 Settings settings_from(const RcParams& params);
 
 }  // namespace lemmacheck::detail

@@ -82,12 +82,13 @@ std::string Suite::rerun(const Spec& spec, const SearchSettings& settings,
     params += fmt::format(" max_discard_ratio={}", settings.max_discard_ratio);
   if (!settings.shrink) params += " noshrink=1";
   if (!suits_ctest) {
-    return fmt::format("RC_PARAMS=\"{}\" {} check {}{}", params, start(), shell_word(spec.id),
+    return fmt::format("RC_PARAMS=\"{}\" {} check --no-saved {}{}", params, start(),
+                       shell_word(spec.id),
                        needs_count ? fmt::format(" --cases {}", case_number) : "");
   }
-  return fmt::format("RC_PARAMS=\"{}\" ctest --test-dir {} -R {}{} --output-on-failure", params,
-                     shell_path(build), shell_word('^' + spec.id + '$'),
-                     spec.is_long ? " -C long" : "");
+  return fmt::format(
+      "RC_PARAMS=\"{}\" LEMMACHECK_NO_SAVED=1 ctest --test-dir {} -R {}{} --output-on-failure",
+      params, shell_path(build), shell_word('^' + spec.id + '$'), spec.is_long ? " -C long" : "");
 }
 
 }  // namespace lemmacheck::detail

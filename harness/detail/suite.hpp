@@ -28,7 +28,7 @@ struct Suite {
 
   std::string start() const;
   std::string replay(const std::filesystem::path& file) const;
-  /// Runs the search again, as far as this case.
+  /// Runs the search again, as far as this case, without trying saved cases first.
   std::string rerun(const Spec& spec, const SearchSettings& settings,
                     std::uint64_t case_number) const;
 };

@@ -130,13 +130,17 @@ Results check_with_progress(const Call& call,
   ProgressLine line;
   RunObserver observer;
   observer.on_progress = [&](const RegisteredClaim& claim, const Progress& progress) {
+    if (progress.shrinking && progress.shrinking->is_worth_logging) {
+      line.clear();
+      tell(claim.spec.id + ": " + progress_text(progress));
+    }
     if (!line.is_due()) return;
     const auto seconds = (std::chrono::steady_clock::now() - start) / std::chrono::seconds(1);
     line.show(
         fmt::format("[{}/{}] {}:{:02} {}: {}",
                     std::ranges::find(selection.claims, &claim) - selection.claims.begin() + 1,
                     selection.claims.size(), seconds / 60, seconds % 60, claim.spec.id,
-                    counted(progress.cases_done, "case")));
+                    progress_text(progress)));
   };
   observer.on_result = [&](const ClaimResult& result) {
     line.clear();
@@ -161,7 +165,8 @@ int merge_command(const Call& call) {
   return show(call, results, has_every_finding(results), [&](const auto& on_result) {
     for (ClaimResult& result : results.claims) {
       // Only the id of a claim that this program has may name a file.
-      if (find_claim(result.spec.id) != nullptr) save_failed_case(result, call.suite, tell);
+      if (find_claim(result.spec.id) != nullptr)
+        save_failed_case(result, results.settings, call.suite, tell);
       on_result(result);
     }
     return results;

@@ -27,6 +27,7 @@ class ClaimTest : public testing::Test {
     // CTest ends a test that takes too long with SIGKILL, so the log must name the case beforehand.
     std::string noted;
     const auto note_slow_case = [&](const RegisteredClaim&, const Progress& now) {
+      if (now.shrinking && now.shrinking->is_worth_logging) tell(progress_text(now));
       if (now.running_for < std::chrono::milliseconds(300)) return;
       if (now.saved_case == nullptr && now.running_case == 0) return;
       const std::string note = note_on_running_case(now);
@@ -46,7 +47,8 @@ class ClaimTest : public testing::Test {
       end_tests(exit_status(results));
     }
     if (!results.all_expected()) GTEST_FAIL() << text;
-    if (results.claims.front().verdict == Verdict::skipped) GTEST_SKIP() << text;
+    const Verdict verdict = results.claims.front().verdict;
+    if (verdict == Verdict::skipped || verdict == Verdict::inconclusive) GTEST_SKIP() << text;
     std::cout << text;
   }
 

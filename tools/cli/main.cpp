@@ -114,6 +114,8 @@ struct Command {
             option("--jobs", "N", "Worker processes (default 1)",
                    [&](Text n) { settings.jobs = parse_count("--jobs", n, 1, 512); }),
             timeout(),
+            option("--shrink-time", "TIME", "How long one failing case may be shrunk (default 60s)",
+                   [&](Text t) { settings.shrink_time = parse_duration("--shrink-time", t); }),
             app.add_flag("--long", call.filter.with_long, "Include the long claims"),
             app.add_flag_callback("--no-saved", [&] { settings.tries_saved_cases = false; })
                 ->description("Search without trying saved and pinned cases first")};

@@ -48,9 +48,8 @@ struct Sweep {
     if (interruption() != 0 || results.contains(index)) return;
     const auto on_progress = [&](const RegisteredClaim&, const Progress& progress) {
       if (line.is_due())
-        line.show(
-            on_one_line(fmt::format("[{}/{}] {} = {}: {}", index + 1, values.size(), call.field,
-                                    values[index], counted(progress.cases_done, "case"))));
+        line.show(on_one_line(fmt::format("[{}/{}] {} = {}: {}", index + 1, values.size(),
+                                          call.field, values[index], progress_text(progress))));
     };
     const RegisteredClaim held = holding(claim, call.field, values[index]);
     Results one{call.settings.search, {}, {search(held, call.settings, {}, on_progress)}};
@@ -133,7 +132,7 @@ struct Sweep {
              (first_with(Verdict::error) ? "An error is no verdict.\n" : "No failure was found.\n");
     ClaimResult& result = results.at(*first);
     result.spec.expected = Verdict::refuted;  // so that later runs do not try its case first
-    save_failed_case(result, call.suite, tell);
+    save_failed_case(result, call.settings.search, call.suite, tell);
     lines += '\n' +
              on_one_line(fmt::format("It first fails at {} = {}:", call.field, values[*first])) +
              '\n' + describe_failure(*result.failed);

@@ -43,7 +43,7 @@ std::string drawing_of(Page& page, const std::optional<JsonReader>& value, std::
 
 std::string record_html(Page& page, const CaseRecord& record) {
   constexpr std::size_t longest = 4000;  // the replay command has all of it
-  const Json file = Json::parse(record.file);
+  const Json file = record.file.empty() ? Json{{"case", Json::object()}} : Json::parse(record.file);
   std::string rows;
   std::string drawings;
   for (auto [name, text] : record.notation) {
@@ -53,11 +53,14 @@ std::string record_html(Page& page, const CaseRecord& record) {
                         escaped(text.substr(0, longest)), text.size() > longest ? " …" : "");
     if (!drawing.empty()) drawings += "<div class=\"graph\">" + drawing + "</div>\n";
   }
+  const std::string values =
+      "<div class=\"values\"><dl>\n" + rows + "</dl>\n" + drawings + "</div>\n";
+  if (record.file.empty()) return values + "<p class=\"quiet\">The case could not be saved.</p>\n";
   // One line of ASCII in a quoted here-document: no name can end it, and the shell expands nothing.
   const std::string command =
       fmt::format("{} replay - <<'CASE'\n{}\nCASE", shell_word(page.program),
                   file.dump(-1, ' ', /*ensure_ascii=*/true));
-  return "<div class=\"values\"><dl>\n" + rows + "</dl>\n" + drawings + "</div>\n" +
+  return values +
          "<details><summary>To replay it, with the program's folder on the PATH</summary>\n" +
          "<pre class=\"command\">" + escaped(command) + "</pre></details>\n";
 }

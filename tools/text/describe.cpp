@@ -18,7 +18,8 @@ std::string entry(const std::string& label, std::size_t width, std::string_view 
 
 std::string headline(const ClaimResult& result) {
   if (result.was_interrupted()) return "interrupted";
-  if (result.verdict == Verdict::error || result.verdict == Verdict::skipped)
+  if (result.verdict == Verdict::error || result.verdict == Verdict::skipped ||
+      (result.verdict == Verdict::inconclusive && !result.reason.empty()))
     return fmt::format("{}: {}", name_of(result.verdict), result.reason);
   if (!result.is_unexpected()) {
     return fmt::format("{}, as expected{}{}", name_of(result.verdict),
@@ -28,7 +29,25 @@ std::string headline(const ClaimResult& result) {
   return "expected to be refuted, but HOLDS on " + counted(result.cases(), "case");
 }
 
+// The search that met the failure. No seed is known for a sampled case that was saved without one.
+std::optional<CaseOrigin> search_to_repeat(const ClaimResult& result,
+                                           const SearchSettings& settings) {
+  if (!result.failed) return CaseOrigin{settings, result.cases()};
+  const FailedCase& failed = *result.failed;
+  if (failed.case_number > 0 || result.spec.evidence != Evidence::sampled)
+    return CaseOrigin{settings, failed.case_number};
+  return failed.origin;
+}
+
 }  // namespace
+
+std::string progress_text(const Progress& progress) {
+  if (!progress.shrinking) return counted(progress.cases_done, "case");
+  const ShrinkProgress& shrinking = *progress.shrinking;
+  return fmt::format("shrinking for {} s: {}, {} tried",
+                     shrinking.elapsed / std::chrono::seconds(1), counted(shrinking.steps, "step"),
+                     counted(shrinking.candidates, "smaller case"));
+}
 
 std::string origin(const Spec& spec, const FailedCase& failed, const SearchSettings& settings) {
   if (failed.case_number == 0)
@@ -70,7 +89,8 @@ std::string describe_result(const ClaimResult& result, const SearchSettings& set
     text += describe_failure(*failed);
   }
   if (is_surprise(result)) {
-    add("rerun", suite.rerun(spec, settings, failed ? failed->case_number : result.cases()));
+    if (const std::optional<CaseOrigin> search = search_to_repeat(result, settings))
+      add("rerun", suite.rerun(spec, search->settings, search->case_number));
   } else if (!failed) {
     add("cases", std::to_string(result.cases()));
   } else if (!spec.control.empty()) {
@@ -107,7 +127,9 @@ std::string verdict_text(const ClaimResult& result) {
   std::string text(name_of(result.verdict));
   if (!spec.arithmetic.empty())
     text += spec.arithmetic == "fixed" ? " in F_s" : " in " + spec.arithmetic + " arithmetic";
-  if (result.verdict != Verdict::holds)
+  if (result.verdict == Verdict::inconclusive && !result.reason.empty())
+    text += " (" + result.reason + ')';
+  else if (result.verdict != Verdict::holds)
     text += result.is_unexpected() ? ", UNEXPECTED" : "";
   else if (result.evidence == Evidence::sampled)
     text += " on " + counted(result.cases(), "sampled case");

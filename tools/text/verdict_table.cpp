@@ -38,8 +38,8 @@ std::string VerdictTable::row(const ClaimResult& result) const {
     remark += " Finding: " + finding->id + '.';
   if (standing == Standing::on_purpose) remark += " Wrong on purpose.";
   if (standing == Standing::skipped) remark += " Skipped: " + result.reason + '.';
-  if (standing == Standing::held && !result.reason.empty())
-    remark += " Note: " + result.reason + '.';
+  const bool may_have_a_note = standing == Standing::held || standing == Standing::inconclusive;
+  if (may_have_a_note && !result.reason.empty()) remark += " Note: " + result.reason + '.';
   if (standing == Standing::unexpected) remark += " UNEXPECTED";
 
   const std::string_view verdict = name_of(result.verdict);

@@ -2,6 +2,7 @@
 
 #include "formats/text.hpp"
 #include "harness/detail/names.hpp"
+#include "harness/detail/search.hpp"
 #include "harness/detail/suite.hpp"
 
 // Results as text for a person. What users wrote comes out printable.
@@ -21,6 +22,8 @@ inline constexpr std::string_view why_on_purpose =
 
 /// "case 3 of seed 42, shrunk in 5 steps".
 std::string origin(const Spec& spec, const FailedCase& failed, const SearchSettings& settings);
+/// "40 cases", or "shrinking for 3 s: 5 steps, 80 smaller cases tried".
+std::string progress_text(const Progress& progress);
 /// "holds in F_s on 1000 sampled cases".
 std::string verdict_text(const ClaimResult& result);
 /// The same, and then "; runs as weights".
