@@ -52,7 +52,9 @@ TEST_F(CommandLine, ColoursAndShowsProgressOnlyOnATerminal) {
   const Ran ran = run(on_terminal);
   EXPECT_TRUE(contains(ran.out, "\x1b[32mholds"));
   EXPECT_TRUE(contains(ran.out, "\r[1/1] 0:0"));
-  EXPECT_FALSE(contains(run("NO_COLOR=1 " + on_terminal).out, "\x1b[32m"));
+  const std::string plain = output_of("NO_COLOR=1 " + on_terminal);
+  EXPECT_TRUE(contains(plain, "holds"));
+  EXPECT_FALSE(contains(plain, "\x1b[32m"));
 }
 
 TEST_F(CommandLine, RunAddsEveryThreeBitsInBothArithmetics) {

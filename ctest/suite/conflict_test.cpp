@@ -82,7 +82,9 @@ TEST_F(Conflicts, WhatHasNothingToActOnGetsANote) {
     const std::string note = option.substr(0, option.find(' ')) + " has no effect";
     EXPECT_TRUE(notes("fixture check good.listed " + option, note));
     EXPECT_TRUE(notes("FLAW=none papers explain alpha.extra " + option, note));
-    EXPECT_EQ(run("fixture check good.listed good.holds " + option).err, "");
+    const Ran with_a_sampled_claim = run("fixture check good.listed good.holds " + option);
+    EXPECT_EQ(with_a_sampled_claim.status, 0);
+    EXPECT_EQ(with_a_sampled_claim.err, "");
   }
   EXPECT_TRUE(notes("fixture sweep good.listed a --cases 1", "--cases has no effect"));
 

@@ -27,7 +27,14 @@ TEST_F(UnderCTest, ItsOptionsWork) {
   EXPECT_EQ(ran.status, 0) << ran.out;
   EXPECT_TRUE(contains(ran.out, "good.skipped (Skipped)"));
   EXPECT_TRUE(contains(read("junit.xml"), R"(<testcase name="good.search_refuted")"));
-  EXPECT_NE(ctest("-R trap.gives_up_refuted").status, 0);
+  const Ran gave_up = ctest("-R trap.gives_up_refuted --output-on-failure");
+  EXPECT_NE(gave_up.status, 0);
+  EXPECT_TRUE(contains(gave_up.out, "error: gave up"));
+}
+
+TEST_F(UnderCTest, ASearchThatIsCutShortNeitherPassesNorFails) {
+  EXPECT_TRUE(contains(ctest("-R bad.unfound_refuted", "max_success=30").out, "(Skipped)"));
+  EXPECT_TRUE(contains(ctest("-R bad.unfound_refuted").out, "(Failed)"));
 }
 
 TEST_F(UnderCTest, ATestThatCTestKillsHasNamedItsCase) {
@@ -88,10 +95,10 @@ TEST_F(UnderCTest, RcParamsWorkAsInRapidCheck) {
   EXPECT_EQ(ran.json()["seed"], "7");
   EXPECT_EQ(ran.claim()["cases"], 12);
   EXPECT_TRUE(contains(ctest("-R good.holds -V", "max_success=12").out, "cases    12"));
-  EXPECT_FALSE(run("RC_PARAMS=noshrink=1 fixture check bad.early --json")
-                   .claim()["failure"]
-                   .contains("shrinking"));
-  EXPECT_EQ(run("RC_PARAMS=max_discard_ratio=0 fixture check good.holds").status, 1);
+  const Json unshrunk = run("RC_PARAMS=noshrink=1 fixture check bad.early --json").claim();
+  EXPECT_EQ(unshrunk["verdict"], "refuted");
+  EXPECT_FALSE(unshrunk["failure"].contains("shrinking"));
+  EXPECT_TRUE(fails_with("RC_PARAMS=max_discard_ratio=0 fixture check good.holds", "gave up"));
   EXPECT_EQ(run("RC_PARAMS='verbose_progress=1 max_success=3' fixture check good.long").err, "...");
   EXPECT_TRUE(
       contains(run("RC_PARAMS=max_size=0 fixture check print.generators --cases 1").err, "()\n"));

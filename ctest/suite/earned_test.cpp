@@ -31,7 +31,7 @@ TEST_F(Earned, ACounterexampleHasFailedAlone) {
   const Ran stale = run("fixture check earn.stale_refuted --json");
   EXPECT_GE(stale.claim()["counterexample"]["case"]["n"], 70);
   EXPECT_TRUE(contains(stale.claim()["failure"]["shrinking"]["stopped"], "keeps some state"));
-  EXPECT_EQ(run("fixture replay cases/*").status, 1);
+  EXPECT_TRUE(fails_with("fixture replay cases/*", "RC_ASSERT(!has_failed)"));
   const Json worn = run("fixture check earn.worn_refuted --json").claim();
   EXPECT_EQ(worn["verdict"], "error");
   EXPECT_TRUE(contains(worn["reason"], "not when it was run again"));
@@ -80,6 +80,7 @@ TEST_F(Earned, OwnTypesAreSavedPrintedAndReplayed) {
       Json::parse(R"({"move": {"side": 1, "steps": [-1, 2], "cost": "1/3"}, "tape": [4, 5]})"));
   const Ran replayed = run("cat failures/* | fixture replay -");
   EXPECT_EQ(replayed.status, 1);
+  EXPECT_TRUE(contains(replayed.out, "RC_ASSERT(move.cost == 0)"));
   EXPECT_EQ(line_after(replayed.out, "move"), "(side: 1, steps: (-1, 2), cost: 1/3)");
 }
 

@@ -61,7 +61,7 @@ TEST_F(Findings, AreEachExplained) {
   const Json listing = run("lemmacheck list --json").json();
   EXPECT_GT(listing["findings"].size(), 10U);
   for (const Json& finding : listing["findings"]) {
-    const std::string text = run("lemmacheck explain --cases 100 " + finding["id"].dump()).out;
+    const std::string text = output_of("lemmacheck explain --cases 100 " + finding["id"].dump());
     for (const char* part : {"\nThe printed step", "\nWhy it fails", "\nCounterexample", "\nRepair",
                              "\nEvidence for the repair"})
       EXPECT_TRUE(contains(text, part));
@@ -69,9 +69,8 @@ TEST_F(Findings, AreEachExplained) {
   }
 }
 
-// A short search may miss a counterexample, which is then shown after the overview.
 TEST_F(Findings, FitOneScreen) {
-  const std::string text = run("lemmacheck check --cases 1 --jobs 2").out;
+  const std::string text = output_of("lemmacheck check --cases 1 --jobs 2");
   const std::string overview = text.substr(0, text.find("\n\n", text.find("\nMore: ")));
   EXPECT_TRUE(fits(overview, 60, 100));
   EXPECT_TRUE(contains(overview, "xu-sato.thoughts"));
@@ -91,7 +90,7 @@ TEST_F(Findings, OfOnePaperMakeAPageWithDrawings) {
 
 TEST_F(Findings, OfTheShortPapersUseOnlyThePublicInterface) {
   for (const std::string paper : {"merrill", "sanford", "zhu"})
-    EXPECT_FALSE(contains(run("cat \"$SOURCE\"/properties/" + paper + "/*").out, "detail"));
+    EXPECT_FALSE(contains(output_of("cat \"$SOURCE\"/properties/" + paper + "/*"), "detail"));
 }
 
 TEST_F(Findings, AreFreeOfOurPrivateWords) {
@@ -102,12 +101,14 @@ TEST_F(Findings, AreFreeOfOurPrivateWords) {
   }
   for (const char* word : {" block", "distortion", "waiting", "ayer 5", " slot", "steps apart"})
     EXPECT_EQ(text.find(word), std::string::npos) << word;
-  EXPECT_FALSE(contains(run("lemmacheck explain xu-sato.flags --cases 1").out, "distortion"));
+  EXPECT_FALSE(contains(output_of("lemmacheck explain xu-sato.flags --cases 1"), "distortion"));
 }
 
 // The paper's text tells which parts are C++ maps. The run must agree with it.
 TEST_F(Findings, OfXuAndSatoRunNoMap) {
-  const Json results = run("lemmacheck check --paper xu-sato --cases 2 --jobs 2 --json").json();
+  const Json results =
+      Json::parse(output_of("lemmacheck check --paper xu-sato --cases 2 --jobs 2 --json"));
+  EXPECT_GT(results["claims"].size(), 100U);
   for (const Json& claim : results["claims"])
     EXPECT_NE(claim.value("execution", ""), "runs with a map") << claim["id"];
 }

@@ -169,7 +169,7 @@ TEST_F(Isolation, APlainTestThatExitsEarlyFails) {
     EXPECT_TRUE(contains(run_ctest("HOW=" + how, "-R Leaving.Early").out, "(Failed)")) << how;
   }
   EXPECT_EQ(run("fixture --gtest_filter=Leaving.Early").status, 134);
-  EXPECT_EQ(run("fixture --gtest_filter=Leaving.AfterAFailure").status, 1);
+  EXPECT_TRUE(fails_with("fixture --gtest_filter=Leaving.AfterAFailure", "Failure"));
   EXPECT_EQ(run("fixture --gtest_filter=Leaving.InADeathTest").status, 0);
   EXPECT_EQ(run_ctest("", "-R Leaving.InADeathTest --no-tests=error").status, 0);
 }

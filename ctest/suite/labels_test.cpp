@@ -77,8 +77,8 @@ TEST_F(Labels, NameTheRepairThatAProofOfThisRunIsOf) {
 
   EXPECT_FALSE(finding_in(papers("check square.sampled --json")).contains("proved"));
   EXPECT_FALSE(finding_in(papers("list --json")).contains("proved"));
-  EXPECT_FALSE(contains(papers("list --markdown").out, "Proved"));
-  EXPECT_FALSE(contains(run("LABELS=false papers explain alpha.squares").out, "Proved"));
+  EXPECT_FALSE(contains(output_of("LABELS=1 papers list --markdown"), "Proved"));
+  EXPECT_FALSE(contains(output_of("LABELS=false papers explain alpha.squares", 1), "Proved"));
 }
 
 }  // namespace

@@ -66,6 +66,48 @@ TEST_F(Papers, TakeEachFindingsStatusFromTheRun) {
   EXPECT_FALSE(finding("papers list", "beta.f1").contains("status"));
 }
 
+TEST_F(Papers, AreNotContradictedByASearchThatWasCutShort) {
+  // Each of the 40 counterexamples is missed about half of the time.
+  const std::string results = output_of("papers check --json --cases 1");
+  const Json claims = Json::parse(results)["claims"];
+  const auto missed = std::ranges::find_if(claims, [](const Json& claim) {
+    return claim["verdict"] == "inconclusive" && claim["subject"] == "printed";
+  });
+  ASSERT_NE(missed, claims.end());
+  const std::string id = missed->at("id");
+  const std::string explained = output_of("papers explain --cases 1 " + id.substr(0, id.find('_')));
+  EXPECT_TRUE(contains(explained, "Status: not run"));
+  EXPECT_TRUE(contains(explained, id + ": inconclusive (no counterexample in 1 case"));
+
+  run("for i in 1 2; do papers check --json --cases 1 --shard $i/2 >$i.json; done");
+  EXPECT_EQ(output_of("papers merge 1.json 2.json --json"), results);
+  write("r.json", results);
+  EXPECT_EQ(run("papers report r.json -o r.html").status, 0);
+  for (const std::string& view : {results, output_of("papers check --cases 1"), read("r.html")}) {
+    EXPECT_TRUE(contains(view, "inconclusive"));
+    for (const char* word : {"contradicted", "badge unexpected", "NOT bear"})
+      EXPECT_FALSE(contains(view, word));
+  }
+}
+
+TEST_F(Papers, AreNotContradictedByATimeOut) {
+  Json results = run("papers check 'beta.*' --json").json();
+  Json& repair = *std::ranges::find(results["claims"], "beta.repair",
+                                    [](const Json& claim) { return claim["id"]; });
+  repair["verdict"] = "error";
+  repair["failure"] = {{"kind", "timeout"}, {"case", 1}, {"message", "timed out after 1 s"}};
+  for (const char* stated : {"not run", "contradicted"}) {  // the second as in older files
+    for (Json& each : results["findings"]) {
+      if (each["paper"] == "beta") each["status"] = stated;
+    }
+    write("r.json", results.dump());
+    const Ran ran = run("papers report r.json -o r.html");
+    ASSERT_EQ(ran.status, 0) << ran.err;
+    EXPECT_TRUE(contains(read("r.html"), ">not run<"));
+    EXPECT_FALSE(contains(read("r.html"), ">contradicted<"));
+  }
+}
+
 TEST_F(Papers, ShowAnUnexpectedVerdictInFull) {
   const Ran ran = run("FLAW='false repair' papers check");
   EXPECT_EQ(ran.status, 1);
@@ -119,7 +161,7 @@ TEST_F(Papers, KeepUsersTextAsText) {
   for (const std::string& text : {markdown, read("r.html")})
     EXPECT_FALSE(contains(text, "<script"));
   for (const std::string& text :
-       {overview, markdown, read("r.html"), run("FLAW=markup papers explain alpha.extra").out})
+       {overview, markdown, read("r.html"), output_of("FLAW=markup papers explain alpha.extra")})
     EXPECT_FALSE(contains(text, "\x1b"));
   for (const std::string& text : {overview, markdown}) EXPECT_FALSE(contains(text, "\n# d"));
 }

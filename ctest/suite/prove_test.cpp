@@ -58,13 +58,37 @@ TEST_F(Proofs, AgreeWithAbcOnRewrittenMultipliers) {
   }
 }
 
+// One of these edits makes the decision diagrams of a graph with three inputs pass their limit.
+TEST_F(Proofs, DecideASmallDomainWhoseDiagramsAreTooLarge) {
+  write("case.json", R"({"format": "lemmacheck-case/1", "claim": "prove.edited_weights", "case": {
+    "graph": {"format": "lemmacheck-graph/1", "alphabet": 3, "inputs": 1,
+      "functions": {"sum": {"family": "sum"}, "or": {"family": "or"}},
+      "nodes": [{"function": "sum", "args": [1, 1, 1]}, {"function": "or", "args": [2, 2, 2]},
+                {"function": "sum", "args": [2, 2, 2]}, {"function": "sum", "args": [3, 3]}],
+      "outputs": [5, 1, 5, 1]},
+    "edits": [3, 3, 3, 3, 3, 3, 3, 3, 3, 364, 3]}})");
+  EXPECT_EQ(output_of("lemmacheck replay case.json --timeout 10m"),
+            "case.json: prove.edited_weights passes\n");
+}
+
+TEST_F(Proofs, StopWithTheCauseIfAnObligationCannotBeWritten) {
+  for (const std::string jobs : {"1", "2"}) {
+    // The limit is on files, so the message goes through a pipe.
+    const Ran ran = run("(ulimit -f 0; lengths check right.causal --smt smt --jobs " + jobs +
+                        " 2>&1; echo status $?) | cat");
+    EXPECT_EQ(ran.out,
+              "lemmacheck: cannot write smt/right.causal.1.1.smt2: File too large\nstatus 2\n");
+    EXPECT_EQ(output_of("ls -R"), ".:\nadder.bench\nand.bench\nsmt\n\n./smt:\n");
+  }
+}
+
 TEST_F(Proofs, AreQuotedUnderTheRepairThatTheyAreOf) {
   const std::string flags = run("lemmacheck explain xu-sato.flags --cases 20").out;
   const std::size_t label = flags.find("Proved of this repair: For every s ≥ 1, w_i = 1 − t_i");
   ASSERT_NE(label, std::string::npos) << flags;
   EXPECT_EQ(flags.find("Proved of"), label);
   EXPECT_LT(flags.find("\nAnother repair"), label);
-  EXPECT_FALSE(contains(run("lemmacheck explain xu-sato.sign --cases 20").out, "roved"));
+  EXPECT_FALSE(contains(output_of("lemmacheck explain xu-sato.sign --cases 20"), "roved"));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "ctest/suite/shell.hpp"
 #include "lib/number/real.hpp"
+#include "lib/prove/detail/z3_encoding.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -20,17 +21,36 @@ class Released : public Shell {
   }
 };
 
+// A pinned case that fails as its claim declares changes nothing. One that passes, crashes, takes
+// too long or fails elsewhere is reported in place of the search, as case 0.
 TEST_F(Released, CounterexamplesStillFail) {
   const Json cases = file("counterexamples.json");
   EXPECT_EQ(cases.size(), 94U);
   for (const Json& saved : cases) {
-    write("case.json", saved.dump());
-    const Ran ran = run("lemmacheck replay case.json");
-    if (!contains(ran.err, "cannot run")) {  // without Z3
-      EXPECT_EQ(ran.status, 1) << saved["claim"] << ran.err;
-      EXPECT_FALSE(contains(ran.out, "unexpected exception"));
-    }
+    write("pinned/case.json", saved.dump());
+    const Ran ran =
+        run("RC_PARAMS=noshrink=1 lemmacheck check --cases 1 --json " + saved["claim"].dump());
+    const Json claim = ran.claim();
+    EXPECT_EQ(ran.status, 0) << ran.err;
+    if (claim["verdict"] == "skipped") continue;  // without Z3 or FLINT
+    EXPECT_EQ(claim["expected"], "refuted") << saved["claim"];
+    EXPECT_GT(claim["cases"], 0) << ran.err;
   }
+}
+
+// From 1/4 the network gives 1/2. The map goes on to 7/8, 49/128 and 27097/32768, and adds the
+// last.
+TEST_F(Released, ACaseWithAMapKeepsItsFormulas) {
+  if (!detail::without_flint().empty()) GTEST_SKIP();
+  EXPECT_TRUE(fails_with("fixture replay case-with-a-map.json", "expected 0, actual 43481/32768"));
+}
+
+TEST_F(Released, ACaseOfAProofKeepsItsWord) {
+  if (!detail::without_z3().empty()) GTEST_SKIP() << detail::without_z3();
+  const std::string shown = output_of("lengths replay case-with-a-word.json", 1);
+  EXPECT_TRUE(contains(shown, "fetch: expected 0, actual 1/2"));
+  EXPECT_TRUE(line_after(shown, "word").ends_with("0, 0, 1, 0)"));
+  EXPECT_EQ(line_after(shown, "i "), "71");
 }
 
 TEST_F(Released, ClaimsKeepTheirIds) {
@@ -101,7 +121,7 @@ TEST_F(Released, SweepKeepsItsKeysAndVerdicts) {
     EXPECT_EQ(now[key], value) << key;
   }
   write("case.json", released["first_failure"]["counterexample"].dump());
-  EXPECT_EQ(run("lemmacheck replay case.json").status, 1);
+  EXPECT_TRUE(fails_with("lemmacheck replay case.json", ": expected "));
 }
 
 }  // namespace

@@ -78,10 +78,12 @@ TEST_F(Report, KeepsUsersTextAsText) {
     EXPECT_EQ(page.find(markup), std::string::npos) << markup;
   EXPECT_TRUE(contains(page, "&lt;script&gt;alert(1)&lt;/script&gt; &amp;amp;"));
   EXPECT_TRUE(contains(page, "UNEXPECTED"));
-  EXPECT_EQ(paste(page).status, 1);
+  const Ran pasted = paste(page);
+  EXPECT_EQ(pasted.status, 1);
+  EXPECT_TRUE(contains(pasted.out, "expected 0, actual 1"));
   EXPECT_NE(run("test -e ran").status, 0);
-  EXPECT_EQ(run("fixture check page.markup --stats; fixture list").out.find('\x1b'),
-            std::string::npos);
+  EXPECT_FALSE(contains(output_of("fixture check page.markup --stats", 1), "\x1b"));
+  EXPECT_FALSE(contains(output_of("fixture list"), "\x1b"));
 }
 
 // By hand: the printed gate is ReLU(2z) − ReLU(2z + 1), and the repaired one is 1/2 at z = 1/2.

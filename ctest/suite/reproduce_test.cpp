@@ -32,10 +32,34 @@ TEST_F(Reproduce, ALateFailureByPastingItsCommands) {
   EXPECT_EQ(replayed.status, 1);
   EXPECT_TRUE(contains(replayed.out, failure));
 
-  const Ran rerun = run("rm -r failures; " + line_after(found.out, "rerun"));
+  const Ran rerun = run(line_after(found.out, "rerun"));
   EXPECT_NE(rerun.status, 0);
   EXPECT_TRUE(contains(rerun.out, failure));
   EXPECT_EQ(line_after(rerun.out, "found"), line_after(found.out, "found"));
+}
+
+TEST_F(Reproduce, ASavedFailureByTheSearchThatFoundIt) {
+  const std::string first =
+      output_of("RC_PARAMS='seed=3 max_size=90' fixture check bad.late --cases 1000000", 1);
+  const std::string later = output_of("RC_PARAMS=seed=7 fixture --gtest_filter=bad.late", 1);
+  EXPECT_TRUE(contains(line_after(later, "found"), "a saved case"));
+  const std::string rerun = line_after(later, "rerun");
+  EXPECT_TRUE(contains(rerun, "seed=3 "));
+  EXPECT_EQ(rerun, line_after(first, "rerun"));
+  EXPECT_EQ(line_after(run(rerun).out, "found"), line_after(first, "found"));
+}
+
+TEST_F(Reproduce, OneFileForACaseWhicheverSeedFindsIt) {
+  for (const std::string seed : {"1", "2"})
+    EXPECT_TRUE(fails_with("fixture check bad.early --no-saved --seed " + seed, "50 < 50"));
+  EXPECT_EQ(output_of("ls failures | wc -l"), "1\n");
+}
+
+TEST_F(Reproduce, NamesNoSeedForACaseThatStatesNone) {
+  write("failures/a.json", case_file("bad.early", R"({"n": 50})"));
+  const std::string shown = output_of("fixture check bad.early --seed 7", 1);
+  EXPECT_TRUE(contains(line_after(shown, "ignore"), "--no-saved"));
+  EXPECT_FALSE(contains(shown, "rerun"));
 }
 
 TEST_F(Reproduce, TheSameResultWithAnyJobsFilterOrOrder) {
@@ -46,14 +70,15 @@ TEST_F(Reproduce, TheSameResultWithAnyJobsFilterOrOrder) {
   const Json alone = results("good.holds good.listed good.rare_refuted bad.late die.crash");
   EXPECT_EQ(results("die.crash bad.late good.rare_refuted good.listed good.holds --jobs 3"), alone);
   EXPECT_EQ(results("bad.late")[0], alone[3]);
-  EXPECT_NE(run("fixture check print.number --seed 1").err,
-            run("fixture check print.number --seed 2").err);
+  EXPECT_NE(output_of("fixture check print.number --seed 1 2>&1 >/dev/null"),
+            output_of("fixture check print.number --seed 2 2>&1 >/dev/null"));
 }
 
 TEST_F(Reproduce, ARandomSeedFromItsReport) {
   const Ran first = run("fixture check print.number --seed random --json --cases 5");
   const std::string seed = first.json()["seed"];
-  EXPECT_TRUE(contains(first.err, run("fixture check print.number --cases 5 --seed " + seed).err));
+  EXPECT_TRUE(contains(
+      first.err, output_of("fixture check print.number --cases 5 2>&1 >/dev/null --seed " + seed)));
   EXPECT_NE(run("fixture check print.number --seed random --json --cases 5").json()["seed"], seed);
 }
 
@@ -107,10 +132,8 @@ TEST_F(Reproduce, ReplayTellsPassingFromFailingFromBadFiles) {
     return "fixture replay case.json";
   };
   EXPECT_EQ(run(replay(case_file("bad.early", R"({"n": 49})"))).status, 0);
-  EXPECT_EQ(
-      run(replay(run("fixture check --json good.search_refuted").claim()["counterexample"].dump()))
-          .status,
-      1);
+  const Json refuted = run("fixture check --json good.search_refuted").claim();
+  EXPECT_TRUE(fails_with(replay(refuted["counterexample"].dump()), "50 < 50"));
   EXPECT_TRUE(is_refused(replay(case_file("bad.early", R"({"n": 5})").substr(0, 40)),
                          "case.json: line 1: the JSON is cut short"));
   EXPECT_TRUE(is_refused(replay(case_file("bad.early", "{}", 2)), "newer format"));

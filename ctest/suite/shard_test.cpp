@@ -29,6 +29,7 @@ TEST_F(Shards, MergeIntoTheResultsOfTheSingleRun) {
   const Ran merged = run("fixture merge 3.json 1.json 2.json --json");
   EXPECT_EQ(merged.out, single.out);
   EXPECT_EQ(merged.status, 1);
+  EXPECT_TRUE(contains(merged.out, "crashed with signal 6"));
 }
 
 TEST_F(Shards, ThatMeetNoCounterexampleAreInconclusive) {

@@ -50,6 +50,21 @@ testing::AssertionResult Shell::is_refused(const std::string& command,
                                      << ran.out << ran.err;
 }
 
+testing::AssertionResult Shell::fails_with(const std::string& command,
+                                           const std::string& cause) const {
+  const Ran ran = run(command);
+  if (ran.status == 1) return contains(ran.out, cause);
+  return testing::AssertionFailure() << command << " exited with " << ran.status << ":\n"
+                                     << ran.out << ran.err;
+}
+
+std::string Shell::output_of(const std::string& command, int status) const {
+  const Ran ran = run(command);
+  EXPECT_EQ(ran.status, status) << command << '\n' << ran.err;
+  EXPECT_NE(ran.out, "") << command;
+  return ran.out;
+}
+
 void Shell::write(const std::string& name, const std::string& text) const {
   fs::create_directories((folder_ / name).parent_path());
   detail::write_atomically(folder_ / name, text);

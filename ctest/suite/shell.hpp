@@ -33,6 +33,13 @@ class Shell : public testing::Test {
   /// Whether the command exits with 2, names the cause, and writes nothing to standard output.
   testing::AssertionResult is_refused(const std::string& command, const std::string& cause) const;
 
+  /// Whether the command exits with 1, and shows that cause on standard output. The status alone
+  /// does not tell a failed assertion from a crash or a time-out.
+  testing::AssertionResult fails_with(const std::string& command, const std::string& cause) const;
+  /// The standard output of a command that must exit with that status and print something. So what
+  /// the text lacks is not missing because of a crash.
+  std::string output_of(const std::string& command, int status = 0) const;
+
   void write(const std::string& name, const std::string& text) const;
   std::string read(const std::string& name) const;
   std::string path_of(const std::string& name) const { return folder_ / name; }

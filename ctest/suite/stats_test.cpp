@@ -33,7 +33,7 @@ TEST_F(Stats, AMissedClassIsAnError) {
     EXPECT_EQ(ran.claim()["verdict"], "error");
     EXPECT_TRUE(contains(ran.err, "are in the class"));
   }
-  EXPECT_EQ(run("fixture --gtest_filter=cover.never").status, 1);
+  EXPECT_TRUE(fails_with("fixture --gtest_filter=cover.never", "are in the class"));
 }
 
 TEST_F(Stats, AClassAtItsShareIsMetOnEverySeed) {
@@ -45,7 +45,7 @@ TEST_F(Stats, AClassAtItsShareIsMetOnEverySeed) {
 TEST_F(Stats, AShortOrSmallRunMissesNoClass) {
   EXPECT_EQ(run("fixture check cover.never --cases 999").status, 0);
   EXPECT_EQ(run("RC_PARAMS=max_size=99 fixture check cover.never").status, 0);
-  EXPECT_EQ(run("fixture check cover.never --cases 1000").status, 1);
+  EXPECT_TRUE(fails_with("fixture check cover.never --cases 1000", "are in the class"));
 }
 
 TEST_F(Stats, ShardsLeaveClassesToTheMergedRun) {
@@ -53,6 +53,7 @@ TEST_F(Stats, ShardsLeaveClassesToTheMergedRun) {
   EXPECT_EQ(run(fmt::format("{0} --shard 1/2 >1 && {0} --shard 2/2 >2", check)).status, 0);
   const Ran merged = run("fixture merge 1 2 --json");
   EXPECT_EQ(merged.status, 1);
+  EXPECT_TRUE(contains(merged.out, "are in the class"));
   EXPECT_EQ(merged.out, run(check).out);
   run("fixture check 'cover.*' --json --shard 2/2 >2");
   EXPECT_TRUE(is_refused("fixture merge 1 2", "--stats"));

@@ -21,7 +21,7 @@ TEST_F(Sweep, ShowsRangesAndACaseThatReplays) {
   EXPECT_EQ(ran.status, 0);
   EXPECT_EQ(line_after(ran.out, "holds"), "n = 1 to 5 (3 values)");
   EXPECT_TRUE(contains(ran.out, "It first fails at n = 7"));
-  EXPECT_EQ(run(line_after(ran.out, "replay")).status, 1);
+  EXPECT_TRUE(fails_with(line_after(ran.out, "replay"), "RC_ASSERT((n != 3"));
   EXPECT_NE(run("ls failures/*").status, 0);
 }
 

@@ -90,7 +90,7 @@ TEST_F(Tensors, DecodeWithoutAConfigOnlyIfTheScaleDoesNotMatter) {
   put("unembed.b_U", {2}, {0.375, 0});
   save();
   EXPECT_TRUE(is_refused(command, "give its config"));
-  EXPECT_EQ(run(command + " --config config").status, 1);
+  EXPECT_TRUE(fails_with(command + " --config config", "DISAGREES"));
   EXPECT_TRUE(is_refused("lemmacheck prove or.bench --weights w --precision 4", "give its config"));
 }
 
@@ -118,7 +118,8 @@ TEST_F(Tensors, AreEachFollowedByAProof) {
     put(name, tensor.shape, values);
     save();
     const Ran proof = run("lemmacheck prove adder.bench --weights w");
-    EXPECT_NE(proof.status, 2) << name << proof.err;
+    const bool has_a_verdict = proof.status == 0 || proof.status == 1 || proof.status == 3;
+    EXPECT_TRUE(has_a_verdict) << name << ' ' << proof.status << proof.err;
     if (proof.status != 0) {
       ++broken;
       continue;

@@ -98,6 +98,8 @@ TEST_F(Traces, GoAsFarAsThePassDid) {
 TEST_F(Traces, WorkForEveryPinnedCase) {
   const Ran ran = run("lemmacheck replay --trace $SOURCE/ctest/cases/*.json");
   EXPECT_FALSE(contains(ran.err, "no trace"));
+  for (const char* error : {"crashed", "timed out", "unexpected exception"})
+    EXPECT_FALSE(contains(ran.out, error));
   EXPECT_TRUE(contains(ran.out, "Where it failed"));
   EXPECT_TRUE(fits(ran.out, SIZE_MAX, 100));
 }

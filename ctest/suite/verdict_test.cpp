@@ -68,7 +68,9 @@ TEST_F(Verdicts, AreErrorsAfterAnUnexpectedException) {
 
 TEST_F(Verdicts, ShortCircuitAndCatchGoogleTestAssertions) {
   EXPECT_EQ(outcome("good.short_circuit", 0)["verdict"], "holds");
-  EXPECT_EQ(shrunk_n(outcome("trap.gtest_expect", 1)), 50);
+  const Json expected = outcome("trap.gtest_expect", 1);
+  EXPECT_EQ(expected["verdict"], "refuted");
+  EXPECT_EQ(shrunk_n(expected), 50);
 }
 
 TEST_F(Verdicts, ShrinkOnTheSameFailureAndWithinABudget) {
@@ -82,6 +84,24 @@ TEST_F(Verdicts, ShrinkOnTheSameFailureAndWithinABudget) {
   const Json crashed = outcome("trap.crash_while_shrinking", 1);
   EXPECT_EQ(shrunk_n(crashed), 55);
   EXPECT_TRUE(contains(stopped(crashed), "crashed"));
+}
+
+TEST_F(Verdicts, ShrinkForALimitedTimeAndSaySo) {
+  const Ran ran = run("fixture check trap.slow_to_shrink --shrink-time 2s --timeout 1h --json");
+  const Json claim = ran.claim();
+  EXPECT_EQ(claim["verdict"], "refuted");
+  EXPECT_EQ(shrunk_n(claim), 59);
+  EXPECT_EQ(claim["failure"]["shrinking"]["stopped"],
+            "its time of 2 s was spent, so the case may differ on another machine");
+  EXPECT_TRUE(contains(ran.err, " s: 1 step, 2 smaller cases tried\n"));
+}
+
+TEST_F(Verdicts, AreInconclusiveOnlyIfTheSearchForACounterexampleWasCutShort) {
+  EXPECT_EQ(outcome("bad.unfound_refuted --cases 999", 0)["verdict"], "inconclusive");
+  EXPECT_EQ(outcome("bad.unfound_refuted --cases 1000", 1)["verdict"], "holds");
+  EXPECT_EQ(outcome("good.search_refuted --cases 999", 0)["verdict"], "refuted");
+  EXPECT_EQ(run("RC_PARAMS=max_size=9 fixture check bad.unfound_refuted --json").claim()["reason"],
+            "no counterexample with max_size=9");
 }
 
 TEST_F(Verdicts, ShrinkAValueTogetherWithThoseDrawnFromIt) {
@@ -131,7 +151,7 @@ TEST_F(Verdicts, KeepUsersTextAndPrintingOutOfTheTerminalsHands) {
   const Ran ran = run("fixture check bad.text");
   EXPECT_EQ(ran.out.find('\x1b'), std::string::npos);
   EXPECT_TRUE(contains(ran.out, R"(<b>\x1b[2J & "quotes")"));
-  EXPECT_EQ(run("fixture replay failures/*").status, 1);
+  EXPECT_TRUE(fails_with("fixture replay failures/*", "RC_ASSERT(name.empty())"));
   EXPECT_EQ(outcome("print.number --cases 3", 0)["cases"],
             3);  // a body's output does not spoil the JSON
 }

@@ -99,7 +99,7 @@ TEST_F(Weights, DecodeAGraphAndAreNotTakenOnTrust) {
             (Json{0, 1}));
   EXPECT_EQ(run("lemmacheck run " + adder + " --weights w --input 110 --arithmetic exact").status,
             0);
-  EXPECT_EQ(run("lemmacheck run " + adder + " --weights other --input 110").status, 1);
+  EXPECT_TRUE(fails_with("lemmacheck run " + adder + " --weights other --input 110", "DISAGREES"));
   EXPECT_TRUE(is_refused("lemmacheck run \"$SOURCE/examples/mod3.json\" --weights w --input 110",
                          "the weights have 2 symbols"));
   EXPECT_EQ(run("cd \"$SOURCE/ctest/released\"; lemmacheck run not.bench --weights not.safetensors "
