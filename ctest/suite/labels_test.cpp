@@ -1,7 +1,7 @@
 // "Runs as weights" and "proved of this repair" come from what a run did.
 
 #include "ctest/suite/shell.hpp"
-#include "prove/detail/theory.hpp"
+#include "prove/smt/z3.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -77,8 +77,8 @@ TEST_F(Labels, NameTheRepairThatAProofOfThisRunIsOf) {
 
   EXPECT_FALSE(finding_in(papers("check square.sampled --json")).contains("proved"));
   EXPECT_FALSE(finding_in(papers("list --json")).contains("proved"));
-  EXPECT_FALSE(contains(papers("list --markdown").out, "Proved"));
-  EXPECT_FALSE(contains(run("LABELS=false papers explain alpha.squares").out, "Proved"));
+  EXPECT_FALSE(contains(output_of("LABELS=1 papers list --markdown"), "Proved"));
+  EXPECT_FALSE(contains(output_of("LABELS=false papers explain alpha.squares", 1), "Proved"));
 }
 
 }  // namespace

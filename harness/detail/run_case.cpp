@@ -3,7 +3,7 @@
 #include <rapidcheck/GenerationFailure.h>
 
 #include "harness/detail/search.hpp"
-#include "lib/model/detail/passes.hpp"
+#include "lib/model/detail/pass.hpp"
 
 namespace lemmacheck::detail {
 namespace {

@@ -6,10 +6,10 @@
 
 #include <fmt/format.h>
 
+#include "formats/text.hpp"
+#include "harness/detail/run_case.hpp"
 #include "harness/detail/smt_files.hpp"
 #include "harness/detail/workers.hpp"
-#include "lib/detail/run_context.hpp"
-#include "prove/smt/z3.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -22,6 +22,7 @@ struct alignas(64) Ledger {
   std::uint64_t discarded;
   std::uint64_t domain_size;
   bool failed;
+  bool cannot_write;  // an obligation, which is no fault of the claim. The last message says why
   std::optional<Execution> execution;  // of the case that failed, or else of all that passed
   std::uint64_t discard_entries;
   std::array<std::array<std::uint64_t, 2>, max_recent_discards> discards;  // a ring
@@ -94,22 +95,25 @@ struct Share {
         ++counts.tally.classes[name];
   }
 
+  void keep_obligations(const std::vector<std::string>& obligations) {
+    try {
+      write_obligations(*settings.smt_folder, claim.spec.id, ledger.number, obligations);
+    } catch (const std::invalid_argument& error) {
+      worker.send(on_one_line(error.what()));
+      ledger.cannot_write = true;
+      first_failure = 0;  // which stops every worker
+    }
+  }
+
   // Returns the precondition that discarded the case, if one did.
   std::optional<std::string> run(const Values& values) {
-    RunContext context;
-    std::vector<std::string> obligations;
-    if (settings.smt_folder) settled_questions = &obligations;
-    Outcome outcome = observe([&] { claim.body(values); });
-    settled_questions = nullptr;
-    if (!outcome.discarded_by) ledger.add_passes(context.statistics, outcome.failure.has_value());
+    CaseOutcome outcome = run_case(claim, values, settings.smt_folder.has_value());
+    if (!outcome.discarded_by) ledger.add_passes(outcome.statistics, outcome.failure.has_value());
     if (!outcome.discarded_by && (settings.search.stats || !claim.spec.covers.empty()))
-      classify(values, outcome.tags, context.statistics);
-    // The body of a proof passes only if the proof is earned.
-    if (claim.space.has_solver && !outcome.discarded_by && !outcome.failure) {
-      ++counts.tally.solved;
-      counts.tally.was_any_length = claim.space.length_field.has_value();
-      if (settings.smt_folder)
-        write_obligations(*settings.smt_folder, claim.spec.id, ledger.number, obligations);
+      classify(values, outcome.tags, outcome.statistics);
+    if (outcome.theorem) {
+      counts.tally += {.solved = 1, .was_any_length = outcome.unbounded_length.has_value()};
+      if (settings.smt_folder) keep_obligations(outcome.theorem->scripts());
     }
     const char mark_if_it_ran = outcome.failure ? '!' : '.';
     if (settings.verbose_progress) std::fputc(outcome.discarded_by ? 'x' : mark_if_it_ran, stderr);
@@ -144,12 +148,25 @@ struct Share {
     }
   }
 
+  // A proof's case gets a process of its own, so that no other case can leave anything for it.
+  void run_apart(const Values& values) {
+    counts.tally += parse_message(in_a_copy_of_the_worker([&] {
+                      counts = {};
+                      run(values);
+                      return message_text(counts);
+                    })).tally;
+  }
+
   void run_all() {
     enumerate(claim, [&](std::uint64_t number, const Values& values) {
       worker.beat();
       if (shard.has(number) && number < first_failure) {
         begin(number);
-        run(values);
+        if (claim.space.has_solver) {
+          run_apart(values);
+        } else {
+          run(values);
+        }
       }
       ledger.domain_size = number;  // the walk goes on past a failure, to count the domain
       return true;
@@ -194,7 +211,7 @@ ClaimResult search(const RegisteredClaim& claim, const Settings& settings, const
     Progress progress{0, ledgers[job].number, quiet};
     for (std::size_t i = 0; i < settings.jobs; ++i) progress.cases_done += ledgers[i].visited;
     if (on_progress) on_progress(claim, progress);
-    return ledgers[job].number <= first_failure;
+    return ledgers[job].cannot_write || ledgers[job].number <= first_failure;
   };
   const std::vector<WorkerEnd> ends =
       run_workers(settings.jobs, supervision, [&](const Worker& worker) {
@@ -205,8 +222,15 @@ ClaimResult search(const RegisteredClaim& claim, const Settings& settings, const
         } else {
           share.sample(deadline);
         }
-        if (!share.ledger.failed) worker.send(message_text(share.counts));
+        if (!share.ledger.failed && !share.ledger.cannot_write)
+          worker.send(message_text(share.counts));
       });
+
+  for (std::size_t job = 0; job < settings.jobs; ++job) {
+    if (!ledgers[job].cannot_write) continue;
+    clear_obligations(*settings.smt_folder, claim.spec.id, settings.shard.value_or(Shard{}));
+    throw std::invalid_argument(ends[job].last_message);
+  }
 
   std::optional<Stop> first;
   for (std::size_t job = 0; job < settings.jobs; ++job) {
@@ -222,7 +246,7 @@ ClaimResult search(const RegisteredClaim& claim, const Settings& settings, const
         !first || (!first->failure && ledgers[job].number == first->key.number);
     if (is_decisive) result.execution = std::max(result.execution, ledgers[job].execution);
   }
-  if (first) result.failed = examine(claim, settings, *first);
+  if (first) result.failed = examine(claim, settings, *first, on_progress);
   return result;
 }
 

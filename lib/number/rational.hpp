@@ -224,6 +224,11 @@ Rational round_down(const Rational& x, int bits);
 /// The nearest multiple of 2^-bits at or above x.
 inline Rational round_up(const Rational& x, int bits) { return -round_down(-x, bits); }
 
+namespace detail {
+/// Whether the numerator or the denominator has more bits than that, which is at least 63.
+bool exceeds_bits(const Rational& x, int bits);
+}  // namespace detail
+
 /// The closed interval [low, high].
 struct Interval {
   Rational low;

@@ -5,8 +5,7 @@
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/engines.hpp"
 #include "lib/model/detail/pass.hpp"
-#include "lib/transformer/reference_pass.hpp"
-#include "lib/transformer/rounding.hpp"
+#include "lib/transformer/fields.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -24,8 +23,16 @@ Codes codes_read_by(const Matrix& w, const Codes& codes) {
   return read;
 }
 
+// None of these mixes coordinates, or depends on how many there are.
+bool has_only_harmless_features(const Transformer& model) {
+  using enum Feature;
+  return features_of(model).are_among({other_rule, other_mask, head_bias, scale, rotary,
+                                       other_activation, position_function, layers_outside_loop,
+                                       output_bias, irrational_weight});
+}
+
 bool suits_codes(const Head& head, const Codes& codes) {
-  if (has_a_map(head) || !codes_read_by(head.value, codes).empty() ||
+  if (!codes_read_by(head.value, codes).empty() ||
       !codes_read_by(transposed(head.output), codes).empty())
     return false;
   return !reads_a_code(head, codes) ||
@@ -35,11 +42,8 @@ bool suits_codes(const Head& head, const Codes& codes) {
 }
 
 bool suits_codes(const Layer& layer, const Codes& codes) {
-  const FeedForward& network = layer.feed_forward;
-  return !has_a_norm(layer) && !layer.map && layer.feed_forward_residual &&
-         layer.attention_bias.empty() && network.output_bias.empty() &&
-         codes_read_by(network.w1, codes).empty() &&
-         codes_read_by(transposed(network.w2), codes).empty() &&
+  return codes_read_by(layer.feed_forward.w1, codes).empty() &&
+         codes_read_by(transposed(layer.feed_forward.w2), codes).empty() &&
          std::ranges::all_of(layer.heads,
                              [&](const Head& head) { return suits_codes(head, codes); });
 }
@@ -106,7 +110,7 @@ void require_codes(const Transformer& model, const Codes& codes, const NumberSys
       refuse("the code {} is outside the layout, or is listed twice", c);
   }
   const auto suits_them = [&](const Layer& layer) { return suits_codes(layer, codes); };
-  if (model.before_output || !codes_read_by(model.output, codes).empty() ||
+  if (!has_only_harmless_features(model) || !codes_read_by(model.output, codes).empty() ||
       !codes_read_by(model.word_embedding, codes).empty() ||
       !std::ranges::all_of(model.layers, suits_them))
     refuse(
