@@ -131,7 +131,7 @@ class Traced {
                     solver.step() == point.numbers.step();
     }
     detail::smt::Problem problem = context_->problem_for(is_this_run);
-    if (is_on_the_grid) problem = in_one_arithmetic(problem, point.numbers);
+    if (is_on_the_grid) problem = detail::in_one_arithmetic(problem, point.numbers);
     const auto quickly = [](const detail::smt::Shape&) { return detail::smt::Strategy{20'000}; };
     expect_true(
         {"at (n, k, x) = " + to_string({point.n, point.k, point.x})},

@@ -107,7 +107,7 @@ TEST_F(Kernel, AppliesALemmaOnlyWithinItsDomain) {
   EXPECT_FALSE(applies("F_3", {{1, 2}, 0}));   // k is not whole
   EXPECT_FALSE(applies("F_2", {7, {1, 8}}));   // x is no element
   EXPECT_FALSE(applies("F_3", {7, {-1, 8}}));  // the precondition is false
-  for (Name elsewhere : {"F_1", "F_1 and above", "exact"})
+  for (const char* elsewhere : {"F_1", "F_1 and above", "exact"})
     EXPECT_THROW(applies(elsewhere, {0, 0}), std::invalid_argument) << elsewhere;
 }
 

@@ -1,5 +1,6 @@
 // The floats' operations on the machine's numbers, against the same in fractions and Arb.
 
+#include <random>
 #include <fmt/format.h>
 
 #include "ctest/unit/errors.hpp"

@@ -92,10 +92,6 @@ inline Rule usual_rule(const NumberSystem& numbers) {
 /// The size of what the norm gives, if there is one, for a vector of that size.
 std::size_t size_after(const std::optional<Norm>& norm, std::size_t size);
 inline bool has_a_map(const Head& head) { return head.query_map || head.key_map || head.value_map; }
-inline bool has_a_norm(const Layer& layer) {
-  return layer.before_attention || layer.after_attention || layer.before_feed_forward ||
-         layer.after_feed_forward;
-}
 }  // namespace detail
 
 /// Weights, their architecture, names for their coordinates, and nothing else.

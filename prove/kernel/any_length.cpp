@@ -4,6 +4,7 @@
 #include "prove/kernel/any_length.hpp"
 
 #include "lib/detail/refuse.hpp"
+#include "lib/model/detail/pass.hpp"
 #include "prove/kernel/codes.hpp"
 
 namespace lemmacheck::detail {
