@@ -43,11 +43,9 @@ AnyWord detail::word_of(const Real& length, const Real& function) {
 }
 
 Real detail::function_of(const AnyWord& word, const WordKind& kind) {
-  const auto entry_at = [&](const Real& j) {
-    return choose(1 <= j && j <= word.length(), word[j], kind.least());
-  };
   const Real j = new_argument("j", Sort::whole);
-  return function_of(j, entry_at(j));
+  if (is_literally(kind.least(), 0)) return function_of(j, word[j]);
+  return function_of(j, choose(1 <= j && j <= word.length(), word[j], kind.least()));
 }
 
 AnyWord::AnyWord(const Real& length, std::function<Real(const Real&)> at)

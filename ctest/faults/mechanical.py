@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Changes lib/number and lib/prove at random places, and lists the changes that no test notices.
+"""Changes lib/number and prove at random places, and lists the changes that no test notices.
 
 All changes go into one copy of the project, each behind a switch, so that it is built only once.
 Each is then switched on for the tests that reach it, the quickest first.
@@ -108,7 +108,7 @@ def build_with(changes: dict[int, Change]) -> None:
         ran = subprocess.run(["ninja", "-C", "build", "-k0", "lemmacheck_lib"], cwd=COPY, stdout=subprocess.PIPE)
         if ran.returncode == 0:
             break
-        faults = re.findall(r"(lib/[\w/]+\.cpp):(\d+):\d+: (?:error|  required from here)", ran.stdout.decode())
+        faults = re.findall(r"((?:lib|prove)/[\w/]+\.cpp):(\d+):\d+: (?:error|  required from here)", ran.stdout.decode())
         wrong = [number for number, change in changes.items() if any(
             file == str(change.file) and -1 <= int(line) - line_of(change) <= 1 + change.new.count("\n")
             for file, line in faults)]
@@ -160,7 +160,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--seconds", type=float, default=30, help="of tests for each change")
     arguments = parser.parse_args()
-    files = sorted(file.relative_to(ROOT) for part in ("number", "prove") for file in ROOT.glob(f"lib/{part}/**/*.cpp"))
+    files = sorted(file.relative_to(ROOT) for part in ("lib/number", "prove") for file in ROOT.glob(f"{part}/**/*.cpp"))
     candidates = [change for file in files for change in changes_in(file) if "without_" not in file.name]
     random.Random(arguments.seed).shuffle(candidates)
     changes: dict[int, Change] = {}

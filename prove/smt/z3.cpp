@@ -62,6 +62,15 @@ z3::solver solver_for(Encoding& encoding, const Problem& problem, const Method& 
   return solver;
 }
 
+// Printing makes terms, which would change Z3's later searches. So it gets a context of its own.
+std::string script_of(const z3::expr_vector& facts, const Shape& shape) {
+  z3::context printing;
+  z3::solver copy(printing, z3::solver::simple());
+  copy.add(z3::expr_vector(printing, facts));
+  return fmt::format("(set-logic QF_{}{}RA)\n{}", shape.has_products ? "N" : "L",
+                     shape.has_integers ? "I" : "", copy.to_smt2("unsat"));
+}
+
 Result status_of(z3::solver& solver, const Problem& problem, const Shape& shape) {
   const z3::check_result answer = [&] {
     const StopsOnCtrlC while_it_solves(solver);
@@ -72,10 +81,8 @@ Result status_of(z3::solver& solver, const Problem& problem, const Shape& shape)
   if (answer == z3::unknown) result.reason = solver.reason_unknown();
   if (answer == z3::sat) result.status = Result::satisfiable;
   if (answer == z3::unsat) result.status = Result::unsatisfiable;
-  if (answer == z3::unsat && problem.wants_script) {
-    result.script = fmt::format("(set-logic QF_{}{}RA)\n{}", shape.has_products ? "N" : "L",
-                                shape.has_integers ? "I" : "", solver.to_smt2("unsat"));
-  }
+  if (answer == z3::unsat && problem.wants_script) result.script = script_of(solver.assertions(), shape);
+  if (getenv("DBG")) fmt::print(stderr, "Q {} int={} rl={}\n", (int)result.status, shape.has_integers, [&]{auto s=solver.statistics(); for(unsigned i=0;i<s.size();++i) if(s.key(i)=="rlimit count") return s.uint_value(i); return 0u;}());
   return result;
 }
 
