@@ -36,7 +36,8 @@ ProofRun* ProofRun::of(const Context& context) {
 }
 
 ProofRun* ProofRun::for_statement(const Formula& statement) {
-  return is_concrete(statement) ? current() : of(Context::of(statement));
+  if (is_concrete(statement) || (has_argument(statement) && current() != nullptr)) return current();
+  return of(Context::of(statement));
 }
 
 bool ProofRun::is_symbolic() const {

@@ -201,7 +201,7 @@ Transformer with_one_head() {
           .output = x};
 }
 
-TEST(Traces, SayWhichMaskTheirDecoderUsed) {
+TEST(DecodedTraces, SayWhichMaskTheirDecoderUsed) {
   const Transformer model = with_one_head();
   Decoder decoder(model, exact, Engine::reference);
   decoder.feed(0);

@@ -48,14 +48,14 @@ struct Question {
   bool needs_values = false;
 
   // On products, one order of search may take a moment and another for ever. So there are several
-  // attempts, of which a linear question needs only the last.
+  // attempts, of which a linear question needs only the longest.
   Result in_attempts(smt::Abstraction abstraction, const std::vector<Attempt>& attempts) const {
     abstraction.has_equations = has_equations;
+    const Attempt longest = std::ranges::min(attempts, {}, &Attempt::divisor);
     Result result;
     for (const Attempt& attempt : attempts) {
       result = ask({abstraction, [&](const smt::Shape& shape) {
-                      const Attempt chosen =
-                          shape.has_products ? attempt : Attempt{0, attempts.back().divisor};
+                      const Attempt chosen = shape.has_products ? attempt : longest;
                       return strategy_for(shape, problem, abstraction, chosen.seed,
                                           effort / chosen.divisor + 1);
                     }});

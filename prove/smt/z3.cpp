@@ -82,7 +82,6 @@ Result status_of(z3::solver& solver, const Problem& problem, const Shape& shape)
   if (answer == z3::sat) result.status = Result::satisfiable;
   if (answer == z3::unsat) result.status = Result::unsatisfiable;
   if (answer == z3::unsat && problem.wants_script) result.script = script_of(solver.assertions(), shape);
-  if (getenv("DBG")) fmt::print(stderr, "Q {} int={} rl={}\n", (int)result.status, shape.has_integers, [&]{auto s=solver.statistics(); for(unsigned i=0;i<s.size();++i) if(s.key(i)=="rlimit count") return s.uint_value(i); return 0u;}());
   return result;
 }
 
