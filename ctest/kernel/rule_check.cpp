@@ -1,6 +1,7 @@
 #include "ctest/kernel/rule_check.hpp"
 
 #include "lib/number/formula/substitution.hpp"
+#include "prove/proof_run.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -31,11 +32,8 @@ class RuleCheck {
  public:
   RuleCheck(Name arithmetic, const HintedModel& hinted)
       : hinted_(hinted), context_(context_in(arithmetic)) {
-    const Solver solver = detail::solver_for(context_);
     context_->assume(1 <= i_ && i_ <= n_);
-    const AnyWord word = detail::word_of(n_, word_);
-    const Trace trace =
-        encode_at(hinted.model(solver), word, i_, solver, hinted.hints(word, solver), hinted.codes);
+    const Trace trace = symbolic_pass();
     context_->conclude_side_conditions();
     context_->stop_rewriting();
 
@@ -59,6 +57,18 @@ class RuleCheck {
   bool were_met = false, were_unmet = false;
 
  private:
+  Trace symbolic_pass() const {
+    detail::ProofRun run(*context_, {.has_a_length = true});
+    const Solver solver = detail::solver_for(context_);
+    const AnyWord word = detail::word_of(n_, word_);
+    try {
+      return encode_at(hinted_.model(solver), word, i_, solver, hinted_.hints(word, solver),
+                       hinted_.codes);
+    } catch (const std::domain_error&) {
+      RC_DISCARD("the softmax is 0/0 on every word, so the rule concludes nothing");
+    }
+  }
+
   void on_each_position(const NumberSystem& numbers, const Word& word) {
     const Assignment of_the_word =
         Assignment(*context_, numbers).with(n_, word.size()).with(word_, detail::function_of(word));

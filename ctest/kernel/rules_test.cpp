@@ -233,7 +233,7 @@ const Claim averaging{
             averages([=](At i, At j) { return partitions.at(classes)(word, i, j); })};
       };
       check_rules(arithmetic, {[&](Numbers numbers) { return head.model(rule, numbers); }, hints},
-                  arithmetic == "real" ? 3 : 4);
+                  arithmetic == "F_2" ? 4 : 3);
     }};
 
 // Keeping an invariant. Each gets the sum so far, and how many positions and ones are in it.

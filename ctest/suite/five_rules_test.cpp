@@ -44,7 +44,7 @@ TEST_F(FiveRules, NothingLooksInsideASymbolicValue) {
                  {"counts_nonzeros", "cannot look inside"},
                  {"asks_in_a_thread", "caught the exception of a refusal"},
                  {"asks_in_a_list", "the name of the arithmetic"},
-                 {"lists_a_gap", "the listed value gap depends on"}});
+                 {"lists_a_gap", "depends on an unknown"}});
 }
 
 TEST_F(FiveRules, NoRefusalAndNoPreconditionIsSurvived) {

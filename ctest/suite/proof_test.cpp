@@ -58,7 +58,7 @@ TEST_F(EarnedProof, EachErrorNamesItsCause) {
       {"error.compared_s", "no one s"},
       {"error.listed_weight", "it in the body"},
       {"error.negative_epsilon", "the ε of a norm is below 0"},
-      {"error.outlived", "must not outlive it"},
+      {"error.outlived", "only the unknowns of its own run"},
       {"error.dropped", "dropped the solver's answer, which was a counterexample"},
       {"error.irrational", "no concrete case could be found"},
       {"error.late_division", "by zero"},
