@@ -151,7 +151,15 @@ std::ostream& operator<<(std::ostream& out, const Matrix& matrix) {
   out << '[';
   for (std::size_t i = 0; i < matrix.rows(); ++i) {
     if (i > 0 && matrix.columns() > 0) out << "; ";
-    for (std::size_t j = 0; j < matrix.columns(); ++j) out << (j > 0 ? " " : "") << matrix.at(i, j);
+    for (std::size_t j = 0; j < matrix.columns(); ++j) {
+      const Real weight = matrix.at(i, j);
+      if (j > 0) out.put(' ');
+      if (detail::is_literally(weight, 0)) {  // as most are
+        out.put('0');
+      } else {
+        out << weight;
+      }
+    }
   }
   return out << ']';
 }

@@ -2,7 +2,7 @@ lemmacheck_add_library(cli detail_cli text/*.cpp trace/*.cpp report/*.cpp cli/*.
 target_compile_definitions(lemmacheck_cli PRIVATE LEMMACHECK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lemmacheck_cli PUBLIC lemmacheck_harness
                                      PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
-lemmacheck_compile_quickly(lemmacheck_cli -O0)
+lemmacheck_compile_quickly(lemmacheck_cli -Og)
 
 if(PROJECT_IS_TOP_LEVEL)
   find_package(benchmark CONFIG QUIET)

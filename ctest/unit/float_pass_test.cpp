@@ -1,6 +1,7 @@
 // The floats' operations on the machine's numbers, against the same in fractions and Arb.
 
 #include <random>
+
 #include <fmt/format.h>
 
 #include "ctest/unit/errors.hpp"

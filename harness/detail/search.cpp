@@ -150,6 +150,7 @@ struct Share {
 
   // A proof's case gets a process of its own, so that no other case can leave anything for it.
   void run_apart(const Values& values) {
+    smt::prepare_for_copies();
     counts.tally += parse_message(in_a_copy_of_the_worker([&] {
                       counts = {};
                       run(values);

@@ -136,7 +136,7 @@ class Rational {
   }
   /// Throws std::domain_error if y is 0.
   friend Rational operator/(const Rational& x, const Rational& y);
-  friend bool operator==(const Rational& x, const Rational& y) {
+  [[gnu::always_inline]] friend bool operator==(const Rational& x, const Rational& y) {
     return x.denominator_ == y.denominator_ &&
            (x.numerator_ == y.numerator_ || (x.is_large() && std::is_eq(x <=> y)));
   }

@@ -12,6 +12,12 @@ namespace {
 // Each pair of exponentials gets a fact, so the later ones are compared with the first few only.
 constexpr std::size_t most_compared_exponentials = 32;
 
+// One that `prepare_for_copies` has made, and no session has taken yet.
+std::unique_ptr<z3::context>& unused_context() {
+  static auto& context = *new std::unique_ptr<z3::context>;
+  return context;
+}
+
 // Only a short formula is worth an exact comparison, or its equations.
 bool is_short(const Real& x) {
   constexpr std::size_t most_parts = 24;
@@ -47,6 +53,17 @@ Rational fraction_of(const z3::expr& numeral) {
 z3::context& Session::for_writing() {
   static z3::context& context = *new z3::context;
   return context;
+}
+
+z3::context& Session::for_solving() {
+  if (!solving) solving = std::move(unused_context());
+  if (!solving) solving = std::make_unique<z3::context>();
+  return *solving;
+}
+
+void prepare_for_copies() {
+  Session::for_writing();
+  if (!unused_context()) unused_context() = std::make_unique<z3::context>();
 }
 
 z3::expr Encoding::term_for(const Real& x) {

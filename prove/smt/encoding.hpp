@@ -17,9 +17,9 @@ namespace lemmacheck::detail::smt {
 struct Session {
   static z3::context& for_writing();
   /// It is made on demand, since most concrete runs ask nothing.
-  z3::context& for_solving() { return solving ? *solving : solving.emplace(); }
+  z3::context& for_solving();
 
-  std::optional<z3::context> solving;
+  std::unique_ptr<z3::context> solving;
   /// For each irrational that was met, an earlier one or a fraction that it is shown to equal.
   std::map<Real, Real, ByFormula> representatives;
   std::vector<std::pair<Interval, Real>> irrationals;

@@ -81,7 +81,8 @@ Result status_of(z3::solver& solver, const Problem& problem, const Shape& shape)
   if (answer == z3::unknown) result.reason = solver.reason_unknown();
   if (answer == z3::sat) result.status = Result::satisfiable;
   if (answer == z3::unsat) result.status = Result::unsatisfiable;
-  if (answer == z3::unsat && problem.wants_script) result.script = script_of(solver.assertions(), shape);
+  if (answer == z3::unsat && problem.wants_script)
+    result.script = script_of(solver.assertions(), shape);
   return result;
 }
 
@@ -153,6 +154,7 @@ Result list_values(const Problem& problem, const Method& method, const Real& x, 
 std::string without_z3() { return "this build has no Z3 (Debian: libz3-dev)"; }
 
 std::shared_ptr<smt::Session> smt::new_session() { return {}; }
+void smt::prepare_for_copies() {}
 smt::Result smt::check(const Problem&, const Method&) { return {.reason = without_z3()}; }
 smt::Shape smt::shape_of(const Problem&, const Abstraction&) { return {}; }
 smt::Result smt::list_values(const Problem&, const Method&, const Real&, std::size_t) { return {}; }

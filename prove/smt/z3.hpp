@@ -20,6 +20,10 @@ namespace smt {
 struct Session;
 std::shared_ptr<Session> new_session();
 
+/// Z3 takes longer to start than many proofs take. A process that forks for each proof calls this
+/// first, so that its copies need not start Z3 again. No answer depends on it.
+void prepare_for_copies();
+
 /// Are there values at which all these statements are true?
 struct Problem {
   std::shared_ptr<Session> session;
