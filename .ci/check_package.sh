@@ -89,5 +89,5 @@ try_example fetched -DLEMMACHECK_GIT="file://$scratch/repository.git"
 # Wildcards in the folder's name, and a generator with several configurations.
 git clone --quiet repository.git 'a [b]'
 cmake -S 'a [b]' -B 'a [b]/build' -G 'Ninja Multi-Config' --log-level=WARNING >/dev/null
-grep -rq lemma_b6_selector 'a [b]/build/CMakeFiles/lemmacheck.dir' || fail "a [b] finds no claims"
+grep -rq lemma_b6_selector 'a [b]/build/CMakeFiles' || fail "a [b] finds no claims"
 echo "package: all passed"

@@ -18,8 +18,8 @@ void use_claim(const std::string& id, const Values& arguments);
 }  // namespace detail
 
 /// In a proof, takes the conclusion of another claim's proof at these values: those that its body
-/// takes, but for the arithmetic. Its hypotheses must follow from the ones so far, and it is proved
-/// there and then. On concrete inputs it does nothing.
+/// takes, but for the arithmetic. Its preconditions must follow from the ones so far, and it is
+/// proved there and then. On concrete inputs it does nothing.
 void use_claim(const std::string& id, const auto&... arguments) {
   detail::use_claim(id, {std::any(arguments)...});
 }
@@ -27,7 +27,7 @@ void use_claim(const std::string& id, const auto&... arguments) {
 /// Declaring one at namespace scope makes it a GoogleTest test, a CTest test and a row of every
 /// report.
 ///
-/// The body takes the values of a case, in order. It states its hypotheses with RC_PRE, and its
+/// The body takes the values of a case, in order. It states its preconditions with RC_PRE, and its
 /// conclusion with expect_equal or RC_ASSERT. It never draws values itself.
 struct Claim {
   template <class... T, class Body>

@@ -11,7 +11,7 @@
 #include "lib/transformer/transformer.hpp"
 #include "prove/solver.hpp"
 
-// Assertions that say where a construction goes wrong. They work in a claim's body and in a plain
+// Assertions that say where a construction goes wrong. They work in a claim's body and in any other
 // RapidCheck property. In a proof, each is an obligation of the proof. One that cannot be decided
 // throws Undecided, which is an error and no verdict.
 
@@ -64,7 +64,7 @@ void expect_each_coordinate_alone(const Where& where, const FeedForward& network
                                   const std::vector<Block>& blocks);
 
 /// These name the solver, and so ask it even if the conclusion has no unknown. Outside a claim,
-/// that also shows that its hypotheses can be met, and that all which was computed has a value.
+/// that also shows that its preconditions can be met, and that all which was computed has a value.
 void expect_true(const Solver& solver, const Where& where, const Formula& conclusion);
 void expect_equal(const Solver& solver, const Where& where, const RealVector& actual,
                   const RealVector& expected);

@@ -185,23 +185,26 @@ class ProofCheck {
     }
     if (context_->has_whole_inputs()) return for_every_length(std::move(result), passed);
     if (passed.empty())
-      return unsettled("no concrete case could be found that meets the hypotheses when it is run");
+      return unsettled(
+          "no concrete case could be found that meets the preconditions when it is run");
     return result;
   }
 
   ProofResult for_every_length(ProofResult result, const std::vector<Counterexample>& passed) {
     if (passed.empty())
-      return unsettled("no word could be found that meets the hypotheses when it is run");
+      return unsettled("no word could be found that meets the preconditions when it is run");
     result.unbounded_length = prove_unbounded_length(*result.theorem, inputs(), passed);
     if (!result.unbounded_length && has_a_longest_word(*context_, inputs()))
       return unsettled(
-          "only words up to some length meet the hypotheses, so this is no proof for every length");
+          "only words up to some length meet the preconditions, so this is no proof for every "
+          "length");
     const auto is_long = [&](const Counterexample& each) {
       return length_of(each, inputs()) >= long_length;
     };
     if (std::ranges::none_of(passed, is_long))
-      return unsettled(fmt::format(
-          "no word of {} positions or more could be found that meets the hypotheses", long_length));
+      return unsettled(
+          fmt::format("no word of {} positions or more could be found that meets the preconditions",
+                      long_length));
     return result;
   }
 

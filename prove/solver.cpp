@@ -112,16 +112,16 @@ RealVector Solver::tokens(std::size_t count, std::size_t symbols) const {
   return x;
 }
 
-void Solver::assume(const Formula& hypothesis) const {
+void Solver::assume(const Formula& precondition) const {
   if (ProofRun* run = ProofRun::of(*context_)) {
-    if (!run->assume(hypothesis)) throw detail::UnmetHypothesis();
+    if (!run->assume(precondition)) throw detail::UnmetHypothesis();
     return;
   }
   const bool has_unknowns =
       !context_->variables().empty() || !detail::is_concrete(context_->bits());
-  if (!has_unknowns && detail::is_concrete(hypothesis) && !hypothesis)
+  if (!has_unknowns && detail::is_concrete(precondition) && !precondition)
     throw detail::UnmetHypothesis();
-  context_->assume(hypothesis);
+  context_->assume(precondition);
 }
 
 Answer Solver::prove(const Formula& conclusion, unsigned effort) const {

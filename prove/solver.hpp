@@ -21,7 +21,7 @@ Solver solver_for(std::shared_ptr<Context> context);
 /// A concrete case does not meet a precondition that was given to `assume`.
 class UnmetHypothesis : public std::runtime_error {
  public:
-  UnmetHypothesis() : std::runtime_error("a hypothesis given to assume") {}
+  UnmetHypothesis() : std::runtime_error("a precondition given to assume") {}
 };
 
 /// A statement is neither proved nor refuted. Its message is the whole reason for the error.
@@ -51,8 +51,8 @@ struct [[nodiscard]] Answer {
   std::string reason{};
 };
 
-/// An arithmetic with unknowns in it, and the hypotheses on them. Copies share both. Whatever runs
-/// in a NumberSystem runs in a Solver.
+/// An arithmetic with unknowns in it, and the preconditions on them. Copies share both. Whatever
+/// runs in a NumberSystem runs in a Solver.
 class Solver : public NumberSystem {
  public:
   /// The rationals, the reals or one F_s. Throws std::invalid_argument on a float.
@@ -70,10 +70,10 @@ class Solver : public NumberSystem {
   /// Each is any whole number from 0 to symbols − 1, also where the arithmetic does not hold it.
   RealVector tokens(std::size_t count, std::size_t symbols) const;
   /// Say this before you run any weights: it also shows which products need no rounding.
-  void assume(const Formula& hypothesis) const;
+  void assume(const Formula& precondition) const;
 
-  /// Whether, wherever the hypotheses are met, the conclusion is true and all that was computed has
-  /// a value. It is proved only if some values are found that do meet them. Each question to Z3
+  /// Whether, wherever the preconditions are met, the conclusion is true and all that was computed
+  /// has a value. It is proved only if some values are found that do meet them. Each question to Z3
   /// gets `effort` of its resource units, which count work and not time.
   Answer prove(const Formula& conclusion, unsigned effort = usual_effort) const;
   /// The counterexample of that answer, or nothing if it is proved. Throws std::runtime_error if it

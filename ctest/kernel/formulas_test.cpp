@@ -70,7 +70,8 @@ struct Point {
   Real n, k, x;
 };
 
-// The formula of a program. If `is_bounded`, the hypotheses leave each unknown only a few values.
+// The formula of a program. If `is_bounded`, the preconditions leave each unknown only a few
+// values.
 class Traced {
  public:
   Traced(Name arithmetic, const Names& program, bool is_bounded, bool rewrites)

@@ -84,7 +84,7 @@ TEST_F(Earned, OwnTypesAreSavedPrintedAndReplayed) {
   EXPECT_EQ(line_after(replayed.out, "move"), "(side: 1, steps: (-1, 2), cost: 1/3)");
 }
 
-TEST_F(Earned, AnExpectInAPlainPropertyShrinksToOneFailure) {
+TEST_F(Earned, AnExpectInAOrdinaryPropertyShrinksToOneFailure) {
   const Ran ran = run("fixture --gtest_filter=Loose.Expects | grep -E 'Failure|actual'");
   EXPECT_TRUE(fits(ran.out, 2, 200));
   EXPECT_TRUE(contains(ran.out, "actual: 23 vs 23"));

@@ -118,7 +118,7 @@ TEST_F(EveryLength, AProofMayUseAnother) {
     EXPECT_EQ((Json{claim["verdict"], claim["evidence"]}), (Json{"holds", "proved"})) << claim;
   expect_errors({{"uses.left_out", "not proved: mean"},
                  {"uses.more_symbols", "outside the domain of lemma.mean_of_bits"},
-                 {"uses.unmet_hypothesis", "a hypothesis of lemma.doubling may be false"},
+                 {"uses.unmet_hypothesis", "a precondition of lemma.doubling may be false"},
                  {"uses.unproved", "lemma.untrue, whose proof fails"},
                  {"uses.own_assertion", "cannot assert"},
                  {"uses.unchecked_hint", "not proved: n"},

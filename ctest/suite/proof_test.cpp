@@ -41,7 +41,7 @@ TEST_F(EarnedProof, ACounterexampleIsAnOrdinaryCase) {
   EXPECT_TRUE(contains(run("fixture replay case.json").out, "expected 0, actual 1"));
   EXPECT_EQ(run("sed s/5/4/ case.json | fixture replay -").status, 0);
   EXPECT_TRUE(is_refused("sed s/5/50/ case.json | fixture replay -", "outside the preconditions"));
-  EXPECT_TRUE(is_refused("sed s/5/-1/ case.json | fixture replay -", "hypothesis"));
+  EXPECT_TRUE(is_refused("sed s/5/-1/ case.json | fixture replay -", "precondition"));
 }
 
 TEST_F(EarnedProof, ACounterexampleMayBeAlgebraic) {

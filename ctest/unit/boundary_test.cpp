@@ -1,4 +1,4 @@
-// Each mask, rule, activation and norm on plain numbers, at its boundaries. The expected values
+// Each mask, rule, activation and norm on concrete numbers, at its boundaries. The expected values
 // come from their definitions, from the machine's doubles and from Boost.
 
 #include <algorithm>

@@ -43,7 +43,7 @@ TEST(Codec, ReadsIntegersThatWereWrittenWithAPoint) {
   EXPECT_ANY_THROW(detail::parse_json("[-1.5]", reader));
 }
 
-// This also draws from every generator in a plain RapidCheck property.
+// This also draws from every generator in an ordinary RapidCheck property.
 RC_GTEST_PROP(Codec, ReadsBackEveryBuiltInType, ()) {
   const NumberSystem numbers =
       *rc::gen::oneOf(gen::fixed_point(), rc::gen::just(NumberSystem::exact()));

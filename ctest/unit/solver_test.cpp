@@ -1,4 +1,4 @@
-// A solver's answers. encoding_test.cpp compares its operations with plain numbers.
+// A solver's answers. encoding_test.cpp compares its operations with concrete numbers.
 
 #include "ctest/unit/errors.hpp"
 #include "ctest/unit/solving.hpp"
@@ -38,7 +38,7 @@ TEST_F(Solving, NeverTakesUnknownOrContradictionForAProof) {
 }
 
 TEST_F(Solving, ProvesNothingFromHypothesesThatOnlyItsEncodingMeets) {
-  const auto given = [](const NumberSystem& numbers, const auto& hypothesis) {
+  const auto given = [](const NumberSystem& numbers, const auto& precondition) {
     const Solver solver(numbers);
     const Real x = solver.unknowns(1)[0];
     solver.assume(hypothesis(solver, x));
@@ -154,7 +154,7 @@ TEST_F(Solving, AHypothesisExcusesOnlyWhatIsComputedAfterIt) {
 }
 
 TEST_F(Solving, ARootInTheRationalsMustBeAFraction) {
-  const auto root_given = [](const auto& hypothesis) {
+  const auto root_given = [](const auto& precondition) {
     const Solver solver;
     const Real x = solver.unknowns(1)[0];
     solver.assume(hypothesis(x));

@@ -183,7 +183,7 @@ Outcome observe(const std::function<void()>& body) {
   return outcome;
 }
 
-void PlainProperty::run_case(const std::function<void()>& body) {
+void OrdinaryProperty::run_case(const std::function<void()>& body) {
   const Outcome outcome = attempt(body);
   if (outcome.discarded_by) throw CaseResult(CaseResult::Type::Discard, *outcome.discarded_by);
   if (!outcome.failure) return;
@@ -193,7 +193,7 @@ void PlainProperty::run_case(const std::function<void()>& body) {
     throw CaseResult(CaseResult::Type::Failure, outcome.failure->message);
 }
 
-void PlainProperty::check(const rc::detail::Property& property) {
+void OrdinaryProperty::check(const rc::detail::Property& property) {
   using Clock = std::chrono::steady_clock;
   int budget = 10'000;
   Clock::time_point end = Clock::time_point::max();

@@ -52,7 +52,7 @@ void expect_that(const Condition& condition, bool wanted, rc::detail::CaseResult
 }
 
 /// An RC_GTEST_PROP whose EXPECT_* shrink, and whose shrinking keeps to one failure and ends.
-class PlainProperty {
+class OrdinaryProperty {
  public:
   void run_case(const std::function<void()>& body);
   static void check(const rc::detail::Property& property);
@@ -68,9 +68,10 @@ namespace rc::detail {
 // A closer match than RapidCheck's own for the call that RC_GTEST_PROP makes.
 template <class... Values>
 void checkGTest(void (*body)(Values...)) {
-  lemmacheck::detail::PlainProperty plain;
-  lemmacheck::detail::PlainProperty::check(toProperty(
-      [&](Values... values) { plain.run_case([&] { body(std::forward<Values>(values)...); }); }));
+  lemmacheck::detail::OrdinaryProperty ordinary;
+  lemmacheck::detail::OrdinaryProperty::check(toProperty([&](Values... values) {
+    ordinary.run_case([&] { body(std::forward<Values>(values)...); });
+  }));
 }
 
 }  // namespace rc::detail

@@ -86,7 +86,7 @@ ProofTask proof_task(const RegisteredClaim& claim, const Values& values, CaseOut
   if (!context_of(solver).variables().empty() || !context_of(solver).hypotheses().empty())
     throw NotProved(
         "proved_in takes only the arithmetic of its solver, and this one has unknowns or "
-        "hypotheses: state those with with_unknown and RC_PRE");
+        "preconditions: state those with with_unknown and RC_PRE");
   require_concrete_lists(claim.space.fields, values);
   return {.arithmetic = solver,
           .body = [&](const Solver& own) { return run_once(claim, values, own, latest); },

@@ -12,7 +12,7 @@ Spec with_z3(Spec spec) {
   return spec;
 }
 
-// Every precision and every input, narrowed by hypotheses to this one case.
+// Every precision and every input, narrowed by preconditions to this one case.
 RealVector pinned(const Solver& solver, const NumberSystem& numbers, const Vector& x) {
   detail::context_of(solver).stop_rewriting();  // or pinned values would never reach the encoding
   const RealVector unknowns = solver.unknowns(x.size());

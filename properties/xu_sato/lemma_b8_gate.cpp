@@ -48,7 +48,7 @@ void check_layers(const NumberSystem& numbers, const FeedForward& first, const F
 
 namespace {
 
-// One case, once its hypotheses have been checked.
+// One case, once its preconditions have been checked.
 struct Instance {
   NumberSystem numbers;
   FeedForward approximator;

@@ -37,7 +37,7 @@ Interval working_m(const NumberSystem& numbers) {
   return {2, gen::reach(numbers) - Rational(3, 2)};
 }
 
-// A gate, with the hypotheses under which a claim puts it.
+// A gate, with the preconditions under which a claim puts it.
 struct Setting {
   FeedForward (*layer)(const GateStream&, const Rational& m);
   Tolerance tolerance;

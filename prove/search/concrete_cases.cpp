@@ -15,7 +15,7 @@ constexpr unsigned effort_for_a_case = 10'000'000;
 constexpr std::size_t mixed_cases = 16;
 // Up to this many unknowns, every combination of the extremes is tried.
 constexpr std::size_t few_unknowns = 2;
-// One move towards a target tests the hypotheses at most so often.
+// One move towards a target tests the preconditions at most so often.
 constexpr int most_trials = 256;
 
 RealVector numbers_among_inputs(const Context& context) {
@@ -74,7 +74,7 @@ class CaseList {
     }
   }
 
-  // Gives `values` as many coordinates of the target as the hypotheses allow: all of a range at
+  // Gives `values` as many coordinates of the target as the preconditions allow: all of a range at
   // once, or else each of its halves in turn.
   void add_towards(RealVector values, const RealVector& target) {
     std::deque<std::pair<std::size_t, std::size_t>> ranges{{0, values.size()}};
@@ -187,7 +187,7 @@ std::vector<Counterexample> concrete_cases(Context& context, const std::vector<I
                                            const smt::Result& witness, Breadth breadth) {
   if (context.has_whole_inputs())
     return word_cases(context, inputs, breadth == Breadth::check ? 16 : 400);
-  // The hypotheses may rule out the least precisions.
+  // The preconditions may rule out the least precisions.
   const bool has_witness = witness.status == smt::Result::satisfiable;
   std::vector<Counterexample> cases;
   for (const NumberSystem& numbers :

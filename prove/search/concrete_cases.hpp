@@ -25,8 +25,8 @@ enum class Breadth { check, search };
 
 /// Cases at which a wrong proof is likely to show. `witness` is the result of `find_witness`.
 ///
-/// Without a length they meet the hypotheses, and have the least and large precisions, 0, ±1, ±B,
-/// one step of the grid, and the edge of each comparison in a hypothesis.
+/// Without a length they meet the preconditions, and have the least and large precisions, 0, ±1,
+/// ±B, one step of the grid, and the edge of each comparison in a precondition.
 std::vector<Counterexample> concrete_cases(Context& context, const std::vector<Input>& inputs,
                                            const smt::Result& witness, Breadth breadth);
 /// Cases at which Z3 doubts an obligation. `found` is the result of `settle`.

@@ -188,7 +188,7 @@ std::vector<Counterexample> random_word_cases(const Context& context, const Inpu
 
 std::vector<Counterexample> word_cases(Context& context, const Inputs& inputs, std::size_t count) {
   CaseMaker maker(context, inputs, 2);
-  const smt::Problem hypotheses = context.problem_for(true);
+  const smt::Problem preconditions = context.problem_for(true);
   std::vector<NumberSystem> arithmetics = arithmetics_from(context.numbers(), context);
   std::vector<Counterexample> cases;
   const auto add = [&](const std::vector<Counterexample>& more) {
@@ -197,13 +197,13 @@ std::vector<Counterexample> word_cases(Context& context, const Inputs& inputs, s
 
   // Codes of the most bits are slow, so that arithmetic gets one short word.
   if (arithmetics.size() > 1) {
-    add(maker.fitted(hypotheses, arithmetics.back(), 2, 3, 1));
+    add(maker.fitted(preconditions, arithmetics.back(), 2, 3, 1));
     arithmetics.pop_back();
   }
   bool has_a_long_one = false;
   for (std::size_t k = 0; k < arithmetics.size(); ++k) {
     const std::vector<Counterexample> fitted =
-        maker.fitted(hypotheses, arithmetics[k], 1, long_length, 2);
+        maker.fitted(preconditions, arithmetics[k], 1, long_length, 2);
     add(fitted);
     for (std::size_t turn = k; turn < count; turn += arithmetics.size())
       add({maker.at_random(arithmetics[k],
@@ -211,11 +211,11 @@ std::vector<Counterexample> word_cases(Context& context, const Inputs& inputs, s
                            fitted.empty() ? RealVector() : fitted.front().values)});
     if (has_a_long_one) continue;
     const std::size_t before = cases.size();
-    add(maker.fitted(hypotheses, arithmetics[k], long_length, 2 * long_length, 4));
+    add(maker.fitted(preconditions, arithmetics[k], long_length, 2 * long_length, 4));
     has_a_long_one = cases.size() > before;
   }
   if (!has_a_long_one)
-    add(maker.fitted(hypotheses, arithmetics.back(), long_length, longest_run, 4));
+    add(maker.fitted(preconditions, arithmetics.back(), long_length, longest_run, 4));
   std::ranges::stable_sort(cases, {},
                            [&](const Counterexample& each) { return length_of(each, inputs); });
   return cases;

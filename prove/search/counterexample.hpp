@@ -4,7 +4,7 @@
 
 namespace lemmacheck {
 
-/// Values that meet the hypotheses and break the conclusion, as exact arithmetic has confirmed.
+/// Values that meet the preconditions and break the conclusion, as exact arithmetic has confirmed.
 struct Counterexample {
   NumberSystem numbers;
   /// Of the unknowns, in the order in which they were made. In the reals they may be irrational.

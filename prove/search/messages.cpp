@@ -15,7 +15,7 @@ constexpr Names<Purpose::Kind, 22> doubts{{
     {Purpose::assertion, "{0}"},
     {Purpose::side_conditions, "something may have no value"},
     {Purpose::lemma_domain, "a value may be outside the domain of {0}"},
-    {Purpose::lemma_precondition, "a hypothesis of {0} may be false where it is used"},
+    {Purpose::lemma_precondition, "a precondition of {0} may be false where it is used"},
     {Purpose::position_in_word, "the position may be outside the word"},
     {Purpose::code_in_range, "a code may hold no whole number from 0 to B"},
     {Purpose::codes_tell_apart, "its score may not tell equal codes from all others"},
@@ -112,8 +112,8 @@ const SideCondition* unmet_side_condition(const Obligation& obligation, const sm
 
 std::string why_no_witness(const smt::Result& result) {
   if (result.status == smt::Result::unsatisfiable)
-    return "the hypotheses can never be met, so they would prove anything";
-  return "no concrete case could be found to meet the hypotheses: " + result.reason;
+    return "the preconditions can never be met, so they would prove anything";
+  return "no concrete case could be found to meet the preconditions: " + result.reason;
 }
 
 }  // namespace lemmacheck::detail

@@ -19,7 +19,7 @@ smt::Result suggest_values(const smt::Problem& problem, unsigned effort);
 /// One question, with whatever abstractions help to show that there are no values.
 smt::Result rule_out(const smt::Problem& problem, unsigned effort);
 
-/// Values that meet the hypotheses, in a proof without a length.
+/// Values that meet the preconditions, in a proof without a length.
 smt::Result find_witness(Context& context, unsigned effort);
 
 /// Gives the unknowns, and an unknown s, the values that Z3 found.

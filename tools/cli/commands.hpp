@@ -92,7 +92,7 @@ int compare_command(const Call& call);
 int forward_command(const Call& call);
 int sweep_command(const Call& call);
 
-/// Runs claims and plain tests under GoogleTest. For CTest, only a test that ran can pass.
+/// Runs claims and ordinary tests under GoogleTest. For CTest, only a test that ran can pass.
 int run_gtest(std::vector<char*> arguments, const Suite& suite, bool is_for_ctest);
 /// The CMake code that adds each of them to CTest.
 std::string ctest_script(const Suite& suite);

@@ -73,7 +73,7 @@ void refuse_clashing_gtest_flags(std::span<char* const> arguments) {
 
 void note_idle_options(const GivenOptions& given, std::span<const RegisteredClaim* const> claims) {
   if (parse_rc_params(environment("RC_PARAMS")).contains("reproduce"))
-    tell("RC_PARAMS: reproduce is for a plain property, so these claims run in full");
+    tell("RC_PARAMS: reproduce is for an ordinary property, so these claims run in full");
   const auto is_sampled = [](const RegisteredClaim* claim) {
     return claim->spec.evidence == Evidence::sampled;
   };

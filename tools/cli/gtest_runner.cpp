@@ -96,7 +96,7 @@ void require_a_match_for_each_pattern(const std::string& filter) {
   }
 }
 
-// RapidCheck passes, without running it, every plain property that the string does not name.
+// RapidCheck passes, without running it, every ordinary property that the string does not name.
 void confine_reproduce(RcParams& params) {
   const std::vector<std::string> ids = reproduced_ids(params.at("reproduce"));
   std::vector<std::string> named;

@@ -117,9 +117,9 @@ std::string surprises_in(const Results& results, const Suite& suite) {
 }
 
 std::string domain_of(const ClaimResult& result) {
-  const bool is_unearned =
+  const bool has_less_evidence =
       result.verdict == Verdict::holds && result.evidence < result.spec.evidence;
-  return is_unearned ? "its " + counted(result.cases(), "listed case") : result.spec.domain;
+  return has_less_evidence ? "its " + counted(result.cases(), "listed case") : result.spec.domain;
 }
 
 std::string verdict_text(const ClaimResult& result) {

@@ -30,7 +30,7 @@ std::string VerdictTable::row(const ClaimResult& result) const {
   std::string remark = spec.domain.empty() ? "" : " Domain: " + domain_of(result) + '.';
   if (result.is_for_every_length()) remark += " Proved for every length.";
   if (spec.evidence != Evidence::sampled && result.tally.discarded > 0) {
-    remark += fmt::format(" Outside its hypotheses: {} of {}.", result.tally.discarded,
+    remark += fmt::format(" Outside its preconditions: {} of {}.", result.tally.discarded,
                           result.tally.domain_size);
   }
   if (result.execution) remark += ' ' + execution_text(result);

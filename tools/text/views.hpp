@@ -15,7 +15,7 @@ enum class Standing { held, fault, on_purpose, skipped, inconclusive, unexpected
 Standing standing_of(const ClaimResult& result, const Catalogue& catalogue);
 std::string_view name_of(Standing standing);
 inline constexpr std::string_view why_on_purpose =
-    "a variant that must fail, to show that a hypothesis, a bound or a repair is needed, or to "
+    "a variant that must fail, to show that a precondition, a bound or a repair is needed, or to "
     "rule out another reading of the text";
 
 // These are phrases for other views, which make them printable.
@@ -28,7 +28,7 @@ std::string progress_text(const Progress& progress);
 std::string verdict_text(const ClaimResult& result);
 /// The same, and then "; runs as weights".
 std::string evidence_text(const ClaimResult& result);
-/// What an enumeration covered. A proof that was not earned covers only its listed cases.
+/// What an enumeration covered. A proof that gave no theorem covers only its listed cases.
 std::string domain_of(const ClaimResult& result);
 /// "Runs as weights.", or nothing if the run does not say.
 std::string execution_text(const ClaimResult& result);

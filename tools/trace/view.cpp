@@ -49,7 +49,7 @@ std::vector<TraceTable> remarks_on(const Recording& recording, const TraceChoice
     remarks.push_back({why_nothing_is_chosen(recording, choice)});
   if (recording.had_unknowns)
     remarks.push_back(
-        {"The case has unknowns. These passes are of the last plain case that ran for it."});
+        {"The case has unknowns. These passes are of the last concrete case that ran for it."});
   if (recording.is_cut_short) {
     remarks.push_back(
         {"The trace is long, so its start is left out. To see a part of that, give "
