@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(lemmacheck VERSION 0.1.0 LANGUAGES CXX
+project(lemmacheck VERSION 0.4.0 LANGUAGES CXX
         DESCRIPTION "Runs the transformer weights that theory papers write down")
 
 # Inside another project, only the libraries and lemmacheck_add_suite are defined.
@@ -60,12 +60,17 @@ foreach(file IN LISTS our_claims)
   string(REGEX REPLACE "chiang|merrill|sanford|zhu" "short_papers" group ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
   set_property(SOURCE ${file} PROPERTY UNITY_GROUP ${group})
 endforeach()
+# These four are meant to be copied, so each compiles alone.
+set(key_lemmas lemma_b5_retrieval lemma_b6_selector lemma_b8_gate theorem_3_5_induction_step)
+list(TRANSFORM key_lemmas REPLACE ".+" "properties/xu_sato/\\0.cpp")
+set_property(SOURCE ${key_lemmas} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 lemmacheck_add_suite(lemmacheck SOURCES $<TARGET_OBJECTS:claims> ${added_claims} CASES ctest/cases)
 
-# Gives another program the same compiled claims.
+# Gives another program the same compiled claims, except for those of the files that follow its name.
 function(lemmacheck_link_claims target)
-  target_sources(${target} PRIVATE $<TARGET_OBJECTS:claims>
+  string(JOIN "|" left_out "^$" ${ARGN})
+  target_sources(${target} PRIVATE "$<FILTER:$<TARGET_OBJECTS:claims>,EXCLUDE,${left_out}>"
                  "$<FILTER:$<TARGET_OBJECTS:lemmacheck>,EXCLUDE,-generated/main[.]cpp|/cmake_pch>")
   target_link_libraries(${target} PRIVATE lemmacheck_cli)
   add_dependencies(${target} lemmacheck)

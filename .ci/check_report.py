@@ -68,7 +68,7 @@ def faults_in(name, program, patterns, figures, texts):
     drawn = [case for case in cases if re.search(r'lemmacheck-graph|"(vertices|accepts|tapes)":', case)]
     wanted = {"sideways": False, "clipped": 0, "active": 0, "dead_links": 0, "repeated_ids": 0, "rows": len(claims),
               "articles": len(cases), "drawings": len(drawn), "figures": figures,
-              "findings": len(findings), "folded": 3 if findings else 0}
+              "findings": len(findings), "folded": 2 if findings else 0}
     for width in WIDTHS:
         probe = OUT / f"{name}-{width}.html"
         probe.write_text(PROBE % (report.name, width))
@@ -86,10 +86,13 @@ def main():
         *faults_in("markup", ROOT / "build/ctest/fixture", ["page.markup", "bad.text"], 0,
                    ["</svg><script>alert(1)</script> &amp;", '<img src=x>&lt;"\\N']),
     ]
-    plot = re.search(r"<svg xmlns.*?</svg>", (OUT / "paper.html").read_text(), re.DOTALL)[0] + "\n"
-    (OUT / "gate.svg").write_text(plot)
-    if not (ROOT / "docs/gate.svg").exists() or (ROOT / "docs/gate.svg").read_text() != plot:
-        faults.append("docs/gate.svg is not the report's plot; copy build/report/gate.svg over it")
+    page = (OUT / "paper.html").read_text()
+    for name, title in (("gate", "The gate of Lemma B.8"), ("decoding-step", "One decoding step")):
+        plot = re.search(r"<svg xmlns.*?</svg>", page[page.index(f"<h4>{title}"):], re.DOTALL)[0] + "\n"
+        (OUT / f"{name}.svg").write_text(plot)
+        kept = ROOT / f"docs/{name}.svg"
+        if not kept.exists() or kept.read_text() != plot:
+            faults.append(f"docs/{name}.svg is not the report's figure; copy build/report/{name}.svg over it")
     print(*faults, f"report: {len(faults)} faults", sep="\n")
     return 1 if faults else 0
 

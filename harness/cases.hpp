@@ -22,7 +22,7 @@ class Cases {
   /// first few earlier values to either. An exhaustive claim needs vectors throughout.
   template <class Source>
   auto with(std::string name, Source source) const {
-    return Cases<T..., typename detail::TraitsOf<Source, T...>::Value>(
+    return Cases<T..., typename detail::Resolved<Source, T...>::Value>(
         detail::with_field(spaces_, detail::make_field<T...>(std::move(name), std::move(source))));
   }
 

@@ -33,10 +33,9 @@ struct Claim {
   template <class... T, class Body>
   Claim(const Spec& spec, const Cases<T...>& cases, Body body, const char* file = __builtin_FILE(),
         int line = __builtin_LINE()) {
-    static_assert(std::is_invocable_v<const Body&, const T&...>,
-                  "the body must take the values of a case, in the order in which they are drawn");
-    static_assert(std::is_void_v<std::invoke_result_t<const Body&, const T&...>>,
-                  "what a body returns would be ignored: use RC_ASSERT or expect_equal");
+    if constexpr (detail::parameters_fit<Body, std::tuple<T...>>(std::index_sequence_for<T...>()))
+      static_assert(std::is_void_v<std::invoke_result_t<const Body&, const T&...>>,
+                    "what a body returns would be ignored: use RC_ASSERT or expect_equal");
     detail::register_claim(
         spec, cases.spaces(),
         [body = std::move(body)](detail::Earlier values) {

@@ -12,6 +12,7 @@ struct PaperSpec {
   struct KeyResult {
     std::string name;
     std::vector<std::string> claims;
+    std::string meaning{};  ///< what the lemma says, in one ordinary sentence
   };
 
   /// In lower-case letters, digits, "-" and "_": "xu-sato".

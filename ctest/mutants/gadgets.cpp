@@ -145,7 +145,7 @@ std::vector<Construction> gadgets() {
            {gate_of(f2, 2, quarter, quarter), gate_of(f3, 2, quarter, quarter),
             gate_of(f3, 5, quarter, quarter)}},
           {"gated function",
-           {"gate.repaired_weights"},
+           {"gate.gadget"},
            {gated_function_of(negation, f2), gated_function_of(conjunction, f3),
             gated_function_of(sum, NumberSystem::exact())}}};
 }

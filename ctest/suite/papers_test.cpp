@@ -111,7 +111,7 @@ TEST_F(Papers, AreNotContradictedByATimeOut) {
 TEST_F(Papers, ShowAnUnexpectedVerdictInFull) {
   const Ran ran = run("FLAW='false repair' papers check");
   EXPECT_EQ(ran.status, 1);
-  EXPECT_TRUE(contains(ran.out, "This run does NOT bear that out"));
+  EXPECT_TRUE(contains(ran.out, "This run does NOT support that"));
   EXPECT_TRUE(contains(ran.out, "extra.repair: REFUTED, but expected to hold"));
   EXPECT_EQ(line_after(ran.out, "n  "), "5");
 }

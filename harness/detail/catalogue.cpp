@@ -88,7 +88,9 @@ Defect flaw_in(const Spec& claim, const Catalogue& catalogue) {
     return "it refutes a printed step, so a Finding must list it in shown_by; if it is no fault "
            "of the paper, give it another subject";
   }
-  return claim.paper.empty() ? std::nullopt : unknown_paper(catalogue, claim.paper);
+  // A file that is copied to a suite with no Paper may still name its own.
+  if (claim.paper.empty() || catalogue.papers.empty()) return {};
+  return unknown_paper(catalogue, claim.paper);
 }
 
 auto order_of(const Spec& spec) {
@@ -158,6 +160,12 @@ void validate(const Catalogue& catalogue, const std::vector<Spec>& claims, Liste
   for (const FindingSpec& finding : catalogue.findings)
     check("finding", finding.id, flaw_in(finding, catalogue, claims, listed));
   for (const Spec& claim : claims) check("claim", claim.id, flaw_in(claim, catalogue));
+}
+
+bool is_among(const std::string& reference, const std::vector<std::string>& refs) {
+  return std::ranges::any_of(refs, [&](const std::string& ref) {
+    return ref == reference || ref.ends_with(' ' + reference);
+  });
 }
 
 std::optional<std::uint64_t> equation_number(std::string_view ref) {

@@ -46,4 +46,7 @@ bool comes_before(const Spec& a, const Spec& b);
 /// "Lemma B.8 (26)-(29) (31)".
 std::string short_references(const std::vector<std::string>& refs);
 
+/// Whether "Lemma B.6", or just "B.6", names one of these references.
+bool is_among(const std::string& reference, const std::vector<std::string>& refs);
+
 }  // namespace lemmacheck::detail

@@ -12,15 +12,12 @@
 
 #include "formats/codec.hpp"
 #include "generators/class_list.hpp"
+#include "harness/detail/parameters.hpp"
 #include "lib/detail/compiled_once.hpp"
 #include "prove/any_word.hpp"
 #include "prove/solver.hpp"
 
 namespace lemmacheck::detail {
-
-/// The values of one case, with their types erased so that the harness compiles once.
-using Values = std::vector<std::any>;
-using Earlier = std::span<const std::any>;
 
 using Body = std::function<void(Earlier)>;
 
@@ -119,83 +116,40 @@ struct SourceTraits<std::vector<T>> {
 template <class Source>
 concept ValueSource = requires { typename SourceTraits<Source>::Value; };
 
-template <class Result, class... Parameters>
-std::tuple<std::remove_cvref_t<Parameters>...> parameters_of(
-    const std::function<Result(Parameters...)>&);
-
-/// A value is converted only where nothing is lost, so that one body can take numbers or unknowns.
-template <class Parameter, class Value>
-constexpr bool is_taken_as =
-    std::is_same_v<Parameter, Value> ||
-    (std::is_convertible_v<Value, Parameter> &&
-     (std::is_same_v<Parameter, NumberSystem> || std::is_same_v<Parameter, Real> ||
-      std::is_same_v<Parameter, RealVector> || std::is_same_v<Parameter, AnyWord>));
-
-template <class... T, class... Parameters>
-constexpr bool are_taken_as(const std::tuple<Parameters...>*) {
-  return (is_taken_as<Parameters, T> && ...);
-}
-
-/// Whether a function that names its parameters' types can take the values T….
-template <class Function, class... T>
-constexpr bool takes_exactly() {
-  if constexpr (requires(const Function& f) { std::function(f); }) {
-    using Parameters = decltype(parameters_of(std::function(std::declval<const Function&>())));
-    return are_taken_as<T...>(static_cast<const Parameters*>(nullptr));
-  }
-  return true;
-}
-
-/// Calls `function` on the first values of a case, whose types are T….
-template <class... T, class Function, std::size_t... I>
-decltype(auto) call_on(const Function& function, [[maybe_unused]] Earlier values,
-                       std::index_sequence<I...>) {
-  static_assert(takes_exactly<Function, std::tuple_element_t<I, std::tuple<T...>>...>(),
-                "the parameters must have exactly the types of the values, in the order in which "
-                "they are drawn, or else be a NumberSystem, a Real, a RealVector or an AnyWord");
-  return function(std::any_cast<const std::tuple_element_t<I, std::tuple<T...>>&>(values[I])...);
-}
-
-template <class Function, class Tuple, std::size_t... I>
-constexpr bool takes(std::index_sequence<I...>) {
-  return std::is_invocable_v<const Function&, const std::tuple_element_t<I, Tuple>&...>;
-}
-
-/// How many of the first values `Function` takes.
-template <class Function, class Tuple, std::size_t Count = 0>
-constexpr std::size_t count_parameters() {
-  if constexpr (takes<Function, Tuple>(std::make_index_sequence<Count>())) {
-    return Count;
-  } else {
-    static_assert(
-        Count < std::tuple_size_v<Tuple>,
-        "expected a generator, a std::vector, or a function from the first earlier values");
-    return count_parameters<Function, Tuple, Count + 1>();
-  }
-}
-
 /// A source, or a function from the first of the earlier values T… to a source.
 template <class Source, class... T>
 struct Dependent {
   Source source;
 
+  static constexpr bool is_a_function = !ValueSource<Source> && !std::is_arithmetic_v<Source>;
   static constexpr std::size_t reads = [] {
-    if constexpr (ValueSource<Source> || std::is_integral_v<Source>)
-      return std::size_t{0};
-    else
-      return count_parameters<Source, std::tuple<T...>>();
+    if constexpr (is_a_function) return count_parameters<Source, std::tuple<T...>>();
+    return std::size_t{0};
   }();
 
   auto operator()(Earlier earlier) const {
-    if constexpr (ValueSource<Source> || std::is_integral_v<Source>)
+    if constexpr (std::is_floating_point_v<Source>)
+      return no_decimal(source);
+    else if constexpr (!is_a_function)
       return source;
     else
       return call_on<T...>(source, earlier, std::make_index_sequence<reads>());
   }
 };
 
+/// What the source gives, once it has been called if it is a function.
 template <class Source, class... T>
-using TraitsOf = SourceTraits<std::invoke_result_t<Dependent<Source, T...>, Earlier>>;
+struct Resolved {
+  using Type = std::invoke_result_t<Dependent<Source, T...>, Earlier>;
+  static_assert(ValueSource<Type>,
+                "a value must come from a generator or from a std::vector of choices, and a "
+                "function must return one of those: write gen::number(numbers), or std::vector{x} "
+                "for the single value x");
+  using Value = typename SourceTraits<Type>::Value;
+  static_assert(!std::is_floating_point_v<Value>,
+                "a decimal such as 0.5 is no exact number: list fractions, as in "
+                "Vector{Rational(1, 2)}, or draw them with gen::number");
+};
 
 template <class T>
 Field field_of(std::string name, std::size_t reads, std::function<rc::Gen<T>(Earlier)> source) {
@@ -219,10 +173,10 @@ Field field_of(std::string name, std::size_t reads, std::function<std::vector<T>
 template <class... T, class Source>
 Field make_field(std::string name, Source source) {
   using Resolve = Dependent<Source, T...>;
-  using Resolved = std::invoke_result_t<Resolve, Earlier>;
-  return field_of<typename SourceTraits<Resolved>::Value>(
+  using Given = Resolved<Source, T...>;
+  return field_of<typename Given::Value>(
       std::move(name), Resolve::reads,
-      std::function<Resolved(Earlier)>(Resolve{std::move(source)}));
+      std::function<typename Given::Type(Earlier)>(Resolve{std::move(source)}));
 }
 
 // The fields of the usual types are compiled once, with the harness.

@@ -151,8 +151,10 @@ PaperSpec read_paper(const JsonReader& in) {
   paper.conclusion = in["conclusion"].text();
   read_if_there(in, "not_covered", paper.not_covered);
   read_if_there(in, "notes", paper.notes);
-  for (const JsonReader& key : list_at(in, "key_results"))
+  for (const JsonReader& key : list_at(in, "key_results")) {
     paper.key_results.push_back({key["name"].text(), load<Texts>(key["claims"])});
+    read_if_there(key, "meaning", paper.key_results.back().meaning);
+  }
   return paper;
 }
 

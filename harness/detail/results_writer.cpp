@@ -88,8 +88,10 @@ Json json_of(const PaperSpec& paper) {
   out["conclusion"] = paper.conclusion;
   add_if_set(out, "not_covered", paper.not_covered);
   add_if_set(out, "notes", paper.notes);
-  for (const auto& [name, claims] : paper.key_results)
+  for (const auto& [name, claims, meaning] : paper.key_results) {
     out["key_results"].push_back({{"name", name}, {"claims", claims}});
+    add_if_set(out["key_results"].back(), "meaning", meaning);
+  }
   return out;
 }
 

@@ -9,11 +9,7 @@ namespace lemmacheck::detail {
 namespace {
 
 bool matches(const std::string& pattern, const Spec& spec) {
-  const auto is_named = [&](const std::string& ref) {
-    return ref == pattern || ref.ends_with(' ' + pattern);
-  };
-  return fnmatch(pattern.c_str(), spec.id.c_str(), 0) == 0 ||
-         std::ranges::any_of(spec.refs, is_named);
+  return fnmatch(pattern.c_str(), spec.id.c_str(), 0) == 0 || is_among(pattern, spec.refs);
 }
 
 bool is_in_scope(const Filter& filter, const Catalogue& chosen, const Spec& spec) {

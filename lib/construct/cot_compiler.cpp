@@ -13,14 +13,6 @@
 #include "lib/graph/graph.hpp"
 
 namespace lemmacheck {
-namespace detail {
-
-int least_precision(const Graph& normal) {
-  // Positions run from 1 to N − 1: the last node is emitted, and never read.
-  int s = std::max(gate_precision, static_cast<int>(std::bit_width(normal.size() - 1)));
-  for (const Operation& f : operations_of(normal)) s = std::max(s, approximator_precision(f));
-  return s;
-}
 
 Graph normalise_for_cot(const Graph& graph) {
   validate(graph);
@@ -28,6 +20,73 @@ Graph normalise_for_cot(const Graph& graph) {
   copy.gates.reserve(graph.gates.size() + graph.outputs.size());  // so that it moves only once
   copy = graph;
   return with_one_arity_per_function(with_outputs_last(with_an_input(std::move(copy))));
+}
+
+CotStream cot_stream(std::size_t symbols, const Word& arities, std::size_t code_size) {
+  CotStream h;
+  std::size_t slots = 0;  // C_sum
+  for (const std::size_t arity : arities) {
+    slots += arity;
+    h.heads = std::max(h.heads, arity);
+  }
+  h.token = h.layout.add("token", symbols);
+  h.label = h.layout.add("label", arities.size());
+  h.position = h.layout.add("position", code_size);
+  h.predecessors = h.layout.add_array("predecessor", h.heads, code_size);
+  h.arguments = h.layout.add_array("argument", slots, symbols);
+  h.values = h.layout.add_array("z", arities.size(), symbols);
+
+  Coordinate next = h.arguments.begin;
+  for (const std::size_t arity : arities)
+    next = h.arguments_of.emplace_back(Block{next, arity * symbols}).end();
+  return h;
+}
+
+PositionalTable cot_positions(const CotStream& stream, const Graph& graph) {
+  constexpr Node padding = 1;
+  const Gate no_gate;
+  if (graph.functions.size() != stream.label.size || max_fan_in(graph) > stream.heads)
+    detail::refuse("the stream is not one for the functions of this graph");
+  PositionalTable table(graph.size() == 0 ? 0 : graph.size() - 1,
+                        stream.label.through(stream.predecessors));
+  for (Position i = 1; i <= table.positions(); ++i) {
+    const Gate& next = graph.is_input(i + 1) ? no_gate : graph.gate(i + 1);
+    if (!graph.is_input(i + 1)) table.set(i, stream.label[next.function], 1);
+    write_code(table, i, stream.position, i);
+    for (std::size_t h = 0; h < stream.heads; ++h) {
+      const Node predecessor = h < next.arguments.size() ? next.arguments[h] : padding;
+      write_code(table, i, stream.predecessor(h), predecessor);
+    }
+  }
+  return table;
+}
+
+FeedForward route_arguments(const CotStream& stream) {
+  const std::size_t symbols = stream.token.size;
+  FeedForward layer = FeedForward::empty(stream.layout.width());
+  for (std::size_t h = 0; h < stream.heads; ++h) {
+    // Slot h moves to argument h of each function. It stays only if it is one of those.
+    std::vector<Block> targets;
+    for (const Block& arguments : stream.arguments_of) {
+      if (h * symbols < arguments.size) targets.push_back(arguments.part(h, symbols));
+    }
+    if (targets == std::vector{stream.slot(h)}) continue;
+    for (Symbol x = 0; x < symbols; ++x) {
+      Terms writes{{stream.slot(h)[x], -1}};
+      for (const Block& target : targets) writes.push_back({target[x], 1});
+      layer.add_unit({{stream.slot(h)[x], 1}}, 0, writes);
+    }
+  }
+  return layer;
+}
+
+namespace detail {
+
+int least_precision(const Graph& normal) {
+  // Positions run from 1 to N − 1: the last node is emitted, and never read.
+  int s = std::max(gate_precision, static_cast<int>(std::bit_width(normal.size() - 1)));
+  for (const Operation& f : operations_of(normal)) s = std::max(s, approximator_precision(f));
+  return s;
 }
 
 CotPlan plan_cot_compilation(const Graph& graph, std::optional<int> precision) {
@@ -43,43 +102,11 @@ CotPlan plan_cot_compilation(const Graph& graph, std::optional<int> precision) {
 CotPlan plan_cot(Graph graph, int precision) {
   // FixedPoint refuses an s outside its range.
   const auto code_size = static_cast<std::size_t>(FixedPoint(precision).precision());
-  const std::size_t symbols = graph.alphabet;
-  CotPlan plan{std::move(graph), precision};
-  plan.labels = operations_of(plan.graph);
-  plan.heads = max_fan_in(plan.graph);
-
-  std::size_t slots = 0;  // C_sum
-  for (const Operation& f : plan.labels) slots += f.arity;
-  plan.token = plan.layout.add("token", symbols);
-  plan.label = plan.layout.add("label", plan.labels.size());
-  plan.position = plan.layout.add("position", code_size);
-  plan.predecessors = plan.layout.add_array("predecessor", plan.heads, code_size);
-  plan.arguments = plan.layout.add_array("argument", slots, symbols);
-  plan.values = plan.layout.add_array("z", plan.labels.size(), symbols);
-
-  Coordinate next = plan.arguments.begin;
-  for (const Operation& f : plan.labels) {
-    next = plan.arguments_of.emplace_back(Block{next, f.arity * symbols}).end();
-  }
-  return plan;
-}
-
-PositionalTable cot_positions(const CotPlan& plan) {
-  constexpr Node padding = 1;
-  const Graph& graph = plan.graph;
-  const Gate no_gate;
-  PositionalTable table(graph.size() == 0 ? 0 : graph.size() - 1,
-                        plan.label.through(plan.predecessors));
-  for (Position i = 1; i <= table.positions(); ++i) {
-    const Gate& next = graph.is_input(i + 1) ? no_gate : graph.gate(i + 1);
-    if (!graph.is_input(i + 1)) table.set(i, plan.label[next.function], 1);
-    write_code(table, i, plan.position, i);
-    for (std::size_t h = 0; h < plan.heads; ++h) {
-      const Node predecessor = h < next.arguments.size() ? next.arguments[h] : padding;
-      write_code(table, i, plan.predecessor(h), predecessor);
-    }
-  }
-  return table;
+  std::vector<Operation> labels = operations_of(graph);
+  Word arities;
+  for (const Operation& f : labels) arities.push_back(f.arity);
+  return {cot_stream(graph.alphabet, arities, code_size), std::move(graph), precision,
+          std::move(labels)};
 }
 
 std::vector<Head> fetch_predecessors(const CotPlan& plan, const Real& s) {
@@ -93,25 +120,6 @@ std::vector<Head> fetch_predecessors(const CotPlan& plan, const Real& s) {
     heads.push_back(retrieval_head(plan.layout, blocks, s));
   }
   return heads;
-}
-
-FeedForward route_arguments(const CotPlan& plan) {
-  const std::size_t symbols = plan.graph.alphabet;
-  FeedForward layer = FeedForward::empty(plan.layout.width());
-  for (std::size_t h = 0; h < plan.heads; ++h) {
-    // Slot h moves to argument h of each function. It stays only if it is one of those.
-    std::vector<Block> targets;
-    for (std::size_t j = 0; j < plan.labels.size(); ++j) {
-      if (h < plan.labels[j].arity) targets.push_back(plan.arguments_of[j].part(h, symbols));
-    }
-    if (targets == std::vector{plan.slot(h)}) continue;
-    for (Symbol x = 0; x < symbols; ++x) {
-      Terms writes{{plan.slot(h)[x], -1}};
-      for (const Block& target : targets) writes.push_back({target[x], 1});
-      layer.add_unit({{plan.slot(h)[x], 1}}, 0, writes);
-    }
-  }
-  return layer;
 }
 
 FeedForward apply_functions(const CotPlan& plan, const Approximator& approximator) {
@@ -137,7 +145,7 @@ Transformer cot_layers(const CotPlan& plan, const Approximator& approximator, co
 
 Transformer assemble_cot(const CotPlan& plan, const Approximator& approximator) {
   Transformer model = cot_layers(plan, approximator, plan.precision);
-  model.positional = cot_positions(plan);
+  model.positional = cot_positions(plan, plan.graph);
   return model;
 }
 
@@ -152,7 +160,7 @@ CotProgram compile_plan(const CotPlan& plan, std::size_t inputs, const Approxima
 }  // namespace detail
 
 int cot_precision(const Graph& graph) {
-  return detail::least_precision(detail::normalise_for_cot(graph));
+  return detail::least_precision(normalise_for_cot(graph));
 }
 
 CotProgram compile_cot(const Graph& graph, const CompileOptions& options) {

@@ -33,4 +33,38 @@ CotProgram compile_cot(const Graph& graph, const CompileOptions& options = {});
 Word run(const CotProgram& program, const Word& input, const NumberSystem& numbers,
          const DecodeOptions& options = {});
 
+// The parts of that model which a claim needs to write its layers out, as
+// properties/xu_sato/theorem_3_5_induction_step.cpp does.
+
+/// The graph that the model computes. It has an input, its outputs are its last nodes, and each of
+/// its functions is used, at one arity.
+Graph normalise_for_cot(const Graph& graph);
+
+/// The blocks of the residual stream at position i: those of (36), and then a z for each function.
+struct CotStream {
+  Layout layout;
+  std::size_t heads = 0;            ///< C_max, the largest arity
+  Block token;                      ///< e(v_i(x))
+  Block label;                      ///< which function v_(i+1) computes, one-hot
+  Block position;                   ///< sbin(i)
+  Block predecessors;               ///< the codes of the C_max predecessors of v_(i+1)
+  Block arguments;                  ///< C_sum slots of size |Σ|; attention fills the first C_max
+  Block values;                     ///< z_j = FF_j(its arguments), for each function
+  std::vector<Block> arguments_of;  ///< the slots of each function
+
+  /// Here h, i and j count from 0.
+  Block predecessor(std::size_t h) const { return predecessors.part(h, position.size); }
+  Block slot(std::size_t i) const { return arguments.part(i, token.size); }
+  Block value_of(std::size_t j) const { return values.part(j, token.size); }
+};
+/// For functions of these arities, and codes of that many bits.
+CotStream cot_stream(std::size_t symbols, const Word& arities, std::size_t code_size);
+
+/// The PE of (38), for positions 1 to N − 1. An input node has a zero label. A missing predecessor
+/// is position 1, which every position can see.
+PositionalTable cot_positions(const CotStream& stream, const Graph& graph);
+
+/// (46): afterwards argument h of every function holds what slot h held before.
+FeedForward route_arguments(const CotStream& stream);
+
 }  // namespace lemmacheck

@@ -18,6 +18,15 @@ class Real;
 
 namespace detail {
 
+/// Stops the compiler with a message, where it would otherwise list every overload or round.
+template <std::floating_point Float>
+int no_decimal(Float /*decimal*/) {
+  static_assert(!std::floating_point<Float>,
+                "a decimal such as 0.5 is no exact number: write a fraction, as in Rational(1, 2), "
+                "or a whole number");
+  return 0;
+}
+
 /// What several numbers share. The last of them deletes it.
 struct Counted {
   virtual ~Counted() = default;
@@ -90,9 +99,8 @@ class Rational {
     }
   }
 
-  /// 0.1 is not 1/10. Write `Rational(1, 10)`.
-  template <std::floating_point Float>
-  Rational(Float) = delete;
+  Rational(std::floating_point auto decimal)  // NOLINT(google-explicit-constructor)
+      : Rational(detail::no_decimal(decimal)) {}
 
   /// Throws std::domain_error if the denominator is 0.
   template <std::integral Numerator, std::integral Denominator>

@@ -126,6 +126,7 @@ class Real {
   // NOLINTBEGIN(google-explicit-constructor)
   [[gnu::always_inline]] Real(Rational x) : value_(std::move(x)) {}
   [[gnu::always_inline]] Real(std::integral auto n) : value_(n) {}
+  Real(std::floating_point auto decimal) : value_(decimal) {}  // which does not compile
   /// 1[p]: it is 1 where p is true, and 0 elsewhere.
   Real(const std::same_as<Formula> auto& p) : value_(p.indicator_) {}
   // NOLINTEND(google-explicit-constructor)

@@ -9,9 +9,8 @@ const Paper paper{
      .source = "arXiv 2310.07923",
      .version = "By William Merrill and Ashish Sabharwal, in the version with multi-pre-norm. We "
                 "read text extracted from its PDF.",
-     .conclusion =
-         "In the reals, Theorems 1 and 2 stand after two local repairs each. "
-         "Lemma 3's only-if is false, which is harmless if σ_j is the blank off the input.",
+     .conclusion = "In the reals, Theorems 1 and 2 hold on sampled machines, after one and two "
+                   "local repairs. Lemma 3's only-if is false, which harms neither.",
      .not_covered = "The upper bounds, Proposition 1 and log precision: we run in the reals.",
      .notes = {
          "Both models run as weights, the tie-breaker f(i) and the transition tables included. The "
@@ -21,13 +20,18 @@ const Paper paper{
          "Each sublayer reads its input through multi-pre-norm. We use the RMS form that Appendix "
          "C allows, and a norm sends 0 to 0, as Theorem 1's key 0 needs. A network then tests φ̄ = "
          "φ_i on the norm of their difference. The paper does not say how it tests that.",
-         "We depart from the proof of Theorem 2 in three places. It selects between the moves +1 "
-         "and −1, and we also handle δ_0's move of 0. Outputs have tokens of their own, which hold "
-         "a halting state and the move +1, so no head looks left for a halting state. $ counts as "
-         "no input, by the proof's key 1[x_j ∉ Σ]; Appendix D has 1[n < j]. The input is in cells "
-         "1 to n, as in Appendix D, and each head starts at cell 0, left of it; Appendix B starts "
-         "the input at 0. Our machines write the blank b as 0. We count a decoding step for each "
-         "token that is fed back, so Theorem 1 emits n + 2 tokens.",
+         "The proof of Theorem 1 does not say how the model knows that q_n is the last state. Such a "
+         "test is routine, and Theorem 2 has one, so this is no finding. We add the key's hash to "
+         "the value, and answer once the head returns another hash than its query. Without a test "
+         "the model goes on (automaton.no_stop_refuted).",
+         "Beside the two repairs of Theorem 2, we fill in or choose six details, none of which is "
+         "a fault. (1) The proof selects between the moves +1 and −1, and we also handle δ_0's move "
+         "of 0. (2) Outputs have tokens of their own, which hold a halting state and the move +1, so "
+         "no head looks left for a halting state. (3) $ counts as no input, by the proof's key "
+         "1[x_j ∉ Σ]; Appendix D has 1[n < j]. (4) The input is in cells 1 to n, as in Appendix D, "
+         "and each head starts at cell 0, left of it; Appendix B starts the input at 0. (5) Our "
+         "machines write the blank b as 0. (6) We count a decoding step for each token that is fed "
+         "back, so Theorem 1 emits n + 2 tokens.",
          "Lemmas 1, 2, 8 and 10, Lemma 9 for k ≤ 3, and the monotonicity behind Lemma 5 go to a "
          "solver, as formulas. Lemmas 4, 6 and 7 are sampled on machines. Lemmas 6 and 7 need "
          "|h_j| < j, which the proof does not use: it bounds the tie-breaker by f(i), and a key "
@@ -87,23 +91,6 @@ const Finding on_denominator{
          "Saturated attention averages over the best keys alone, which are $ and the steps. "
          "At n = 1 and i = 4 it sees $, δ_0 and δ_1, so a first move of +1 gives 1/3 and not 1/4.",
      .notes = {"It reaches the theorem: the hash is then of a wrong cell."}}};
-
-const Finding on_stopping{
-    {.id = "merrill.stopping",
-     .refs = {"Theorem 1"},
-     .summary =
-         "Nothing tells the model that q_n is the last state, so it goes on in place of answering.",
-     .repair = "Add the key's hash to the value. If the head returns another hash than its query, "
-               "output 1[q ∈ F].",
-     .shown_by = {"automaton.no_stop_refuted"},
-     .repaired_by = {"automaton.decodes"},
-     .printed = "After printing q_n, one more step outputs 1 if q_n ∈ F, and otherwise 0.",
-     .why = "The proof gives one rule for all i > n. At i = 2n + 1 the query is φ(1/(n + 1), 1), "
-            "which no key matches. The nearest is that of x_n, so the head fetches σ_n again, and "
-            "the network gives the state δ(q_n, σ_n). The value σ_j does not show that the match "
-            "was inexact.",
-     .notes = {"The authors may reply that such a test is routine. It is: Theorem 2 compares "
-               "hashes in the same way. The proof of Theorem 1 only lacks the sentence."}}};
 
 const Finding on_selector{
     {.id = "merrill.selector",

@@ -64,7 +64,8 @@ inline Where at(const std::string& step, std::size_t i, std::optional<std::size_
   return {step, i + 1, layer};
 }
 inline std::string index_text(std::size_t i) {
-  return "\nat i = " + std::to_string(i) + ", where the start token is i = 0";
+  return "\nposition " + std::to_string(i + 1) + " is the paper's i = " + std::to_string(i) +
+         ", since the start token, i = 0, comes first";
 }
 
 }  // namespace lemmacheck::sanford

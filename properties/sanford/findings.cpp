@@ -9,9 +9,8 @@ const Paper paper{
      .source = "arXiv 2402.09268",
      .version = "By Clayton Sanford, Daniel Hsu and Matus Telgarsky, in the version that proves "
                 "Lemma D.2 in Appendix F.4. We read text extracted from its PDF.",
-     .conclusion = "Depth O(log k) stands: once repaired, the construction takes ⌈log2 k⌉ + 2 "
-                   "layers. Unless k is a power of two, that is one more than Theorem 4.2 states, "
-                   "whose own depth we neither prove nor refute.",
+     .conclusion = "Depth O(log k) holds on sampled words in the reals once repaired, with "
+                   "⌈log2 k⌉ + 2 layers. We neither prove nor refute Theorem 4.2's ⌊log2 k⌋ + 2.",
      .not_covered = "The simulations between transformers and MPC, the lower bounds, the "
                     "experiments, and the precision O(log N) of Lemmas A.2, D.1 and D.2: we run in "
                     "the reals. We do not check the width m = O(1): we let a position-wise map "
@@ -41,8 +40,9 @@ const Finding on_depth{
      .notes = {"It reaches the theorem: the construction answers wrongly. That these look-ups need "
                "the layer is an argument. Other heads may do better, so we do not know whether "
                "⌊log2 k⌋ + 2 layers are enough.",
-               "The paper's Appendix G.2 fits the repaired depth: its trained model of 3 layers "
-               "solves k = 1 and 2 only, where Theorem 4.2 promises k = 3 too.",
+               "Appendix G.2 concludes that trained models match the stated depth ⌊log2 k⌋ + 2. One "
+               "of its data points suits the repaired depth better: 3 layers solve only k = 1 and "
+               "2, where Theorem 4.2 promises k = 3 too. One trained model settles neither depth.",
                "Each of these claims has the head of Lemma D.2 repaired, as in sanford.angles."},
      .other_repairs = {
          OtherRepair{"Keep ⌊log2 k⌋ + 2 layers, and give the first the mask i′ < i, which is "

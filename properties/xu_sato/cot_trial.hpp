@@ -9,7 +9,7 @@
 
 namespace lemmacheck::xu_sato {
 
-using detail::CotPlan, detail::normalise_for_cot, detail::plan_cot;
+using detail::CotPlan, detail::plan_cot;
 
 inline int least_bits(const Computation& computation) { return cot_precision(computation.graph); }
 

@@ -29,7 +29,7 @@ std::string gates_at(int t) {
        .wanted = {{wanted, {{-1, 0}, {{1, 3}, 0}}}, {wanted, {{{2, 3}, t}, {2, t}}}}});
 }
 
-const Figure gates{"xu-sato", "The gate of Lemma B.8",
+const Figure gates{"xu-sato.gate", "The gate of Lemma B.8",
                    "The gate should round z to 0 or 1 if t = 1, and give 0 if t = 0. Each curve is "
                    "a layer's output on (z, t), in exact arithmetic. A larger M moves the printed "
                    "drop at t = 0 to the right, and changes nothing at t = 1.",
@@ -54,7 +54,7 @@ std::string one_step() {
 }
 
 const Figure residuals{
-    "xu-sato", "One decoding step of Theorem 3.5, repaired",
+    "cot.induction_step", "One decoding step of Theorem 3.5, repaired",
     "Position 3 computes v4 = and(v3, v2), where v3 = not(v1) and x = (0, 0). Attention fetches "
     "the predecessors, FF 1 routes them to every function, FF 2 applies the functions and clears "
     "the token, and FF 3 gates the labelled result into it. A frame marks what a stage changed.",

@@ -12,20 +12,24 @@ const Paper paper{
      .version = "By Kevin Xu and Issei Sato, in the version whose Lemma B.8 spans (23) to (34). We "
                 "read text extracted from its HTML, and do not know which arXiv version that is. "
                 "arXiv has a v3, of May 2026, which may differ.",
-     .conclusion = "Theorems 3.5, 3.6, 3.10 and the lower bound of 3.12 stand with repaired "
-                   "weights and two weaker bounds: Coconut needs O(depth + outputs) thoughts, and "
-                   "our Theorem 3.5 has Θ(log n) parameters even where ff_param is O(1).",
+     .conclusion = "Theorems 3.5, 3.6, 3.10 and 3.12's lower bound hold on sampled graphs once "
+                   "repaired, with O(depth + outputs) Coconut thoughts and Θ(log n) parameters in "
+                   "3.5.",
      .not_covered =
          "The upper bounds of Theorem 3.12 and Lemma 3.13, the separations that follow from them, "
          "Section 4 and Appendix C have no weights to run. Theorem 3.9 is Li et al.'s.",
      .notes =
-         {"Lemmas B.5, B.6 and B.7 hold as printed, and Lemma B.10 with weights that we supply. "
-          "A solver proves B.5, B.6 and the induction step of Theorem 3.5 for every s and every "
-          "length. It proves the repaired B.8 and the single layers of our model for Theorem 3.6 "
-          "for "
-          "every s, on small sizes. That those add up to Theorem 3.6 is sampled.",
+         {"Lemmas B.6 and B.7 hold as printed, and Lemma B.10 holds with weights that we supply. "
+          "Lemma B.5 holds as printed under our reading of F_s, in which its constant 2^(s+1) "
+          "rounds to B_s (xu-sato.notation).",
+          "Z3 proves Lemma B.6 for every s at the widths 1 to 6. It proves Lemma B.5 for every s and "
+          "every length below 2^s, and takes it as a fact that exp(−B_s) rounds to 0. For every "
+          "s ≥ 2, it proves the repaired Lemma B.8 on up to 4 symbols, and the repaired induction "
+          "step of Theorem 3.5 on up to 4 symbols and for three lists of up to 4 functions with a "
+          "fan-in of up to 3. It also proves single layers of our model for Theorem 3.6, at small "
+          "sizes. The whole models are only tested on random graphs.",
           "The proofs of Theorems 3.5 and 3.6 print states and few weights, so most weights that "
-          "we run there are ours. No C++ map stands for any of them.",
+          "we run there are ours. All of them run as matrices, and none is replaced by a formula.",
           "Our model for Theorem 3.6 has five layers: mask the inputs; gather and clamp them; add "
           "each FF_f and update the flags; gate each node's value; copy the selected output. It "
           "works at s = 2, and so gives Theorem 3.10, if size counts edges "
@@ -34,10 +38,18 @@ const Paper paper{
           "multiples of 2^-s, which saturate at B_s = 2^s − 2^-s. Only xu-sato.uniform-head and "
           "xu-sato.padding rest on that."},
      .key_results = {
-         {"The feed-forward selector, Lemma B.6",
-          {"selector.printed_weights", "selector.every_width"}},
-         {"Attention retrieval, Lemma B.5", {"retrieval.scores", "retrieval.every_length"}},
-         {"The induction step of Theorem 3.5", {"cot.induction_step", "cot.every_graph"}}}}};
+         {"The selector (Lemma B.6)",
+          {"selector.printed_weights", "selector.every_precision"},
+          "One layer keeps a chosen coordinate and sets the others to 0."},
+         {"The gated function (Lemma B.8)",
+          {"gate.printed_weights_refuted", "gate.repaired_weights", "gate.every_precision"},
+          "Two layers give f(x) exactly if a switch is on, and else 0."},
+         {"Retrieval (Lemma B.5)",
+          {"retrieval.scores", "retrieval.every_length"},
+          "One attention head fetches the value at the position that it asks for."},
+         {"The induction step (Theorem 3.5)",
+          {"cot.induction_step", "cot.every_graph"},
+          "From a DAG's values so far, three layers compute the next."}}}};
 
 const Finding thoughts{
     {.id = "xu-sato.thoughts",
@@ -97,7 +109,7 @@ const Finding gate_weights{
 const Finding selector_copies{
     {.id = "xu-sato.copying",
      .severity = Severity::proof,
-     .refs = {"Lemma B.6", "Eq. 46", "Eq. 64", "Eq. 78"},
+     .refs = {"Theorem 3.5", "Theorem 3.6", "Eq. 46", "Eq. 64", "Eq. 78"},
      .summary = "(78) cites Lemma B.6 to copy e(v_o(x)), but the lemma only sets coordinates to 0.",
      .repair = "Copy with ReLU(e(v_o(x)) + (e'_k)_o − 1), and so in (64). In (46), let O place the "
                "arguments.",
@@ -110,7 +122,13 @@ const Finding selector_copies{
             "e'_k is 0 for k < depth(G), and the layer then turns all of h_(k+1) into 0.",
      .notes = {"(64) and (46) cite the lemma for a copy too. So does (56), but (65) and (66) "
                "supersede it. The lemma is true, and (66) uses it rightly if its x > 0 is read as "
-               "x ≥ 0."}}};
+               "x ≥ 0.",
+               "Our compiled model, and the one that is proved, make the copies of (46) in the first "
+               "feed-forward layer. That is the second repair."},
+     .other_repairs = {OtherRepair{
+         "In (46), let the first feed-forward layer move each argument, with one ReLU for each "
+         "coordinate.",
+         {"cot.routing", "cot.every_graph"}}}}};
 
 const Finding mean_of_flags{
     {.id = "xu-sato.flags",

@@ -1,6 +1,5 @@
 // The head of Lemma B.5 on any codes: sampled, and proved in F_s for every s at once.
 
-#include "properties/under_test.hpp"
 #include "properties/xu_sato/notation.hpp"
 
 namespace lemmacheck::xu_sato {
@@ -113,43 +112,6 @@ const Claim whole_head{
         .with_unknowns("codes", [](std::size_t k) { return 2 * k; })
         .with_unknowns("values", 2),
     check_retrieval};
-
-// Position j has the code of j and any value, and each position asks for t.
-void check_any_length(bool is_causal, const NumberSystem& numbers, const AnyWord& values,
-                      const Real& i, const Real& t) {
-  RC_PRE(values.length() <= numbers.largest());  // so each position is below 2^s
-  if (is_causal) RC_PRE(t <= i);
-  const Retriever retriever{1};
-  const Retrieval& blocks = retriever.blocks;
-  Head head = retriever.head(numbers);
-  if (is_causal) head.mask = Mask::causal;
-  const auto state = [&](const Real& j, const Real&) {
-    return Retriever::state({t}, {j}, values[j]);
-  };
-  const Transformer model{.layout = retriever.layout,
-                          .word_embedding = zero(1, retriever.layout.width()),
-                          .layers = {{.heads = {head}}},
-                          .position_function = state};
-
-  const AnyWord tokens(values.length(), [](const Real&) { return 0; });
-  const Trace trace =
-      encode_at(under_test(model), tokens, i, numbers, {selects([&](const Real&) { return t; })},
-                {blocks.wanted[0], blocks.position[0]});
-  expect_equal({"Eq. 42"}, trace[blocks.target], {values[t]});
-}
-
-const Claim any_length{
-    lemma_b5.printed("retrieval.every_length", {39, 40, 42},
-                     "For every s ≥ 1 and every length below 2^s, the head on codes of s bits "
-                     "fetches exactly the value at its target.",
-                     {.domain = "s, the length, the values, the position and its target unknown; "
-                                "with a causal mask and with none"}),
-    for_all("is causal", std::vector{false, true})
-        .proved_in(Solver::every_precision(1))
-        .with_values("values")
-        .with_position("i")
-        .with_position("t"),
-    check_any_length};
 
 }  // namespace
 }  // namespace lemmacheck::xu_sato

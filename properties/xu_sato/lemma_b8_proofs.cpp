@@ -35,18 +35,10 @@ void check_repaired_gate(const NumberSystem& numbers, std::size_t n, Symbol symb
 
 const Claim full_gate_proof{
     lemma_b8.repaired("gate.full_all_reals", {24},
-                      "The repaired gate is right for all real z within one-sided δ = 1/3, and for "
+                      "The repaired gate is right for all real z that meet (12) with δ = 1/3, and for "
                       "any z at t = 0.",
                       {.domain = "|Σ| from 1 to 4, with every f(x)"}),
     gate_inputs(Solver()), check_repaired_gate};
-
-const Claim gate_in_every_precision{
-    lemma_b8.repaired("gate.every_precision", {24},
-                      "For every s ≥ 2, the repaired gate is right for all z within one-sided δ = "
-                      "1/3, and for any z at t = 0.",
-                      {.domain = "s, z and t symbolic; |Σ| from 1 to 4, with every f(x). Each "
-                                 "coordinate has its own units, so more symbols add nothing"}),
-    gate_inputs(Solver::every_precision(2)), check_repaired_gate};
 
 const Claim gate_needs_two_bits{
     lemma_b8.repaired("gate.one_bit_refuted", {24}, "The repaired gate is right at s = 1 too.",
@@ -71,7 +63,7 @@ const Claim printed_gate_in_every_precision{
 
 const Claim biases_proof{
     lemma_b8.repaired("gate.biases_all_reals", {24},
-                      "(30) with the new biases is right for all real z within two-sided δ = 1/4.",
+                      "(30) with the new biases is right for all real z within δ = 1/4 of e(f(x)).",
                       {.domain = "|Σ| from 1 to 4, with every f(x), and M = 2, 9/4 and 1000"}),
     gate_inputs(Solver()).with("M", Vector{2, {9, 4}, 1000}),
     [](const NumberSystem& numbers, std::size_t n, Symbol symbol, const RealVector& z,

@@ -89,7 +89,7 @@ const Setting full{full_gate, {{1, 3}}};
 
 const Claim full_holds{
     lemma_b8.repaired("gate.full", {24},
-                      "The repaired gate is right for one-sided δ = 1/3 and s ≥ 2.",
+                      "The repaired gate is right for z that meet (12) with δ = 1/3 and s ≥ 2.",
                       {.covers = {{"z: at the limit δ", 5},
                                   {"z: negative", 20},
                                   {"arithmetic s: 2", 25},
@@ -98,7 +98,7 @@ const Claim full_holds{
 
 const Claim full_everywhere{
     lemma_b8.repaired("gate.full_all_values", {24},
-                      "The repaired gate is right for one-sided δ = 1/3.",
+                      "The repaired gate is right for z that meet (12) with δ = 1/3.",
                       {.domain = "every z that (12) allows, both t, and s from 2 to 7"}),
     full.enumerated(7), full};
 
@@ -133,13 +133,13 @@ const Setting biases{new_biases, quarter, working_m};
 
 const Claim biases_hold{lemma_b8.repaired("gate.biases", {24},
                                           "With biases −M − 1/2 and −M − 3/2, (30) is right for "
-                                          "two-sided δ = 1/4 and 2 ≤ M ≤ B − 3/2."),
+                                          "|z − e(f(x))| ≤ 1/4 and 2 ≤ M ≤ B − 3/2."),
                         biases.sampled(in_both_arithmetics()), biases};
 
 const Claim biases_everywhere{
     lemma_b8.repaired(
         "gate.biases_all_values", {24},
-        "(30) with the new biases is right for two-sided δ = 1/4 and 2 ≤ M ≤ B − 3/2.",
+        "(30) with the new biases is right for |z − e(f(x))| ≤ 1/4 and 2 ≤ M ≤ B − 3/2.",
         {.domain = "all such z and M, both t, for s from 2 to 5"}),
     biases.enumerated(5), biases};
 
@@ -154,7 +154,7 @@ const Claim biases_delta{
 const Setting one_sided{new_biases, {{1, 4}}, working_m};
 const Claim biases_one_sided{
     lemma_b8.repaired("gate.biases_one_sided_refuted", {24},
-                      "(30) with the new biases is right for one-sided δ = 1/4.", biases_fail),
+                      "(30) with the new biases is right for z that meet (12) with δ = 1/4.", biases_fail),
     one_sided.sampled(in_both_arithmetics()), one_sided};
 
 const Setting small_m{new_biases, quarter, [](const NumberSystem& numbers) {

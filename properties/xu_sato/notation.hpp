@@ -140,15 +140,19 @@ inline void tag_error(const Vector& z, Symbol symbol, const Rational& delta,
 
 inline bool is_mask(const Vector& x) { return hadamard(x, x) == x; }
 
-// Printed weights that several files use. Each is typed out in the file of its lemma.
+// Weights that several files use. Each is typed out in the file of its lemma.
 
 /// (14) and (17), on (x, e_i) of m coordinates each.
 FeedForward printed_selector(std::size_t m, const Real& b);
 /// (26) and (30), on (z, u, t) of sizes n, L and 1.
 FeedForward printed_first_layer(const FeedForward& f);
 FeedForward printed_gate(std::size_t n, std::size_t l, const Rational& m);
+/// The repaired model of Theorem 3.5 without its positions, and the coordinates of its codes.
+Transformer repaired_model(const CotStream& h, const std::vector<FeedForward>& networks,
+                           const Real& s);
+std::vector<Coordinate> codes_in(const CotStream& h);
 
-// Bodies that sampled claims and proofs share. Each is in the file of its lemma.
+// Bodies that sampled claims and proofs share. Each is among the variants of its lemma.
 
 /// The layer maps (x, mask) to (x ⊙ mask, mask), for 0 ≤ x ≤ most. Each coordinate of the mask
 /// stands for an equal part of x.

@@ -103,7 +103,7 @@ const Claim printed_width{
         gates += gate(narrow, z, plan.label[j], plan.token);
       }
       const Layer first{fetch_predecessors(plan, plan.precision), route_arguments(plan)};
-      trial.model = {narrow, token_rows, cot_positions(plan), {}, token_rows};
+      trial.model = {narrow, token_rows, cot_positions(plan, plan.graph), {}, token_rows};
       trial.model.layers = {first, {{}, functions}, {{}, gates}};
       check_induction_step(trial);
     })};

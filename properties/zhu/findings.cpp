@@ -10,8 +10,8 @@ const Paper paper{
      .source = "arXiv 2505.12514",
      .version = "By Zhu, Hao, Hu, Jiao, Russell and Tian, in the version whose Section B.6 treats "
                 "rotary embeddings. We read text extracted from its PDF.",
-     .conclusion = "For a root with an outgoing edge, Lemma 2 and Theorem 1 stand once one "
-                   "threshold counts edges in place of vertices.",
+     .conclusion = "For a root with an outgoing edge, Lemma 2 and Theorem 1 hold on sampled graphs "
+                   "in the reals, once one threshold counts edges in place of vertices.",
      .not_covered = "The experiments, graphs with loops, and a root without an outgoing edge. That "
                     "root is itself the answer, Proposition B.3 divides by 0, and the model can "
                     "answer wrongly (reach.root_without_edge_refuted).",
@@ -23,7 +23,8 @@ const Paper paper{
          "the positional encoding is a formula, as in Definition 1. In Proposition B.4 we read "
          "W_1 as diag(Uᵀ, Uᵀ), as its proof uses it.",
          "Theorem 1 asks for one θ for all graphs of up to n_max vertices. We run one θ on "
-         "the graphs of 3 vertices (reach.one_model). Each other claim builds its θ for the "
+         "all graphs of 3 vertices (reach.one_model), which are too small for the fault below, and "
+         "one on eight graphs of 7 vertices that have it (reach.one_model_dense). Each other claim builds its θ for the "
          "n, m and T of its graph."}}};
 
 const Finding on_threshold{
@@ -32,9 +33,9 @@ const Finding on_threshold{
      .summary = "If over 4n/√3 edges start in V_c, ε = 1/(4n) drops a new vertex that only one of "
                 "them enters.",
      .repair = "Use ε = 1/(4m) and noise below 1/(16m), where m bounds the number of edges.",
-     .shown_by = {"reach.printed_threshold_refuted", "reach.printed_answer_refuted"},
+     .shown_by = {"reach.printed_threshold_refuted", "reach.printed_answer_refuted", "reach.one_model_dense_refuted"},
      .repaired_by = {"reach.threshold_by_edges", "reach.threshold_every_size", "reach.answer",
-                     "reach.one_model"},
+                     "reach.one_model", "reach.one_model_dense"},
      .printed = "A vertex of Δ_c has a weight λ of at least 1/(√3·|Δ_c|) ≥ 1/(2n).",
      .why = "Proposition B.3 divides by |I_c|, the number of edges that start in V_c, and not by "
             "|Δ_c|, that of the vertices that they enter. One edge out of 17 gives λ = 1/(17·√3) = "

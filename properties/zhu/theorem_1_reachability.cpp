@@ -83,6 +83,51 @@ const Claim one_model{
       check_decoding(model_for_three_vertices(), {g, 3}, numbers, Checks::thoughts_too);
     }};
 
+// Five vertices have all 20 edges among them, and one more edge leads to a sixth. So 21 edges start
+// in V_1, and only one of them enters that vertex. The seventh cannot be reached.
+std::vector<Digraph> cliques_with_an_exit() {
+  Digraph clique{7};
+  for (const Word& pair : all_words(5, 2)) {
+    if (pair[0] != pair[1]) clique.edges.push_back({pair[0], pair[1]});
+  }
+  std::vector<Digraph> all;
+  for (Symbol exit = 1; exit < 5; ++exit) {
+    Digraph g = clique;
+    g.edges.push_back({exit, 5});
+    g.targets = {5, 6};
+    all.push_back(g);
+    g.targets = {6, 5};
+    all.push_back(g);
+  }
+  return all;
+}
+
+// One θ for n_max = 7. T_max allows all 42 edges and 7 thoughts.
+auto check_one_model(const Rational& threshold) {
+  return [=](const NumberSystem& numbers, const Digraph& g) {
+    assume_the_promise(g);
+    RC_PRE(g.vertices == 7U && root_has_an_edge(g));
+    const Model m{7, 140, frequencies(2)};
+    check_decoding(m.with({m.first_layer(), m.second_layer(threshold)}), {g, 7}, numbers,
+                   Checks::thoughts_too);
+  };
+}
+constexpr const char* those_cliques = "eight graphs of 7 vertices and 21 edges";
+
+const Claim one_printed_model{
+    theorem_1.printed("reach.one_model_dense_refuted",
+                      "With ε = 1/(4·n_max), one θ gives exact thoughts on dense graphs.",
+                      {.fails_at = {"Lemma 2"},
+                       .control = "reach.one_model_dense",
+                       .domain = those_cliques}),
+    in_reals().with("graph", cliques_with_an_exit), check_one_model({1, 4 * 7})};
+
+const Claim one_repaired_model{
+    theorem_1.repaired("reach.one_model_dense",
+                       "With m = n_max², one θ gives exact thoughts and the right answer on dense graphs.",
+                       {.domain = those_cliques}),
+    in_reals().with("graph", cliques_with_an_exit), check_one_model({1, 4 * 49})};
+
 // The root loses its edges, and takes the place of the reachable candidate.
 Digraph with_a_lone_root(Digraph g) {
   g.targets[reaches(g, g.targets[0]) ? 0 : 1] = g.source;

@@ -70,8 +70,8 @@ std::string fitted(const std::string& text, std::size_t width) {
 }
 
 void print_trace(const SavedCase& saved, const Where& failed_at, const Call& call) {
-  const auto render = [width = output_width()](const TraceView& view) {
-    return trace_text(view, width);
+  const auto render = [&, width = output_width()](const TraceView& view) {
+    return trace_text(view, width, call.trace_choice.is_whole);
   };
   try {
     print(traced(saved, failed_at, call.trace_choice, call.settings, render));

@@ -17,8 +17,8 @@ const FindingSpec& finding_named(const std::string& id) {
     if (is_repaired_by(finding, id)) ids = {finding.id};
   }
   if (const FindingSpec* shown = catalogue().shown_by(id)) ids = {shown->id};
-  throw std::invalid_argument("unknown finding " + in_quotes(id) +
-                              (ids.empty() ? "; this suite declares none" : nearest(id, ids)));
+  throw std::invalid_argument("unknown finding or lemma " + in_quotes(id) +
+                              (ids.empty() ? "; this suite declares no finding" : nearest(id, ids)));
 }
 
 std::string paragraph(const std::string& text) { return wrapped(text, 2, prose_width()); }
@@ -60,9 +60,49 @@ std::string repairs(const FindingSpec& finding, const Results& results) {
   return text;
 }
 
+// A lemma, a theorem or an equation: what it says, what is wrong with it, and each of its claims.
+int explain_reference(const Call& call) {
+  Call of_reference = call;
+  of_reference.filter.patterns = {call.name};
+  const Results results = check_with_progress(of_reference);
+
+  std::string text;
+  for (const PaperSpec& paper : results.catalogue.papers) {
+    const auto is_of_it = [&](const ClaimResult& each) { return each.spec.paper == paper.id; };
+    if (std::ranges::none_of(results.claims, is_of_it)) continue;
+    text += wrapped(fmt::format("{} in {}, {}", call.name, paper.title, paper.source), 0,
+                    prose_width());
+    for (const PaperSpec::KeyResult& key : paper.key_results) {
+      const std::vector<std::string> verdicts = key_verdicts(key, results);
+      if (verdicts.size() < key.claims.size()) continue;
+      text += '\n' + wrapped(heading_of(key), 0, prose_width());
+      for (const std::string& sentence : verdicts) text += paragraph(sentence);
+    }
+  }
+  std::string findings;
+  for (const FindingSpec& finding : results.catalogue.findings) {
+    if (is_among(call.name, finding.refs))
+      findings += paragraph(finding.id + ": " + finding.summary);
+  }
+  if (findings.empty()) {
+    findings = paragraph("No finding is about it.");
+  } else {
+    findings += paragraph(fmt::format("For more, run: {} explain FINDING", call.suite.start()));
+  }
+  std::vector<std::string> ids;
+  for (const ClaimResult& result : results.claims) ids.push_back(result.spec.id);
+  print(text + section("Findings", findings) + section("Claims", evidence(ids, results)) +
+        surprises_in(results, call.suite));
+  return exit_status(results);
+}
+
 }  // namespace
 
 int explain_command(const Call& call) {
+  const auto refers_to_it = [&](const RegisteredClaim& claim) {
+    return is_among(call.name, claim.spec.refs);
+  };
+  if (std::ranges::any_of(all_claims(), refers_to_it)) return explain_reference(call);
   const FindingSpec& finding = finding_named(call.name);
   Call of_finding = call;
   of_finding.filter.patterns = claims_of(finding);

@@ -8,6 +8,7 @@
 #include "lib/detail/refuse.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/suite_main.hpp"
+#include "tools/cli/suite_names.hpp"
 #include "tools/text/terminal.hpp"
 
 namespace lemmacheck::detail {
@@ -69,7 +70,7 @@ struct Command {
 
   Command& filter() {
     app.add_option("PATTERN", call.filter.patterns,
-                   "Globs over claim ids, or references such as B.8 and 'Eq. 30' (default: all)");
+                   "Globs over claim ids, or lemmas, theorems and equations (default: all)");
     option("--subject", "S", "Only printed, reading, repaired or library claims",
            [&filter = call.filter](Text text) { filter.subject = parse_subject(text); });
     return paper();
@@ -84,6 +85,8 @@ struct Command {
         chosen = parse_count(name, n, least, 1'000'000'000);
       })->needs("--trace");
     };
+    app.add_flag("--whole", call.trace_choice.is_whole, "Leave nothing out of a long trace")
+        ->needs("--trace");
     narrow("--layer", "Only this layer; 0 is the embedding", 0, call.trace_choice.layer);
     narrow("--position", "Only this position, from 1", 1, call.trace_choice.position);
     narrow("--pass", "Only this pass, from 1", 1, call.trace_choice.pass);
@@ -172,14 +175,14 @@ GivenOptions options_given_to(const CLI::App& command) {
 // Declares the commands, and runs the one that is called.
 struct CommandLine {
   Call call;
-  CLI::App app{
-      "Runs the transformer weights that theory papers write down, and checks their lemmas."};
+  SuiteNames own = names_of_this_suite();
+  CLI::App app{own.description};
   int status = 0;
 
   Command add(Text name, int (*action)(const Call&), Text description,
-              std::initializer_list<const char*> examples) {
+              const std::vector<std::string>& examples) {
     std::string footer = "Examples:";
-    for (const char* example : examples)
+    for (const std::string& example : examples)
       footer += fmt::format("\n  {} {} {}", app.get_name(), name, example);
     CLI::App& command = *app.add_subcommand(name, description)->footer(footer);
     command.option_defaults()->disable_flag_override();  // as in --json=false
@@ -194,7 +197,7 @@ struct CommandLine {
   }
 
   void add_claim_commands() {
-    add("list", list_command, "List the claims", {"'gate.*'", "B.8 --json", "--markdown"})
+    add("list", list_command, "List the claims", {"'" + own.group + ".*'", own.reference + " --json", "--markdown"})
         .filter()
         .json()
         .app.add_flag("--markdown", call.markdown, "Write the papers and their findings as a page")
@@ -202,8 +205,7 @@ struct CommandLine {
 
     Command check =
         add("check", check_command, "Check claims, and show what stands and the findings",
-            {"--all", "--paper xu-sato --subject printed", "'gate.*' --cases 100000", "'Eq. 30'",
-             "cot.induction_step --stats", "--seed random --time 10m --jobs 2",
+            {"--all", "--paper " + own.paper + " --subject printed", "'" + own.group + ".*' --cases 100000", own.reference, own.claim + " --stats", "--seed random --time 10m --jobs 2",
              "--seed 7 --shard 1/4 --json > shard-1.json"});
     check.filter().views().search();
     check.option("--shard", "I/N", "Run only part I of N, counting from 1",
@@ -214,15 +216,14 @@ struct CommandLine {
                        "Show what kinds of cases were generated");
 
     Command explain =
-        add("explain", explain_command, "Show one finding, with a counterexample and its repair",
-            {"xu-sato.gate"});
-    explain.required("FINDING", call.name, "Its id, as check shows it").search();
+        add("explain", explain_command, "Show one finding with its counterexample and repair, or one lemma with its claims",
+            {own.finding, own.reference});
+    explain.required("NAME", call.name, "A finding's id, or a lemma or theorem of a paper").search();
     explain.app.remove_option(explain.app.get_option("--long"));  // it runs all of its claims
 
     Command sweep = add("sweep", sweep_command,
                         "Hold one of a claim's values at each of a series, and find where it fails",
-                        {"gather.printed_head_refuted n --with arithmetic=F_16",
-                         "gate.full arithmetic --values 2..8 --json"});
+                        {own.claim + ' ' + own.field, own.claim + ' ' + own.field + " --values 2..8 --json"});
     sweep.required("CLAIM", call.name, "Its id")
         .required("FIELD", call.field, "The name of one of its values")
         .json();
@@ -241,7 +242,7 @@ struct CommandLine {
 
   void add_result_commands() {
     add("replay", replay_command, "Run saved cases through their claims",
-        {"build/failures/*.json", "ctest/cases/token-not-cleared.json --trace --layer 1"})
+        {"failures/*.json", "case.json --trace --layer 1"})
         .required("FILE", call.files, "Case files, or - for standard input")
         .trace_of_a_case()
         .timeout();
@@ -265,7 +266,7 @@ struct CommandLine {
     Command run =
         add("run", run_command,
             "Compile a graph to weights, decode an input, and compare with direct evaluation",
-            {"examples/full_adder.bench --input 110", "examples/mod3.json --input 2,1,2 --trace"});
+            {"adder.bench --input 110", "graph.json --input 2,1,2 --trace"});
     run.graph().pass(
         "F_s with softmax (the default), or the rationals with hardmax; the others need --weights",
         "Show the blocks that each layer changes, or the nodes that each pass makes ready");
@@ -280,8 +281,8 @@ struct CommandLine {
     Command prove =
         add("prove", prove_command,
             "Prove that the chain-of-thought model decodes a graph's outputs on every input",
-            {"examples/full_adder.bench",
-             "examples/full_adder.bench --weights adder.safetensors --json"});
+            {"adder.bench",
+             "adder.bench --weights adder.safetensors --json"});
     CLI::Option* weights = prove.graph().json().text(
         "--weights", "FILE", "Prove these weights, and compile nothing", call.weights);
     prove.config()->needs(weights);
@@ -298,13 +299,13 @@ struct CommandLine {
               "Show every vector at every position");
 
     add("export", export_command, "Write a graph's chain-of-thought weights as safetensors",
-        {"examples/full_adder.bench -o adder.safetensors"})
+        {"adder.bench -o adder.safetensors"})
         .graph("the least that works")
         .output()
         .choice("--for", {"transformer-lens"},
                 "Write what HookedTransformer loads, with its config",
                 [this](auto) { call.is_for_transformer_lens = true; });
-    add("compare", compare_command, "Measure all three models on Xu and Sato's four tasks",
+    add("compare", compare_command, "Compare chain of thought with latent thought, on four built-in tasks",
         {"--json"})
         .json();
   }

@@ -144,22 +144,18 @@ std::string residual_svg(const Layout& layout, const std::vector<Stage>& stages)
   return svg_element(x_of(stages.size()), y + 4, "The residual stream, by block and stage", body);
 }
 
-Figure::Figure(const std::string& paper, const std::string& title, const std::string& caption,
+Figure::Figure(const std::string& about, const std::string& title, const std::string& caption,
                const Draw& draw) {
-  figures().emplace_back(paper, [=] {
-    return fmt::format("<figure><figcaption><h3>{}</h3><p>{}</p></figcaption>\n{}\n</figure>\n",
+  figures().emplace_back(about, [=] {
+    return fmt::format("<figure><figcaption><h4>{}</h4><p>{}</p></figcaption>\n{}\n</figure>\n",
                        escaped(title), escaped(caption), fmt::join(draw(), "\n"));
   });
 }
 
-std::string figures_html(const Page& page) {
-  std::set<std::string> papers;
-  for (const NamedResults& run : page.runs) {
-    for (const PaperSpec& paper : run.results.catalogue.papers) papers.insert(paper.id);
-  }
+std::string figures_html(const std::string& id) {
   std::string html;
-  for (const auto& [paper, figure] : figures()) {
-    if (papers.empty() || papers.contains(paper)) html += figure();
+  for (const auto& [about, figure] : figures()) {
+    if (about == id) html += figure();
   }
   return html;
 }

@@ -33,11 +33,12 @@ std::string plot_svg(const Plot& plot);
 /// One row for each block and one column for each stage, with what a stage changed marked.
 std::string residual_svg(const Layout& layout, const std::vector<Stage>& stages);
 
-/// Declaring one at namespace scope puts it in the program's reports about that paper.
+/// Declaring one at namespace scope puts it in the program's reports. It is `about` a finding, or
+/// about a claim of a key result, and stands beside that.
 struct Figure {
   using Draw = std::function<std::vector<std::string>()>;  ///< gives each panel as SVG
 
-  Figure(const std::string& paper, const std::string& title, const std::string& caption,
+  Figure(const std::string& about, const std::string& title, const std::string& caption,
          const Draw& draw);
 };
 

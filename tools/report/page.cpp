@@ -45,11 +45,10 @@ std::string body_html(Page& page) {
   std::string totals = papers.empty() ? "" : "<h2>The evidence in full</h2>\n";
   for (const NamedResults& run : page.runs)
     totals += "<p>" + escaped(summary(run.results)) + "</p>\n";
-  return surprises_html(page.rows) + papers + totals +
+  return surprises_html(page.rows) + opening_html(page) + papers + totals +
          fold("verdicts", "Every claim", table_html(page.rows)) +
          fold("counterexamples", papers.empty() ? "Counterexamples" : "Other refuted claims",
-              cases) +
-         fold("figures", "Figures", figures_html(page));
+              cases);
 }
 
 }  // namespace

@@ -57,7 +57,10 @@ std::string verdict_html(const Row& row);
 /// The claim's id, as a link to its row.
 std::string link_html(const Row& row);
 std::string table_html(const std::vector<Row>& rows);
-std::string figures_html(const Page& page);
+/// Those about this finding or claim.
+std::string figures_html(const std::string& id);
+/// The key lemmas of all papers, and a guide to the words of the page. Empty if it has no paper.
+std::string opening_html(const Page& page);
 /// Each paper: what stands, a list of its findings, and each finding in full.
 std::string papers_html(Page& page);
 /// Where a row's case fails, its values, its graphs, and a command that holds the whole case.

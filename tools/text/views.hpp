@@ -54,8 +54,12 @@ std::string stats_table(const ClaimResult& result);
 const ClaimResult* counterexample_of(const FindingSpec& finding, const Results& results);
 /// A warning to go with a paper's declared conclusion, if the run speaks against it.
 std::string doubt_about(const PaperSpec& paper, const Results& results);
-/// The key results, what stands of each paper, its findings from the gravest down, and the totals
-/// by evidence. With `one_screen`, findings are left out until it has at most 60 lines.
+/// A key result's name and meaning, and a sentence on each of its claims that ran: "As printed, it
+/// holds in F_s on 1000 sampled cases."
+std::string heading_of(const PaperSpec::KeyResult& key);
+std::vector<std::string> key_verdicts(const PaperSpec::KeyResult& key, const Results& results);
+/// The key results, what stands of each paper, its findings from the gravest down, and the totals.
+/// With `one_screen`, the findings are only counted unless they all fit in 35 lines.
 std::string overview(const Results& results, bool one_screen, std::size_t width,
                      const std::string& program);
 /// The papers and their findings as a Markdown page. It needs no run, so it has no status.

@@ -73,6 +73,6 @@ class Recorder : PassObserver {
 };
 
 /// The recording as tables, with the place that failed first.
-TraceView view_of(const Recording& recording, const Where& failed_at, const TraceChoice& choice);
+TraceView view_of(const Recording& recording, const Where& failed_at, TraceChoice choice);
 
 }  // namespace lemmacheck::detail

@@ -1,6 +1,7 @@
 #include "tools/trace/tables.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "formats/text.hpp"
 #include "lib/number/formula/node.hpp"
@@ -85,6 +86,30 @@ std::vector<std::string> numbered_columns(std::size_t count) {
   return columns;
 }
 
+// Of a wide table of weights: the column that each row weighs most, and the last few.
+std::set<std::size_t> telling_columns(const TraceTable& weights) {
+  constexpr std::size_t last_few = 5;
+  const std::size_t count = weights.columns.size();
+  std::set<std::size_t> columns;
+  for (std::size_t j = count - std::min(count, last_few); j < count; ++j) columns.insert(j);
+  for (const TraceTable::Row& row : weights.rows) {
+    const auto most = std::ranges::max_element(row.cells, {}, &TraceTable::Cell::attention);
+    if (most != row.cells.end() && most->attention)
+      columns.insert(static_cast<std::size_t>(most - row.cells.begin()));
+  }
+  return columns;
+}
+
+TraceTable with_columns(const TraceTable& table, const std::set<std::size_t>& columns) {
+  TraceTable part{table.title, table.row_heading};
+  for (const std::size_t j : columns) part.columns.push_back(table.columns[j]);
+  for (const TraceTable::Row& row : table.rows) {
+    part.rows.push_back({row.label, {}, row.has_failed});
+    for (const std::size_t j : columns) part.rows.back().cells.push_back(row.cells[j]);
+  }
+  return part;
+}
+
 // The tables of one pass. Layers and heads count from 0 here, and from 1 in what is shown.
 struct PassTables {
   const RecordedPass& pass;
@@ -156,7 +181,9 @@ struct PassTables {
           row_at(*at, cells_of(attention.weights, attention.seen, columns, true)));
     }
     if (columns == 0) return {vectors, {name + ": it sees no position"}};
-    return {vectors, scores, weights};
+    if (choice.is_whole) return {vectors, scores, weights};
+    const std::set<std::size_t> shown = telling_columns(weights);
+    return {vectors, with_columns(scores, shown), with_columns(weights, shown)};
   }
 
   std::vector<TraceTable> layer_tables(std::size_t l) const {
@@ -254,6 +281,7 @@ struct PassTables {
       }
     }
     heads.columns = numbered_columns(columns);
+    if (!choice.is_whole) heads = with_columns(heads, telling_columns(heads));
 
     TraceSection lead{
         fmt::format("Where it failed: pass {}, position {}", pass.number, at.position),
@@ -278,8 +306,8 @@ TraceSection section_of(const RecordedPass& pass, const TraceChoice& choice,
 }
 
 std::optional<TraceSection> lead_of(const RecordedPass& pass, const Where& failed_at,
-                                    std::size_t passes) {
-  const TraceChoice everything;
+                                    std::size_t passes, bool is_whole) {
+  const TraceChoice everything{.is_whole = is_whole};
   const PassTables tables{pass, everything, failed_at};
   const auto at =
       std::ranges::find(pass.positions, tables.failed_at.position, &RecordedPosition::position);

@@ -92,9 +92,19 @@ std::string table_text(const TraceTable& table, std::size_t width) {
   return text + columns_text(table, beside);
 }
 
+// However few positions are shown, a model may be wide or deep.
+std::string first_screens(std::string text, std::size_t width) {
+  constexpr int most_lines = 200;
+  std::size_t end = 0;
+  for (int line = 0; line < most_lines && end < text.size(); ++line) end = text.find('\n', end) + 1;
+  if (end >= text.size()) return text;
+  const std::string remark = fmt::format("The trace goes on. {}", how_to_see_more);
+  return text.erase(end) + '\n' + wrapped(remark, 0, width);
+}
+
 }  // namespace
 
-std::string trace_text(const TraceView& view, std::size_t width) {
+std::string trace_text(const TraceView& view, std::size_t width, bool is_whole) {
   constexpr std::size_t narrowest = 20;
   width = std::max(width, narrowest);
   std::string text;
@@ -107,6 +117,7 @@ std::string trace_text(const TraceView& view, std::size_t width) {
     }
     for (const TraceTable& table : section.tables) text += '\n' + table_text(table, width);
   }
+  if (!is_whole) text = first_screens(std::move(text), width);
   return has_values ? text + '\n' + wrapped(trace_legend, 0, width) : text;
 }
 

@@ -36,6 +36,8 @@ struct TraceChoice {
   std::optional<std::size_t> pass;
   std::optional<std::size_t> layer;
   std::optional<Position> position;
+  /// Otherwise a long trace shows only the part around the failure.
+  bool is_whole = false;
   /// Beyond so many numbers, the earliest passes and positions are left out.
   std::size_t most_numbers = 2'000'000;
 };
@@ -52,7 +54,11 @@ std::string traced(const SavedCase& saved, const Where& failed_at, const TraceCh
                    const Settings& settings,
                    const std::function<std::string(const TraceView&)>& render);
 
-/// In lines of at most that many columns.
-std::string trace_text(const TraceView& view, std::size_t width);
+/// In lines of at most that many columns. Unless `is_whole`, it ends after a few screens.
+std::string trace_text(const TraceView& view, std::size_t width, bool is_whole);
+
+inline constexpr std::string_view how_to_see_more =
+    "To see another part, give replay --trace a --position, a --layer or a --pass. To see all of "
+    "it, add --whole.";
 
 }  // namespace lemmacheck::detail

@@ -13,33 +13,14 @@
 
 namespace lemmacheck::detail {
 
-/// The graph that the Theorem 3.5 model computes: one with an input, its outputs last, and one
-/// arity for each function.
-Graph normalise_for_cot(const Graph& graph);
-
 /// cot_precision, for a graph that is already normalised.
 int least_precision(const Graph& normal);
 
-/// The residual stream of Theorem 3.5. It is (36) followed by one block z for each function.
-struct CotPlan {
+/// A graph, with its residual stream.
+struct CotPlan : CotStream {
   Graph graph;
   int precision = 0;              ///< s, which is also the length of a position's code
   std::vector<Operation> labels;  ///< f_j at its largest arity C_j
-  std::size_t heads = 0;          ///< C_max
-
-  Layout layout;
-  Block token;                      ///< e(v_i(x))
-  Block label;                      ///< e(v_(i+1))
-  Block position;                   ///< sbin(i)
-  Block predecessors;               ///< C_max codes sbin(pred(v_(i+1))_h)
-  Block arguments;                  ///< C_sum slots of size |Σ|; attention fills the first C_max
-  Block values;                     ///< z_j = FF_j(its arguments), for each function
-  std::vector<Block> arguments_of;  ///< the C_j slots of each function
-
-  /// Here h, i and j count from 0.
-  Block predecessor(std::size_t h) const { return predecessors.part(h, position.size); }
-  Block slot(std::size_t i) const { return arguments.part(i, graph.alphabet); }
-  Block value_of(std::size_t j) const { return values.part(j, graph.alphabet); }
 };
 
 /// Lays out a valid graph as it is, without normalising it.
@@ -49,15 +30,8 @@ CotPlan plan_cot(Graph graph, int precision);
 /// Throws std::invalid_argument if the graph is not valid or the precision is lower than that.
 CotPlan plan_cot_compilation(const Graph& graph, std::optional<int> precision = {});
 
-/// PE of (38), for positions 1 to N − 1. An input node has a zero label. A missing predecessor is
-/// position 1, which every position can see.
-PositionalTable cot_positions(const CotPlan& plan);
-
 /// (39)-(43): head h adds the token of predecessor h to slot h.
 std::vector<Head> fetch_predecessors(const CotPlan& plan, const Real& s);
-
-/// (46): afterwards argument h of every function holds what slot h held before.
-FeedForward route_arguments(const CotPlan& plan);
 
 /// The first layer of (47), by Lemma B.7.
 FeedForward apply_functions(const CotPlan& plan, const Approximator& approximator);
