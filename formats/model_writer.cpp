@@ -93,13 +93,13 @@ void write_json(Json& out, const Matrix& value) {
   out = {{"rows", value.rows()}, {"columns", value.columns()}, {"entries", Json::array()}};
   Json& entries = out["entries"];
   for (std::size_t i = 0; i < value.rows(); ++i) {
-    for (const Term& term : value.row(i)) {
+    for (const Term& term : detail::Sparse(value).row(i)) {
       entries.push_back({i, term.index, nullptr});
       write_json(entries.back().back(), term.weight);
     }
   }
-  if (value.fits(value.rows(), SIZE_MAX)) out["open"] = "width";
-  if (value.fits(SIZE_MAX, value.columns())) out["open"] = "height";
+  if (detail::Sparse(value).fits(value.rows(), SIZE_MAX)) out["open"] = "width";
+  if (detail::Sparse(value).fits(SIZE_MAX, value.columns())) out["open"] = "height";
 }
 
 void write_json(Json& out, const FeedForward& value) { out = json_of_fields(value, {}); }

@@ -69,7 +69,7 @@ double norm_of(const Matrix& matrix) {
   double largest = 0;
   for (std::size_t i = 0; i < matrix.rows(); ++i) {
     double sum = 0;
-    for (const Term& term : matrix.row(i)) sum += std::abs(term.weight.to_double());
+    for (const Term& term : Sparse(matrix).row(i)) sum += std::abs(term.weight.to_double());
     largest = std::max(largest, sum);
   }
   return largest;

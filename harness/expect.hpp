@@ -59,7 +59,8 @@ void expect_at_most(const Where& where, const Real& actual, const Real& bound);
 void expect_at_least(const Where& where, const Real& actual, const Real& bound);
 
 /// The blocks have one size, each hidden unit touches only their coordinates of one index, and
-/// every index has the same units as the first. Then what is proved of one index holds of all.
+/// every index has the same units as the first, in the same order. Then what is proved of one index
+/// holds of all.
 void expect_each_coordinate_alone(const Where& where, const FeedForward& network,
                                   const std::vector<Block>& blocks);
 

@@ -2,7 +2,7 @@
 
 #include "lib/detail/refuse.hpp"
 #include "lib/number/formula/substitution.hpp"
-#include "prove/proof_run.hpp"
+#include "prove/transcripts.hpp"
 
 namespace lemmacheck {
 namespace {
@@ -33,6 +33,29 @@ bool is_a_loop(const Real& limit) {
   return false;
 }
 
+// The callback as a function. State that it keeps may show only after many calls, so a concrete run
+// also calls it at each position, as a loop would, and compares.
+Real checked_function(const std::function<Real(const Real&)>& callback, const Real& limit,
+                      const char* what) {
+  detail::ProofRun* run = detail::ProofRun::current();
+  const bool is_concrete = run != nullptr && run->has_given_inputs() && detail::is_concrete(limit);
+  if (is_concrete && limit < 1) return detail::traced_function([](const Real&) { return 0; }, what);
+
+  Real function = detail::traced_function(callback, what);
+  if (!is_concrete || detail::has_argument(function)) return function;
+  const auto on_vectors = [&](const RealVector& j) { return RealVector{callback(j.front())}; };
+  for (std::size_t j = 1; j <= limit && run->calls_left > 0; ++j) {
+    --run->calls_left;
+    const Real called = detail::traced({j}, on_vectors).results.front();
+    if (!detail::is_concrete(called) || !detail::agree(called, apply(Step::applied, function, j)))
+      detail::refuse(
+          "{} keeps state: at position {} it does not give what its formula gives. It must depend "
+          "only on its arguments, so write a running total with sum_up_to",
+          what, j);
+  }
+  return function;
+}
+
 }  // namespace
 
 AnyWord detail::word_of(const Real& length, const Real& function) {
@@ -51,7 +74,7 @@ Real detail::function_of(const AnyWord& word, const WordKind& kind) {
 AnyWord::AnyWord(const Real& length, std::function<Real(const Real&)> at)
     : length_(floor(length)), at_(std::move(at)) {
   if (detail::ProofRun::current() != nullptr)
-    *this = detail::word_of(length_, detail::traced_function(at_, "the callback of a word"));
+    *this = detail::word_of(length_, checked_function(at_, length_, "the callback of a word"));
 }
 
 AnyWord::AnyWord(RealVector entries) : length_(entries.size()) {
@@ -82,7 +105,7 @@ RealVector AnyWord::entries() const {
 
 Real sum_up_to(const Real& limit, const std::function<Real(const Real&)>& term) {
   if (!is_a_loop(limit))
-    return apply(Step::sum, detail::traced_function(term, "the term of a sum"), floor(limit));
+    return apply(Step::sum, checked_function(term, limit, "the term of a sum"), floor(limit));
   Real sum;
   for (std::size_t j = 1, n = detail::positions_up_to(floor(limit)); j <= n; ++j) sum += term(j);
   return sum;
@@ -90,7 +113,7 @@ Real sum_up_to(const Real& limit, const std::function<Real(const Real&)>& term) 
 
 Real last_up_to(const Real& limit, const std::function<Formula(const Real&)>& property) {
   if (!is_a_loop(limit)) {
-    const Real function = detail::traced_function(property, "the property of a position");
+    const Real function = checked_function(property, limit, "the property of a position");
     return apply(Step::last, function, floor(limit));
   }
   Real last;

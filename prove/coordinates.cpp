@@ -24,10 +24,10 @@ AreCoordinatesAlone are_coordinates_alone(const FeedForward& network,
 
   const Matrix written = transposed(network.w2);
   for (std::size_t unit = 0; unit < network.units(); ++unit) {
-    RealVector description{network.bias[unit], network.w1.row(unit).size(),
-                           written.row(unit).size()};
+    RealVector description{network.bias[unit], Sparse(network.w1).row(unit).size(),
+                           Sparse(written).row(unit).size()};
     std::set<std::size_t> indices;
-    for (const Terms* terms : {&network.w1.row(unit), &written.row(unit)}) {
+    for (const Terms* terms : {&Sparse(network.w1).row(unit), &Sparse(written).row(unit)}) {
       for (const Term& term : *terms) {
         const auto has_it = [&](const Block& block) {
           return block.begin <= term.index && term.index < block.end();

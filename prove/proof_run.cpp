@@ -85,7 +85,7 @@ bool ProofRun::record(Event event) {
     transcript.events.push_back(std::move(event));
     return true;
   }
-  if (!is_concrete(event.statement) || !event.statement)
+  if (!event.is_precondition || !is_literally(event.statement, 1))
     refuse("a hint, a word, a map or the term of a sum cannot {} anything: do that in the body",
            event.is_precondition ? "assume" : "assert");
   return false;

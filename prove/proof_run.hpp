@@ -76,6 +76,9 @@ class ProofRun final : public RunContext {
   void on_side_condition(const std::shared_ptr<Scope>& scope) override;
 
   Transcript transcript;
+  /// How many more calls of callbacks are compared with their formulas. Sums may be nested, so
+  /// without a limit a long word would take too long.
+  std::size_t calls_left = 10'000;
 
  private:
   /// Returns false inside a callback, whose statements are no events.

@@ -21,13 +21,6 @@ bool have_one_form(const Event& a, const Event& b) {
          a.values.size() == b.values.size();
 }
 
-// Proving a tie between irrationals can take seconds, and 64 bits show any slip.
-bool agree(const Real& x, const Real& y) {
-  if (as_fraction(x) != nullptr && as_fraction(y) != nullptr) return is_same_formula(x, y);
-  const Interval difference = (x - y).bounds(64);
-  return difference.low <= 0 && 0 <= difference.high;
-}
-
 Substitution at_inputs(const Context& context, const std::vector<Input>& inputs,
                        const Counterexample& values) {
   RealVector unknowns;
@@ -50,6 +43,13 @@ Substitution at_inputs(const Context& context, const std::vector<Input>& inputs,
 }
 
 }  // namespace
+
+// Proving a tie between irrationals can take seconds, and 64 bits show any slip.
+bool agree(const Real& x, const Real& y) {
+  if (as_fraction(x) != nullptr && as_fraction(y) != nullptr) return is_same_formula(x, y);
+  const Interval difference = (x - y).bounds(64);
+  return difference.low <= 0 && 0 <= difference.high;
+}
 
 std::optional<std::string> flaw_of(const Transcript& run, bool is_left_out) {
   if (!run.refusal.empty())
@@ -136,7 +136,7 @@ std::optional<std::string> FollowsTheProof::flaw_of(const Transcript& run, bool 
                            run.events[k].is_precondition ? "a precondition" : run.events[k].step,
                            text_of(values[c]), wanted ? text_of(*wanted) : "none");
       } catch (const Undecided&) {
-        return {};  // the formula has a tie that the run did not meet, which shows nothing
+        continue;  // the formula has a tie that the run did not meet, which shows nothing
       }
     }
   }

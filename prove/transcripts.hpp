@@ -6,6 +6,9 @@
 
 namespace lemmacheck::detail {
 
+/// Whether two concrete values are equal, or irrational and equal to 64 bits.
+bool agree(const Real& x, const Real& y);
+
 /// Whether a run that passed, or was left out, went on after something that should have ended it.
 std::optional<std::string> flaw_of(const Transcript& run, bool is_left_out);
 

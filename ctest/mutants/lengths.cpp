@@ -55,7 +55,7 @@ std::vector<Mutant> with_one_weight_changed(const Transformer& model) {
   for_each_tensor(model, [&]<class Tensor>(const TensorPlace& place, const Tensor& weights) {
     if constexpr (std::is_same_v<Tensor, Matrix>) {
       for (std::size_t row = 0; row < weights.rows(); ++row) {
-        for (const Term& term : weights.row(row)) add(place, row, term.index);
+        for (const Term& term : detail::Sparse(weights).row(row)) add(place, row, term.index);
       }
     } else {
       for (std::size_t row = 0; row < weights.size(); ++row) {

@@ -53,7 +53,7 @@ class Walk {
 
   void add(const std::string& name, Matrix& matrix, const Role& role) {
     for (std::size_t row = 0; row < matrix.rows(); ++row) {
-      for (const Term& term : matrix.row(row)) {
+      for (const Term& term : detail::Sparse(matrix).row(row)) {
         found.push_back({fmt::format("{}[{}, {}]", name, row + 1, term.index + 1),
                          fmt::format("{} {}{}", name, sign_of(term.weight), role(row, term.index)),
                          Rational(term.weight), [&matrix, row, term](const Rational& x) {
@@ -77,7 +77,7 @@ class Walk {
   std::string describe_unit(const FeedForward& network, std::size_t unit) const {
     std::set<std::string> reads;
     std::set<std::string> writes;
-    for (const Term& term : network.w1.row(unit))
+    for (const Term& term : detail::Sparse(network.w1).row(unit))
       reads.insert(sign_of(term.weight) + block_of(term.index));
     for (Coordinate c = 0; c < network.outputs(); ++c) {
       if (const Real weight = network.w2.at(c, unit); weight != 0)

@@ -1,5 +1,7 @@
 // A body cannot do one thing in its proof and another on concrete inputs.
 
+#include <lemmacheck.hpp>
+
 #include "ctest/suite/shell.hpp"
 #include "prove/smt/z3.hpp"
 
@@ -31,9 +33,24 @@ class FiveRules : public Shell {
 
 TEST_F(FiveRules, ACallbackIsAFormula) {
   expect_errors({{"term_with_state", "the property of a position keeps state"},
+                 {"term_with_a_window", "keeps state: at position"},
+                 {"term_with_a_counter", "keeps state: at position"},
+                 {"term_that_asserts", "cannot assert"},
+                 {"empty_sum", "No case was found on which the claim fails"},
                  {"word_with_state", "the callback of a word keeps state"},
                  {"hint_with_state", "a hint keeps state"},
                  {"escaped_argument", "the argument of a callback"}});
+}
+
+TEST_F(FiveRules, WhatHasNoValueIsNeverSimplifiedAway) {
+  EXPECT_EQ(counterexample_to("sine_of_no_value")["y"], "777");
+  EXPECT_EQ(counterexample_to("catches_no_value")["x"], "777");
+}
+
+TEST_F(FiveRules, LargeAlphabetsAndLimitsAreSettled) {
+  EXPECT_EQ(counterexample_to("large_alphabet")["t"], Json{"50256"});
+  EXPECT_EQ(claims("split.sum_up_to_b").at(0)["evidence"], "proved");
+  EXPECT_THROW(proved_in(Solver()).with_length("n").with_length("m"), std::invalid_argument);
 }
 
 TEST_F(FiveRules, NothingLooksInsideASymbolicValue) {
@@ -42,6 +59,7 @@ TEST_F(FiveRules, NothingLooksInsideASymbolicValue) {
                  {"asks_the_exact_text", "as formula() does"},
                  {"prints_a_vector", "as to_string() does"},
                  {"counts_nonzeros", "cannot look inside"},
+                 {"asks_for_a_row", "as a matrix's row() does"},
                  {"asks_in_a_thread", "caught the exception of a refusal"},
                  {"asks_in_a_list", "the name of the arithmetic"},
                  {"lists_a_gap", "depends on an unknown"}});

@@ -174,6 +174,8 @@ CaseSpaces with_unknowns(CaseSpaces spaces, const std::string& name, const Sizes
 }
 
 CaseSpaces with_length(CaseSpaces spaces, const std::string& name) {
+  if (std::ranges::any_of(spaces.front().fields, &Field::is_the_length))
+    refuse("a claim has one length, so {} would be equal to the one before it", name);
   Field field = whole_field(name, &ProofRun::length);
   field.is_the_length = true;
   return with_sized(std::move(spaces), field, [](Earlier, const std::any& value, const Real& n) {

@@ -159,9 +159,7 @@ CotProgram compile_plan(const CotPlan& plan, std::size_t inputs, const Approxima
 
 }  // namespace detail
 
-int cot_precision(const Graph& graph) {
-  return detail::least_precision(normalise_for_cot(graph));
-}
+int cot_precision(const Graph& graph) { return detail::least_precision(normalise_for_cot(graph)); }
 
 CotProgram compile_cot(const Graph& graph, const CompileOptions& options) {
   if (!options.approximator) detail::refuse("the approximator is an empty function");

@@ -34,7 +34,7 @@ class FastModel final : public LoadedModel {
     }
     for (Symbol token = 0; token < model.symbols(); ++token) {
       words_.emplace_back();
-      for (const Term& term : model.word_embedding.row(token))
+      for (const Term& term : Sparse(model.word_embedding).row(token))
         words_.back().push_back({term.index, a.encode(weight_of(term))});
     }
     if (std::is_integral_v<Value> && !attention_.empty() &&
@@ -203,7 +203,7 @@ class FastModel final : public LoadedModel {
 
 void mark_columns(std::vector<bool>& marks, const Matrix& w) {
   for (std::size_t i = 0; i < w.rows(); ++i) {
-    for (const Term& term : w.row(i)) marks[term.index] = true;
+    for (const Term& term : Sparse(w).row(i)) marks[term.index] = true;
   }
 }
 

@@ -41,7 +41,7 @@ class FloatMatrix {
     const bool is_dense = stored_weights(w) > 0 && 8 * stored_weights(w) >= rows_ * columns_;
     for (std::size_t i = 0; i < rows_; ++i) {
       if (is_dense) transposed_.set(columns_ - 1, i, 0);
-      for (const auto& [j, weight] : w.row(i)) {
+      for (const auto& [j, weight] : Sparse(w).row(i)) {
         const double element = numbers.nearest(weight).to_double();
         if (is_dense) {
           transposed_.set(j, i, element);

@@ -37,13 +37,13 @@ class LoadedMatrix {
   LoadedMatrix(const Matrix& matrix, const A& a) {
     if (!finds_repeats) terms_.reserve(stored_weights(matrix));
     for (std::size_t i = 0; i < matrix.rows(); ++i) {
-      const Terms& row = matrix.row(i);
+      const Terms& row = Sparse(matrix).row(i);
       if (row.empty()) continue;
       if (row.size() == 1 && weight_of(row.front()) == 1) {
         copies_.push_back({i, row.front().index});
-      } else if (finds_repeats && i >= 1 && row == matrix.row(i - 1)) {
+      } else if (finds_repeats && i >= 1 && row == Sparse(matrix).row(i - 1)) {
         add_repeat(i, i - 1);
-      } else if (finds_repeats && i >= 2 && row == matrix.row(i - 2)) {  // as in x ⌢ 1
+      } else if (finds_repeats && i >= 2 && row == Sparse(matrix).row(i - 2)) {  // as in x ⌢ 1
         add_repeat(i, i - 2);
       } else {
         rows_.push_back({i, terms_.size(), terms_.size() + row.size()});

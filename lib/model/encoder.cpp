@@ -14,7 +14,7 @@ using detail::TensorOperations;
 // Returns x in the arithmetic.
 RealVector start_network(const FeedForward& network, const RealVector& x, TensorOperations& a) {
   validate(network);
-  if (!network.w1.fits(network.units(), x.size()))
+  if (!detail::Sparse(network.w1).fits(network.units(), x.size()))
     detail::require_size("the input of the network", x.size(), network.inputs());
   ++detail::RunContext::current().statistics.passes;
   return a.round(x);
@@ -98,7 +98,7 @@ Real inner_product(const RealVector& x, const RealVector& y, const NumberSystem&
 }
 
 RealVector multiply(const Matrix& matrix, const RealVector& x, const NumberSystem& numbers) {
-  if (!matrix.fits(matrix.rows(), x.size()))
+  if (!detail::Sparse(matrix).fits(matrix.rows(), x.size()))
     detail::require_size("the vector", x.size(), matrix.columns());
   ++detail::RunContext::current().statistics.passes;
   const auto a = detail::operations_in(numbers);
@@ -127,7 +127,7 @@ RealVector evaluate(const FeedForward& network, const RealVector& x, const Numbe
 }
 
 RealVector apply_layer(const FeedForward& layer, const RealVector& x, const NumberSystem& numbers) {
-  if (!layer.w2.fits(x.size(), layer.w2.columns()))
+  if (!detail::Sparse(layer.w2).fits(x.size(), layer.w2.columns()))
     detail::require_size("the output of a residual layer", layer.outputs(), x.size());
   const auto a = detail::operations_in(numbers);
   const RealVector input = start_network(layer, x, *a);

@@ -170,6 +170,12 @@ Formula are_symbols(const RealVector& x, std::size_t alphabet) {
   std::vector<Formula> each;
   for (const Real& value : x) {
     detail::require_room_for_symbols(value, alphabet);
+    // A few equalities keep a solver's question free of integers, but many would slow it.
+    constexpr std::size_t most_listed = 32;
+    if (alphabet > most_listed) {
+      each.push_back(0 <= value && value < alphabet && floor(value) == value);
+      continue;
+    }
     Formula is_symbol = false;
     for (Symbol symbol = 0; symbol < alphabet; ++symbol) is_symbol = is_symbol || value == symbol;
     each.push_back(is_symbol);

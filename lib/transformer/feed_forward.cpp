@@ -16,9 +16,11 @@ void FeedForward::add_unit(Terms reads, const Real& unit_bias, const Terms& writ
 FeedForward& FeedForward::operator+=(FeedForward other) {
   const std::size_t reads = std::max(inputs(), other.inputs());
   const std::size_t writes = std::max(outputs(), other.outputs());
-  if (!w1.fits(units(), reads) || !other.w1.fits(other.units(), reads))
+  if (!detail::Sparse(w1).fits(units(), reads) ||
+      !detail::Sparse(other.w1).fits(other.units(), reads))
     detail::require_size("the input of the added network", other.inputs(), inputs());
-  if (!w2.fits(writes, w2.columns()) || !other.w2.fits(writes, other.w2.columns()))
+  if (!detail::Sparse(w2).fits(writes, w2.columns()) ||
+      !detail::Sparse(other.w2).fits(writes, other.w2.columns()))
     detail::require_size("the output of the added network", other.outputs(), outputs());
   if (units() == 0) activation = other.activation;
   if (other.units() > 0 && other.activation != activation)

@@ -29,7 +29,7 @@ class FeatureSearch {
     if constexpr (std::same_as<Value, Real>) {
       if (as_fraction(value) == nullptr) found_.add(Feature::irrational_weight);
     } else if constexpr (std::derived_from<Value, Matrix>) {
-      for (const Terms& row : value.stored_rows().second) {
+      for (const Terms& row : Sparse(value).stored_rows().second) {
         for (const Term& term : row) look_inside(field, term.weight);
       }
     } else if constexpr (std::same_as<Value, std::optional<Norm>>) {

@@ -154,7 +154,8 @@ void for_each_field(MaybeConst<FeedForward> auto& network, const ModelField& pla
   visit(ModelField{1, "bias", "b", Feature::none, units, 1, is_replaced}, bias);
   visit(ModelField{2, "w2", "W2", Feature::none, width, units, is_replaced}, w2);
   // Where W2 is open, b2 ends with the blocks that there were when it was made.
-  const bool ends_early = !is_replaced && w2.rows() < width && w2.fits(width, units);
+  const bool ends_early =
+      !is_replaced && w2.rows() < width && detail::Sparse(w2).fits(width, units);
   visit(ModelField{3, "output_bias", "b2", Feature::network_bias, ends_early ? w2.rows() : width},
         output_bias);
   visit(ModelField{4, "activation", "", Feature::other_activation, 0, 1, is_replaced}, activation);

@@ -63,13 +63,13 @@ Form Form::activated(Activation activation) const {
 }
 
 Form Form::multiplied_by(const Matrix& matrix) const {
-  if (!matrix.fits(matrix.rows(), size()))
+  if (!detail::Sparse(matrix).fits(matrix.rows(), size()))
     detail::refuse("a matrix of {} columns cannot multiply a form of size {}", matrix.columns(),
                    size());
   Form product;
   for (std::size_t i = 0; i < matrix.rows(); ++i) {
     Row& row = product.rows_.emplace_back();
-    for (const Term& term : matrix.row(i)) row.add(term.weight, rows_[term.index]);
+    for (const Term& term : detail::Sparse(matrix).row(i)) row.add(term.weight, rows_[term.index]);
   }
   return product;
 }

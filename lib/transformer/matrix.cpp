@@ -8,12 +8,13 @@
 namespace lemmacheck {
 
 using detail::is_literally;
+using detail::Sparse;
 
 namespace {
 
 // A weight of 0 is dropped and a symbolic one is kept, although it may be 0 on concrete inputs.
 void allow_counting(const Matrix& matrix, const char* what) {
-  for (const Terms& terms : matrix.stored_rows().second) {
+  for (const Terms& terms : Sparse(matrix).stored_rows().second) {
     for (const Term& term : terms) {
       if (detail::as_fraction(term.weight) == nullptr) detail::allow_inspection(term.weight, what);
     }
@@ -58,19 +59,26 @@ Matrix Matrix::from_rows(const std::vector<RealVector>& rows) {
   return matrix;
 }
 
-bool Matrix::fits(std::size_t rows, std::size_t columns) const {
-  if ((rows != rows_ && !has_open_height_) || (columns != columns_ && !has_open_width_))
+const Terms& Matrix::row(std::size_t index) const {
+  const Terms& terms = Sparse(*this).row(index);
+  for (const Term& term : terms) detail::allow_inspection(term.weight, "a matrix's row()");
+  return terms;
+}
+
+bool Sparse::fits(std::size_t rows, std::size_t columns) const {
+  const Matrix& m = matrix_;
+  if ((rows != m.rows_ && !m.has_open_height_) || (columns != m.columns_ && !m.has_open_width_))
     return false;
-  if (rows >= rows_ && columns >= columns_) return true;
-  for (std::size_t i = 0; i < stored_.size(); ++i) {
-    const Terms& terms = stored_[i];
-    if (!terms.empty() && (first_ + i >= rows || terms.back().index >= columns)) return false;
+  if (rows >= m.rows_ && columns >= m.columns_) return true;
+  for (std::size_t i = 0; i < m.stored_.size(); ++i) {
+    const Terms& terms = m.stored_[i];
+    if (!terms.empty() && (m.first_ + i >= rows || terms.back().index >= columns)) return false;
   }
   return true;
 }
 
 Real Matrix::at(std::size_t row, std::size_t column) const {
-  const Terms& terms = this->row(row);
+  const Terms& terms = Sparse(*this).row(row);
   if (column >= columns_ && !has_open_width_)
     throw std::out_of_range(
         fmt::format("a matrix of {} columns has no column {}", columns_, column));
@@ -80,7 +88,7 @@ Real Matrix::at(std::size_t row, std::size_t column) const {
 
 std::size_t detail::stored_weights(const Matrix& matrix) {
   std::size_t count = 0;
-  for (const Terms& terms : matrix.stored_rows().second) count += terms.size();
+  for (const Terms& terms : Sparse(matrix).stored_rows().second) count += terms.size();
   return count;
 }
 
@@ -95,7 +103,7 @@ bool operator==(const Matrix& a, const Matrix& b) {
   if (a.rows_ != b.rows_ || a.columns_ != b.columns_) return false;
   if (detail::stored_weights(a) != detail::stored_weights(b)) return false;
   for (std::size_t i = 0; i < a.stored_.size(); ++i) {
-    if (a.stored_[i] != b.row(a.first_ + i)) return false;
+    if (a.stored_[i] != Sparse(b).row(a.first_ + i)) return false;
   }
   return true;
 }
@@ -171,7 +179,7 @@ Matrix transposed(const Matrix& matrix) {
   result.has_open_height_ = matrix.has_open_width_;
   result.has_open_width_ = matrix.has_open_height_;
   for (std::size_t i = 0; i < matrix.rows(); ++i)
-    for (const Term& term : matrix.row(i)) result.add(term.index, i, term.weight);
+    for (const Term& term : Sparse(matrix).row(i)) result.add(term.index, i, term.weight);
   return result;
 }
 
@@ -191,7 +199,7 @@ Matrix block_matrix(const std::vector<std::vector<Matrix>>& blocks) {
   }
 
   const auto ends_open = [](const std::vector<Matrix>& row) {
-    return row.back().fits(row.back().rows(), SIZE_MAX);
+    return Sparse(row.back()).fits(row.back().rows(), SIZE_MAX);
   };
   Matrix whole = std::ranges::all_of(blocks, ends_open) ? Matrix::open(0, 0) : Matrix();
   for (const std::size_t width : widths) whole.grow(0, width);
@@ -200,7 +208,7 @@ Matrix block_matrix(const std::vector<std::vector<Matrix>>& blocks) {
     whole.grow(heights[i], 0);
     for (std::size_t j = 0, left = 0; j < widths.size(); left += widths[j++]) {
       const Matrix& block = blocks[i][j];
-      if (!block.fits(heights[i], widths[j])) {
+      if (!Sparse(block).fits(heights[i], widths[j])) {
         detail::refuse("block ({}, {}) is {} × {}, but its place is {} × {}", i + 1, j + 1,
                        block.rows(), block.columns(), heights[i], widths[j]);
       }

@@ -16,6 +16,10 @@ struct Term {
 };
 using Terms = std::vector<Term>;
 
+namespace detail {
+class Sparse;
+}  // namespace detail
+
 /// A sparse matrix of exact weights. Each row keeps its nonzero terms in column order, which is
 /// the order of the fold in Definition B.3, (9)-(10), and so part of a construction.
 class Matrix {
@@ -37,15 +41,8 @@ class Matrix {
 
   std::size_t rows() const { return rows_; }
   std::size_t columns() const { return columns_; }
-  /// Whether it has this shape, or takes it where it is open.
-  bool fits(std::size_t rows, std::size_t columns) const;
-  const Terms& row(std::size_t index) const {
-    return index - first_ < stored_.size() ? stored_[index - first_] : empty_row(index);
-  }
-  /// The index of a row, and the rows from there on. All others are zero.
-  std::pair<std::size_t, const std::vector<Terms>&> stored_rows() const {
-    return {first_, stored_};
-  }
+  /// Its nonzero terms. In a proof it is refused if one is symbolic, as `nonzeros` is.
+  const Terms& row(std::size_t index) const;
   /// Throws std::out_of_range outside the matrix. Past an open side, every entry is 0.
   Real at(std::size_t row, std::size_t column) const;
   /// In a proof, this and == are refused if a weight is symbolic, since that may or may not be 0.
@@ -68,6 +65,7 @@ class Matrix {
 
  private:
   friend struct FeedForward;
+  friend class detail::Sparse;
   static Matrix from_rows(const std::vector<RealVector>& rows);
   void scale(const Real& factor);
   const Terms& empty_row(std::size_t index) const;
@@ -102,6 +100,28 @@ struct OutputMatrix : Matrix {
 Matrix block_matrix(const std::vector<std::vector<Matrix>>& blocks);
 
 namespace detail {
+
+/// A matrix as it is stored, where a symbolic weight counts as nonzero. A proof's body must not see
+/// that, since the weight may be 0 on concrete inputs.
+class Sparse {
+ public:
+  explicit Sparse(const Matrix& matrix) : matrix_(matrix) {}
+
+  const Terms& row(std::size_t index) const {
+    const std::size_t k = index - matrix_.first_;
+    return k < matrix_.stored_.size() ? matrix_.stored_[k] : matrix_.empty_row(index);
+  }
+  /// The index of a row, and the rows from there on. All others are zero.
+  std::pair<std::size_t, const std::vector<Terms>&> stored_rows() const {
+    return {matrix_.first_, matrix_.stored_};
+  }
+  /// Whether it has this shape, or takes it where it is open.
+  bool fits(std::size_t rows, std::size_t columns) const;
+
+ private:
+  const Matrix& matrix_;
+};
+
 /// How many weights are not literally 0. That counts each symbolic one.
 std::size_t stored_weights(const Matrix& matrix);
 }  // namespace detail

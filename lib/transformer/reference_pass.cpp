@@ -66,12 +66,13 @@ RealVector word_vector(const Transformer& model, Real token) {
 
   RealVector word(model.width());
   if (is_concrete(token)) {
-    for (const auto& [c, weight] : model.word_embedding.row(Decoded(token))) word[c] = weight;
+    for (const auto& [c, weight] : Sparse(model.word_embedding).row(Decoded(token)))
+      word[c] = weight;
     return word;
   }
   if (has_argument(token)) word.assign(model.width(), 0 * token);  // which keeps the guard
   for (Symbol symbol = 0; symbol < model.symbols(); ++symbol) {
-    for (const auto& [c, weight] : model.word_embedding.row(symbol))
+    for (const auto& [c, weight] : Sparse(model.word_embedding).row(symbol))
       word[c] = choose(token == symbol, weight, word[c]);
   }
   return word;
@@ -318,7 +319,7 @@ RealVector logits_of(TensorOperations& a, const Transformer& model, const RealVe
 
 RealVector affine(TensorOperations& a, std::size_t size, const Matrix& w, const RealVector& x,
                   const RealVector& bias) {
-  if (w.rows() > 0 && !w.fits(w.rows(), x.size()))
+  if (w.rows() > 0 && !Sparse(w).fits(w.rows(), x.size()))
     require_size("the vector", x.size(), w.columns());
   const Product product{w, x};
   return a.affine(size, {&product, 1}, bias);

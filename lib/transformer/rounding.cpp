@@ -56,10 +56,18 @@ Real Rounding::dot(const RealVector& x, const RealVector& y) const {
 }
 
 void Rounding::add_products(RealVector& sums, const Matrix& w, const RealVector& x) const {
-  const auto [first, rows] = w.stored_rows();
+  const auto [first, rows] = Sparse(w).stored_rows();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     for (const auto& [j, weight] : rows[i]) {
-      if (!is_literally(x[j], 0)) add_product(sums.at(first + i), round(weight), x[j]);
+      if (is_literally(x[j], 0)) continue;
+      Real& sum = sums.at(first + i);
+      try {
+        add_product(sum, round(weight), x[j]);
+      } catch (const std::domain_error&) {
+        if (is_concrete(x[j])) throw;
+        // A concrete run passes over the weight where x is 0, so only there it has a value.
+        sum = guarded(sum, {x[j] == 0, "a weight is no number of the arithmetic"});
+      }
     }
   }
 }

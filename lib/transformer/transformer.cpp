@@ -25,7 +25,7 @@ std::string title_of(const TensorPlace& place) {
 void require_shape(const TensorPlace& place, const Matrix& matrix) {
   const bool is_left_out =
       matrix.rows() == 0 && matrix.columns() == 0 && place.rows * place.columns == 0;
-  if (!is_left_out && !matrix.fits(place.rows, place.columns))
+  if (!is_left_out && !detail::Sparse(matrix).fits(place.rows, place.columns))
     detail::refuse("{} is {} × {}, but must be {} × {}", title_of(place), matrix.rows(),
                    matrix.columns(), place.rows, place.columns);
 }

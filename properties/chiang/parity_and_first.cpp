@@ -15,7 +15,8 @@ const Paper paper{
      .version = "By Chiang and Cholak. We have not read its text. The weights are those of "
                 "parity_exact.py and first_exact.py in the authors' repository ndnlp/parity, at "
                 "their default scale of 1, without the heads and units that are all zero.",
-     .conclusion = "In the reals, the PARITY and FIRST encoders are proved right on every nonempty word.",
+     .conclusion =
+         "In the reals, the PARITY and FIRST encoders are proved right on every nonempty word.",
      .not_covered = "The text, the variants with layer norm, and the experiments."}};
 
 const Topic parity{"chiang", {"PARITY"}};

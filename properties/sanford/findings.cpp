@@ -37,13 +37,14 @@ const Finding on_depth{
      .why = "The right side has k:ℓ−2 + 2^(ℓ−2) hops, so k = 2 gets hop_1. No shift of the indices "
             "helps: layer 2 knows 1 hop and a Lemma D.1 look-up at most doubles that, so layer L "
             "knows 2^(L−2), which is below k = 3 at L = 3.",
-     .notes = {"It reaches the theorem: the construction answers wrongly. That these look-ups need "
-               "the layer is an argument. Other heads may do better, so we do not know whether "
-               "⌊log2 k⌋ + 2 layers are enough.",
-               "Appendix G.2 concludes that trained models match the stated depth ⌊log2 k⌋ + 2. One "
-               "of its data points suits the repaired depth better: 3 layers solve only k = 1 and "
-               "2, where Theorem 4.2 promises k = 3 too. One trained model settles neither depth.",
-               "Each of these claims has the head of Lemma D.2 repaired, as in sanford.angles."},
+     .notes =
+         {"It reaches the theorem: the construction answers wrongly. That these look-ups need "
+          "the layer is an argument. Other heads may do better, so we do not know whether "
+          "⌊log2 k⌋ + 2 layers are enough.",
+          "Appendix G.2 concludes that trained models match the stated depth ⌊log2 k⌋ + 2. One "
+          "of its data points suits the repaired depth better: 3 layers solve only k = 1 and "
+          "2, where Theorem 4.2 promises k = 3 too. One trained model settles neither depth.",
+          "Each of these claims has the head of Lemma D.2 repaired, as in sanford.angles."},
      .other_repairs = {
          OtherRepair{"Keep ⌊log2 k⌋ + 2 layers, and give the first the mask i′ < i, which is "
                      "outside the paper's model. It finds the last earlier X_i, and so find^1, by "

@@ -22,7 +22,8 @@ const Paper paper{
          {"Lemmas B.6 and B.7 hold as printed, and Lemma B.10 holds with weights that we supply. "
           "Lemma B.5 holds as printed under our reading of F_s, in which its constant 2^(s+1) "
           "rounds to B_s (xu-sato.notation).",
-          "Z3 proves Lemma B.6 for every s at the widths 1 to 6. It proves Lemma B.5 for every s and "
+          "Z3 proves Lemma B.6 for every s at the widths 1 to 6. It proves Lemma B.5 for every s "
+          "and "
           "every length below 2^s, and takes it as a fact that exp(−B_s) rounds to 0. For every "
           "s ≥ 2, it proves the repaired Lemma B.8 on up to 4 symbols, and the repaired induction "
           "step of Theorem 3.5 on up to 4 symbols and for three lists of up to 4 functions with a "
@@ -120,11 +121,12 @@ const Finding selector_copies{
                 "last |Σ| coordinates.",
      .why = "The lemma maps x to x ⊙ e_i in place, so a coordinate that is 0 stays 0. In (78), "
             "e'_k is 0 for k < depth(G), and the layer then turns all of h_(k+1) into 0.",
-     .notes = {"(64) and (46) cite the lemma for a copy too. So does (56), but (65) and (66) "
-               "supersede it. The lemma is true, and (66) uses it rightly if its x > 0 is read as "
-               "x ≥ 0.",
-               "Our compiled model, and the one that is proved, make the copies of (46) in the first "
-               "feed-forward layer. That is the second repair."},
+     .notes =
+         {"(64) and (46) cite the lemma for a copy too. So does (56), but (65) and (66) "
+          "supersede it. The lemma is true, and (66) uses it rightly if its x > 0 is read as "
+          "x ≥ 0.",
+          "Our compiled model, and the one that is proved, make the copies of (46) in the first "
+          "feed-forward layer. That is the second repair."},
      .other_repairs = {OtherRepair{
          "In (46), let the first feed-forward layer move each argument, with one ReLU for each "
          "coordinate.",

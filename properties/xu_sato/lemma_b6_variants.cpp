@@ -120,8 +120,9 @@ const Claim selector_of_any_width{
         "selector.every_width", {13},
         "For every s ≥ 1, at ten widths up to 1,000, the printed layer treats each coordinate as "
         "the layer of width 1 does.",
-        {.domain = "every s ≥ 1, x and mask, at one coordinate. At the widths 1 to 8, 64 and 1,000, "
-                   "a separate check shows that coordinates do not interact"}),
+        {.domain =
+             "every s ≥ 1, x and mask, at one coordinate. At the widths 1 to 8, 64 and 1,000, "
+             "a separate check shows that coordinates do not interact"}),
     for_all("m", Word{1, 2, 3, 4, 5, 6, 7, 8, 64, 1000})
         .proved_in(Solver::every_precision(1))
         .with_unknown("x")

@@ -34,10 +34,11 @@ void check_repaired_gate(const NumberSystem& numbers, std::size_t n, Symbol symb
 }
 
 const Claim full_gate_proof{
-    lemma_b8.repaired("gate.full_all_reals", {24},
-                      "The repaired gate is right for all real z that meet (12) with δ = 1/3, and for "
-                      "any z at t = 0.",
-                      {.domain = "|Σ| from 1 to 4, with every f(x)"}),
+    lemma_b8.repaired(
+        "gate.full_all_reals", {24},
+        "The repaired gate is right for all real z that meet (12) with δ = 1/3, and for "
+        "any z at t = 0.",
+        {.domain = "|Σ| from 1 to 4, with every f(x)"}),
     gate_inputs(Solver()), check_repaired_gate};
 
 const Claim gate_needs_two_bits{

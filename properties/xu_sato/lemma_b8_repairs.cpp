@@ -154,7 +154,8 @@ const Claim biases_delta{
 const Setting one_sided{new_biases, {{1, 4}}, working_m};
 const Claim biases_one_sided{
     lemma_b8.repaired("gate.biases_one_sided_refuted", {24},
-                      "(30) with the new biases is right for z that meet (12) with δ = 1/4.", biases_fail),
+                      "(30) with the new biases is right for z that meet (12) with δ = 1/4.",
+                      biases_fail),
     one_sided.sampled(in_both_arithmetics()), one_sided};
 
 const Setting small_m{new_biases, quarter, [](const NumberSystem& numbers) {

@@ -59,8 +59,8 @@ const Claim one_bit_stands_for_all{
       const int s = trial.plan.precision;
       const CotPlan narrow = plan_cot(trial.plan.graph, 1);
       const Transformer repeated =
-          detail::widened(repaired_model(narrow, networks_of(narrow, trial.approximator), s), codes_in(narrow),
-                          trial.plan.position.size);
+          detail::widened(repaired_model(narrow, networks_of(narrow, trial.approximator), s),
+                          codes_in(narrow), trial.plan.position.size);
       expect_true({"Eq. 39"}, nonzero_weights(repeated) == nonzero_weights(trial.model));
     })};
 

@@ -37,7 +37,8 @@ Transformer repaired_model(const CotStream& h, const std::vector<FeedForward>& n
   // Apply: all the functions run side by side, by Lemma B.7, and the old token is cleared.
   const FeedForward apply =
       place(h.layout, side_by_side(networks), h.arguments, h.values) + clear(h.layout, h.token);
-  // Gate: the node's label picks one result, which is rounded to one-hot by Lemma B.8. This is (47).
+  // Gate: the node's label picks one result, which is rounded to one-hot by Lemma B.8. This is
+  // (47).
   const FeedForward pick = gate(h.layout, h.values, h.label, h.token);
 
   return {.layout = h.layout,
@@ -178,12 +179,13 @@ void gives_the_next_value(std::size_t symbols, const Word& arities, const Number
 }
 
 const Claim proved{
-    theorem.repaired("cot.every_graph", {46, 52, 53},
-                     "For every s ≥ 2, on any graph of up to 2^s nodes whose functions have the "
-                     "listed arities, the step after a correct prefix gives exactly e(v_(n+k+1)(x)).",
-                     {.domain = "every s ≥ 2, step and graph on up to 4 symbols whose functions "
-                                "have the arities (3, 3, 3, 3), (0, 1, 2, 3) or (2, 1). The "
-                                "induction itself is left to prose"}),
+    theorem.repaired(
+        "cot.every_graph", {46, 52, 53},
+        "For every s ≥ 2, on any graph of up to 2^s nodes whose functions have the "
+        "listed arities, the step after a correct prefix gives exactly e(v_(n+k+1)(x)).",
+        {.domain = "every s ≥ 2, step and graph on up to 4 symbols whose functions "
+                   "have the arities (3, 3, 3, 3), (0, 1, 2, 3) or (2, 1). The "
+                   "induction itself is left to prose"}),
     for_all("|Σ|", Word{1, 2, 3, 4})
         .with("arities", std::vector<Word>{{3, 3, 3, 3}, {0, 1, 2, 3}, {2, 1}})
         .proved_in(Solver::every_precision(2))
@@ -194,8 +196,8 @@ const Claim proved{
         .with_pointers("third predecessors")
         .with_position("i")
         .with_unknowns("results", [](auto&, const Word& arities) { return arities.size(); })
-        .with_unknowns("z", [](std::size_t symbols,
-                               const Word& arities) { return arities.size() * symbols; }),
+        .with_unknowns(
+            "z", [](std::size_t symbols, const Word& arities) { return arities.size() * symbols; }),
     gives_the_next_value};
 
 }  // namespace

@@ -24,7 +24,8 @@ const Paper paper{
          "W_1 as diag(Uᵀ, Uᵀ), as its proof uses it.",
          "Theorem 1 asks for one θ for all graphs of up to n_max vertices. We run one θ on "
          "all graphs of 3 vertices (reach.one_model), which are too small for the fault below, and "
-         "one on eight graphs of 7 vertices that have it (reach.one_model_dense). Each other claim builds its θ for the "
+         "one on eight graphs of 7 vertices that have it (reach.one_model_dense). Each other claim "
+         "builds its θ for the "
          "n, m and T of its graph."}}};
 
 const Finding on_threshold{
@@ -33,7 +34,8 @@ const Finding on_threshold{
      .summary = "If over 4n/√3 edges start in V_c, ε = 1/(4n) drops a new vertex that only one of "
                 "them enters.",
      .repair = "Use ε = 1/(4m) and noise below 1/(16m), where m bounds the number of edges.",
-     .shown_by = {"reach.printed_threshold_refuted", "reach.printed_answer_refuted", "reach.one_model_dense_refuted"},
+     .shown_by = {"reach.printed_threshold_refuted", "reach.printed_answer_refuted",
+                  "reach.one_model_dense_refuted"},
      .repaired_by = {"reach.threshold_by_edges", "reach.threshold_every_size", "reach.answer",
                      "reach.one_model", "reach.one_model_dense"},
      .printed = "A vertex of Δ_c has a weight λ of at least 1/(√3·|Δ_c|) ≥ 1/(2n).",

@@ -115,17 +115,17 @@ auto check_one_model(const Rational& threshold) {
 constexpr const char* those_cliques = "eight graphs of 7 vertices and 21 edges";
 
 const Claim one_printed_model{
-    theorem_1.printed("reach.one_model_dense_refuted",
-                      "With ε = 1/(4·n_max), one θ gives exact thoughts on dense graphs.",
-                      {.fails_at = {"Lemma 2"},
-                       .control = "reach.one_model_dense",
-                       .domain = those_cliques}),
+    theorem_1.printed(
+        "reach.one_model_dense_refuted",
+        "With ε = 1/(4·n_max), one θ gives exact thoughts on dense graphs.",
+        {.fails_at = {"Lemma 2"}, .control = "reach.one_model_dense", .domain = those_cliques}),
     in_reals().with("graph", cliques_with_an_exit), check_one_model({1, 4 * 7})};
 
 const Claim one_repaired_model{
-    theorem_1.repaired("reach.one_model_dense",
-                       "With m = n_max², one θ gives exact thoughts and the right answer on dense graphs.",
-                       {.domain = those_cliques}),
+    theorem_1.repaired(
+        "reach.one_model_dense",
+        "With m = n_max², one θ gives exact thoughts and the right answer on dense graphs.",
+        {.domain = those_cliques}),
     in_reals().with("graph", cliques_with_an_exit), check_one_model({1, 4 * 49})};
 
 // The root loses its edges, and takes the place of the reachable candidate.

@@ -48,7 +48,7 @@ class TargetFinder {
                         place_.data() + model_.positional.columns().begin);
     for (Symbol token = 0; token < states_.size(); ++token) {
       Row& x = states_[token] = place_;
-      for (const auto& [c, weight] : model_.word_embedding.row(token))
+      for (const auto& [c, weight] : Sparse(model_.word_embedding).row(token))
         x[c] = a_.add(a_.encode(*as_fraction(weight)), x[c]);
     }
     for (Memory& memory : memories_) remember(memory, position);

@@ -64,7 +64,7 @@ struct Widening {
   Matrix reading(const Matrix& w, std::size_t copies = 1) const {
     Matrix wide(copies * w.rows(), start_of(width));
     for (std::size_t i = 0; i < wide.rows(); ++i) {
-      for (const auto& [c, weight] : w.row(i % w.rows()))
+      for (const auto& [c, weight] : Sparse(w).row(i % w.rows()))
         wide.add(i, start_of(c) + (is_code(c) ? i / w.rows() : 0), weight);
     }
     return wide;

@@ -297,7 +297,10 @@ void Context::require(const SideCondition& side_condition) {
 }
 
 Real Context::make(Step step, const Real& x, const Real& y, const Real& z) {
-  if (std::optional<Real> better = by_an_identity(step, x, y)) return *std::move(better);
+  // A callback's formula must keep each part that may have no value.
+  if (!has_argument(x) || !RealNode::of(x)->may_lack_value) {
+    if (std::optional<Real> better = by_an_identity(step, x, y)) return *std::move(better);
+  }
   const bool may_ask_z3 =
       state_.rewrites && !has_argument(x) && !has_argument(y) && !has_argument(z);
   if (may_ask_z3 && state_.has_whole_inputs) {

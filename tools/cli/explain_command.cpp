@@ -17,8 +17,9 @@ const FindingSpec& finding_named(const std::string& id) {
     if (is_repaired_by(finding, id)) ids = {finding.id};
   }
   if (const FindingSpec* shown = catalogue().shown_by(id)) ids = {shown->id};
-  throw std::invalid_argument("unknown finding or lemma " + in_quotes(id) +
-                              (ids.empty() ? "; this suite declares no finding" : nearest(id, ids)));
+  throw std::invalid_argument(
+      "unknown finding or lemma " + in_quotes(id) +
+      (ids.empty() ? "; this suite declares no finding" : nearest(id, ids)));
 }
 
 std::string paragraph(const std::string& text) { return wrapped(text, 2, prose_width()); }

@@ -197,7 +197,8 @@ struct CommandLine {
   }
 
   void add_claim_commands() {
-    add("list", list_command, "List the claims", {"'" + own.group + ".*'", own.reference + " --json", "--markdown"})
+    add("list", list_command, "List the claims",
+        {"'" + own.group + ".*'", own.reference + " --json", "--markdown"})
         .filter()
         .json()
         .app.add_flag("--markdown", call.markdown, "Write the papers and their findings as a page")
@@ -205,8 +206,9 @@ struct CommandLine {
 
     Command check =
         add("check", check_command, "Check claims, and show what stands and the findings",
-            {"--all", "--paper " + own.paper + " --subject printed", "'" + own.group + ".*' --cases 100000", own.reference, own.claim + " --stats", "--seed random --time 10m --jobs 2",
-             "--seed 7 --shard 1/4 --json > shard-1.json"});
+            {"--all", "--paper " + own.paper + " --subject printed",
+             "'" + own.group + ".*' --cases 100000", own.reference, own.claim + " --stats",
+             "--seed random --time 10m --jobs 2", "--seed 7 --shard 1/4 --json > shard-1.json"});
     check.filter().views().search();
     check.option("--shard", "I/N", "Run only part I of N, counting from 1",
                  [this](Text text) { call.settings.shard = parse_shard(text); });
@@ -216,14 +218,17 @@ struct CommandLine {
                        "Show what kinds of cases were generated");
 
     Command explain =
-        add("explain", explain_command, "Show one finding with its counterexample and repair, or one lemma with its claims",
+        add("explain", explain_command,
+            "Show one finding with its counterexample and repair, or one lemma with its claims",
             {own.finding, own.reference});
-    explain.required("NAME", call.name, "A finding's id, or a lemma or theorem of a paper").search();
+    explain.required("NAME", call.name, "A finding's id, or a lemma or theorem of a paper")
+        .search();
     explain.app.remove_option(explain.app.get_option("--long"));  // it runs all of its claims
 
-    Command sweep = add("sweep", sweep_command,
-                        "Hold one of a claim's values at each of a series, and find where it fails",
-                        {own.claim + ' ' + own.field, own.claim + ' ' + own.field + " --values 2..8 --json"});
+    Command sweep =
+        add("sweep", sweep_command,
+            "Hold one of a claim's values at each of a series, and find where it fails",
+            {own.claim + ' ' + own.field, own.claim + ' ' + own.field + " --values 2..8 --json"});
     sweep.required("CLAIM", call.name, "Its id")
         .required("FIELD", call.field, "The name of one of its values")
         .json();
@@ -281,8 +286,7 @@ struct CommandLine {
     Command prove =
         add("prove", prove_command,
             "Prove that the chain-of-thought model decodes a graph's outputs on every input",
-            {"adder.bench",
-             "adder.bench --weights adder.safetensors --json"});
+            {"adder.bench", "adder.bench --weights adder.safetensors --json"});
     CLI::Option* weights = prove.graph().json().text(
         "--weights", "FILE", "Prove these weights, and compile nothing", call.weights);
     prove.config()->needs(weights);
@@ -305,8 +309,8 @@ struct CommandLine {
         .choice("--for", {"transformer-lens"},
                 "Write what HookedTransformer loads, with its config",
                 [this](auto) { call.is_for_transformer_lens = true; });
-    add("compare", compare_command, "Compare chain of thought with latent thought, on four built-in tasks",
-        {"--json"})
+    add("compare", compare_command,
+        "Compare chain of thought with latent thought, on four built-in tasks", {"--json"})
         .json();
   }
 

@@ -72,7 +72,8 @@ std::string finding_html(Page& page, const FindingSpec& finding, const NamedResu
              escaped(short_references(finding.refs)), escaped(finding.id),
              status_html(status_of(finding, run.results))) +
          labelled_html("The printed step, in short", finding.printed) +
-         labelled_html("Why it fails", finding.why) + figures_html(finding.id) + example + repairs_html(finding, run.results) +
+         labelled_html("Why it fails", finding.why) + figures_html(finding.id) + example +
+         repairs_html(finding, run.results) +
          (finding.notes.empty() ? "" : "<p><b>Notes.</b></p>\n") + notes_html(finding.notes) +
          evidence_html(page, finding, run) + "</section>\n";
 }

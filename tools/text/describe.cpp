@@ -210,7 +210,8 @@ std::vector<std::string> key_verdicts(const PaperSpec::KeyResult& key, const Res
     const FindingSpec* finding = results.catalogue.shown_by(id);
     if (finding != nullptr && result->verdict == Verdict::refuted)
       verdict += "; see " + finding->id;
-    sentences.push_back(fmt::format("{}, it {}.", name_in(subjects, result->spec.subject), verdict));
+    sentences.push_back(
+        fmt::format("{}, it {}.", name_in(subjects, result->spec.subject), verdict));
   }
   return sentences;
 }

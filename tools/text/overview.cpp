@@ -34,11 +34,10 @@ struct Overview {
   }
 
   std::string finding_text(const FindingSpec& finding, std::size_t id_width) const {
-    std::string lines =
-        text(fmt::format("{:<9}  {:<{}}  {:<9}  {}", name_of(finding.severity), finding.id,
-                         id_width, name_of(status_of(finding, results)),
-                         short_references(finding.refs))) +
-        text(finding.summary, 4) + text("Repair: " + finding.repair, 4);
+    std::string lines = text(fmt::format("{:<9}  {:<{}}  {:<9}  {}", name_of(finding.severity),
+                                         finding.id, id_width, name_of(status_of(finding, results)),
+                                         short_references(finding.refs))) +
+                        text(finding.summary, 4) + text("Repair: " + finding.repair, 4);
     if (detail != Detail::everything) return lines;
     for (const std::string& label : proof_labels(finding.repaired_by, results))
       lines += text(label, 6);
@@ -107,7 +106,9 @@ struct Overview {
 
 std::string overview(const Results& results, bool one_screen, std::size_t width,
                      const std::string& program) {
-  const auto with = [&](Detail detail) { return Overview{results, detail, width, program}.whole(); };
+  const auto with = [&](Detail detail) {
+    return Overview{results, detail, width, program}.whole();
+  };
   if (!one_screen) return with(Detail::everything);
   std::string with_findings = with(Detail::findings);
   if (std::ranges::count(with_findings, '\n') <= screen_lines) return with_findings;

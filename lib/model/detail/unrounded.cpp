@@ -94,13 +94,13 @@ class Unrounded final : public Stepwise {
   // The rows that are not zero. There are none if the matrix is sparse, or has an unknown.
   const Rows& rows_of(const Matrix& w, std::size_t columns) {
     const auto [entry, is_new] = rows_.try_emplace(&w);
-    if (!is_new || !w.fits(w.rows(), columns)) return entry->second;
+    if (!is_new || !Sparse(w).fits(w.rows(), columns)) return entry->second;
     Rows rows;
     for (std::size_t i = 0; i < w.rows(); ++i) {
-      if (w.row(i).empty()) continue;
-      if (4 * w.row(i).size() < columns) return entry->second;
+      if (Sparse(w).row(i).empty()) continue;
+      if (4 * Sparse(w).row(i).size() < columns) return entry->second;
       RealVector row(columns);
-      for (const auto& [j, weight] : w.row(i)) row[j] = weight;
+      for (const auto& [j, weight] : Sparse(w).row(i)) row[j] = weight;
       if (!is_concrete(row)) return entry->second;
       rows.emplace_back(i, List(std::move(row)));
     }

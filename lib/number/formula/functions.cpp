@@ -44,6 +44,8 @@ Real folded(Step step, const Real& function, std::size_t count) {
   FunctionNode& node = FunctionNode::of(function);
   RealVector& known = step == Step::sum ? node.sums : node.searches;
   if (count < known.size()) return known[count];
+  constexpr std::size_t most_terms = std::size_t{1} << 20U;
+  if (count > most_terms) throw Undecided(fmt::format("{} terms are too many to add up", count));
   Real result = known.back();
   for (std::size_t j = known.size(); j <= count; ++j) {
     const Real term = value_at(function, j);
