@@ -3,7 +3,7 @@
 
 A ```cpp block that starts with "// path" is saved at that path. In a ```console block, each "$"
 line is run. The lines after it must appear in its output, in order; "…" stands for any text.
-A command without such lines must succeed. "<!-- not run: why -->" before a block skips it.
+A command must succeed, unless those lines say "REFUTED" or "fails". "<!-- not run: why -->" before a block skips it.
 
 "--in FOLDER PAGE" runs, in that folder, the blocks after "<!-- run in the example -->" instead.
 """
@@ -26,7 +26,7 @@ def check_command(command, expected, folder):
     """Returns what is wrong, if anything."""
     ran = subprocess.run(command, shell=True, cwd=folder, text=True, errors="replace", check=False,
                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    if not expected and ran.returncode != 0:
+    if ran.returncode != 0 and not (ran.returncode == 1 and re.search("REFUTED|fails", " ".join(expected))):
         return f"exited with {ran.returncode}:\n{ran.stdout}"
     lines = iter(map(squeezed, ran.stdout.splitlines()))
     for wanted in expected:

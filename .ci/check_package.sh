@@ -66,17 +66,28 @@ fi
 
 try_example found -DCMAKE_PREFIX_PATH="$scratch/unpacked"
 
-cat >unsaved.cpp <<'END'
-#include <lemmacheck.hpp>
-using namespace lemmacheck;
-struct Pair { int first, second; };
-const Claim claim{{.id = "a.b"}, for_all("pair", std::vector<Pair>{{1, 2}}), [](const Pair&) {}};
-END
-c++ -std=c++20 -fsyntax-only -I unpacked/include/lemmacheck unsaved.cpp 2>unsaved.log || true
-if [[ $(grep -c 'error' unsaved.log) != 1 ]] || ! grep -q 'error.*LEMMACHECK_MEMBERS' unsaved.log; then
-  fail "a type that cannot be saved should get one error that says what to add: $(cat unsaved.log)"
-fi
+"$source/.ci/check_slips.py" unpacked/include/lemmacheck
 python3 "$source/.ci/check_docs.py" --in found "$source/docs/another-paper.md"
+
+# Each of the four files that users copy is a suite on its own.
+mkdir copied
+cp "$source"/properties/xu_sato/{lemma_b5_retrieval,lemma_b6_selector,lemma_b8_gate,theorem_3_5_induction_step}.cpp copied
+cat >copied/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.21)
+project(copied LANGUAGES CXX)
+find_package(lemmacheck 0.1 REQUIRED)
+enable_testing()
+set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+foreach(name lemma_b5_retrieval lemma_b6_selector lemma_b8_gate theorem_3_5_induction_step)
+  lemmacheck_add_suite(${name} SOURCES ${name}.cpp)
+endforeach()
+END
+if grep -h '^#include' copied/*.cpp | grep -v '<lemmacheck.hpp>\|<[a-z_]*>' || grep -w detail copied/*.cpp; then
+  fail "a file that users copy needs more than <lemmacheck.hpp>"
+fi
+cmake -S copied -B copied/build --log-level=WARNING -DCMAKE_PREFIX_PATH="$scratch/unpacked"
+cmake --build copied/build --parallel "$jobs" >copied/build.log || fail "$(tail -n 60 copied/build.log)"
+ctest --test-dir copied/build --parallel "$jobs" --output-on-failure --no-tests=error
 
 # A repository of the working tree, so that changes count before they are committed.
 git init --quiet --bare repository.git

@@ -11,7 +11,7 @@
 
 namespace lemmacheck::detail {
 
-// docs/commands.md states these.
+// docs/formats.md states these.
 constexpr std::size_t max_nodes = std::size_t{1} << 22U;
 constexpr std::size_t max_wires = std::size_t{1} << 25U;
 constexpr std::size_t max_fan_in_read = 1024;

@@ -11,7 +11,7 @@
 namespace lemmacheck::detail {
 namespace {
 
-// docs/commands.md states these.
+// docs/formats.md states these.
 constexpr std::size_t max_stored_weights = std::size_t{1} << 26U;
 constexpr std::size_t max_stored_rows = std::size_t{1} << 23U;
 constexpr std::size_t max_stored_heads = std::size_t{1} << 16U;

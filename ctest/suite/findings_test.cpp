@@ -71,9 +71,15 @@ TEST_F(Findings, AreEachExplained) {
 
 TEST_F(Findings, FitOneScreen) {
   const std::string text = output_of("lemmacheck check --cases 1 --jobs 2");
-  const std::string overview = text.substr(0, text.find("\n\n", text.find("\nMore: ")));
-  EXPECT_TRUE(fits(overview, 60, 100));
-  EXPECT_TRUE(contains(overview, "xu-sato.thoughts"));
+  EXPECT_TRUE(fits(text, 35, 100));
+  EXPECT_FALSE(contains(text, "…"));
+  EXPECT_TRUE(text.starts_with("The selector (Lemma B.6): One layer")) << text;
+  for (const char* part :
+       {"\nThe gated function (Lemma B.8): ",
+        "\n  As printed, it is refuted in F_s; see xu-sato.gate.",
+        "\nRetrieval (Lemma B.5): ", "\nThe induction step (Theorem 3.5): ", "left to prose",
+        "\nxu-sato (13 findings): ", "\nchiang: ", "\nNext, try "})
+    EXPECT_TRUE(contains(text, part));
 }
 
 TEST_F(Findings, OfOnePaperMakeAPageWithDrawings) {
@@ -113,14 +119,38 @@ TEST_F(Findings, OfXuAndSatoRunNoMap) {
     EXPECT_NE(claim.value("execution", ""), "runs with a map") << claim["id"];
 }
 
-TEST_F(Findings, OpenWithTheThreeLemmas) {
-  const std::string text = run("lemmacheck check --paper xu-sato --cases 20 --jobs 2").out;
-  EXPECT_TRUE(
-      text.starts_with("The feed-forward selector, Lemma B.6 (xu-sato)\n"
-                       "    as printed: holds in F_s on 20 sampled cases\n"))
-      << text;
-  EXPECT_TRUE(contains(text, "\nAttention retrieval, Lemma B.5 (xu-sato)\n"));
-  EXPECT_TRUE(contains(text, "\nThe induction step of Theorem 3.5 (xu-sato)\n    repaired: holds"));
+TEST_F(Findings, OfOneLemmaAreExplainedWithIt) {
+  const std::string selector = output_of("lemmacheck explain B.6 --cases 20 --jobs 2");
+  EXPECT_TRUE(contains(selector, "The selector (Lemma B.6): One layer keeps"));
+  EXPECT_TRUE(contains(selector, "As printed, it holds in F_s on 20 sampled cases."));
+  EXPECT_TRUE(contains(selector, "No finding is about it."));
+  EXPECT_TRUE(contains(selector, "selector.line_16: holds"));
+  EXPECT_FALSE(contains(selector, "gate."));
+  EXPECT_TRUE(contains(output_of("lemmacheck explain 'Eq. 33' --cases 20"), "xu-sato.gate: At t"));
+}
+
+TEST_F(Findings, OfAReportFollowTheKeyLemmasAndHaveTheirFigures) {
+  run("lemmacheck check gate.printed_weights_refuted cot.induction_step --cases 20 --json >r.json");
+  EXPECT_EQ(run("lemmacheck report r.json -o r.html").status, 0);
+  const std::string page = read("r.html");
+  std::size_t place = 0;
+  for (const char* part :
+       {"The key lemmas of", "The gated function (Lemma B.8)", "One decoding step",
+        "How to read this page", "<code>xu-sato.gate</code>", "The gate of Lemma B.8",
+        "<code>xu-sato.copying</code>"}) {
+    place = page.find(part, place);
+    ASSERT_NE(place, std::string::npos) << part;
+  }
+}
+
+TEST_F(Findings, OfAnotherSuiteAreWhatItsHelpNames) {
+  const Json listing = run("papers list --json").json();
+  const std::string help = output_of(
+      "papers --help; for command in list check explain sweep replay; do papers $command --help; "
+      "done");
+  EXPECT_TRUE(contains(help, "--paper " + listing["papers"][0]["id"].get<std::string>()));
+  for (const char* ours : {"xu-sato", "Sato", "gate.", "B.8", "ctest/"})
+    EXPECT_FALSE(contains(help, ours));
 }
 
 }  // namespace

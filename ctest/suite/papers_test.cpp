@@ -18,15 +18,13 @@ class Papers : public Shell {
   }
 };
 
-TEST_F(Papers, FitOneScreenWithTheGravestFindingsOfEach) {
+TEST_F(Papers, FitOneScreenWithTheConclusionOfEach) {
   const Ran ran = run("papers check");
   EXPECT_EQ(ran.status, 0);
-  EXPECT_TRUE(fits(ran.out, 60, 100));
-  for (const std::string id : {"alpha", "beta", "gamma", "delta", "epsilon"}) {
-    EXPECT_TRUE(contains(ran.out, "On " + id + " (nowhere)\nIt stands.\nstatement  " + id + ".f2"));
-    EXPECT_TRUE(contains(ran.out, "check --paper " + id));
-    EXPECT_FALSE(contains(ran.out, id + ".f8"));
-  }
+  EXPECT_TRUE(fits(ran.out, 35, 100));
+  for (const std::string id : {"alpha", "beta", "gamma", "delta", "epsilon"})
+    EXPECT_TRUE(contains(ran.out, id + " (8 findings): It stands.\n"));
+  EXPECT_TRUE(contains(ran.out, "check --paper alpha"));
   EXPECT_TRUE(contains(ran.out, "5 held, 40 refuted in findings, 5 wrong on purpose."));
 }
 

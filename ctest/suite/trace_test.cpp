@@ -58,6 +58,18 @@ TEST_F(Traces, NameEachHeadsRuleAndShowHiddenUnits) {
   EXPECT_TRUE(contains(run(see_why("undefined")).out, "These stayed 0: <found>."));
 }
 
+TEST_F(Traces, ShowOnlyThePartOfALongOneThatFailed) {
+  const std::string command = see_why("long");
+  const std::string part = output_of("COLUMNS=1000 " + command, 1);
+  EXPECT_TRUE(fits(part, 100, 1000));
+  EXPECT_TRUE(contains(part, "Where it failed: pass 1, position 200"));
+  EXPECT_TRUE(contains(part, "at positions 198 to 200 of 400"));
+  EXPECT_TRUE(contains(part, "j = 7 "));  // where the head looked
+  EXPECT_FALSE(contains(part, "j = 100 "));
+  EXPECT_TRUE(contains(part, "add --whole"));
+  EXPECT_TRUE(contains(output_of(command + " --position 150 --whole", 1), "j = 100 "));
+}
+
 TEST_F(Traces, CanBeNarrowed) {
   const std::string command = see_why("looped");
   EXPECT_TRUE(contains(run(command).out, "Pass 3: a transformer on 2 positions"));

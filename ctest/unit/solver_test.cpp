@@ -41,7 +41,7 @@ TEST_F(Solving, ProvesNothingFromHypothesesThatOnlyItsEncodingMeets) {
   const auto given = [](const NumberSystem& numbers, const auto& precondition) {
     const Solver solver(numbers);
     const Real x = solver.unknowns(1)[0];
-    solver.assume(hypothesis(solver, x));
+    solver.assume(precondition(solver, x));
     return solver.prove(x < 100);
   };
   const auto is_around_pi = [](auto&, auto& x) { return x > Real::pi() && x < Real::pi(); };
@@ -157,7 +157,7 @@ TEST_F(Solving, ARootInTheRationalsMustBeAFraction) {
   const auto root_given = [](const auto& precondition) {
     const Solver solver;
     const Real x = solver.unknowns(1)[0];
-    solver.assume(hypothesis(x));
+    solver.assume(precondition(x));
     return solver.prove(sqrt(x) >= 0);
   };
   const Answer any = root_given([](auto& x) { return x >= 0; });

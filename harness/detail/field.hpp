@@ -140,7 +140,7 @@ struct Dependent {
 /// What the source gives, once it has been called if it is a function.
 template <class Source, class... T>
 struct Resolved {
-  using Type = std::invoke_result_t<Dependent<Source, T...>, Earlier>;
+  using Type = decltype(std::declval<Dependent<Source, T...>>()(Earlier()));
   static_assert(ValueSource<Type>,
                 "a value must come from a generator or from a std::vector of choices, and a "
                 "function must return one of those: write gen::number(numbers), or std::vector{x} "

@@ -56,7 +56,9 @@ constexpr bool parameter_fits() {
 
 template <class Function, class Tuple, std::size_t... I>
 constexpr bool takes(std::index_sequence<I...> /*indices*/) {
-  return std::is_invocable_v<const Function&, const std::tuple_element_t<I, Tuple>&...>;
+  return requires(const Function& f, const std::tuple_element_t<I, Tuple>&... values) {
+    f(values...);
+  };
 }
 
 /// Whether the function can be called on the values with these indices.

@@ -45,7 +45,7 @@ CotStream cot_stream(std::size_t symbols, const Word& arities, std::size_t code_
 PositionalTable cot_positions(const CotStream& stream, const Graph& graph) {
   constexpr Node padding = 1;
   const Gate no_gate;
-  if (graph.functions.size() != stream.label.size || max_fan_in(graph) > stream.heads)
+  if (graph.functions.size() > stream.label.size || max_fan_in(graph) > stream.heads)
     detail::refuse("the stream is not one for the functions of this graph");
   PositionalTable table(graph.size() == 0 ? 0 : graph.size() - 1,
                         stream.label.through(stream.predecessors));

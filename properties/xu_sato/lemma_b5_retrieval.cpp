@@ -123,8 +123,7 @@ const Claim proved{
     lemma.printed("retrieval.every_length", {39, 40, 42},
                   "For every s ≥ 1 and every length below 2^s, the head on codes of s bits fetches "
                   "exactly the value at its target.",
-                  {.domain = "every s ≥ 1, length below 2^s and target, with or without a causal "
-                             "mask"}),
+                  {.domain = "every s ≥ 1, length below 2^s and target, causal or not"}),
     for_all("is causal", std::vector{false, true})
         .proved_in(Solver::every_precision(1))
         .with_values("values")

@@ -87,11 +87,15 @@ struct Overview {
   std::string next_steps() const {
     const std::vector<PaperSpec>& papers = results.catalogue.papers;
     const std::vector<FindingSpec>& findings = results.catalogue.findings;
+    const auto is_of_the_first = [&](const FindingSpec& each) {
+      return paper_of(each) == papers.front().id;
+    };
+    const auto finding = std::ranges::find_if(findings, is_of_the_first);
     std::vector<std::string> commands;
     if (detail == Detail::conclusions) commands.push_back("check --paper " + papers.front().id);
-    if (!findings.empty()) commands.push_back("explain " + findings.front().id);
+    if (finding != findings.end()) commands.push_back("explain " + finding->id);
     commands.emplace_back("check --all");
-    return text(fmt::format("Next, run {} with one of: {}", program, fmt::join(commands, "; ")));
+    return text(fmt::format("Next, try {} {}.", program, fmt::join(commands, ", or ")));
   }
 
   std::string whole() const {
