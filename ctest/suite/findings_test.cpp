@@ -69,8 +69,17 @@ TEST_F(Findings, AreEachExplained) {
   }
 }
 
-TEST_F(Findings, FitOneScreen) {
-  const std::string text = output_of("lemmacheck check --cases 1 --jobs 2");
+// Running every proof takes long, so one run serves both checks.
+TEST_F(Findings, FitOneScreenAndThoseOfXuAndSatoRunNoMap) {
+  write("r.json", output_of("lemmacheck check --cases 5 --jobs 2 --shard 1/1 --json"));
+  const Json results = Json::parse(read("r.json"));
+  EXPECT_GT(results["claims"].size(), 300U);
+  for (const Json& claim : results["claims"]) {
+    const bool runs_a_map = claim.value("execution", "") == "runs with a map";
+    EXPECT_FALSE(runs_a_map && claim.value("paper", "") == "xu-sato") << claim["id"];
+  }
+
+  const std::string text = output_of("lemmacheck merge r.json");
   EXPECT_TRUE(fits(text, 35, 100));
   EXPECT_FALSE(contains(text, "…"));
   EXPECT_TRUE(text.starts_with("The selector (Lemma B.6): One layer")) << text;
@@ -111,14 +120,6 @@ TEST_F(Findings, AreFreeOfOurPrivateWords) {
 }
 
 // The paper's text tells which parts are C++ maps. The run must agree with it.
-TEST_F(Findings, OfXuAndSatoRunNoMap) {
-  const Json results =
-      Json::parse(output_of("lemmacheck check --paper xu-sato --cases 2 --jobs 2 --json"));
-  EXPECT_GT(results["claims"].size(), 100U);
-  for (const Json& claim : results["claims"])
-    EXPECT_NE(claim.value("execution", ""), "runs with a map") << claim["id"];
-}
-
 TEST_F(Findings, OfOneLemmaAreExplainedWithIt) {
   const std::string selector = output_of("lemmacheck explain B.6 --cases 20 --jobs 2");
   EXPECT_TRUE(contains(selector, "The selector (Lemma B.6): One layer keeps"));

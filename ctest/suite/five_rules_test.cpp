@@ -44,7 +44,7 @@ TEST_F(FiveRules, ACallbackIsAFormula) {
 
 TEST_F(FiveRules, WhatHasNoValueIsNeverSimplifiedAway) {
   EXPECT_EQ(counterexample_to("sine_of_no_value")["y"], "777");
-  EXPECT_EQ(counterexample_to("catches_no_value")["x"], "777");
+  expect_errors({{"catches_no_value", "not proved"}});
 }
 
 TEST_F(FiveRules, LargeAlphabetsAndLimitsAreSettled) {

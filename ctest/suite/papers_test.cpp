@@ -43,7 +43,7 @@ TEST_F(Papers, RefuseUnknownNamesWithTheNearest) {
   EXPECT_TRUE(is_refused("papers list --subject prnted", "did you mean printed?"));
   EXPECT_TRUE(is_refused("papers explain gama.f3", "did you mean gamma.f3?"));
   EXPECT_TRUE(is_refused("papers check gamma.f3", "try explain gamma.f3"));
-  EXPECT_TRUE(is_refused("fixture explain gamma.f3", "this suite declares none"));
+  EXPECT_TRUE(is_refused("fixture explain gamma.f3", "this suite declares no finding"));
 }
 
 TEST_F(Papers, RefuseToStartIfDeclarationsDoNotFit) {

@@ -88,8 +88,7 @@ TEST_F(Report, KeepsUsersTextAsText) {
 
 // By hand: the printed gate is ReLU(2z) − ReLU(2z + 1), and the repaired one is 1/2 at z = 1/2.
 TEST_F(Report, PlotsTheGatesAndTheResiduals) {
-  const std::string figures =
-      between(page_of("lemmacheck", "gate.line_31"), "id=\"figures\"", "</html>");
+  const std::string figures = page_of("lemmacheck", "gate.line_31 cot.induction_step --cases 5");
   const std::string printed = between(figures, "stroke-dasharray=\"7 4\" points=\"", "\"");
   const std::string repaired =
       between(figures, "stroke=\"#0969da\" stroke-width=\"2.5\" points=\"", "\"");
@@ -102,9 +101,9 @@ TEST_F(Report, PlotsTheGatesAndTheResiduals) {
 }
 
 TEST_F(Report, RunsTheSuiteIfItIsGivenNoResults) {
-  EXPECT_EQ(run("lemmacheck report -o r.html --cases 1 --seed 5 --jobs 2").status, 0);
+  EXPECT_EQ(run("papers report -o r.html --cases 1 --seed 5 --jobs 2").status, 0);
   const std::string page = read("r.html");
-  const Json listing = run("lemmacheck list --json").json();
+  const Json listing = run("papers list --json").json();
   for (const Json& claim : listing["claims"]) {
     EXPECT_EQ(page.find("<code>" + claim["id"].get<std::string>() + "</code>") == std::string::npos,
               claim["long"])

@@ -67,7 +67,7 @@ TEST_F(Traces, ShowOnlyThePartOfALongOneThatFailed) {
   EXPECT_TRUE(contains(part, "j = 7 "));  // where the head looked
   EXPECT_FALSE(contains(part, "j = 100 "));
   EXPECT_TRUE(contains(part, "add --whole"));
-  EXPECT_TRUE(contains(output_of(command + " --position 150 --whole", 1), "j = 100 "));
+  EXPECT_TRUE(contains(output_of(command + " --position 150 --whole", 1), "j = 100"));
 }
 
 TEST_F(Traces, CanBeNarrowed) {

@@ -25,7 +25,7 @@ const Paper paper{
          "test is routine, and Theorem 2 has one, so this is no finding. We add the key's hash to "
          "the value, and answer once the head returns another hash than its query. Without a test "
          "the model goes on (automaton.no_stop_refuted).",
-         "Beside the two repairs of Theorem 2, we fill in or choose six details, none of which is "
+         "Beside the two repairs of Theorem 2, we fill in or choose six points, none of which is "
          "a fault. (1) The proof selects between the moves +1 and −1, and we also handle δ_0's "
          "move "
          "of 0. (2) Outputs have tokens of their own, which hold a halting state and the move +1, "
