@@ -4,6 +4,7 @@
 
 #include "lib/detail/run_context.hpp"
 #include "lib/number/formula/node.hpp"
+#include "python/core/ties.hpp"
 
 namespace lemmacheck::python {
 namespace {
@@ -17,6 +18,8 @@ Extended unless_infinite(const Real& finite, const Real& infinity) {
 }
 
 Real sign_of(const Extended& x) { return x.infinity + (x.finite > 0) - (x.finite < 0); }
+
+bool is_unwritten(const Extended& x) { return known(x).infinity == Extended::unwritten().infinity; }
 
 Real whole_power(Real base, std::int64_t exponent) {
   Real result = 1;
@@ -35,18 +38,21 @@ Extended from_double(double x) {
   return std::isinf(x) ? Extended{0, x < 0 ? -1 : 1} : Extended{detail::exactly(x)};
 }
 
+const Extended& known(const Extended& x) {
+  if (!x.is_known()) detail::refuse_symbolic(x.finite + x.infinity);
+  return x;
+}
+
 double to_double(const Extended& x) {
+  if (is_unwritten(x)) return std::nan("");
   return x.infinity != 0 ? x.infinity.sign() * HUGE_VAL : x.finite.to_double();
 }
 
-Real known_finite(const Extended& x) {
-  if (!detail::is_concrete(x)) detail::refuse_symbolic(x.finite + x.infinity);
-  return finite_part(x);
-}
+Real known_finite(const Extended& x) { return finite_part(known(x)); }
 
 std::string to_string(const Extended& x) {
+  if (is_unwritten(x)) return "uninitialised";
   if (x.is_literally_finite()) return x.finite.to_string();
-  if (!detail::is_concrete(x.infinity)) return x.finite.to_string() + " or an infinity";
   return x.infinity < 0 ? "-inf" : "inf";
 }
 
@@ -54,6 +60,12 @@ const Real& finite_part(const Extended& x) {
   if (!x.is_literally_finite())
     detail::require({x.infinity == 0, "an infinity stands where only a finite number can"});
   return x.finite;
+}
+
+void require_written(const Extended& x) {
+  if (!x.is_literally_finite())
+    detail::require(
+        {x.infinity <= 1, "it reads uninitialised memory, such as that of torch.empty"});
 }
 
 Extended sum(const Extended& x, const Extended& y) {
@@ -79,6 +91,11 @@ Extended quotient(const Extended& x, const Extended& y) {
   if (are_plainly_finite(x, y)) return {x.finite / y.finite};
   const Formula is_by_infinity = y.infinity != 0;
   return product(x, {choose(is_by_infinity, 0, 1 / choose(is_by_infinity, 1, y.finite))});
+}
+
+Extended floor_quotient(const Extended& x, const Extended& y) {
+  const Real whole = floor_behind_a_mask(finite_part(quotient(x, y)));
+  return {y.is_literally_finite() ? whole : whole - (x.finite * y.infinity < 0)};
 }
 
 // A root of a small power of two is taken as such, so that 4^(1/2) is the fraction 2.
@@ -108,11 +125,16 @@ Extended logarithm(const Extended& x) {
 }
 
 Formula is_at_most(const Extended& x, const Extended& y) {
-  if (are_plainly_finite(x, y)) return x.finite <= y.finite;
+  if (are_plainly_finite(x, y)) {
+    const std::optional<int> order = order_behind_a_mask(x.finite, y.finite);
+    return order ? Formula(*order <= 0) : x.finite <= y.finite;
+  }
   return x.infinity < y.infinity || (x.infinity == y.infinity && x.finite <= y.finite);
 }
 
 Formula is_equal(const Extended& x, const Extended& y) {
+  if (const std::optional<int> order = order_behind_a_mask(x.finite, y.finite))
+    return x.infinity == y.infinity && *order == 0;
   return x.infinity == y.infinity && x.finite == y.finite;
 }
 

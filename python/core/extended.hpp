@@ -13,6 +13,9 @@ struct Extended {
   Real finite;      ///< 0 where it is infinite
   Real infinity{};  ///< −1, 0 or 1. It is unknown where a mask is
 
+  /// An element of `torch.empty`. It can be moved about, but nothing can be computed from it.
+  static Extended unwritten() { return {0, 2}; }
+
   bool is_known() const { return detail::is_concrete(finite) && detail::is_concrete(infinity); }
   bool is_literally_finite() const { return detail::is_literally(infinity, 0); }
 };
@@ -24,16 +27,20 @@ struct Flat : std::vector<Extended> {
 
 Extended from_double(double x);
 /// These throw std::invalid_argument on an unknown.
+const Extended& known(const Extended& x);
 double to_double(const Extended& x);
 Real known_finite(const Extended& x);
 std::string to_string(const Extended& x);
 /// An infinity has no value here.
 const Real& finite_part(const Extended& x);
+void require_written(const Extended& x);
 
 Extended sum(const Extended& x, const Extended& y);
 Extended difference(const Extended& x, const Extended& y);
 Extended product(const Extended& x, const Extended& y);
 Extended quotient(const Extended& x, const Extended& y);
+/// The floor of the quotient. As in Python, −1 // ∞ is −1.
+Extended floor_quotient(const Extended& x, const Extended& y);
 Extended power(const Extended& x, const Extended& y);
 Extended exponential(const Extended& x);
 /// That of 0 is −∞, which is one way to write a mask.

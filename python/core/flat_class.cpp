@@ -8,6 +8,7 @@
 #include "lib/number/formula/node.hpp"
 #include "python/core/bindings.hpp"
 #include "python/core/rows.hpp"
+#include "python/core/stored.hpp"
 
 namespace lemmacheck::python {
 namespace {
@@ -45,6 +46,9 @@ void define_storage(py::class_<Flat>& flat) {
     std::ranges::transform(items_of(doubles), std::back_inserter(x), from_double);
     return x;
   });
+  flat.def_static("unwritten", [](std::size_t size) { return Flat(size, Extended::unwritten()); });
+  flat.def_static("of_formulas", from_formulas);
+  flat.def("formulas", formulas_of);
   flat.def_static("joined", [](const std::vector<const Flat*>& parts) {
     Flat all;
     for (const Flat* part : parts) all.insert(all.end(), part->begin(), part->end());
@@ -80,6 +84,7 @@ void define_functions(py::class_<Flat>& flat) {
       {"subtract", difference},
       {"multiply", product},
       {"divide", quotient},
+      {"floor_divide", floor_quotient},
       {"power", power},
       {"at_most", [](Number x, Number y) { return Extended{is_at_most(x, y)}; }},
       {"equal", [](Number x, Number y) { return Extended{is_equal(x, y)}; }},
@@ -95,6 +100,7 @@ void define_functions(py::class_<Flat>& flat) {
                 then, otherwise);
   });
   flat.def("largest", largest_of_rows);
+  flat.def("require_written", [](const Flat& x) { std::ranges::for_each(x, require_written); });
   flat.def("require_indices", [](const Flat& x, std::size_t size) {
     detail::require({are_within(finite_parts(x), 0, Real(size) - 1), "an index is out of range"});
   });
@@ -133,8 +139,8 @@ void bind_arithmetic(py::module_& module) {
              return affine_rows(numbers, x, w, bias, {shape[0], shape[1], shape[2], shape[3]});
            })
       .def("normalised", [](Numbers numbers, const Flat& x, std::size_t size, bool centres,
-                            double epsilon, const Flat& gain, const Flat& bias) {
-        const Norm norm{centres ? Norm::layer : Norm::rms, from_double(epsilon).finite,
+                            py::handle epsilon, const Flat& gain, const Flat& bias) {
+        const Norm norm{centres ? Norm::layer : Norm::rms, finite_part(number_of(epsilon)),
                         finite_parts(gain), finite_parts(bias)};
         return normalised_rows(numbers, x, size, norm);
       });

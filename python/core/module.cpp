@@ -21,8 +21,8 @@ PYBIND11_MODULE(_core, module) {
       std::rethrow_exception(std::move(thrown));
     } catch (const detail::NeedsNumber&) {
       py::set_error(needs_number,
-                    "Python can neither branch on an unknown nor take its value: use torch.where "
-                    "or lemmacheck.choose");
+                    "Python cannot branch on an unknown, take its value or print it: use "
+                    "torch.where or lemmacheck.choose");
     }
   });
   // A body's own `except Exception` must not catch it.

@@ -2,6 +2,7 @@
 
 #include "lib/number/formula/node.hpp"
 #include "python/core/bindings.hpp"
+#include "python/core/ties.hpp"
 
 namespace lemmacheck::python {
 namespace {
@@ -53,17 +54,19 @@ void define_operator(py::class_<Extended>& real, const std::string& name,
 void define_comparison(py::class_<Extended>& real, const char* name,
                        Formula (*holds)(Number, Number)) {
   real.def(name, [=](Number x, py::handle other) {
-    const std::optional<Extended> y = number_in(other);
-    return y ? truth_of(holds(x, *y)) : not_implemented();
+    // Python would call it unequal to any number of a kind that neither side knows.
+    const bool is_number =
+        number_in(other) || py::isinstance(other, from_module("numbers", "Number"));
+    return is_number ? truth_of(holds(x, number_of(other))) : not_implemented();
   });
 }
 
-Extended floor_quotient(Number x, Number y) { return {floor(finite_part(quotient(x, y)))}; }
 Extended absolute(Number x) { return {abs(x.finite), abs(x.infinity)}; }
 
 // Equal numbers must hash alike, so a formula that is a fraction hashes as that.
 py::ssize_t hash_of(Number x) {
-  const std::optional<Rational> fraction = x.infinity == 0 ? x.finite.to_rational() : std::nullopt;
+  const std::optional<Rational> fraction =
+      known(x).infinity == 0 ? x.finite.to_rational() : std::nullopt;
   return py::hash(fraction ? fraction_of(*fraction) : py::float_(to_double(x)));
 }
 
@@ -92,13 +95,14 @@ void define_operators(py::class_<Extended>& real) {
 
 py::int_ truncated(Number x) {
   const Real value = known_finite(x);
-  return int_of(Rational(value < 0 ? -floor(-value) : floor(value)));
+  return int_of(
+      Rational(is_at_most({0}, x) ? floor_behind_a_mask(value) : -floor_behind_a_mask(-value)));
 }
 
 // A tie goes to the even neighbour, as in Python.
 Real nearest_even(const Real& x) {
-  const Real above = floor(x + Real(1, 2));
-  return above - (above == x + Real(1, 2) && 2 * floor(above / 2) != above);
+  const Real above = floor_behind_a_mask(x + Real(1, 2));
+  return above - (is_equal({above}, {x + Real(1, 2)}) && 2 * floor(above / 2) != above);
 }
 
 py::object rounded_to_digits(Number x, std::optional<int> digits) {
@@ -112,14 +116,12 @@ void define_conversions(py::class_<Extended>& real) {
   real.def("__float__", to_double);
   real.def("__int__", truncated);
   real.def("__trunc__", truncated);
-  real.def("__floor__", [](Number x) { return int_of(Rational(floor(known_finite(x)))); });
-  real.def("__ceil__", [](Number x) { return int_of(Rational(-floor(-known_finite(x)))); });
+  real.def("__floor__",
+           [](Number x) { return int_of(Rational(floor_behind_a_mask(known_finite(x)))); });
+  real.def("__ceil__",
+           [](Number x) { return int_of(Rational(-floor_behind_a_mask(-known_finite(x)))); });
   real.def("__round__", rounded_to_digits, py::arg("ndigits") = py::none());
   real.def("__repr__", [](Number x) { return to_string(x); });
-  real.def("__format__", [](Number x, const py::str& spec) -> py::object {
-    return py::len(spec) == 0 ? py::str(to_string(x))
-                              : py::float_(to_double(x)).attr("__format__")(spec);
-  });
   real.def("__copy__", [](Number x) { return x; });
   real.def("__deepcopy__", [](Number x, py::handle /*memo*/) { return x; });
   real.def_property_readonly("real", [](Number x) { return x; });
@@ -152,7 +154,7 @@ void bind_formula(py::module_& module) {
     return truth_of(Real(p) != finite_part(number_of(other)));
   });
   formula.def("__bool__", [](const Formula& p) { return p.is(true); });
-  formula.def("__repr__", [](const Formula& p) { return Real(p).to_string(); });
+  formula.def("__repr__", [](const Formula& p) { return to_string(Extended{p}); });
 
   module.def(
       "choose",
@@ -172,8 +174,10 @@ std::optional<Extended> number_in(py::handle object) {
   if (py::isinstance<Formula>(object)) return Extended{object.cast<Formula>()};
   if (py::isinstance(object, from_module("numpy", "generic"))) {
     const py::object plain = object.attr("item")();
-    return py::type::of(plain).is(py::type::of(object)) ? std::nullopt : number_in(plain);
+    if (!py::type::of(plain).is(py::type::of(object))) return number_in(plain);
   }
+  if (py::isinstance(object, from_module("decimal", "Decimal")))
+    return number_in(from_module("fractions", "Fraction")(object));
   if (!py::isinstance(object, from_module("numbers", "Rational"))) return {};
   return quotient(number_of(object.attr("numerator")), number_of(object.attr("denominator")));
 }
@@ -203,7 +207,7 @@ const std::vector<Unary>& unary_functions() {
        }},
       {"floor", "The whole number at or below it.",
        [](Number x) {
-         return Extended{floor(x.finite), x.infinity};
+         return Extended{floor_behind_a_mask(x.finite), x.infinity};
        }},
       {"rint", "The nearest whole number, and on a tie the even one.",
        [](Number x) {

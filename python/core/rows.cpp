@@ -1,11 +1,13 @@
 #include "python/core/rows.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "lib/detail/run_context.hpp"
 #include "lib/model/detail/attention.hpp"
 #include "lib/model/detail/sublayers.hpp"
+#include "python/core/ties.hpp"
 
 namespace lemmacheck::python {
 namespace {
@@ -40,12 +42,26 @@ RealVector softmax_of(detail::TensorOperations& a, const RealVector& scores) {
   return *std::move(weights);
 }
 
+// The library subtracts the first score from all. If a large mask hides that one, the highest takes
+// its place, so that it is the hidden weights that vanish.
+std::size_t index_of_shift(const NumberSystem& numbers, const RealVector& scores) {
+  constexpr double masking_gap = 1000;
+  const auto is_concrete = [](const Real& x) { return detail::is_concrete(x); };
+  if (!numbers.is_real() || scores.empty() || !std::ranges::all_of(scores, is_concrete)) return 0;
+  const auto highest = std::ranges::max_element(scores, {}, &Real::to_double);
+  if (highest->to_double() - scores.front().to_double() < masking_gap) return 0;
+  return static_cast<std::size_t>(highest - scores.begin());
+}
+
 RealVector softmax_of_visible(detail::TensorOperations& a, Row row) {
   RealVector visible;
   for (const Extended& x : row) {
     if (x.infinity == 0) visible.push_back(x.finite);
   }
-  const RealVector shares = softmax_of(a, visible);
+  const std::size_t shift = index_of_shift(a.numbers(), visible);
+  if (shift > 0) std::swap(visible.front(), visible[shift]);
+  RealVector shares = softmax_of(a, visible);
+  if (shift > 0) std::swap(shares.front(), shares[shift]);
   RealVector weights;
   for (auto share = shares.begin(); const Extended& x : row)
     weights.push_back(x.infinity == 0 ? *share++ : 0);
@@ -72,17 +88,39 @@ RealVector softmax_under_unknown_mask(detail::TensorOperations& a, Row row,
   return terms;
 }
 
+// Those that are not beaten in a tie behind a mask, which the library's search would not decide.
+std::vector<std::size_t> contenders(Row row, const std::vector<std::size_t>& indices) {
+  std::vector<std::size_t> kept;
+  const auto is_fraction = [&](std::size_t j) {
+    return detail::as_fraction(row[j].finite) != nullptr;
+  };
+  if (std::ranges::all_of(indices, is_fraction)) return indices;
+  const auto roughly = [&](std::size_t j) { return row[j].finite.to_double(); };
+  const double least = std::nextafter(roughly(std::ranges::max(indices, {}, roughly)), -HUGE_VAL);
+  for (const std::size_t j : indices) {
+    if (roughly(j) < least) continue;
+    const auto order_to = [&](std::size_t k) {
+      return order_behind_a_mask(row[j].finite, row[k].finite);
+    };
+    if (std::ranges::any_of(kept, [&](std::size_t k) { return order_to(k).value_or(1) <= 0; }))
+      continue;
+    std::erase_if(kept, [&](std::size_t k) { return order_to(k).has_value(); });
+    kept.push_back(j);
+  }
+  return kept;
+}
+
 std::pair<Extended, Real> largest_of(Row row) {
   // The library's search does not compare two numbers that both lose, whose tie may be undecided.
   if (std::ranges::all_of(row, &Extended::is_known)) {
     const Real& kind = std::ranges::max_element(row, {}, &Extended::infinity)->infinity;
-    RealVector candidates;
     std::vector<std::size_t> indices;
     for (std::size_t j = 0; j < row.size(); ++j) {
-      if (row[j].infinity != kind) continue;
-      candidates.push_back(row[j].finite);
-      indices.push_back(j);
+      if (row[j].infinity == kind) indices.push_back(j);
     }
+    indices = contenders(row, indices);
+    RealVector candidates;
+    for (const std::size_t j : indices) candidates.push_back(row[j].finite);
     const std::size_t best = indices[detail::as_count(detail::argmax(candidates))];
     return {row[best], best};
   }
@@ -99,12 +137,11 @@ std::pair<Extended, Real> largest_of(Row row) {
 RealVector finite_parts(const Flat& x) { return finite_parts_of(x); }
 
 Flat rounded_each(const NumberSystem& numbers, const Flat& x) {
-  const NumberSystem doubles = NumberSystem::float64();
   Flat result = x;
   for (Extended& each : result) {
     if (detail::is_literally(each.finite, 0)) continue;
     detail::allow_interruption();
-    each.finite = numbers.nearest(numbers.is_float() ? doubles.nearest(each.finite) : each.finite);
+    each.finite = numbers.nearest(each.finite);
   }
   return result;
 }

@@ -8,7 +8,6 @@
 
 namespace lemmacheck::python {
 
-/// In a float, a result is a double first, as in the library's own operations.
 Flat rounded_each(const NumberSystem& numbers, const Flat& x);
 
 struct ProductShape {

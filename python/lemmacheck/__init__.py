@@ -9,11 +9,15 @@ Only `using`, `first_difference` and tensors of unknowns need PyTorch.
 
 from importlib.metadata import version
 
-from ._arithmetic import Unsupported, using, values
+from ._arithmetic import using, values
 from ._core import Formula, NeedsNumber, Real, Undecided, Undefined, choose
 from ._difference import Difference, first_difference
 from ._proofs import Answer, Solver, prove
+from ._real import add_methods as _add_methods
+from ._refusals import Unsupported
 
 __all__ = ["Answer", "Difference", "Formula", "NeedsNumber", "Real", "Solver", "Undecided", "Undefined", "Unsupported",
            "choose", "first_difference", "prove", "using", "values"]
 __version__ = version("lemmacheck")
+
+_add_methods()

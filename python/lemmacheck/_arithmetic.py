@@ -1,55 +1,60 @@
 """Into an arithmetic, and out of it again. PyTorch is imported only where it is needed."""
 
+from __future__ import annotations
+
 import sys
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._array import Array, as_array, stacked
-from ._core import Arithmetic, Real
+from ._array import Array, as_array, nested_array
+from ._core import Arithmetic
 from ._numpy import real_array
 
+if TYPE_CHECKING:
+    import torch
 
-class Unsupported(NotImplementedError):
-    """PyTorch was asked for something that lemmacheck cannot compute in its own numbers."""
+_NAMES = '"exact", "real", an F_s such as "F_8", "float64", "float32", "float16" or "bfloat16"'
 
 
-def using(arithmetic: str) -> AbstractContextManager[None]:
-    """Inside this block, every floating tensor holds numbers of that arithmetic, whatever its dtype.
+def arithmetic_named(name: str | torch.dtype) -> Arithmetic:
+    text = name if isinstance(name, str) else str(name).removeprefix("torch.")
+    try:
+        return Arithmetic(text)
+    except ValueError as error:
+        limit = f" ({error})" if text.removeprefix("F_").isdigit() and text.startswith("F_") else ""
+        raise ValueError(f"there is no arithmetic {name!r}{limit}: expected {_NAMES}") from None
 
-    It is "exact", "real", "F_8" or another F_s, "float64", "float32", "float16" or "bfloat16". Tensors that were made
-    earlier, and Python's floats, count at their exact binary values. Results stay in the arithmetic after the block.
+
+def using(arithmetic: str | torch.dtype) -> AbstractContextManager[None]:
+    """Inside this block, PyTorch code computes in that arithmetic.
+
+    In "exact", "real" and an F_s such as "F_8", every floating tensor holds numbers of the arithmetic, whatever its
+    dtype, and results stay in it after the block. A float, such as "bfloat16" or torch.bfloat16, is PyTorch's own:
+    the block computes what PyTorch does after `model.to(torch.bfloat16)`.
     """
-    from ._torch.calls import computing_in
-    return computing_in(Arithmetic(arithmetic))
-
-
-def _beside_tensors(cls: type, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-    from ._torch.calls import call_with_reals
-    return call_with_reals(function, args, kwargs or {})
-
-
-# So PyTorch takes a Real wherever it takes a tensor.
-setattr(Real, "__torch_function__", classmethod(_beside_tensors))
+    from ._torch.number_tensor import computing_in
+    return computing_in(arithmetic_named(arithmetic))
 
 
 def is_tensor(data: object) -> bool:
     return isinstance(data, getattr(sys.modules.get("torch"), "Tensor", ()))
 
 
+def _read(data: Any) -> Array:
+    if not is_tensor(data):
+        return as_array(data)
+    from ._torch.stores import read_in_this_block
+    return read_in_this_block(data)
+
+
 def array_of(data: Any) -> Array:
     """A tensor, a NumPy array, a number, or nested lists of those."""
-    if is_tensor(data):
-        from ._torch.tensors import read_in_this_block
-        return read_in_this_block(data)
-    if isinstance(data, (list, tuple, range)):
-        parts = [array_of(part) for part in data]
-        if len({part.shape for part in parts}) > 1:
-            raise ValueError(f"these rows differ in shape: {sorted({part.shape for part in parts})}")
-        return stacked(parts) if parts else as_array(np.empty(0))
-    return as_array(data)
+    array = nested_array(data, _read)
+    array.dense().require_written()
+    return array
 
 
 def values(data: Any) -> NDArray[np.object_]:

@@ -55,6 +55,22 @@ class Array:
     def is_known(self) -> bool:
         return self.dense().is_known()
 
+    def is_finite(self) -> bool:
+        """Whether that is so for every value of the unknowns, by the way that it was made."""
+        return self.dense().is_finite()
+
+    def is_written(self) -> Array:
+        """False where an element is uninitialised memory."""
+        return self <= math.inf
+
+    def copied(self) -> Array:
+        """Later writes to `flat` do not change it."""
+        return Array.of(self.dense(), self.shape, self.rounded_in)
+
+    def number(self) -> Real:
+        (only,) = self.dense().reals()
+        return only
+
     def rounded(self, numbers: Arithmetic) -> Array:
         if self.rounded_in is numbers or numbers.is_real:
             return self
@@ -91,12 +107,14 @@ class Array:
     __mul__ = __rmul__ = _each(Flat.multiply)
     __sub__ = _each(Flat.subtract)
     __truediv__ = _each(Flat.divide)
+    __floordiv__ = _each(Flat.floor_divide)
     __pow__ = _each(Flat.power)
     __le__ = _each(Flat.at_most)
     __and__ = _each(Flat.both)
     __invert__ = _each(Flat.negation)
     __rsub__ = _swapped(__sub__)
     __rtruediv__ = _swapped(__truediv__)
+    __rpow__ = _swapped(__pow__)
     __ge__ = _swapped(__le__)
     equals = _each(Flat.equal)
 
@@ -128,6 +146,17 @@ def where(condition: Operand, then: Operand, otherwise: Operand) -> Array:
     return _choose(condition, then, otherwise).tagged(shared)
 
 
+def trunc(x: Array) -> Array:
+    return where(x < 0, -floor(-x), floor(x))
+
+
+def joined(parts: Sequence[Array], axis: int) -> Array:
+    """As NumPy's concatenate."""
+    starts = np.cumsum([0, *(part.indices.size for part in parts)])
+    indices = [start + np.arange(part.indices.size).reshape(part.shape) for start, part in zip(starts, parts)]
+    return Array(Flat.joined([part.dense() for part in parts]), np.concatenate(indices, axis))
+
+
 def stacked(parts: Sequence[Array], axis: int = 0) -> Array:
     """The parts have one shape."""
     flat = Flat.joined([part.dense() for part in parts])
@@ -142,3 +171,13 @@ def as_array(data: Any) -> Array:
         return Array.of(Flat([data]), [])
     is_of_doubles = data.dtype.kind == "f" and data.itemsize <= 8
     return Array.of(Flat.of_doubles(data) if is_of_doubles else Flat(data.ravel().tolist()), data.shape)
+
+
+def nested_array(data: Any, read: Callable[[Any], Array] = as_array) -> Array:
+    """Nested lists of whatever `read` takes."""
+    if not isinstance(data, (list, tuple, range)):
+        return read(data)
+    parts = [nested_array(part, read) for part in data]
+    if len({part.shape for part in parts}) > 1:
+        raise ValueError(f"these rows differ in shape: {sorted({part.shape for part in parts})}")
+    return stacked(parts) if parts else as_array(np.empty(0))

@@ -3,23 +3,30 @@
 from __future__ import annotations
 
 import linecache
-import sys
-import traceback
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import zip_longest
-from types import FrameType
-from typing import Callable, Iterable, NamedTuple
+from typing import TYPE_CHECKING, Callable, Iterator
 
 import numpy as np
 
-from ._array import Array
+from ._arithmetic import arithmetic_named
+from ._array import Array, fabs, where
 from ._core import Arithmetic, Real, Undefined
+from ._digits import briefly
+from ._stored import reduce_record
+
+if TYPE_CHECKING:
+    import torch
+
+    from ._torch.steps import Result, Step
+
+Tolerance = float | Fraction | Real
 
 
 @dataclass(frozen=True)
 class Difference:
-    """The first operation whose results differ. Printing it gives a short report."""
+    """An operation whose results differ. Printing it gives a short report."""
 
     operation: str
     file: str
@@ -29,84 +36,131 @@ class Difference:
     arithmetics: tuple[str, str]
     values: tuple[Real | str, Real | str]
     """That element in each, or else what happened there, such as an overflow."""
+    decision: Difference | None = None
+    """The first comparison, index or branch that differs. That is where rounding changes the answer."""
+
+    __reduce__ = reduce_record
 
     def __str__(self) -> str:
         place = f", at {list(self.index)}" if self.index else ""
-        rows = [f"{name:>10}: {value}" for name, value in zip(self.arithmetics, self.values)]
+        texts = [value if isinstance(value, str) else briefly(value) for value in self.values]
+        if texts[0] == texts[1]:
+            texts = [f"{value:.25g}" if isinstance(value, Real) else value for value in self.values]
         source = linecache.getline(self.file, self.line).strip()
-        return "\n".join([f"{self.file}:{self.line}: {self.operation}{place}", f"    {source}", *rows])
+        lines = [f"{self.file}:{self.line}: {self.operation}{place}", f"    {source}"]
+        lines += [f"{name:>10}: {text}" for name, text in zip(self.arithmetics, texts)]
+        if self.decision is not None and str(self.decision) != "\n".join(lines):
+            lines += ["The first comparison, index or branch that differs:", str(self.decision)]
+        return "\n".join(lines)
 
 
-class _Step(NamedTuple):
-    operation: str
-    file: str
-    line: int
-    result: Array | str
-
-
-def users_line(frames: Iterable[tuple[FrameType, int]]) -> tuple[str, int]:
-    """The frames start with the innermost."""
-    for frame, line in frames:
-        package = frame.f_globals.get("__name__", "").partition(".")[0]
-        if package not in ("lemmacheck", "torch", "numpy", "einops", "contextlib"):
-            return frame.f_code.co_filename, line
-    return "", 0
-
-
-def _steps_of(function: Callable[[], object], arithmetic: str) -> list[_Step]:
+def _steps_of(function: Callable[[], object], numbers: Arithmetic) -> list[Step]:
     import torch
 
-    from ._torch.calls import computing_in
-    steps: list[_Step] = []
-
-    def record(operation: str, result: Array | str) -> None:
-        steps.append(_Step(operation, *users_line(traceback.walk_stack(sys._getframe())), result))
-
+    from ._torch.block import Run
+    from ._torch.number_tensor import computing_in
+    from ._torch.steps import Recorder
+    steps: list[Step] = []
     try:
-        with torch.random.fork_rng(devices=[]), computing_in(Arithmetic(arithmetic), record):
+        with torch.random.fork_rng(devices=[]), computing_in(numbers, Run()), Recorder(steps):
             function()
     except Undefined:
-        if not steps or not isinstance(steps[-1].result, str):
+        if not steps or not isinstance(steps[-1].results, str):
             raise
+    steps = [step for step in steps if step.has_floats]
     if not steps:
         raise ValueError("the function ran no PyTorch operation on floating tensors, so there is nothing to compare")
     return steps
 
 
-def _in_brief(result: Array | str) -> Real | str:
-    if isinstance(result, str):
-        return result
-    return result.dense().reals()[0] if result.indices.size == 1 else f"a result of shape {list(result.shape)}"
+def _paired(first: list[Step], second: list[Step]) -> Iterator[tuple[Step | None, Step | None]]:
+    """Code may take a view or a cast only in some dtypes. Such a step is passed over where the other run lacks it."""
+    waiting = first[::-1], second[::-1]
+    while any(waiting):
+        x, y = (steps[-1] if steps else None for steps in waiting)
+        if x is None or y is None or x.place != y.place:
+            extra = next((steps for steps in waiting if steps and (steps[-1].is_a_view or steps[-1].is_a_cast)), None)
+            if extra is None:
+                yield x, y
+                return
+            extra.pop()
+        else:
+            yield waiting[0].pop(), waiting[1].pop()
 
 
-def _parting(first: _Step | None, second: _Step | None,
-             tolerance: Real) -> tuple[tuple[int, ...], Real | str, Real | str] | None:
-    """The index and the two values. No tolerance applies to a truth or an index."""
-    if first is None or second is None or first[:3] != second[:3]:
-        paths = [f"{step.operation} on line {step.line}" if step else "it has ended" for step in (first, second)]
-        return (), paths[0], paths[1]
-    x, y = first.result, second.result
-    if isinstance(x, str) and isinstance(y, str):
-        raise Undefined(f"{first.file}:{first.line}: {first.operation} has no value in either arithmetic: {x}")
-    if isinstance(x, str) or isinstance(y, str) or x.shape != y.shape:
-        return (), _in_brief(x), _in_brief(y)
-    allowed = tolerance if x.rounded_in is not None else 0
-    for index, a, b in zip(np.ndindex(x.shape), x.dense().reals(), y.dense().reals()):
-        if not b - allowed <= a <= b + allowed:
-            return index, a, b
-    return None
+@dataclass(frozen=True)
+class _Comparison:
+    arithmetics: tuple[str, str]
+    tolerance: Real
+    relative_tolerance: Real
+
+    def differences(self, first: list[Step], second: list[Step]) -> Iterator[tuple[Difference, bool]]:
+        """Each says whether it is a decision. After the first, only decisions are looked for."""
+        has_parted = False
+        for x, y in _paired(first, second):
+            step = x or y
+            assert step is not None
+
+            def found(values: tuple[Real | str, Real | str], index: tuple[int, ...] = ()) -> Difference:
+                return Difference(*step.place, index, self.arithmetics, values)
+
+            if x is None or y is None or x.place != y.place:
+                yield found((_path(x), _path(y))), True
+            elif isinstance(x.results, str) and isinstance(y.results, str):
+                if not has_parted:
+                    raise Undefined(f"{x.file}:{x.line}: {x.operation} has no value in either arithmetic: {x.results}")
+                return
+            elif isinstance(x.results, str) or isinstance(y.results, str):
+                yield found((_in_brief(x.results), _in_brief(y.results))), False
+                return
+            elif not (x.is_a_view and y.is_a_view):
+                for a, b in zip(x.results, y.results):
+                    if a is None or b is None or (has_parted and a.is_floating):
+                        continue
+                    if a.numbers.shape != b.numbers.shape:
+                        yield found((_in_brief([a]), _in_brief([b]))), True
+                    elif (index := self._first_index(a, b.numbers)) is not None:
+                        has_parted = True
+                        yield found((a.numbers[index].number(), b.numbers[index].number()), index), not a.is_floating
+
+    def _first_index(self, result: Result, y: Array) -> tuple[int, ...] | None:
+        x = result.numbers
+        agrees = x.equals(y) | ~x.is_written() | ~y.is_written()
+        if result.is_floating and (self.tolerance > 0 or self.relative_tolerance > 0):
+            are_finite = ~agrees & (fabs(x) < math.inf) & (fabs(y) < math.inf)
+            x, y = where(are_finite, x, 0), where(are_finite, y, 0)
+            size = where(fabs(x) < fabs(y), fabs(y), fabs(x))
+            allowed = where(size.equals(0), 0, self.relative_tolerance) * size + self.tolerance
+            agrees = agrees | (are_finite & (fabs(x - y) <= allowed))
+        differing = np.flatnonzero(agrees.doubles() == 0)
+        return tuple(map(int, np.unravel_index(differing[0], x.shape))) if differing.size else None
 
 
-def first_difference(function: Callable[[], object], first: str, second: str, *,
-                     tolerance: float | Fraction | Real = 0) -> Difference | None:
+def _path(step: Step | None) -> str:
+    return f"{step.operation} on line {step.line}" if step else "it has ended"
+
+
+def _in_brief(results: list[Result | None] | str) -> Real | str:
+    if isinstance(results, str) or results[0] is None:
+        return results if isinstance(results, str) else "a result"
+    x = results[0].numbers
+    return x.number() if x.indices.size == 1 else f"a result of shape {list(x.shape)}"
+
+
+def first_difference(function: Callable[[], object], first: str | torch.dtype, second: str | torch.dtype, *,
+                     tolerance: Tolerance = 0, relative_tolerance: Tolerance = 0) -> Difference | None:
     """Calls a function in two arithmetics, and finds the first PyTorch operation at which they part.
 
-    Floating results may differ by the tolerance. Both calls draw the same random numbers. None means that they agree.
+    Floating results x and y may differ by tolerance + relative_tolerance·max(|x|, |y|). Both calls draw the same random
+    numbers, and start from the same tensors. None means that they agree.
     """
-    if tolerance < 0:
-        raise ValueError(f"the tolerance is {tolerance}, but cannot be below 0")
-    for steps in zip_longest(_steps_of(function, first), _steps_of(function, second)):
-        if parting := _parting(*steps, Real(tolerance)):
-            step = steps[0] or steps[1]
-            return Difference(step.operation, step.file, step.line, parting[0], (first, second), parting[1:])
-    return None
+    if tolerance < 0 or relative_tolerance < 0:
+        raise ValueError(f"the tolerance is {min(tolerance, relative_tolerance)}, but cannot be below 0")
+    one, other = arithmetic_named(first), arithmetic_named(second)
+    comparison = _Comparison((one.name, other.name), Real(tolerance), Real(relative_tolerance))
+    earliest = None
+    for difference, is_a_decision in comparison.differences(_steps_of(function, one), _steps_of(function, other)):
+        earliest = earliest or difference
+        if is_a_decision:
+            return replace(earliest, decision=difference)
+    return earliest

@@ -6,24 +6,39 @@ import traceback
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from importlib.util import find_spec
-from itertools import count
 from math import prod
-from typing import TYPE_CHECKING, Any, Callable, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Callable, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arithmetic import Unsupported, array_of, is_tensor
+from ._arithmetic import arithmetic_named, array_of, is_tensor
 from ._array import Array
 from ._core import Ending, Flat, Formula
-from ._difference import users_line
 from ._numpy import real_array
+from ._places import users_line
+from ._randomness import refusing_draws
+from ._refusals import Unsupported, exact_work, refusals, setting
+from ._stored import reduce_record
 
 if TYPE_CHECKING:
     import torch
 
-Made = TypeVar("Made")
+_Kind = Literal["array", "tensor", "tokens"]
+_CASES_IN_PYTORCH = 4
+
+
+class _Input(NamedTuple):
+    kind: _Kind
+    values: Array
+
+    def new_copy(self, numbers: _core.Arithmetic) -> Any:
+        """The statement may write to it."""
+        if self.kind == "array":
+            return real_array(self.values.reals())
+        from ._torch.statements import input_tensor
+        return input_tensor(self.values, numbers, is_floating=self.kind == "tensor")
 
 
 class Solver:
@@ -31,38 +46,47 @@ class Solver:
 
     def __init__(self, solver: _core.Solver) -> None:
         self._solver = solver
-        self._made: list[Callable[[], Any]] = []  # each gives a new copy, since the statement may write to its own
+        self._handed_out: list[_Input] = []
 
     def array(self, *shape: Any) -> NDArray[np.object_]:
         """A NumPy array of Real, each of which is any number of the arithmetic."""
         if self._solver.is_fixed:
             raise ValueError(f"NumPy would compute exactly, and not in {self._solver.name}: use solver.tensor")
-        unknowns = self._unknowns(shape, self._solver.unknowns)
-        return self._handed_out(lambda: real_array(unknowns.reals()))
+        array: NDArray[np.object_] = self._next("array", shape, self._solver.unknowns)
+        return array
 
     def tensor(self, *shape: Any) -> torch.Tensor:
         """The same as a floating tensor."""
-        from ._torch.tensors import new_tensor
-        unknowns = self._unknowns(shape, self._solver.unknowns)
-        return self._handed_out(lambda: new_tensor(unknowns, self._solver, is_floating=True))
+        tensor: torch.Tensor = self._next("tensor", shape, self._solver.unknowns)
+        return tensor
 
     def tokens(self, *shape: Any, symbols: int) -> torch.Tensor:
         """A tensor of integers, each of which is any from 0 to symbols - 1."""
-        from ._torch.tensors import new_tensor
-        unknowns = self._unknowns(shape, lambda size: self._solver.symbols(size, symbols))
-        return self._handed_out(lambda: new_tensor(unknowns, self._solver, is_floating=False))
+        tensor: torch.Tensor = self._next("tokens", shape, lambda size: self._solver.symbols(size, symbols))
+        return tensor
 
     def assume(self, hypothesis: Any) -> None:
         """Leaves out the cases in which any element of it is false. Say this before the model runs."""
         self._solver.assume(_truths_in(hypothesis))
 
-    def _unknowns(self, shape: tuple[Any, ...], make: Callable[[int], Flat]) -> Array:
+    def _next(self, kind: _Kind, shape: tuple[Any, ...], make: Callable[[int], Flat]) -> Any:
         sizes = np.empty(shape[0] if len(shape) == 1 else shape, []).shape
-        return Array.of(make(prod(sizes)), sizes)
+        self._handed_out.append(_Input(kind, Array.of(make(prod(sizes)), sizes)))
+        return self._handed_out[-1].new_copy(self._solver)
 
-    def _handed_out(self, make: Callable[[], Made]) -> Made:
-        self._made.append(make)
-        return make()
+
+class _SameInputs(Solver):
+    """Hands out what another did, and asks the library nothing."""
+
+    def __init__(self, other: Solver) -> None:
+        super().__init__(other._solver)
+        self._waiting = other._handed_out[::-1]
+
+    def assume(self, hypothesis: Any) -> None:
+        pass
+
+    def _next(self, kind: _Kind, shape: tuple[Any, ...], make: Callable[[int], Flat]) -> Any:
+        return self._waiting.pop().new_copy(self._solver)
 
 
 Statement = Callable[[Solver], Any]
@@ -80,6 +104,8 @@ class Answer:
     arithmetic: str = ""
     """That of the counterexample."""
 
+    __reduce__ = reduce_record
+
     def __bool__(self) -> bool:
         return self.verdict == "proved"
 
@@ -95,42 +121,64 @@ def _truths_in(statement: Any) -> Flat:
     return array_of(statement).dense()
 
 
-def _run(statement: Statement, solver: Solver, is_plain: bool) -> tuple[Ending, str]:
-    numbers = solver._solver
-    block: AbstractContextManager[None] = nullcontext()
-    if find_spec("torch"):
-        from ._torch.calls import computing_in
-        block = computing_in(numbers, is_a_proof=True)
-    try:
-        with block:
-            conclusion = _truths_in(statement(solver))
-        return (Ending.passed if numbers.shows(conclusion) else Ending.failed), ""
-    except (_core.UnmetHypothesis, _core.Undecided) as error:
-        return Ending.left_out, str(error)
-    except (_core.Undefined, _core.NeedsNumber, IndexError, RuntimeError, ZeroDivisionError) as error:
-        # On unknowns, PyTorch's own errors are about the code. On a plain case after that, they are about the case.
-        if isinstance(error, Unsupported) or not (is_plain or isinstance(error, (_core.Undefined, _core.NeedsNumber))):
-            raise
-        file, line = users_line(reversed(list(traceback.walk_tb(error.__traceback__))))
-        return Ending.broke, f"{file}:{line}: {error}" if file else str(error)
+class _Proof:
+    """Runs one statement as often as the library asks."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+        self.has_run = False
+        self.passed: list[Solver] = []
+
+    def run(self, solver: Solver) -> tuple[Ending, str]:
+        numbers, is_concrete, self.has_run = solver._solver, self.has_run, True
+        block: AbstractContextManager[None] = nullcontext()
+        if find_spec("torch"):
+            from ._torch.statements import run_of_a_proof
+            block = run_of_a_proof(numbers, self)
+        refused: list[str] = []
+        try:
+            with setting(refusals, refused), setting(exact_work, "a proof"), refusing_draws(self.statement), block:
+                conclusion = _truths_in(self.statement(solver))
+            if refused:
+                raise Unsupported(f"the statement caught this refusal, and went on: {refused[0]}")
+            if not numbers.shows(conclusion):
+                return Ending.failed, ""
+        except (_core.UnmetHypothesis, _core.Undecided) as error:
+            return Ending.left_out, str(error)
+        except (_core.Undefined, _core.NeedsNumber, IndexError, RuntimeError, ZeroDivisionError) as error:
+            if isinstance(error, Unsupported) and is_concrete:
+                return Ending.left_out, str(error)
+            # On unknowns, PyTorch's own errors are about the code. On a plain case after that, they are about the case.
+            if isinstance(error, Unsupported) or not (is_concrete or isinstance(error, (_core.Undefined, _core.NeedsNumber))):
+                raise
+            file, line = users_line(reversed(list(traceback.walk_tb(error.__traceback__))))
+            return Ending.broke, f"{file}:{line}: {error}" if file else str(error)
+        if is_concrete:
+            self.passed.append(solver)
+        return Ending.passed, ""
+
+    def doubt(self, cases: list[Solver]) -> str | None:
+        """Why ordinary PyTorch puts our reading of the statement in doubt, if it does."""
+        if not find_spec("torch"):
+            return None
+        from ._torch.statements import doubt_of_pytorch
+        doubts = (doubt_of_pytorch(lambda: self.statement(_SameInputs(case)), self) for case in cases)
+        return next(filter(None, doubts), None)
 
 
 def prove(statement: Statement, arithmetic: str = "exact", *, and_above: bool = False) -> Answer:
-    """Whether all the comparisons that `statement(solver)` returns are true, for every value of its unknowns.
-
-    The arithmetic is "exact", "real" or an F_s, and with `and_above` every larger s too. The statement runs inside
-    `using` it: once on unknowns, and then on plain numbers. It is proved only if the solver proves it, all that it
-    computes has a value, some plain case meets its hypotheses, and none fails. Only a plain case refutes it.
-    """
-    solver = _core.Solver(_core.Arithmetic(arithmetic), and_above)
-    runs = count()
-    is_proved, refuting, reason = _core.earn(solver, lambda each: _run(statement, Solver(each), next(runs) > 0))
+    numbers = _core.Solver(arithmetic_named(arithmetic), and_above)
+    proof = _Proof(statement)
+    is_proved, refuting, reason = _core.earn(numbers, lambda each: proof.run(Solver(each)))
     if "no obligation" in reason:
         reason = "the proof has no obligation: return at least one comparison"
     if refuting is None:
-        return Answer("proved") if is_proved else Answer("unknown", reason)
+        doubt = is_proved and proof.doubt(proof.passed[-_CASES_IN_PYTORCH:] or [Solver(numbers)])
+        return Answer("proved") if is_proved and not doubt else Answer("unknown", doubt or reason)
     plain = Solver(refuting)
-    ending, message = _run(statement, plain, is_plain=True)
+    ending, message = proof.run(plain)
     if ending not in (Ending.failed, Ending.broke):
         return Answer("unknown", "a plain case failed once, but not when it was run again")
-    return Answer("refuted", message, tuple(make() for make in plain._made), refuting.name)
+    if doubt := proof.doubt([plain]):
+        return Answer("unknown", doubt)
+    return Answer("refuted", message, tuple(each.new_copy(refuting) for each in plain._handed_out), refuting.name)

@@ -5,7 +5,8 @@ from math import ceil, floor, inf
 
 from hypothesis import strategies as st
 
-from ._core import Arithmetic, Flat, Real
+from ._arithmetic import arithmetic_named
+from ._core import Flat, Real
 
 __all__ = ["numbers"]
 
@@ -25,7 +26,7 @@ def _irrationals(fractions: st.SearchStrategy[Real], low: Real, high: Real) -> s
 def numbers(arithmetic: str, min_value: float | Fraction | Real | None = None,
             max_value: float | Fraction | Real | None = None) -> st.SearchStrategy[Real]:
     """Numbers of that arithmetic, between the bounds. They shrink to whole numbers near 0."""
-    system = Arithmetic(arithmetic)
+    system = arithmetic_named(arithmetic)
     is_bounded = system.is_fixed or system.is_float
     bounds = [Real(-inf if min_value is None else min_value), Real(inf if max_value is None else max_value)]
     reach = system.largest() if is_bounded else Real(_REACH) + sum(abs(x) for x in bounds if abs(x) < inf)

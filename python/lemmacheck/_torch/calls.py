@@ -1,169 +1,112 @@
-"""The calls in which PyTorch would round a constant, or read a tensor's storage, before any operation is seen."""
+"""Catches each call of PyTorch's Python functions in an arithmetic of ours.
 
-import math
+Most go straight on to ATen's operations. The others would round a constant, or read a tensor's bytes, before that.
+"""
+
 import sys
 from contextlib import contextmanager
-from typing import Any, Callable, Iterator
+from typing import Any, Iterator
 
-import numpy as np
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 from torch.overrides import TorchFunctionMode
-from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
 
-from .._arithmetic import Unsupported, array_of
 from .._array import as_array
-from .._core import Arithmetic, Real
-from .dispatch import Operations, aten
-from .operations import Observer, fitted, observed
-from .pointwise import trunc
-from .tensors import (Block, NumberTensor, as_ordinary, constant_tensor, filled, is_numeric, is_ours, natively,
-                      open_block, opened)
-
-Function = Callable[..., Any]
-
-# Each takes the block's operations, PyTorch's own function, and then the call's arguments.
-_OWN_WAYS: dict[Function, Function] = {}
-
-
-def _in_place_of(*functions: Function) -> Callable[[Function], Function]:
-    def register(own_way: Function) -> Function:
-        _OWN_WAYS.update(dict.fromkeys(functions, own_way))
-        return own_way
-    return register
+from .._core import Real
+from .._refusals import Unsupported
+from . import composites, constructors, indexing
+from .block import Block, open_block
+from .constants import Call
+from .dispatch import Operations
+from .exits import EXITS
+from .moves import has_unknowns
+from .native import Function, has_foreign_class, mapped, mapped_tensors, name_of, natively, refuse_gradients
+from .saving import deep_copy
+from .stores import as_bytes, constant_tensor, is_held, is_ours, read, store_of
 
 
-def call_with_reals(function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
-    args, kwargs = tree_map_only(Real, lambda x: constant_tensor(as_array(x)), (args, kwargs))
-    return function(*args, **kwargs)
-
-
-@_in_place_of(F.scaled_dot_product_attention)
-def _attention(operations: Operations, _: Function, query: Tensor, key: Tensor, value: Tensor,
-               attn_mask: Tensor | None = None, *args: Any, **kwargs: Any) -> Any:
-    if attn_mask is not None and attn_mask.dtype == torch.bool:
-        attn_mask = torch.where(attn_mask, 0.0, -math.inf).to(query.dtype)
-    return operations.computed(aten.scaled_dot_product_attention.default, (query, key, value, attn_mask, *args), kwargs)
-
-
-@_in_place_of(F.rms_norm, torch.rms_norm)
-def _rms_norm(operations: Operations, _: Function, input: Tensor, normalized_shape: Any, weight: Tensor | None = None,
-              eps: float | None = None) -> Any:
-    epsilon = torch.finfo(torch.promote_types(input.dtype, torch.float32)).eps if eps is None else eps
-    return operations.computed(aten.rms_norm.default, (input, normalized_shape, weight, epsilon), {})
-
-
-def _stand_in(data: Any) -> Any:
-    """Something that PyTorch takes for data of that shape and kind."""
-    if isinstance(data, np.ndarray) and data.dtype == object:
-        return np.zeros(data.shape, np.float32)
-    if isinstance(data, NumberTensor):
-        return torch.zeros_like(data)
-    return data if isinstance(data, (int, float, complex, range, str, Tensor, np.ndarray, np.generic)) else 0.0
-
-
-@_in_place_of(torch.tensor, torch.as_tensor, torch.asarray, Tensor.new_tensor)
-def _from_data(operations: Operations, function: Function, *args: Any, **kwargs: Any) -> Any:
-    *before, data = (*args, *(kwargs.pop(key) for key in ("data", "obj") if key in kwargs))
-    may_share = function in (torch.as_tensor, torch.asarray) and not kwargs
-    if isinstance(data, Tensor) or (may_share and isinstance(data, np.ndarray) and data.dtype != object):
-        return function(*before, data, **kwargs)
-
-    with natively():
-        stand_in = tree_map(_stand_in, data)
-        blank = function(*before, stand_in, **kwargs).detach().clone()
-    is_plain = not any(is_ours(x) or x is not y for x, y in zip(tree_leaves(data), tree_leaves(stand_in)))
-    if blank.is_complex() or (is_plain and not is_numeric(blank)):
-        return blank
-    with natively(), observed("tensor", operations.numbers, operations.observer) as results:
-        x = array_of(data)
-        if not is_numeric(blank):
-            x = x.is_nonzero() if blank.dtype == torch.bool else trunc(x)
-        results.append(fitted(x, blank, operations.numbers))
-    return filled(blank, results[0], operations.numbers).requires_grad_(kwargs.get("requires_grad", False))
-
-
-@_in_place_of(torch.full, torch.full_like, Tensor.new_full)
-def _full(_: Operations, function: Function, *args: Any, **kwargs: Any) -> Any:
-    if not args or not isinstance(args[-1], (Real, NumberTensor)):
-        return call_with_reals(function, args, kwargs)
-    value = constant_tensor(as_array(args[-1])) if isinstance(args[-1], Real) else args[-1]
-    return function(*args[:-1], 0.0 if is_numeric(value) else 0, **kwargs).copy_(value)
-
-
-@_in_place_of(torch.sparse_coo_tensor)
-def _as_dense(operations: Operations, _: Function, indices: Any, values: Any, size: Any = None, **kwargs: Any) -> Any:
-    places = torch.as_tensor(indices)
-    values = _from_data(operations, torch.as_tensor, values, dtype=kwargs.get("dtype"))
-    dense = values.new_zeros(size or [*(places.amax(1) + 1).tolist(), *values.shape[1:]])
-    return dense.index_put(tuple(places), values, accumulate=True)
-
-
-@_in_place_of(Tensor.__getitem__)
-def _get_item(_: Operations, function: Function, tensor: Tensor, key: Any) -> Any:
-    """PyTorch would ask for the value of an index that is one unknown."""
-    def is_one_unknown(index: Any) -> bool:
-        return isinstance(index, NumberTensor) and index.dim() == 0 and index.dtype != torch.bool
-
-    if not any(map(is_one_unknown, tree_leaves(key))):
-        return function(tensor, key)
-    with natively():
-        shape = torch.empty(tensor.shape)[tree_map(lambda x: 0 if is_one_unknown(x) else x, key)].shape
-    return function(tensor, tree_map(lambda x: x[None] if is_one_unknown(x) else x, key)).reshape(shape)
-
-
-@_in_place_of(Tensor.__setitem__)
-def _set_item(operations: Operations, function: Function, tensor: Tensor, key: Any, value: Any) -> None:
-    if tensor.is_floating_point() and not isinstance(value, Tensor):
-        value = _from_data(operations, Tensor.new_tensor, tensor, value)
-    function(tensor, key, value)
-
-
-@_in_place_of(getattr(Tensor.data, "__set__"))
-def _set_data(_: Operations, function: Function, tensor: Tensor, data: Tensor) -> None:
-    """The tensor keeps its class, so the data must suit that."""
-    if isinstance(tensor, NumberTensor) != isinstance(data, NumberTensor):
-        data = as_ordinary(data) if isinstance(data, NumberTensor) else data.clone()
-    function(tensor, data)
-
-
-@_in_place_of(Tensor.__deepcopy__)
-def _deep_copy(_: Operations, function: Function, tensor: Tensor, memo: Any) -> Tensor:
-    return tensor.detach().clone().requires_grad_(tensor.requires_grad)
-
-
-@_in_place_of(F.one_hot)
-def _one_hot(_: Operations, function: Function, tensor: Tensor, num_classes: int = -1) -> Any:
+def _one_hot(_: Block, function: Function, tensor: Tensor, num_classes: int = -1) -> Any:
     """Under a mode, PyTorch's own does not check the classes."""
-    array_of(tensor).dense().require_indices(num_classes if num_classes >= 0 else sys.maxsize)
+    if not has_unknowns(tensor):
+        with natively():
+            function(as_bytes(read(tensor), tensor.dtype), num_classes)
+    read(tensor).dense().require_indices(num_classes if num_classes >= 0 else sys.maxsize)
     return function(tensor, num_classes)
 
 
-@_in_place_of(torch.tensor_split, Tensor.tensor_split)
-def _split(_: Operations, function: Function, tensor: Tensor, *args: Any, **kwargs: Any) -> Any:
-    args, kwargs = tree_map_only(NumberTensor, NumberTensor.tolist, (args, kwargs))
+def _split(_: Block, function: Function, tensor: Tensor, *args: Any, **kwargs: Any) -> Any:
+    """PyTorch reads the bytes of the places."""
+    args, kwargs = mapped_tensors(lambda x: as_bytes(read(x), x.dtype) if is_held(x) else x, (args, kwargs))
     return function(tensor, *args, **kwargs)
 
 
-@_in_place_of(Tensor.__array_wrap__)
+def _deep_copy(_: Block, function: Function, tensor: Tensor, memo: Any) -> Any:
+    if store_of(tensor) is not None:
+        return deep_copy(tensor, memo)
+    with natively():
+        return function(tensor, memo)
+
+
 def _from_numpys_floats(*args: Any, **kwargs: Any) -> None:
-    raise Unsupported("NumPy would compute this in floats: convert the array with torch.tensor first")
+    raise Unsupported("NumPy would compute this in floats: use PyTorch's own function, or lemmacheck.values")
 
 
-class _Calls(TorchFunctionMode):
+# Each takes the block, PyTorch's own function, and then the call's arguments.
+_OWN_WAYS: dict[str, Function] = {
+    **dict.fromkeys(["tensor", "as_tensor", "asarray", "new_tensor", "new"], constructors.from_data),
+    **dict.fromkeys(["full", "full_like", "new_full"], constructors.full),
+    "sparse_coo_tensor": constructors.dense_for_sparse,
+    "data=": constructors.set_data,
+    "data": lambda _, function, tensor: tensor.detach(),  # PyTorch counts no write through its own
+    "__getitem__": indexing.get_item,
+    "__setitem__": indexing.set_item,
+    "scaled_dot_product_attention": composites.attention,
+    "rms_norm": composites.rms_norm,
+    "cross_entropy": composites.cross_entropy,
+    **dict.fromkeys(["selu", "selu_"], composites.selu),
+    **dict.fromkeys(["dropout", "dropout_", "dropout1d", "dropout2d", "dropout3d"], composites.dropout),
+    "one_hot": _one_hot,
+    "tensor_split": _split,
+    "__deepcopy__": _deep_copy,
+    "__array_wrap__": _from_numpys_floats,
+}
+
+
+class Calls(TorchFunctionMode):
     def __init__(self, operations: Operations) -> None:
         super().__init__()
-        self.operations = operations
+        self.operations, self.block = operations, operations.block
 
     def __torch_function__(self, function: Function, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        if function in _OWN_WAYS:
-            return _OWN_WAYS[function](self.operations, function, *args, **kwargs or {})
-        return call_with_reals(function, args, kwargs or {}) if Real in types else function(*args, **kwargs or {})
+        if open_block.get() is not self.block:
+            return function(*args, **kwargs or {})
+        if has_foreign_class(types, self.block.tensor_class):
+            return NotImplemented
+        return self.call(function, types, args, kwargs or {})
+
+    def call(self, function: Function, types: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        name = name_of(function)
+        refuse_gradients(function)
+        if name == "multi_head_attention_forward":
+            with self:
+                return composites.exact_multi_head_attention()(*args, **kwargs)
+        with torch._C.DisableTorchFunctionSubclass():
+            if name in EXITS and is_ours(args[0]) and not args[0].is_meta:
+                return EXITS[name](self.block, *args, **kwargs)
+            own_way = _OWN_WAYS.get(name)
+            if Real in types and own_way is not constructors.from_data:
+                args, kwargs = mapped(self._as_tensor, (args, kwargs))
+            outer, self.operations.call = self.operations.call, Call(function, (args, kwargs))
+            try:
+                return function(*args, **kwargs) if own_way is None else own_way(self.block, function, *args, **kwargs)
+            finally:
+                self.operations.call = outer
+
+    def _as_tensor(self, x: Any) -> Any:
+        return constant_tensor(as_array(x), None, self.block.tensor_class) if isinstance(x, Real) else x
 
 
 @contextmanager
-def computing_in(numbers: Arithmetic, observer: Observer | None = None, is_a_proof: bool = False) -> Iterator[None]:
-    operations, outer = Operations(numbers, observer), open_block.get()
-    with opened(Block(numbers, is_a_proof or (outer is not None and outer.is_a_proof))), operations, _Calls(operations):
-        yield
+def exact_modes(block: Block) -> Iterator[Calls]:
+    with Operations(block) as operations, Calls(operations) as calls:
+        yield calls

@@ -1,300 +1,203 @@
-"""Products, softmaxes, norms and reductions, by their names in ATen.
+"""Linear layers, softmaxes, attention and norms, by their names in ATen.
 
-Each takes the arithmetic, and then ATen's arguments with arrays in place of tensors. A result may have any shape
-with the right elements in order. A second result that only a gradient needs is None.
+Each is called as a reduction is. A result that is a function is computed only if it is read.
 """
 
 import math
-from typing import Any, Callable, Sequence
+from typing import Any, Callable, NoReturn, Sequence
 
 import numpy as np
+import torch
 
-from .._arithmetic import Unsupported
-from .._array import Array, Operand, as_array, cos, exp, fabs, log, sin, sqrt, stacked, where
-from .._core import Arithmetic, Flat, Real, Undefined
-from .pointwise import FUNCTIONS, tanh_gelu
+from .._array import Array, as_array, exp, joined, log, sqrt, where
+from .._core import Arithmetic, Real, Undefined
+from .._refusals import Unsupported
+from .pointwise import sigmoid, tanh_gelu
+from .reductions import (Table, constant, count, elements, log_sum_exp, mean, product, rounded_once, running_sum, total,
+                         variance)
+from .stores import REALS
 
-Axes = int | Sequence[int] | None
-REALS = Arithmetic("real")
-DOUBLES = Arithmetic("float64")
-_NO_REDUCTION, _MEAN = 0, 1  # of a loss
-
-
-def _inside(numbers: Arithmetic) -> Arithmetic:
-    """What rounds the steps of one operation."""
-    return DOUBLES if numbers.is_float else numbers
+Later = Callable[[], Array]
 
 
-def _constant(numbers: Arithmetic, x: Operand) -> Array:
-    """A scale or a count. Where nothing is rounded, only the result needs to be a fraction."""
-    return as_array(x).rounded(_inside(numbers)) if numbers.is_fixed or numbers.is_float else as_array(x)
+def withheld(what: str) -> Later:
+    """For a result that only a gradient or another kernel needs."""
+    def refuse() -> NoReturn:
+        raise Unsupported(f"lemmacheck does not compute {what}")
+    return refuse
 
 
-def _elements(numbers: Arithmetic, x: Array | None) -> Flat:
-    return Flat([]) if x is None else x.rounded(numbers).dense()
-
-
-def _product(numbers: Arithmetic, x: Array, y: Array, bias: Array | None = None) -> Array:
-    """x @ y + bias, for matrices or batches of them."""
-    batch = np.broadcast_shapes(x.shape[:-2], y.shape[:-2])
-    (rows, size), outputs = x.shape[-2:], y.shape[-1]
-    x, w = x.broadcast_to([*batch, rows, size]), y.swapaxes(-1, -2).broadcast_to([*batch, outputs, size])
-    flat = numbers.affine(_elements(numbers, x), _elements(numbers, w), _elements(numbers, bias),
-                          (math.prod(batch), rows, size, outputs))
-    return Array.of(flat, [*batch, rows, outputs], numbers)
+def _scaled_sum(numbers: Arithmetic, bias: Array, term: Array, beta: float = 1, alpha: float = 1) -> Array:
+    term = (term * constant(numbers, alpha)).rounded(numbers)
+    return term if beta == 0 else term + (bias * constant(numbers, beta)).rounded(numbers)
 
 
 def _add_product(numbers: Arithmetic, bias: Array, x: Array, y: Array, beta: float = 1, alpha: float = 1) -> Array:
-    if beta == alpha == 1 and bias.shape == y.shape[-1:] and bias.dense().is_finite():
-        return _product(numbers, x, y, bias)
-    inside = _inside(numbers)
-    product = (_product(inside, x, y) * _constant(numbers, alpha)).rounded(inside)
-    return product if beta == 0 else product + (bias * _constant(numbers, beta)).rounded(inside)
+    if beta == alpha == 1 and bias.shape == y.shape[-1:] and bias.is_finite():
+        return product(numbers, x, y, bias)
+    return _scaled_sum(numbers, bias, product(numbers, x, y), beta, alpha)
 
 
-def _sum(numbers: Arithmetic, x: Array, axes: Axes = None, keepdim: bool = False, dtype: Any = None) -> Array:
-    rows = x.rows(axes)
-    if not x.dense().is_finite():
-        return _running_sum(numbers, rows, -1)[..., -1]
-    ones = as_array(1).broadcast_to([rows.shape[-1], 1])
-    return _product(numbers, rows.reshape([math.prod(rows.shape[:-1]), rows.shape[-1]]), ones).reshape(rows.shape[:-1])
+def _taps(size: int, width: int, stride: int, padding: int, dilation: int, extra: int | None) -> Any:
+    """For each output and each tap of a kernel, the input that it reads. That is `size` in the padding."""
+    reach, taps = dilation * (width - 1), dilation * np.arange(width)
+    if extra is None:
+        inputs = stride * np.arange((size + 2 * padding - reach - 1) // stride + 1)[:, None] - padding + taps
+    else:
+        spread = np.arange((size - 1) * stride - 2 * padding + reach + extra + 1)[:, None] + padding - taps
+        inputs = np.where(spread % stride == 0, spread // stride, size)
+    return np.where((0 <= inputs) & (inputs < size), inputs, size)
 
 
-def _mean(numbers: Arithmetic, x: Array, axes: Axes = None, keepdim: bool = False, dtype: Any = None) -> Array:
-    return _sum(_inside(numbers), x, axes) / _constant(numbers, x.rows(axes).shape[-1])
+def _convolution(numbers: Arithmetic, x: Array, weight: Array, bias: Array | None, stride: list[int],
+                 padding: list[int], dilation: list[int], is_transposed: bool, extra: list[int], groups: int) -> Array:
+    """A product of each window with the kernels of its group."""
+    (batch, channels), axes = x.shape[:2], len(x.shape) - 2
+    for axis in range(axes):
+        options = [each[axis % len(each)] for each in (stride, padding, dilation, extra)]
+        taps = _taps(x.shape[2], weight.shape[2 + axis], options[0], options[1], options[2],
+                     options[3] if is_transposed else None)
+        padded = joined([x, as_array(0).broadcast_to([batch, channels, 1, *x.shape[3:]])], 2)
+        x = padded.moved(lambda at: np.moveaxis(at[:, :, taps], (2, 3), (-2, -1)))
+    positions, size = math.prod(x.shape[2::2]), channels // groups * math.prod(weight.shape[2:])
+    windows = x.moved(lambda at: at.transpose(0, 1, *range(3, at.ndim, 2), *range(2, at.ndim, 2)))
+    windows = windows.reshape([batch, groups, size, positions])
 
-
-def _variance(numbers: Arithmetic, x: Array, axes: Axes = None, correction: float | None = None,
-              keepdim: bool = False) -> Array:
-    inside, rows = _inside(numbers), x.rows(axes)
-    centred = (rows - _mean(inside, rows, -1).rounded(inside)[..., None]).rounded(inside)
-    count = rows.shape[-1] - (1 if correction is None else correction)
-    return (_sum(inside, centred * centred, -1) / _constant(numbers, count)).rounded(inside)
-
-
-def _vector_norm(numbers: Arithmetic, x: Array, order: float = 2, axes: Axes = None, keepdim: bool = False,
-                 dtype: Any = None) -> Array:
-    if order == math.inf:
-        return _largest(fabs(x), axes)[0]
-    if not 0 < order < math.inf:
-        raise Unsupported(f"lemmacheck has no vector_norm of order {order}")
-    return _sum(_inside(numbers), (x if order == 2 else fabs(x)) ** order, axes) ** (1 / Real(order))
-
-
-def _running(step: Callable[[Array, Array], Array], start: int) -> Callable[..., Array]:
-    def folded(numbers: Arithmetic, x: Array, axis: int, dtype: Any = None) -> Array:
-        rows = x.rounded(numbers).swapaxes(axis, -1)
-        totals = [as_array(start).broadcast_to(rows.shape[:-1])]
-        for j in range(rows.shape[-1]):
-            totals.append(step(totals[-1], rows[..., j]).rounded(_inside(numbers)))
-        return stacked(totals, -1)[..., 1:].swapaxes(axis, -1)
-    return folded
-
-
-_running_sum = _running(Array.__add__, 0)
-_running_product = _running(Array.__mul__, 1)
-
-
-def _whole_product(numbers: Arithmetic, x: Array, axis: int | None = None, keepdim: bool = False,
-                   dtype: Any = None) -> Array:
-    rows = x.rows(axis)
-    return _running_product(numbers, rows, -1)[..., -1] if rows.shape[-1] else as_array(np.ones(rows.shape[:-1]))
-
-
-def _running_largest(x: Array, axis: int) -> tuple[Array, Array]:
-    """On a tie it takes the later, as PyTorch does."""
-    rows = x.swapaxes(axis, -1)
-    bests = [_largest(rows[..., j::-1], -1) for j in range(rows.shape[-1])]
-    values, indices = stacked([best for best, _ in bests], -1), stacked([j - at for j, (_, at) in enumerate(bests)], -1)
-    return values.swapaxes(axis, -1), indices.swapaxes(axis, -1)
-
-
-def _largest(x: Array, axes: Axes = None, keepdim: bool = False) -> tuple[Array, Array]:
-    rows = x.rows(axes)
-    values, indices = rows.dense().largest(rows.shape[-1])
-    return Array.of(values, rows.shape[:-1], x.rounded_in), Array.of(indices, rows.shape[:-1])
-
-
-def _least(x: Array, axes: Axes = None, keepdim: bool = False) -> tuple[Array, Array]:
-    values, indices = _largest(-x, axes)
-    return -values, indices
-
-
-def _count(x: Array, axes: Axes = None, keepdim: bool = False) -> Array:
-    return _sum(REALS, x.is_nonzero(), axes)
-
-
-def _sorted_by_rank(rows: Array) -> tuple[Array, Array]:
-    """With no branch: the rank of an element is the number of those that come before it."""
-    places, own, other = as_array(np.arange(rows.shape[-1])), rows[..., :, None], rows[..., None, :]
-    ranks = _count(where(places < places[:, None], other <= own, other < own), -1)
-    is_here = ranks[..., None, :].equals(places[:, None])
-    return _sum(REALS, where(is_here, other, 0), -1), _sum(REALS, where(is_here, places, 0), -1)
-
-
-def _sorted(x: Array, dim: int = -1, descending: bool = False, count: int | None = None,
-            stable: bool | None = None) -> tuple[Array, Array]:
-    """A tie keeps its order."""
-    rows = x.swapaxes(dim, -1)
-    if not rows.is_known():
-        values, indices = _sorted_by_rank(-rows if descending else rows)
-        values = -values if descending else values
-        return values[..., :count].swapaxes(dim, -1), indices[..., :count].swapaxes(dim, -1)
-    reals, order = rows.reals(), np.empty(rows.shape, np.int64)
-    for row in np.ndindex(rows.shape[:-1]):
-        order[row] = sorted(range(rows.shape[-1]), key=reals[row].__getitem__, reverse=descending)
-    values = rows.moved(lambda indices: np.take_along_axis(indices, order[..., :count], -1))
-    return values.swapaxes(dim, -1), as_array(order[..., :count]).swapaxes(dim, -1)
+    kernels = weight.reshape([groups, weight.shape[0] // groups, *weight.shape[1:]])
+    kernels = kernels.swapaxes(1, 2) if is_transposed else kernels
+    sums = product(numbers, kernels.reshape([groups, kernels.shape[1], size]), windows)
+    return sums if bias is None else sums + bias.reshape([groups, -1, 1])
 
 
 def _softmax(numbers: Arithmetic, x: Array, axis: int, may_hide_all: bool = False) -> Array:
     rows = x.swapaxes(axis, -1)
-    weights = numbers.softmax(_elements(numbers, rows), rows.shape[-1], may_hide_all)
+    weights = numbers.softmax(elements(numbers, rows), rows.shape[-1], may_hide_all)
     return Array.of(weights, rows.shape, numbers).swapaxes(axis, -1)
 
 
-def _log_sum_exp(x: Array, axes: Axes, keepdim: bool = False) -> Array:
-    return log(_sum(REALS, exp(x), axes))
-
-
-def _log_softmax(x: Array, axis: int, half_to_float: bool = False) -> Array:
+def log_softmax(x: Array, axis: int, half_to_float: bool = False) -> Array:
     rows = x.swapaxes(axis, -1)
-    return (rows - _log_sum_exp(rows, -1)[..., None]).swapaxes(axis, -1)
-
-
-def _norm(numbers: Arithmetic, x: Array, shape: Sequence[int], centres: bool, gain: Array | None, bias: Array | None,
-          epsilon: float) -> Array:
-    flat = numbers.normalised(_elements(numbers, x), math.prod(shape), centres, epsilon,
-                              _elements(numbers, gain), _elements(numbers, bias))
-    return Array.of(flat, x.shape, numbers)
-
-
-def _gelu(numbers: Arithmetic, x: Array, approximate: str = "none") -> Array:
-    return tanh_gelu(x) if approximate == "tanh" else Array.of(numbers.gelu(x.dense()), x.shape, numbers)
+    return (rows - log_sum_exp(rows, -1)[..., None]).swapaxes(axis, -1)
 
 
 def _attention(numbers: Arithmetic, query: Array, key: Array, value: Array, attn_mask: Array | None = None,
                dropout_p: float = 0, is_causal: bool = False, scale: float | None = None,
                enable_gqa: bool = False) -> Array:
     """The mask is added. Without a scale, the scores are divided by the exact root of the head's size."""
-    if dropout_p != 0:
-        raise Unsupported("lemmacheck has no dropout inside scaled_dot_product_attention: call model.eval()")
-    if len(key.shape) > 2 and len(query.shape) > 2 and 1 < key.shape[-3] < query.shape[-3]:
+    if enable_gqa:
         key, value = (x.moved(lambda at: at.repeat(query.shape[-3] // at.shape[-3], -3)) for x in (key, value))
-    scores = _product(numbers, query, key.swapaxes(-1, -2))
+    scores = product(numbers, query, key.swapaxes(-1, -2))
     if scale is None:
-        scores = (scores / _constant(numbers, Real(query.shape[-1]).sqrt())).rounded(numbers)
+        scores = (scores / constant(numbers, Real(query.shape[-1]).sqrt())).rounded(numbers)
     else:
-        scores = (scores * _constant(numbers, scale)).rounded(numbers)
+        scores = (scores * constant(numbers, scale)).rounded(numbers)
     if is_causal:
         is_seen = as_array(np.tri(scores.shape[-2], scores.shape[-1]))
         scores = where(is_seen, scores, as_array(-math.inf).rounded(numbers))
-    return _product(numbers, _softmax(numbers, scores if attn_mask is None else scores + attn_mask, -1, True), value)
+    weights = _softmax(numbers, scores if attn_mask is None else scores + attn_mask, -1, True)
+    if dropout_p > 0:
+        is_kept = torch.dropout(torch.ones(weights.shape), dropout_p, True).numpy() != 0
+        weights = weights * as_array(is_kept) / constant(numbers, 1 - Real(dropout_p) or 1)
+    return product(numbers, weights, value)
 
 
-def _negative_log_likelihood(numbers: Arithmetic, x: Array, targets: Array, weight: Array | None, reduction: int,
-                             ignored: int) -> tuple[Array, None]:
-    if weight is not None:
-        raise Unsupported("lemmacheck has no nll_loss with weights")
-    where(targets.equals(ignored), 0, targets).dense().require_indices(x.shape[-1])
-    is_target = targets[..., None].equals(as_array(np.arange(x.shape[-1]))) & ~targets[..., None].equals(ignored)
-    losses = -_sum(REALS, where(is_target, x, 0), -1)
-    if reduction == _NO_REDUCTION:
-        return losses, None
-    count = _count(~targets.equals(ignored)) if reduction == _MEAN else 1
-    return _sum(_inside(numbers), losses) / count, None
+def _flash_attention(numbers: Arithmetic, query: Array, key: Array, value: Array, dropout_p: float = 0,
+                     is_causal: bool = False, attn_mask: Array | None = None,
+                     scale: float | None = None) -> tuple[Array, Later]:
+    attended = _attention(numbers, query, key, value, attn_mask, dropout_p, is_causal, scale, enable_gqa=True)
+    return attended, withheld("the log-sum-exp of flash attention")
 
 
-def _squared_error(numbers: Arithmetic, x: Array, y: Array, reduction: int = _MEAN) -> Array:
-    squares = (x - y) * (x - y)
-    if reduction == _NO_REDUCTION:
-        return squares
-    return (_mean if reduction == _MEAN else _sum)(_inside(numbers), squares)
+def _normalised(numbers: Arithmetic, x: Array, size: int, centres: bool, gain: Array | None, bias: Array | None,
+                epsilon: float) -> Array:
+    flat = numbers.normalised(elements(numbers, x), size, centres, epsilon,
+                              elements(numbers, gain), elements(numbers, bias))
+    return Array.of(flat, x.shape, numbers)
 
 
-def _multinomial(numbers: Arithmetic, weights: Array, count: int, replacement: bool = False,
-                 generator: Any = None) -> Array:
+def _statistics(numbers: Arithmetic, rows: Array, epsilon: float) -> tuple[Later, Later]:
+    """The mean of each row, and 1 over its deviation."""
+    return lambda: mean(numbers, rows, -1), lambda: 1 / sqrt(variance(numbers, rows, -1, 0) + constant(numbers, epsilon))
+
+
+def _layer_norm(numbers: Arithmetic, x: Array, shape: Sequence[int], gain: Array | None, bias: Array | None,
+                epsilon: float) -> tuple[Any, ...]:
+    rows = x.copied().rows(range(-len(shape), 0))
+    return _normalised(numbers, x, math.prod(shape), True, gain, bias, epsilon), *_statistics(numbers, rows, epsilon)
+
+
+def _by_channel(numbers: Arithmetic, x: Array, gain: Array | None, bias: Array | None) -> Array:
+    """x has its channels on its second axis of three."""
+    x = x if gain is None else (x * gain[:, None]).rounded(numbers)
+    return x if bias is None else x + bias[:, None]
+
+
+def _group_norm(numbers: Arithmetic, x: Array, gain: Array | None, bias: Array | None, batch: int, channels: int,
+                positions: int, groups: int, epsilon: float) -> tuple[Any, ...]:
+    rows = x.copied().reshape([batch, groups, channels // groups * positions])
+    normal = _normalised(numbers, rows, rows.shape[-1], True, None, None, epsilon).reshape([batch, channels, positions])
+    return _by_channel(numbers, normal, gain, bias), *_statistics(numbers, rows, epsilon)
+
+
+def _batch_norm(numbers: Arithmetic, x: Array, gain: Array | None, bias: Array | None, means: Array | None,
+                variances: Array | None, is_training: bool, momentum: float, epsilon: float) -> tuple[Any, ...]:
+    x = x.copied().reshape([*x.shape[:2], math.prod(x.shape[2:])])
+    rows = x.rows([0, 2])
+    if is_training:
+        normal = _normalised(numbers, x.swapaxes(0, 1), rows.shape[-1], True, None, None, epsilon).swapaxes(0, 1)
+    else:
+        assert means is not None and variances is not None
+        deviations = sqrt((variances + constant(numbers, epsilon)).rounded(numbers)).rounded(numbers)
+        normal = ((x - means[:, None]).rounded(numbers) / deviations[:, None]).rounded(numbers)
+    return _by_channel(numbers, normal, gain, bias), *_statistics(numbers, rows, epsilon)
+
+
+def _gelu(numbers: Arithmetic, x: Array, approximate: str = "none") -> Array:
+    return tanh_gelu(x) if approximate == "tanh" else Array.of(numbers.gelu(x.dense()), x.shape, numbers)
+
+
+def _glu(x: Array, axis: int = -1) -> Array:
+    return x.moved(lambda at: np.split(at, 2, axis)[0]) * sigmoid(x.moved(lambda at: np.split(at, 2, axis)[1]))
+
+
+def _multinomial(weights: Array, draws: int, replacement: bool = False, generator: Any = None) -> Array:
     """PyTorch draws a double from 0 to 1, and the exact weights say which index that is."""
-    import torch
-    if count > 1 and not replacement:
+    if draws > 1 and not replacement:
         raise Unsupported("lemmacheck has no multinomial of several samples without replacement")
-    totals = _running_sum(REALS, weights, -1)[..., None, :]
-    if not _count(totals[..., -1] <= 0).equals(0).doubles():
-        raise Undefined("the weights of a multinomial sum to 0")
-    draws = torch.rand(*weights.shape[:-1], count, 1, dtype=torch.float64, generator=generator).numpy()
-    return _count(totals <= as_array(draws) * totals[..., -1:], -1)
+    totals = running_sum(REALS, weights, -1)[..., None, :]
+    if count(weights < 0).number() > 0 or count(totals[..., -1] <= 0).number() > 0 or not weights.is_finite():
+        raise Undefined("the weights of a multinomial are negative or infinite, or sum to 0")
+    uniform = torch.rand(*weights.shape[:-1], draws, 1, dtype=torch.float64, generator=generator).numpy()
+    return count(totals <= as_array(uniform) * totals[..., -1:], -1)
 
 
-def _polar(size: Array, angle: Array) -> Array:
-    return stacked([size * cos(angle), size * sin(angle)], -1)
-
-
-def _complex_product(x: Array, y: Array) -> Array:
-    return stacked([x[..., 0] * y[..., 0] - x[..., 1] * y[..., 1], x[..., 0] * y[..., 1] + x[..., 1] * y[..., 0]], -1)
-
-
-def _exact(function: Callable[..., Any]) -> Callable[..., Any]:
-    """For an operation that is the same in every arithmetic, until its result is rounded."""
-    return lambda numbers, *args, **kwargs: function(*args, **kwargs)
-
-
-# What rotary positions need. Each array has a last axis for its real and imaginary parts.
-COMPLEX: dict[str, Callable[..., Array]] = {
-    "add": Array.__add__,
-    "sub": Array.__sub__,
-    "mul": _complex_product,
-    "exp": lambda z: _polar(exp(z[..., 0]), z[..., 1]),
-}
-
-LAYERS: dict[str, Callable[..., Any]] = {
-    "mm": _product,
-    "bmm": _product,
-    "mv": lambda numbers, x, y: _product(numbers, x, y[:, None]),
-    "dot": lambda numbers, x, y: _product(numbers, x[None], y[:, None]),
+LAYERS: Table = {
+    "mm": product,
+    "bmm": product,
+    "mv": lambda numbers, x, y: product(numbers, x, y[:, None]),
+    "dot": lambda numbers, x, y: product(numbers, x[None], y[:, None]),
     "addmm": _add_product,
     "baddbmm": _add_product,
     "addmv": lambda numbers, bias, x, y, **scales: _add_product(numbers, bias[..., None], x, y[:, None], **scales),
+    "addr": lambda numbers, bias, x, y, **scales: _add_product(numbers, bias, x[:, None], y[None], **scales),
+    "addbmm": lambda numbers, bias, x, y, **scales:
+        _scaled_sum(numbers, bias, total(numbers, product(numbers, x, y), 0), **scales),
+    "convolution": _convolution,
 
     "_softmax": lambda numbers, x, axis, half_to_float: _softmax(numbers, x, axis),
     "_safe_softmax": lambda numbers, x, axis, dtype=None: _softmax(numbers, x, axis, True),
-    "_log_softmax": _exact(_log_softmax),
-    "logsumexp": _exact(_log_sum_exp),
+    "_log_softmax": rounded_once(log_softmax),
     "scaled_dot_product_attention": _attention,
-    "_scaled_dot_product_flash_attention_for_cpu":
-        lambda numbers, q, k, v, dropout=0, causal=False, attn_mask=None, scale=None:
-            (_attention(numbers, q, k, v, attn_mask, dropout, causal, scale), None),
-    "native_layer_norm": lambda numbers, x, shape, gain, bias, epsilon:
-        (_norm(numbers, x, shape, True, gain, bias, epsilon), None, None),
-    "rms_norm": lambda numbers, x, shape, gain, epsilon: _norm(numbers, x, shape, False, gain, None, epsilon),
-    "gelu": _gelu,
-    "glu": _exact(lambda x, axis=-1: x.moved(lambda at: np.split(at, 2, axis)[0])
-                  * FUNCTIONS["sigmoid"](x.moved(lambda at: np.split(at, 2, axis)[1]))),
-    "log_sigmoid_forward": _exact(lambda x: (-log(1 + exp(-x)), None)),
-    "nll_loss_forward": _negative_log_likelihood,
-    "multinomial": _multinomial,
-    "polar": _exact(_polar),
-    "complex": _exact(lambda x, y: stacked([x + 0 * y, y + 0 * x], -1)),
-    "mse_loss": _squared_error,
-    "trace": lambda numbers, x: _sum(numbers, x.moved(np.diagonal)),
+    "_scaled_dot_product_flash_attention_for_cpu": _flash_attention,
 
-    "sum": _sum,
-    "mean": _mean,
-    "var": _variance,
-    "std": lambda *args, **kwargs: sqrt(_variance(*args, **kwargs)),
-    "linalg_vector_norm": _vector_norm,
-    "cumsum": _running_sum,
-    "cummax": _exact(_running_largest),
-    "cumprod": _running_product,
-    "prod": _whole_product,
-    "max": _exact(_largest),
-    "min": _exact(_least),
-    "amax": _exact(_largest),
-    "amin": _exact(_least),
-    "argmax": _exact(lambda *args: _largest(*args)[1]),
-    "argmin": _exact(lambda *args: _least(*args)[1]),
-    "any": _exact(lambda *args: _count(*args) > 0),
-    "all": _exact(lambda x, *args: _count(~x, *args).equals(0)),
-    "count_nonzero": _exact(_count),
-    "sort": _exact(_sorted),
-    "topk": _exact(lambda x, count, axis=-1, largest=True, is_sorted=True: _sorted(x, axis, largest, count)),
+    "native_layer_norm": _layer_norm,
+    "native_group_norm": _group_norm,
+    "native_batch_norm": _batch_norm,
+    "rms_norm": lambda numbers, x, shape, gain, epsilon:
+        _normalised(numbers, x, math.prod(shape), False, gain, None, epsilon),
+
+    "gelu": _gelu,
+    "glu": rounded_once(_glu),
+    "log_sigmoid_forward": rounded_once(lambda x: (-log(1 + exp(-x)), withheld("the buffer of logsigmoid"))),
+    "multinomial": rounded_once(_multinomial),
 }

@@ -1,149 +1,130 @@
-"""Operations that only move elements. PyTorch runs each on indices in place of the numbers."""
+"""Operations that only move elements. PyTorch runs each on the elements' ids, so its own rules say where they go."""
 
-from typing import Any, Callable
+import math
+from itertools import product
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.utils._pytree import tree_leaves, tree_map
 
-from .._arithmetic import Unsupported, array_of
 from .._array import Array, as_array, where
-from .._core import Arithmetic, Flat
-from .tensors import NumberTensor, read
+from .._core import Flat
+from .._refusals import Unsupported
+from .block import Block
+from .casts import operand_for
+from .native import leaves_of, mapped, mapped_tensors, name_of, tensors_in
+from .stores import as_bytes, is_held, read
+
+_COPIES_OF_VIEWS = ("alias diagonal expand permute select slice squeeze t transpose unfold unsqueeze view narrow "
+                    "split split_with_sizes unbind").split()
+_PADS = [f"{kind}_pad{axes}d" for kind in ("reflection", "replication") for axes in (1, 2, 3)]
 
 # The arguments of each that hold elements. Its others say where they go.
 MOVES = {
-    **dict.fromkeys(["clone", "_to_dense", "flip", "roll", "repeat", "tril", "triu", "diag_embed", "diagonal_copy",
-                     "index", "index_select", "gather", "take", "masked_select"], ("self",)),
+    **dict.fromkeys(["clone", "flip", "roll", "rot90", "repeat", "tril", "triu", "diag_embed", "index", "index_select",
+                     "gather", "take", "masked_select", "im2col", "pixel_shuffle", "pixel_unshuffle", "channel_shuffle",
+                     "upsample_nearest1d", "upsample_nearest2d", *_PADS, *(f"{name}_copy" for name in _COPIES_OF_VIEWS)],
+                    ("self",)),
     **dict.fromkeys(["cat", "stack", "block_diag"], ("tensors",)),
     **dict.fromkeys(["constant_pad_nd", "index_fill", "fill"], ("self", "value")),
     **dict.fromkeys(["slice_scatter", "select_scatter", "diagonal_scatter"], ("self", "src")),
     **dict.fromkeys(["index_copy", "masked_scatter"], ("self", "source")),
     "scatter": ("self", "src", "value"),
-    "scatter_add": ("self", "src"),
-    "index_add": ("self", "source"),
     "index_put": ("self", "values"),
     "embedding": ("weight",),
 }
+Arguments = dict[str, Any]
 
 
-def _at_unknown(x: Array, axis: int, index: Array, align: Callable[[Array], Array]) -> Array:
-    """Each entry along the axis, where the index is that entry's."""
-    index.dense().require_indices(x.shape[axis])
-    entries = [align(x.moved(lambda at: at.take([j], axis))) for j in range(x.shape[axis])]
-    result = entries[-1]
-    for j in reversed(range(len(entries) - 1)):
-        result = where(index.equals(j), entries[j], result)
-    return result.broadcast_to(np.broadcast_shapes(result.shape, index.shape))
+def has_unknowns(tensor: Tensor) -> bool:
+    return is_held(tensor) and not read(tensor).is_known()
 
 
-def _selected(x: Array, axis: int, index: Array) -> Array:
-    """x with the index's axes in place of that one."""
-    axis %= len(x.shape)
-    shape = [*x.shape[:axis], *[1] * len(index.shape), *x.shape[axis + 1:]]
-    index = index.reshape([*index.shape, *[1] * (len(x.shape) - axis - 1)])
-    return _at_unknown(x, axis, index, lambda entry: entry.reshape(shape))
+def ordinary(tensor: Tensor) -> Tensor:
+    """An index or a mask as PyTorch can read it. One that is unknown is all zeros."""
+    if not is_held(tensor):
+        return tensor
+    return torch.zeros(tensor.shape, dtype=tensor.dtype) if has_unknowns(tensor) else as_bytes(read(tensor), tensor.dtype)
 
 
-def _indexed(self: Array, indices: list[Array | None]) -> Array:
-    given = [(axis, index) for axis, index in enumerate(indices) if index is not None]
-    first, last = given[0][0], given[-1][0]
-    if last - first != len(given) - 1:
-        raise Unsupported("lemmacheck cannot index with unknowns on axes that are not neighbours")
-    joined = as_array(0)
-    for axis, index in given:
-        index = where(index < 0, index + self.shape[axis], index)
-        index.dense().require_indices(self.shape[axis])
-        joined = joined * self.shape[axis] + index
-    return _selected(self.reshape([*self.shape[:first], -1, *self.shape[last + 1:]]), first, joined)
+def call_by_name(operation: Any, arguments: Arguments) -> Any:
+    """Python has its own use for the name `self`, so that argument must stand by position."""
+    first, *_ = (each.name for each in operation._schema.arguments)
+    return operation(arguments[first], **{key: value for key, value in arguments.items() if key != first})
 
 
-def _gathered(self: Array, dim: int, index: Array, **_: Any) -> Array:
-    return _at_unknown(self, dim, index, lambda entry: entry[tuple(map(slice, index.shape))])
+def _ids(shape: Any, start: int = 0, step: int = 1) -> Tensor:
+    """They are doubles, for which every operation has a kernel."""
+    return start + step * torch.arange(math.prod(shape), dtype=torch.float64).reshape(shape)
 
 
-def _put(self: Array, places: Array, values: Array, adds_in: Arithmetic | None) -> Array:
-    """Writes or adds the values one after another. The places count through all the elements."""
-    result, everywhere = self.reshape([-1]), as_array(np.arange(self.indices.size))
-    values = values.broadcast_to(places.shape)
-    for k in np.ndindex(places.shape):
-        is_here = everywhere.equals(places[k])
-        result = where(is_here, values[k], result) if adds_in is None else \
-            (result + where(is_here, values[k], 0)).rounded(adds_in)
+def _as_indices(ids: Tensor) -> Any:
+    return ids.numpy().astype(np.int64)
+
+
+def picked(operation: Any, arguments: Arguments, x: Array) -> Array:
+    """What an operation that reads at some indices gives from x, which stands for its first argument.
+
+    The indices may be unknown. PyTorch says what each result is at index 0, and which index decides it.
+    """
+    name, source = name_of(operation), operation._schema.arguments[0].name
+    key = "indices" if "indices" in arguments else "index"
+    indices = leaves_of(arguments[key])
+    x = x.copied().reshape([-1] if name == "take" else x.shape or [1])
+
+    def run(data: Tensor, replaced: dict[int, Tensor]) -> Any:
+        given = [replaced.get(k, mapped_tensors(ordinary, index)) for k, index in enumerate(indices)]
+        return _as_indices(call_by_name(operation, arguments | {source: data, key: given if name == "index" else given[0]}))
+
+    deciders: list[tuple[Array, int, int]] = []
+    axis = arguments.get("dim", 0) % len(x.shape)
+    for k, index in enumerate(indices):
+        is_a_mask = index is not None and index.dtype in (torch.bool, torch.uint8)
+        if index is not None and has_unknowns(index):
+            if is_a_mask:
+                raise Unsupported(f"lemmacheck has no {name} with masks that depend on unknowns: use torch.where")
+            size, values = x.shape[axis], read(index)
+            values = where(values < 0, values + size, values) if name in ("index", "take") else values
+            values.dense().require_indices(size)
+            line = _ids([index.numel(), *[1] * (len(x.shape) - axis - 1)])
+            probe = line.expand(*x.shape[:axis], index.numel(), *x.shape[axis + 1:])
+            which = run(probe, {k: _ids(index.shape).to(index.dtype)})
+            deciders.append((values.reshape([-1])[which], size, math.prod(x.shape[axis + 1:])))
+        axis += index.dim() if is_a_mask else 1
+
+    first, result = run(_ids(x.shape), {}), None
+    for choice in reversed(list(product(*(range(size) for _, size, _ in deciders)))):
+        entry = x.reshape([-1])[first + sum(j * stride for j, (_, _, stride) in zip(choice, deciders))]
+        is_chosen = as_array(1)
+        for j, (values, _, _) in zip(choice, deciders):
+            is_chosen = is_chosen & values.equals(j)
+        result = entry if result is None else where(is_chosen, entry, result)
+    assert result is not None
     return result
 
 
-def _numbered(x: Array) -> Array:
-    return as_array(np.arange(x.indices.size).reshape(x.shape))
+def has_unknown_places(name: str, arguments: Arguments) -> bool:
+    return any(map(has_unknowns, tensors_in([value for key, value in arguments.items() if key not in MOVES[name]])))
 
 
-def _scattered(self: Array, dim: int, index: Array, src: Array | None = None, value: Array | None = None,
-               adds_in: Arithmetic | None = None) -> Array:
-    values = as_array(value) if src is None else src[tuple(map(slice, index.shape))]
-    return _put(self, _gathered(_numbered(self), dim, index), values, adds_in)
+def moved(block: Block, operation: Any, arguments: Arguments, blank: Tensor) -> Array | list[Array]:
+    """The arguments are all by name. The blank has the dtype of the results."""
+    name = name_of(operation)
+    if has_unknown_places(name, arguments):
+        if name not in ("index", "index_select", "gather", "take", "embedding") or blank.is_complex():
+            raise Unsupported(f"lemmacheck has no {name} of this kind at places that depend on unknowns")
+        return picked(operation, arguments, operand_for(block, arguments[MOVES[name][0]], blank))
 
-
-_BY_FORMULA: dict[str, Callable[..., Array]] = {
-    "embedding": lambda weight, indices, **_: _selected(weight, 0, indices),
-    "index_select": lambda self, dim, index: _selected(self, dim, index),
-    "index": _indexed,
-    "gather": _gathered,
-    "scatter": _scattered,
-    "scatter_add": _scattered,
-    "index_put": lambda self, indices, values, accumulate=False, adds_in=None:
-        _put(self, _indexed(_numbered(self), indices), values, adds_in),
-    "index_add": lambda self, dim, index, source, adds_in, alpha=1:
-        _put(self, _selected(_numbered(self), dim, index), source * alpha, adds_in),
-}
-
-
-def _by_formula(name: str, arguments: dict[str, Any], places: list[Tensor], numbers: Arithmetic, adds: bool) -> Array:
-    """For places that depend on unknowns, and for values that are added there."""
-    arrays: dict[str, Any] = {
-        key: array_of(value).rounded(numbers) if key in MOVES[name] else
-        tree_map(lambda x: read(x) if isinstance(x, Tensor) else x, value) for key, value in arguments.items()}
-    has_a_mask = any(place.dtype == torch.bool for place in places)
-    if name == "index_put" and has_a_mask and not adds and len(arrays["indices"]) == 1:
-        target, (mask,), values = arrays["self"], arrays["indices"], arrays["values"]
-        spare_axes = len(target.shape) - len(mask.shape)
-        if len(values.shape) <= spare_axes:
-            return where(mask.reshape([*mask.shape, *[1] * spare_axes]), values, target)
-    if name not in _BY_FORMULA or has_a_mask or arguments.get("reduce"):
-        raise Unsupported(f"lemmacheck has no {name} of this kind, as with places that depend on unknowns")
-    return _BY_FORMULA[name](**arrays, **{"adds_in": numbers} if adds else {})
-
-
-def moved(operation: Any, arguments: dict[str, Any], numbers: Arithmetic) -> Array:
-    """The arguments are all by name."""
-    name = operation.overloadpacket.__name__
-    data = tree_leaves([value for key, value in arguments.items() if key in MOVES[name]])
-    places = [x for x in tree_leaves([value for key, value in arguments.items() if key not in MOVES[name]])
-              if isinstance(x, Tensor)]
-    adds = name.endswith("_add") or bool(arguments.get("accumulate") or arguments.get("reduce"))
-    has_known_places = all(read(x).is_known() for x in places if isinstance(x, NumberTensor))
-    are_complex = [isinstance(x, Tensor) and x.is_complex() for x in data]
-    if any(are_complex) and not (all(are_complex) and has_known_places and not adds):
-        raise Unsupported(f"lemmacheck has no {name} of this kind on complex tensors: use torch.view_as_real")
-    if adds or not has_known_places:
-        return _by_formula(name, arguments, places, numbers, adds)
-
-    stride = 2 if any(are_complex) else 1
+    step = 2 if blank.is_complex() else 1
     parts = [Flat([0, 0])]  # so that the zeros of a padding or a triangle stand for 0
 
     def numbered(x: Any) -> Any:
         start = sum(map(len, parts))
-        parts.append(array_of(x).rounded(numbers).dense())
-        return start + stride * torch.arange(x.numel()).reshape(x.shape) if isinstance(x, Tensor) else start
+        parts.append(operand_for(block, x, blank).dense())
+        return _ids(x.shape, start, step) if isinstance(x, Tensor) else start
 
-    def ordinary(x: Any) -> Any:
-        return torch.tensor(read(x).doubles()).to(x.dtype) if isinstance(x, NumberTensor) else x
-
-    named = {key: tree_map(numbered if key in MOVES[name] else ordinary, value) for key, value in arguments.items()}
-    indices = (named["self"] if name == "_to_dense" else operation(*_in_order(operation, named), **named)).numpy()
-    return Array(Flat.joined(parts), indices[..., None] + np.arange(stride), numbers)
-
-
-def _in_order(operation: Any, named: dict[str, Any]) -> list[Any]:
-    """Takes out the arguments that may stand by position, since Python has its own use for the name `self`."""
-    return [named.pop(each.name) for each in operation._schema.arguments if each.name in named and not each.kwarg_only]
+    ids = call_by_name(operation, {key: mapped(numbered, value) if key in MOVES[name] else mapped_tensors(ordinary, value)
+                                   for key, value in arguments.items()})
+    flat = Flat.joined(parts)
+    return [Array(flat, _as_indices(each)[..., None] + np.arange(step), block.numbers) for each in leaves_of(ids)]

@@ -1,7 +1,7 @@
-"""Runs one ATen operation in an arithmetic.
+"""Runs one ATen operation that writes to none of its arguments, in an arithmetic of ours.
 
-PyTorch runs it first, on whatever floats the tensors have. That checks the call, and gives blanks of the right shapes,
-dtypes and strides for our numbers. Its floats are then thrown away.
+PyTorch runs it first, on stand-ins. That checks the call, and gives blanks of the right shapes, dtypes and strides for
+our numbers. Its floats are then thrown away.
 """
 
 import math
@@ -12,147 +12,193 @@ from typing import Any, Callable, Iterator
 import numpy as np
 import torch
 from torch import Tensor
-from torch.utils._pytree import tree_leaves, tree_map_only
 
-from .._arithmetic import Unsupported, array_of
-from .._array import Array, as_array, fabs, stacked, where
-from .._core import Arithmetic, Real, Undefined
-from .layers import COMPLEX, LAYERS, REALS
-from .moves import MOVES, moved
-from .pointwise import ARITHMETIC, BITWISE, COMPARISONS, FUNCTIONS, trunc
-from .tensors import CONSTANTS, NumberTensor, filled, is_numeric, natively, read, read_in, write
-
-# It gets an operation's name, and a result or why there is none. Only a floating result is rounded in an arithmetic.
-Observer = Callable[[str, Array | str], None]
+from .._array import Array, as_array, fabs, where
+from .._core import Arithmetic, Flat, Real, Undefined
+from .._refusals import Unsupported, nearest_float
+from .block import Block, origin_of
+from .casts import converted, fitted, operand_for, require_in_range
+from .complexes import COMPLEX, MAKING_COMPLEX, pairs
+from .layers import LAYERS
+from .linear_algebra import LINEAR_ALGEBRA
+from .losses import LOSSES
+from .moves import MOVES, has_unknowns, moved
+from .native import aten, is_numeric, leaves_of, mapped_tensors, name_of, natively, places_of, tensors_in
+from .pointwise import ARITHMETIC, BITWISE, COMPARISONS, FUNCTIONS
+from .reductions import REDUCTIONS
+from .scatters import SCATTERS, is_scattered, scattered
+from .stores import CONSTANTS, REALS, Held, as_bytes, filled, hold, is_held, read, read_data, read_in, store_of
 
 # These read no element of a floating tensor, and what PyTorch makes is taken at its exact value.
-_DRAWN = {"rand", "randn", "rand_like", "randn_like", "uniform_", "normal_", "exponential_", "bernoulli_", "normal"}
+_DRAWN = {"rand", "randn", "randint", "randperm", "rand_like", "randn_like", "randint_like", "uniform_", "normal_",
+          "exponential_", "bernoulli_", "random_", "normal"}
 MADE = {"zeros", "ones", "full", "eye", "scalar_tensor", "zeros_like", "ones_like", "full_like", "new_zeros",
-        "new_ones", "new_full"}
-EMPTY = {"empty", "empty_like", "empty_strided", "empty_permuted", "new_empty", "new_empty_strided", "zero"}
+        "new_ones", "new_full", "zero"}
+EMPTY = {"empty", "empty_like", "empty_strided", "empty_permuted", "new_empty", "new_empty_strided"}
 _AS_PYTHON_VALUES = {"nonzero", "equal", "allclose", "_local_scalar_dense"}
 _RANGES = {"arange", "linspace", "logspace"}
-_COPIES = {"_to_copy", "copy"}
-_POINTWISE = ARITHMETIC | COMPARISONS | BITWISE | FUNCTIONS
-_ALL = {*MADE, *EMPTY, *_AS_PYTHON_VALUES, *_RANGES, *_COPIES, *MOVES, *LAYERS, *_POINTWISE}
-
-
-def name_of(operation: Any) -> str:
-    return str(operation.overloadpacket.__name__)
+_COPIES = {"_to_copy", "_to_dense", "copy"}
+_DIVISIONS = {"div", "floor_divide", "remainder", "fmod"}
+POINTWISE = ARITHMETIC | COMPARISONS | BITWISE | FUNCTIONS
+ON_AXES = REDUCTIONS | LAYERS | LOSSES | LINEAR_ALGEBRA
+_ALL = {*MADE, *EMPTY, *_AS_PYTHON_VALUES, *_RANGES, *_COPIES, *MOVES, *SCATTERS, *ON_AXES, *POINTWISE, *MAKING_COMPLEX}
 
 
 def is_drawn(operation: Any, args: Any) -> bool:
     parameters = args if name_of(operation) == "normal" else args[1:]
-    return name_of(operation) in _DRAWN and not any(isinstance(x, Tensor) for x in parameters)
+    return name_of(operation) in _DRAWN and not tensors_in(parameters)
 
 
-def has_operation(operation: Any) -> bool:
-    return name_of(operation) in _ALL
+def require_operation(operation: Any, args: Any) -> None:
+    name = name_of(operation)
+    if name not in _ALL and not is_drawn(operation, args):
+        raise Unsupported(f"lemmacheck has no operation {operation}, and never falls back to floats")
+    if name == "native_batch_norm" and args[5] and args[3] is not None:
+        raise Unsupported("lemmacheck has no batch_norm that updates its running statistics: call model.eval()")
 
 
-def _with_no_imaginary_part(x: Array) -> Array:
-    return stacked([x, as_array(0).broadcast_to(x.shape)], -1)
+def stand_in_values(name: str, tensor: Tensor) -> Tensor | int:
+    """What PyTorch runs on in place of our numbers. A known mask or index decides the shape of the result."""
+    if is_numeric(tensor):
+        return 1
+    if has_unknowns(tensor) or not read(tensor).is_finite():
+        return int(name.removesuffix("_") in _DIVISIONS)
+    return as_bytes(read(tensor), tensor.dtype)
 
 
-def converted(x: Array, source: Tensor, target: Tensor) -> Array:
-    """From one dtype to another. Between floating ones nothing changes."""
-    if source.is_complex() != target.is_complex():
-        if source.is_complex():
-            raise Unsupported("lemmacheck cannot convert a complex tensor to a real one: use torch.view_as_real")
-        return _with_no_imaginary_part(x)
-    if target.dtype == torch.bool:
-        return x.is_nonzero()
-    return trunc(x) if is_numeric(source) and not is_numeric(target) else x
+def _stand_in(name: str, tensor: Tensor) -> Tensor:
+    if not is_held(tensor):
+        return tensor
+    values = stand_in_values(name, tensor)
+    if isinstance(values, Tensor):
+        return torch.empty_like(tensor).copy_(values)
+    return torch.empty_strided(tensor.shape, tensor.stride(), dtype=tensor.dtype).fill_(values)
 
 
-def _made(name: str, args: Any, blank: Tensor) -> Array:
+@contextmanager
+def naming(name: str, numbers: Arithmetic) -> Iterator[None]:
+    """Says which operation has no value."""
+    try:
+        yield
+    except Undefined as error:
+        raise Undefined(f"{name} has no value in {numbers.name}: {error}") from None
+
+
+def _made(block: Block, name: str, args: Any, blank: Tensor) -> Array:
     if name in EMPTY:
-        return read(torch.zeros_like(blank))
+        return Array.of(Flat.unwritten(blank.numel() * (1 + blank.is_complex())), [-1])
+    if name in _RANGES and blank.is_complex():
+        raise Unsupported(f"lemmacheck has no {name} of complex numbers")
     if name == "arange":
         start = args[0] if len(args) > 1 else 0
         step = args[2] if len(args) > 2 else 1
         return as_array(np.arange(len(blank))) * Real(step) + Real(start)
     if name in ("linspace", "logspace"):
-        first, last = array_of(args[0]), array_of(args[1])
+        first, last = read_data(block, args[0]), read_data(block, args[1])
         points = as_array(np.arange(len(blank))) * (last - first) / max(len(blank) - 1, 1) + first
-        return points if name == "linspace" else as_array(args[3] if len(args) > 3 else 10) ** points
-    if blank.is_floating_point() and ("full" in name or name == "scalar_tensor"):
-        return as_array(args[-1]).broadcast_to(blank.shape)
+        points = points if name == "linspace" else as_array(args[3] if len(args) > 3 else 10) ** points
+        return converted(points, torch.float64, blank.dtype)
+    if "full" in name or name == "scalar_tensor":
+        return operand_for(block, args[-1], blank).broadcast_to([*blank.shape, *[2] * blank.is_complex()])
     return read(blank)
 
 
-def _complex(name: str, args: Any, numbers: Arithmetic) -> Array:
-    def pairs(x: Any) -> Array:
+def _operand(block: Block, tensor: Tensor) -> Array:
+    x = read_in(block, tensor)
+    x.dense().require_written()
+    return x
+
+
+def _on_complex_numbers(block: Block, name: str, args: Any, kwargs: dict[str, Any]) -> Array:
+    def operand(x: Any) -> Array:
         if not isinstance(x, Tensor):
-            return array_of([x.real, x.imag])
-        return read(x).rounded(numbers) if x.is_complex() else _with_no_imaginary_part(read(x).rounded(numbers))
+            return pairs(x.real, x.imag)
+        return _operand(block, x) if x.is_complex() else pairs(_operand(block, x).rounded(block.numbers))
 
-    if name not in COMPLEX:
+    if name not in COMPLEX or kwargs.get("rounding_mode"):
         raise Unsupported(f"lemmacheck has no {name} on complex tensors: use torch.view_as_real")
-    return COMPLEX[name](*map(pairs, args))
+    return COMPLEX[name](*(operand(x) for x in [*args, *kwargs.values()] if x is not None))
 
 
-def _as_integer(x: Any, dtype: torch.dtype) -> Any:
-    """A Python number that goes into a tensor of integers or truths."""
-    if not isinstance(x, (int, float)):
-        return x
-    return bool(x) if dtype == torch.bool else int(x)
+def _pointwise_operands(block: Block, name: str, args: Any, blank: Tensor) -> list[Any]:
+    """Arrays, but the options that follow the operands stay Python's own."""
+    numbers = block.numbers if is_numeric(blank) else REALS
 
+    def operand(position: int, x: Any) -> Any:
+        origin = origin_of(x) if isinstance(x, Tensor) else None
+        if origin is not None and origin.numbers is CONSTANTS and x.dim() == 0:
+            x = read(x).number()
+        elif isinstance(x, Tensor):
+            return _operand(block, x).rounded(numbers)
+        if name in ARITHMETIC and position < 2:
+            return as_array(x).rounded(numbers) if numbers.is_fixed else as_array(x)
+        return as_array(x) if position == 0 or isinstance(x, Real) else x
 
-def _pointwise(name: str, args: list[Any], kwargs: dict[str, Any], numbers: Arithmetic, blank: Tensor) -> Array:
-    if name in BITWISE and blank.dtype != torch.bool:
-        raise Unsupported(f"lemmacheck has no {name} of integers that depend on unknowns")
-    if name == "pow" and not is_numeric(blank) and isinstance(args[1], Array):
-        raise Unsupported("lemmacheck has no integer pow whose exponent depends on unknowns")
+    if name == "masked_fill":
+        return [operand_for(block, args[0], blank), _operand(block, args[1]), operand_for(block, args[2], blank)]
+    if name == "where":
+        return [_operand(block, args[0]), *(operand_for(block, x, blank) for x in args[1:])]
+    operands = [operand(position, x) for position, x in enumerate(args)]
     if name == "nan_to_num":
         limits = torch.finfo(blank.dtype if is_numeric(blank) else torch.float32)
-        args = [args[0], limits.max if len(args) < 3 or args[2] is None else args[2],
-                limits.min if len(args) < 4 or args[3] is None else args[3]]
-    if is_numeric(blank):
-        args = [x.rounded(numbers) if isinstance(x, Array) else x for x in args]
-    if name in ARITHMETIC or name in COMPARISONS:
-        rounds_scalars = numbers.is_fixed if name in ARITHMETIC else numbers.is_float
-        args = [as_array(x).rounded(numbers) if rounds_scalars and not isinstance(x, Array) else as_array(x)
-                for x in args[:2]] + args[2:]
-    elif name in ("masked_fill", "where") and not isinstance(args[-1], Array):
-        args[-1] = as_array(args[-1]).rounded(numbers)
-    result = _POINTWISE[name](*args, **kwargs)
-    return result.is_nonzero() if blank.dtype == torch.bool and name in ARITHMETIC else result
+        given = [*operands[1:], None, None, None]
+        return [operands[0], *(default if x is None else x for x, default in zip(given, (0, limits.max, limits.min)))]
+    return operands
 
 
-def _results(operation: Any, args: Any, kwargs: dict[str, Any], numbers: Arithmetic, blank: Tensor) -> Any:
+def _pointwise(block: Block, name: str, args: Any, kwargs: dict[str, Any], blank: Tensor) -> Array:
+    if name in BITWISE and blank.dtype != torch.bool:
+        raise Unsupported(f"lemmacheck has no {name} of integers that depend on unknowns")
+    if name == "pow" and not is_numeric(blank) and isinstance(args[1], Tensor):
+        raise Unsupported("lemmacheck has no integer pow whose exponent depends on unknowns")
+    operands = _pointwise_operands(block, name, args, blank)
+    if name in COMPARISONS or name in _DIVISIONS or name in ("maximum", "minimum"):
+        common = torch.result_type(*args[:2])
+        if not common.is_floating_point and common != torch.int64:
+            for x in operands[:2]:
+                require_in_range(as_array(x), common)
+    return POINTWISE[name](*operands, **kwargs)
+
+
+def _on_axes(block: Block, name: str, args: Any, kwargs: dict[str, Any], blank: Tensor) -> Any:
+    numbers = block.numbers if any(map(is_numeric, [*tensors_in(args), blank])) else REALS
+    if name in ("sum", "nansum", "prod", "cumsum", "cumprod") and not is_numeric(blank):
+        return ON_AXES[name](REALS, operand_for(block, args[0], blank), *args[1:])
+    # With beta=0, PyTorch reads no element of the first operand, which is often torch.empty.
+    first = [as_array(0)] if kwargs.get("beta") == 0 else []
+    args, kwargs = mapped_tensors(partial(_operand, block), (args[len(first):], kwargs))
+    kwargs.pop("dtype", None)
+    return ON_AXES[name](numbers, *first, *args, **kwargs)
+
+
+def _results(block: Block, operation: Any, args: Any, kwargs: dict[str, Any], blank: Tensor) -> Any:
     name = name_of(operation)
+    by_name = dict(zip((each.name for each in operation._schema.arguments), args)) | kwargs
     if name in MADE or name in EMPTY or name in _RANGES:
-        return _made(name, args, blank)
-    if name in _COPIES:
-        source = args[-1] if name == "_to_copy" else args[1]
-        x = converted(read_in(numbers, source), source, blank)
+        return _made(block, name, args, blank)
+    if is_drawn(operation, args):
+        return read(blank)
+    if name in _COPIES or name == "clone":
+        x = operand_for(block, args[name == "copy"], blank)
         return x.broadcast_to([*blank.shape, *[2] * blank.is_complex()])
-
-    tensors = [x for x in tree_leaves((args, kwargs)) if isinstance(x, Tensor)]
-    if not any(map(is_numeric, [*tensors, blank])):
-        numbers = REALS  # integers are never rounded
-    if name == "clone":
-        return read(args[0])
-    if not is_numeric(blank) and name in ("masked_fill", "where", "fill", "index_fill", "scatter", "constant_pad_nd"):
-        args = [*args[:-1], _as_integer(args[-1], blank.dtype)]
-    if not is_numeric(blank) and name in ("sum", "prod", "cumsum", "cumprod"):
-        return LAYERS[name](REALS, converted(read_in(numbers, args[0]), args[0], blank), *args[1:])
-    if name in MOVES:
-        return moved(operation, dict(zip((each.name for each in operation._schema.arguments), args)) | kwargs, numbers)
-    if any(x.is_complex() for x in tensors) or (blank.is_complex() and name not in LAYERS):
-        return _complex(name, [*args, *kwargs.values()], numbers)
-
-    def operand(tensor: Tensor) -> Array | Real:
-        x = read(tensor)
-        if x.rounded_in is CONSTANTS and not x.shape and (name in ARITHMETIC or name in COMPARISONS):
-            return x.dense().reals()[0]
-        return x.rounded(numbers) if is_numeric(tensor) else x
-
-    args, kwargs = tree_map_only(Tensor, operand, (args, kwargs))
-    if name in LAYERS:
-        return LAYERS[name](numbers, *args, **kwargs)
-    return _pointwise(name, list(args), kwargs, numbers, blank)
+    if is_scattered(name, by_name):
+        result = scattered(block, operation, by_name, blank)
+    elif name in MOVES:
+        return moved(block, operation, by_name, blank)
+    elif name in MAKING_COMPLEX:
+        return MAKING_COMPLEX[name](*(_operand(block, x) for x in args))
+    elif name != "where" and (blank.is_complex() or any(x.is_complex() for x in tensors_in((args, kwargs)))
+                              or any(isinstance(x, complex) for x in args)):
+        return _on_complex_numbers(block, name, args, kwargs)
+    elif name in ON_AXES:
+        result = _on_axes(block, name, args, kwargs, blank)
+    elif blank.is_complex():
+        return where(_operand(block, args[0])[..., None], *(operand_for(block, x, blank) for x in args[1:]))
+    else:
+        result = _pointwise(block, name, args, kwargs, blank)
+    # A sum or a product of truths is a truth.
+    counts_truths = blank.dtype == torch.bool and (name in ARITHMETIC or name in SCATTERS or name in ON_AXES)
+    return result.is_nonzero() if counts_truths and isinstance(result, Array) else result
 
 
 def _are_close(x: Array, y: Array, relative: float = 1e-5, absolute: float = 1e-8, equal_nan: bool = False) -> Array:
@@ -161,75 +207,63 @@ def _are_close(x: Array, y: Array, relative: float = 1e-5, absolute: float = 1e-
     return (fabs(y) < math.inf) & (fabs(x - y) <= fabs(y) * relative + absolute)
 
 
-def _as_python_value(name: str, args: Any, numbers: Arithmetic) -> tuple[Any, Array]:
+def _as_python_value(block: Block, name: str, args: Any) -> Any:
     """Those operations whose result leaves as a number or a truth, or has no shape until it is computed."""
-    x, *others = (read_in(numbers, each) for each in args[:2])
-    if name == "_local_scalar_dense":
-        kind = type(args[0].new_zeros(()).item())
-        (number,) = x.dense().reals()
-        # Its item() does not come here, so PyTorch itself wants a Python number.
-        if isinstance(args[0], NumberTensor) and kind is float and Real(float(number)) != number:
-            raise Unsupported(f"PyTorch takes only a Python number here, which would round {number}")
-        return kind(number), x
+    if any(x.is_complex() for x in args[:2]):
+        raise Unsupported(f"lemmacheck has no {name} of this kind on complex tensors: use torch.view_as_real")
+    x, *others = (_operand(block, each) for each in args[:2])
     if name == "nonzero":
-        places = np.argwhere(x.is_nonzero().doubles())
-        return torch.tensor(places), as_array(places)
+        return torch.nonzero(torch.tensor(x.is_nonzero().doubles()))
     if name == "allclose":
-        is_close = _are_close(x, others[0], *args[2:])
-        truth = bool(is_close.doubles().all())
-    else:
-        truth = x.shape == others[0].shape and bool(x.equals(others[0]).doubles().all())
-    return truth, as_array(truth)
+        return bool(_are_close(x, others[0], *args[2:]).doubles().all())
+    if name == "equal":
+        return x.shape == others[0].shape and bool(x.equals(others[0]).doubles().all())
+    if not is_numeric(args[0]):
+        return as_bytes(x, args[0].dtype).item()
+    # Its item() does not come here, so PyTorch itself wants a Python number.
+    if x.number() != (nearest := nearest_float(x.number())):
+        raise Unsupported(f"PyTorch takes only a Python number here, which would round {x.number()}")
+    return nearest
 
 
-@contextmanager
-def observed(name: str, numbers: Arithmetic, observer: Observer | None) -> Iterator[list[Array]]:
-    """Gives the observer the results that are put in the list, or why there are none."""
-    tell = observer or (lambda name, result: None)
-    results: list[Array] = []
-    try:
-        yield results
-    except Undefined as error:
-        tell(name, str(error))
-        raise Undefined(f"{name} has no value in {numbers.name}: {error}") from None
-    for result in results:
-        tell(name, result)
-
-
-def computed(operation: Any, args: Any, kwargs: dict[str, Any], numbers: Arithmetic, observer: Observer | None) -> Any:
-    """The results of an operation that writes to none of its arguments. Call it natively."""
+def _blanks(operation: Any, args: Any, kwargs: dict[str, Any]) -> Any:
     name = name_of(operation)
-    with observed(name, numbers, observer) as arrays:
-        if name in _AS_PYTHON_VALUES:
-            value, array = _as_python_value(name, args, numbers)
-            arrays.append(array.tagged(numbers if isinstance(value, float) else None))
-            return value
-        outputs = operation(*tree_map_only(NumberTensor, partial(_stand_in, name), args), **kwargs)
-        blanks = [blank.to_dense() for blank in tree_leaves(outputs)]
-        results = read(outputs) if is_drawn(operation, args) else _results(operation, args, kwargs, numbers, blanks[0])
-        arrays += [fitted(x, blank, numbers) for x, blank in zip(tree_leaves(results), blanks) if x is not None]
-    tensors = [filled(blank, array, numbers) for array, blank in zip(arrays, blanks)]
-    tensors += [blank.fill_(np.nan) for blank in blanks[len(arrays):]]
-    return tensors[0] if isinstance(outputs, Tensor) else tuple(tensors)
+    if name == "scaled_dot_product_attention":
+        args = [*args[:4], 0.0, *args[5:]]  # its dropout is drawn later
+    return operation(*mapped_tensors(partial(_stand_in, name), args), **mapped_tensors(partial(_stand_in, name), kwargs))
 
 
-def fitted(array: Array, blank: Tensor, numbers: Arithmetic) -> Array:
-    if not is_numeric(blank) and blank.dtype != torch.bool:
-        array.dense().require_integers(torch.iinfo(blank.dtype).min, torch.iinfo(blank.dtype).max)
-    array = array.rounded(numbers).tagged(numbers) if is_numeric(blank) else array.tagged(None)
-    return array.reshape([*blank.shape, *[2] * blank.is_complex()])
+def _tensor_of(block: Block, name: str, result: Array | Callable[[], Array], blank: Tensor) -> Tensor:
+    def finished() -> Array:
+        with naming(name, block.numbers):
+            return fitted(result() if callable(result) else result, blank_like, block.numbers)
+
+    blank_like = torch.empty_like(blank, device="meta")
+    return hold(blank, finished, block.origin) if callable(result) else filled(blank, finished(), block.origin)
 
 
-def _stand_in(name: str, tensor: NumberTensor) -> Tensor:
-    """What PyTorch runs on in its place. A known mask or index decides the shape of the result."""
-    if not is_numeric(tensor) and read(tensor).is_known():
-        return torch.tensor(tensor.numpy()).to(tensor.dtype)
-    refuses_blanks = name in ("multinomial", "div", "floor_divide", "remainder", "fmod") or "fill" in name
-    return torch.ones_like(tensor) if refuses_blanks else tensor
+def _remember_source(cast: Tensor, source: Tensor) -> None:
+    store = store_of(cast)
+    if isinstance(store, Held) and not is_held(source):
+        store.before_rounding = Flat.unwritten(len(store.flat))
+        store.before_rounding.put(places_of(cast), read(source).dense())
 
 
-def copy_into(target: Tensor, source: Tensor, numbers: Arithmetic, observer: Observer | None) -> None:
-    with natively(), observed("copy_", numbers, observer) as results:
-        blank = torch.empty(source.shape[max(0, source.dim() - target.dim()):], dtype=target.dtype)
-        results.append(fitted(converted(read_in(numbers, source), source, target), blank, numbers))
-    write(target, results[0], numbers)
+def computed(block: Block, operation: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+    """Its results have PyTorch's own class still."""
+    name = name_of(operation)
+    require_operation(operation, args)
+    kwargs = {key: value for key, value in kwargs.items() if key != "check_errors"}
+    with natively(), torch.no_grad():
+        outputs = _blanks(operation, args, kwargs)
+        with naming(name, block.numbers):
+            if name in _AS_PYTHON_VALUES:
+                return _as_python_value(block, name, args)
+            blanks = [blank.to_dense() for blank in leaves_of(outputs)]
+            has_elements = any(blank.numel() > 0 for blank in blanks)
+            results = leaves_of(_results(block, operation, args, kwargs, blanks[0])) if has_elements else blanks
+        tensors = [_tensor_of(block, name, result if blank.numel() > 0 else as_array(np.empty(0)), blank)
+                   for result, blank in zip(results, blanks)]
+        if operation is aten._to_copy.default and args[0].is_floating_point() and tensors[0].is_floating_point():
+            _remember_source(tensors[0], args[0])
+    return tensors[0] if isinstance(outputs, Tensor) else type(outputs)(tensors)

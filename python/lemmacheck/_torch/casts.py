@@ -1,0 +1,60 @@
+"""From one dtype to another. Between floating ones nothing changes."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from .._array import Array, as_array, trunc
+from .._core import Arithmetic
+from .._refusals import Unsupported
+from .block import Block
+from .complexes import pairs
+from .native import is_numeric
+from .stores import read_in
+
+
+def converted(x: Array, source: torch.dtype, target: torch.dtype) -> Array:
+    if source == target or (source.is_floating_point and target.is_floating_point):
+        return x
+    x.dense().require_written()
+    if source.is_complex and target == torch.bool:
+        return x[..., 0].is_nonzero() | x[..., 1].is_nonzero()
+    if source.is_complex != target.is_complex:
+        if source.is_complex:
+            raise Unsupported("lemmacheck cannot convert a complex tensor to a real one: use torch.view_as_real")
+        return pairs(x)
+    if target == torch.bool:
+        return x.is_nonzero()
+    if source.is_floating_point:
+        x = trunc(x)
+    if not target.is_floating_point and not target.is_complex:
+        require_in_range(x, target)
+    return x
+
+
+def operand_for(block: Block, x: Any, blank: Tensor) -> Array:
+    """A tensor or a Python number, as elements of a tensor such as the blank."""
+    if isinstance(x, Tensor):
+        array = converted(read_in(block, x), x.dtype, blank.dtype)
+    elif isinstance(x, complex):
+        array = converted(pairs(x.real, x.imag), torch.complex128, blank.dtype)
+    else:
+        array = converted(as_array(x), torch.float64, blank.dtype)
+    return array.rounded(block.numbers) if is_numeric(blank) else array
+
+
+def require_in_range(x: Array, dtype: torch.dtype) -> None:
+    """Where PyTorch would wrap around, an integer that came from our numbers has no value."""
+    if dtype != torch.bool:
+        x.dense().require_integers(torch.iinfo(dtype).min, torch.iinfo(dtype).max)
+
+
+def fitted(x: Array, blank: Tensor, numbers: Arithmetic) -> Array:
+    """A result, in the shape and the kind of numbers of its tensor."""
+    x = x.reshape([*blank.shape, *[2] * blank.is_complex()])
+    if is_numeric(blank):
+        return x.rounded(numbers).tagged(numbers)
+    if x.is_finite():  # or else some are uninitialised
+        require_in_range(x, blank.dtype)
+    return x.tagged(None)

@@ -1,0 +1,120 @@
+"""Ordinary PyTorch, below every mode of ours: its tensors' layouts, and the arguments of its calls."""
+
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, Callable, Iterator
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from .._array import Indices
+from .._core import Real
+from .._refusals import Unsupported
+
+Function = Callable[..., Any]
+aten = torch.ops.aten
+
+_IN_PLACE_OPERATORS = {f"__i{name}__" for name in "add sub mul div truediv floordiv mod pow and or xor lshift rshift".split()}
+
+
+@contextmanager
+def natively() -> Iterator[None]:
+    with torch._C._DisableTorchDispatch(), torch._C.DisableTorchFunction():
+        yield
+
+
+def is_numeric(tensor: Tensor) -> bool:
+    """Whether its elements are numbers of an arithmetic, and not integers or truths."""
+    with torch._C.DisableTorchFunction():
+        return tensor.is_floating_point() or tensor.is_complex()
+
+
+def storage_of(tensor: Tensor) -> Any:
+    """None for a sparse tensor."""
+    with torch._C.DisableTorchFunction():
+        return tensor.untyped_storage() if tensor.layout == torch.strided else None
+
+
+def over(storage: Any, dtype: torch.dtype, *layout: Any) -> Tensor:
+    """An ordinary tensor on that storage, with that offset, shape and strides, or else with all its elements."""
+    with natively():
+        return torch.empty(0, dtype=dtype).set_(storage, *layout)
+
+
+def layout_of(tensor: Tensor) -> tuple[Any, ...]:
+    with natively():
+        return tensor.storage_offset(), tuple(tensor.shape), tensor.stride()
+
+
+def whole_of(tensor: Tensor) -> Tensor:
+    """All the elements of its storage in a row. A complex number is two of them."""
+    with natively():
+        return over(storage_of(tensor), tensor.dtype.to_real())
+
+
+def places_of(tensor: Tensor) -> Indices:
+    """Of its elements, in `whole_of` it. A complex tensor gains a last axis for its real and imaginary parts."""
+    with natively():
+        places = np.array(tensor.storage_offset())
+        for size, stride in zip(tensor.shape, tensor.stride()):
+            places = places[..., None] + stride * np.arange(size)
+        return 2 * places[..., None] + np.arange(2) if tensor.is_complex() else places
+
+
+def mapped(function: Function, data: Any) -> Any:
+    """Applies it to whatever is not a list, a tuple or a dict."""
+    if type(data) in (list, tuple):
+        return type(data)([mapped(function, part) for part in data])
+    if type(data) is dict:
+        return {key: mapped(function, value) for key, value in data.items()}
+    return function(data)
+
+
+def mapped_tensors(function: Function, data: Any) -> Any:
+    return mapped(lambda x: function(x) if isinstance(x, Tensor) else x, data)
+
+
+def leaves_of(data: Any) -> list[Any]:
+    if isinstance(data, dict):
+        data = list(data.values())
+    return [leaf for part in data for leaf in leaves_of(part)] if isinstance(data, (list, tuple)) else [data]
+
+
+def tensors_in(data: Any) -> list[Tensor]:
+    return [x for x in leaves_of(data) if isinstance(x, Tensor)]
+
+
+def name_of(function: Any) -> str:
+    """Of an ATen operation, a function or a method. It is "dtype" for the getter of a property, and "data=" for a setter."""
+    name: str = getattr(getattr(function, "overloadpacket", function), "__name__", "")
+    if name not in ("__get__", "__set__"):
+        return name
+    attribute = getattr(function.__self__, "fget", function.__self__).__name__
+    return f"{attribute}=" if name == "__set__" else str(attribute)
+
+
+@cache
+def has_tag(name: str, tag: torch.Tag) -> bool:
+    """Whether an ATen operation of that name has it."""
+    packet = None if name.startswith("__") else getattr(aten, name, None)
+    overloads = packet.overloads() if isinstance(packet, torch._ops.OpOverloadPacket) else []
+    return any(tag in getattr(packet, overload).tags for overload in overloads)
+
+
+def targets_of(name: str, args: Any, kwargs: dict[str, Any]) -> list[Tensor]:
+    """What a call of one of PyTorch's Python functions writes to."""
+    is_in_place = (name.endswith("_") and not name.endswith("__")) or name in _IN_PLACE_OPERATORS
+    if is_in_place or name == "__setitem__" or kwargs.get("inplace"):
+        return tensors_in(args[:1] or kwargs.get("tensor"))
+    return tensors_in(kwargs.get("out"))
+
+
+def has_foreign_class(types: Any, own_class: type[Tensor]) -> bool:
+    """Whether an argument, such as a causal mask object, has its own meaning for PyTorch's functions."""
+    return any(each not in (Tensor, own_class, Real) for each in types)
+
+
+def refuse_gradients(function: Function) -> None:
+    if function in (Tensor.backward, torch.autograd.backward, torch.autograd.grad):
+        raise Unsupported("lemmacheck computes no gradient")

@@ -1,0 +1,130 @@
+"""The ways out of a block that no mode of PyTorch's sees: threads, TorchScript and the compiler.
+
+While any block is open, some functions of Python and PyTorch are replaced. Each replacement does what the original
+does, unless its caller is inside a block.
+"""
+
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from contextvars import copy_context
+from functools import partial, wraps
+from multiprocessing.pool import ThreadPool
+from typing import Any, Callable, Iterator
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from .._refusals import Unsupported
+from .block import inside, open_block
+from .floats import FloatCalls
+from .native import Function
+
+# What has the function, its name, and what is called in its place with the original as its first argument.
+Replacement = tuple[Any, str, Function]
+
+
+def _carried(job: Function) -> Function:
+    """The same job for another thread, which does it inside this block."""
+    block, context = open_block.get(), copy_context()
+    assert block is not None
+
+    def in_the_block(*args: Any, **kwargs: Any) -> Any:
+        with inside(block):
+            return job(*args, **kwargs)
+    return lambda *args, **kwargs: context.copy().run(in_the_block, *args, **kwargs)
+
+
+def _start(original: Function, thread: threading.Thread) -> Any:
+    """The worker of a pool outlives the block, so its jobs are carried instead."""
+    module = getattr(getattr(thread, "_target", None), "__module__", None) or ""
+    if not module.startswith(("concurrent.futures", "multiprocessing")):
+        setattr(thread, "run", _carried(thread.run))
+    return original(thread)
+
+
+def _submit(original: Function, pool: Any, /, *args: Any, **kwargs: Any) -> Any:
+    job, *others = args or [kwargs.pop("func")]
+    return original(pool, _carried(job), *others, **kwargs)
+
+
+def _script(original: Function, script: Any, /, *args: Any, **kwargs: Any) -> Any:
+    """TorchScript folds constants in floats. A scripted function still has its Python source."""
+    source = getattr(script, "_torchdynamo_inline", None)
+    if source is None or isinstance(script, torch._C.ScriptMethod):
+        raise Unsupported(f"lemmacheck cannot run the TorchScript of {script.name}, which folds constants in floats: "
+                          "use the model from before torch.jit, or set PYTORCH_JIT=0")
+    return source(*args, **kwargs)
+
+
+def _has_torch_function(original: Function, arguments: Any) -> Any:
+    """PyTorch's transformer layers take their fused path only if there is no mode. A block of floats must take it too."""
+    if not torch._C._is_torch_function_mode_enabled():
+        return original(arguments)
+    with torch.overrides._pop_mode_temporarily() as mode:  # type: ignore[no-untyped-call]
+        return original(arguments) or not isinstance(mode, FloatCalls)
+
+
+def _new_tensor(original: Function, cls: type, /, *args: Any, **kwargs: Any) -> Any:
+    """`torch.Tensor(data)` would round before any mode sees it."""
+    if cls is Tensor and len(args) == 1 and (type(args[0]) in (list, tuple) or isinstance(args[0], np.ndarray)):
+        return torch.tensor(args[0], dtype=torch.zeros(()).dtype, **kwargs)
+    return original(cls, *args, **kwargs)
+
+
+_REPLACEMENTS: list[Replacement] = [
+    (threading.Thread, "start", _start),
+    (ThreadPoolExecutor, "submit", _submit),
+    *((ThreadPool, name, _submit) for name in ("apply_async", "_map_async", "imap", "imap_unordered")),
+    (torch._C.ScriptFunction, "__call__", _script),
+    (torch._C.ScriptMethod, "__call__", _script),
+    (torch.overrides, "has_torch_function", _has_torch_function),
+    (Tensor, "__new__", _new_tensor),
+]
+
+
+def _replace(undo: ExitStack, owner: Any, name: str, own: Function) -> None:
+    original, defined = getattr(owner, name), vars(owner).get(name)
+
+    @wraps(original)
+    def replacement(*args: Any, **kwargs: Any) -> Any:
+        return original(*args, **kwargs) if open_block.get() is None else own(original, *args, **kwargs)
+
+    undo.callback(partial(delattr, owner, name) if defined is None else partial(setattr, owner, name, defined))
+    setattr(owner, name, replacement)
+
+
+class Patches:
+    """The replacements are the same for every block, so the first to open makes them and the last undoes them."""
+
+    def __init__(self, more: list[Replacement]) -> None:
+        self._replacements = [*_REPLACEMENTS, *more, (torch, "compile", self._compile)]
+        self._lock, self._blocks, self._undo = threading.RLock(), 0, ExitStack()
+
+    def _run_eagerly(self) -> None:
+        stance: Any = torch.compiler.set_stance("force_eager")
+        self._undo.push(stance.__exit__)
+
+    def _compile(self, original: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        """The compiler is slow to import, so it is told to stay out only once it is there."""
+        self._run_eagerly()
+        return original(*args, **kwargs)
+
+    @contextmanager
+    def applied(self) -> Iterator[None]:
+        with self._lock:
+            if self._blocks == 0:
+                for replacement in self._replacements:
+                    _replace(self._undo, *replacement)
+                if "torch._dynamo" in sys.modules:
+                    self._run_eagerly()
+            self._blocks += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._blocks -= 1
+                if self._blocks == 0:
+                    self._undo.close()

@@ -1,0 +1,120 @@
+"""The steps of a run: each call that the user's code makes to PyTorch, with its results."""
+
+from __future__ import annotations
+
+import sys
+import traceback
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from torch import Tensor
+from torch.overrides import TorchFunctionMode
+
+from .._array import Array
+from .._core import Flat, Real, Undefined
+from .._places import users_line
+from .block import Block, open_block
+from .floats import CASTS, UNINITIALISED
+from .native import (Function, has_foreign_class, is_numeric, leaves_of, name_of, natively, storage_of, targets_of,
+                     tensors_in)
+from .stores import Held, read, read_in, store_of
+
+_GIVING_NUMBERS = {"item", "tolist", "__bool__", "__int__", "__index__", "__float__", "is_nonzero", "equal", "allclose",
+                   "__contains__"}
+
+
+@dataclass(frozen=True)
+class Result:
+    numbers: Array
+    is_floating: bool
+    """Otherwise it is a decision: a truth, an index or a count."""
+
+
+@dataclass(frozen=True)
+class Step:
+    operation: str
+    file: str
+    line: int
+    results: list[Result | None] | str
+    """Or why there are none. A result that is not known yet, or has no meaning, is None."""
+    has_floats: bool = True
+    is_a_view: bool = False
+    is_a_cast: bool = False
+
+    @property
+    def place(self) -> tuple[str, str, int]:
+        return self.operation, self.file, self.line
+
+
+def operation_named(name: str) -> str:
+    """`x / y`, `2 / x` and `x.div(y)` are all "div"."""
+    name = name.strip("_") if name.startswith("__") else name
+    return {"rdiv": "div", "truediv": "div", "rtruediv": "div", "rsub": "sub", "rpow": "pow"}.get(name, name)
+
+
+def results_of(name: str, args: Any, kwargs: dict[str, Any], returned: Any) -> list[Any]:
+    """Tensors or Python's numbers. A call with none is no step."""
+    if name in _GIVING_NUMBERS:
+        return [returned]
+    return [] if name in UNINITIALISED else targets_of(name, args, kwargs) or tensors_in(returned)
+
+
+class Watcher(TorchFunctionMode):
+    """It stands above the modes of a block, and so sees only the user's own calls."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        block = open_block.get()
+        assert block is not None
+        self.block: Block = block
+
+    def __torch_function__(self, function: Function, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if open_block.get() is not self.block:
+            return function(*args, **kwargs or {})
+        if has_foreign_class(types, self.block.tensor_class):
+            return NotImplemented
+        return self.watch(name_of(function), function, args, kwargs or {})
+
+    def watch(self, name: str, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
+        raise NotImplementedError
+
+    @staticmethod
+    def place_of(name: str) -> tuple[str, str, int]:
+        return operation_named(name), *users_line(traceback.walk_stack(sys._getframe()))
+
+
+class Recorder(Watcher):
+    def __init__(self, steps: list[Step]) -> None:
+        super().__init__()
+        self.steps = steps
+
+    def watch(self, name: str, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
+        try:
+            returned = function(*args, **kwargs)
+        except Undefined as error:
+            self.steps.append(Step(*self.place_of(name), str(error).partition(": ")[2] or str(error)))
+            raise
+        if results := results_of(name, args, kwargs, returned):
+            with natively():
+                given, made = tensors_in((args, kwargs)), tensors_in(results)
+                memory = [storage_of(self.block.stand_in(x)) for x in given]
+                is_a_view = bool(made) and not targets_of(name, args, kwargs) and all(
+                    any(storage_of(self.block.stand_in(x)) is each for each in memory) for x in made)
+                self.steps.append(Step(*self.place_of(name), [self._result(x) for x in results],
+                                       any(map(is_numeric, given + made)), is_a_view, name in CASTS))
+        return returned
+
+    def _result(self, x: Any) -> Result | None:
+        if not isinstance(x, Tensor):
+            leaves = leaves_of(x)
+            if not all(isinstance(each, (int, Real)) or (isinstance(each, float) and each == each) for each in leaves):
+                return None
+            return Result(Array.of(Flat(leaves), np.shape(x)), not all(isinstance(each, int) for each in leaves))
+        store = store_of(x)
+        if x.is_meta or x.is_nested or (isinstance(store, Held) and not isinstance(store.contents, Flat)):
+            return None
+        if not self.block.numbers.is_float:
+            return Result(read_in(self.block, x).copied(), is_numeric(x))
+        x = self.block.stand_in(x).to_dense()
+        return None if x.isnan().any() else Result(read(x).copied(), is_numeric(x))
