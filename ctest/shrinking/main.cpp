@@ -17,6 +17,7 @@
 #include "generators/notation.hpp"
 #include "harness/detail/rapidcheck_bridge.hpp"
 #include "harness/detail/registry.hpp"
+#include "harness/detail/run_case.hpp"
 #include "harness/detail/search.hpp"
 #include "tools/cli/commands.hpp"
 
@@ -43,7 +44,7 @@ std::optional<Shrunk> find_and_shrink(const GraphClaim& graphs, const Registered
                                       std::uint64_t seed) {
   for (CaseKey key; key.number <= claim.spec.cases;) {
     const DrawnCase drawn(claim, {.seed = seed}, key);
-    const Outcome outcome = observe([&] { claim.body(drawn.values()); });
+    const Outcome outcome = run_case(claim, drawn.values());
     key = outcome.discarded_by ? CaseKey{key.number, key.attempt + 1} : CaseKey{key.number + 1};
     if (!outcome.failure) continue;
     std::any best = drawn.values().front();

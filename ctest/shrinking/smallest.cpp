@@ -6,6 +6,7 @@
 #include "generators/detail/smaller.hpp"
 #include "generators/distortion.hpp"
 #include "harness/detail/rapidcheck_bridge.hpp"
+#include "harness/detail/run_case.hpp"
 
 namespace lemmacheck::shrinking {
 namespace {
@@ -25,7 +26,7 @@ std::vector<Function> every_function(const gen::GraphOptions& options, std::size
     }
   }
   std::erase_if(all, [&](const Function& f) {
-    return defect_of(f, alphabet) || fixed_arity(f).value_or(arity) != arity;
+    return detail::defect_of(f, alphabet) || detail::fixed_arity(f).value_or(arity) != arity;
   });
   return all;
 }
@@ -104,7 +105,7 @@ class Search {
 
   bool try_values(const Values& values) {
     if (values.size() == claim_.claim->space.fields.size()) {
-      const auto failure = detail::observe([&] { claim_.claim->body(values); }).failure;
+      const auto failure = detail::run_case(*claim_.claim, values).failure;
       return (failure && failure->site == site_) || --budget_ == 0;
     }
     for (const std::any& choice : choices_after(values)) {

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <rapidcheck/seq/Transform.h>
 
+#include "harness/detail/run_case.hpp"
 #include "harness/detail/search.hpp"
 
 namespace lemmacheck::detail {
@@ -89,7 +90,7 @@ struct Shrinker {
 
   bool fails_alike(const DrawnCase& candidate) {
     ++report.evaluations;
-    const std::optional<Failure> found = observe([&] { claim.body(candidate.values()); }).failure;
+    const std::optional<Failure> found = run_case(claim, candidate.values()).failure;
     if (!found || found->kind != failure.kind || found->site != failure.site) return false;
     ++report.steps;
     observer.on_smaller(candidate.values(), *found, report);

@@ -90,6 +90,12 @@ std::string what_escapes(const std::function<void()>& work) {
   _exit(0);
 }
 
+int status_at_exit(pid_t child) {
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  return status;
+}
+
 // A running worker, as its parent sees it.
 class Child {
  public:
@@ -155,12 +161,7 @@ class Child {
   }
 
  private:
-  int wait_for_exit() {
-    int status = 0;
-    while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;
-    pid_ = 0;
-    return status;
-  }
+  int wait_for_exit() { return status_at_exit(std::exchange(pid_, 0)); }
 
   std::size_t index_;
   Vitals& vitals_;
@@ -233,6 +234,30 @@ std::vector<WorkerEnd> run_workers(std::size_t count, const Supervision& supervi
     }
   }
   return ends;
+}
+
+std::string in_a_copy_of_the_worker(const std::function<std::string()>& work) {
+  std::array<int, 2> ends{};
+  if (pipe(ends.data()) != 0) throw_system_error("cannot open a pipe to a worker");
+  flush_output();
+  const pid_t copy = fork();
+  if (copy == 0) {
+    leave_signals_to_the_parent();
+    const std::string result = work();  // an exception goes on to be_worker, in this process
+    flush_output();
+    _exit(dprintf(ends[1], "%s\n", result.c_str()) < 0 ? 1 : 0);
+  }
+  close(ends[1]);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> from_copy(fdopen(ends[0], "r"), fclose);
+  if (copy < 0 || !from_copy) throw_system_error("cannot start a worker");
+
+  std::string result;
+  for (int c = 0; c != '\n' && (c = std::fgetc(from_copy.get())) != EOF;)
+    result += static_cast<char>(c);
+  const int status = status_at_exit(copy);
+  if (result.ends_with('\n')) return result;
+  if (WIFSIGNALED(status)) std::raise(WTERMSIG(status));
+  _exit(WEXITSTATUS(status));
 }
 
 InterruptGuard::InterruptGuard() {

@@ -67,6 +67,10 @@ struct Supervision {
 std::vector<WorkerEnd> run_workers(std::size_t count, const Supervision& supervision,
                                    const std::function<void(const Worker&)>& work);
 
+/// Runs `work` in a new process, which starts with this worker's state and changes none of it.
+/// If that process crashes or an exception ends it, this worker ends in the same way.
+std::string in_a_copy_of_the_worker(const std::function<std::string()>& work);
+
 /// While one exists, SIGINT, SIGTERM and SIGHUP stop the workers instead of this process. After
 /// one of them that stays so, since schedulers send theirs twice.
 class InterruptGuard {

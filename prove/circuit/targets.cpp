@@ -7,9 +7,9 @@
 
 #include <fmt/format.h>
 
+#include "lib/fast/arithmetic.hpp"
 #include "lib/fast/attention.hpp"
-#include "lib/fast/machine_fixed_point.hpp"
-#include "lib/model/detail/raw_table.hpp"
+#include "lib/transformer/positional_table.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -97,7 +97,7 @@ class TargetFinder {
       key_entries_ += key.size();
     });
     if (key_entries_ > max_key_entries)
-      throw GivenUp("the possible keys pass their limit of 2^27 entries");
+      throw PastSizeLimit("the possible keys pass their limit of 2^27 entries");
     table_.resize(states_.size());
     for (Symbol token = 0; token < states_.size(); ++token) {
       table_[token].assign(memory.head.value.rows(), Value{});
@@ -121,7 +121,7 @@ class TargetFinder {
       }
     });
     if (found.size() > max_targets)
-      throw GivenUp(fmt::format(
+      throw PastSizeLimit(fmt::format(
           "at position {}, head {} may attend to {} positions, and the method follows at most {}",
           position, h + 1, found.size(), max_targets));
     sight_.targets[h].clear();
@@ -149,7 +149,9 @@ class TargetFinder {
 
 }  // namespace
 
-bool is_idle(const Head& head) { return head.output.nonzeros() == 0 && head.query.nonzeros() == 0; }
+bool is_idle(const Head& head) {
+  return stored_weights(head.output) == 0 && stored_weights(head.query) == 0;
+}
 
 void find_targets(const Transformer& model, const FixedPoint& numbers, std::size_t count,
                   TargetTables& tables, const std::function<void(Position, const Sight&)>& visit) {

@@ -35,6 +35,11 @@ Flat each(const auto& function, const Flat& x, const Others&... others) {
 
 Formula is_set(const Extended& x) { return !is_equal(x, {0}); }
 
+// A proof may not ask for the name of an unknown precision.
+std::string name_in_messages(const NumberSystem& numbers) {
+  return numbers.is_fixed() && !detail::is_concrete(numbers.bits()) ? "F_s" : numbers.name();
+}
+
 void define_storage(py::class_<Flat>& flat) {
   flat.def(py::init([](const py::list& objects) {
     Flat x;
@@ -121,7 +126,7 @@ void bind_arithmetic(py::module_& module) {
   using Numbers = const NumberSystem&;
   py::class_<NumberSystem>(module, "Arithmetic")
       .def(py::init(&NumberSystem::named))
-      .def_property_readonly("name", &NumberSystem::name)
+      .def_property_readonly("name", name_in_messages)
       .def_property_readonly("is_fixed", &NumberSystem::is_fixed)
       .def_property_readonly("is_float", &NumberSystem::is_float)
       .def_property_readonly("is_real", &NumberSystem::is_real)

@@ -1,7 +1,7 @@
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from typing import Any, Callable, Sequence, overload
+from typing import Any, Callable, Literal, Sequence, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -149,14 +149,17 @@ class Solver(Arithmetic):
     def unknowns(self, count: int) -> Flat: ...
     def assume(self, statements: Flat) -> None: ...
     def symbols(self, count: int, alphabet: int) -> Flat: ...
-    def shows(self, statements: Flat) -> bool: ...
+    def shows(self, statements: Flat, compared: Flat) -> bool: ...
 
 
 class Ending(Enum):
     passed = 0
     left_out = 1
     failed = 2
-    broke = 3
+    undecided = 3
+    broke = 4
 
 
-def earn(solver: Solver, body: Callable[[Solver], tuple[Ending, str]]) -> tuple[bool, Solver | None, str]: ...
+def check_proof(
+    solver: Solver, body: Callable[[Solver, bool], tuple[Ending, str]]
+) -> tuple[Literal["proved", "refuted", "unknown"], str]: ...

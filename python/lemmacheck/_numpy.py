@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._array import Array, as_array
+from ._comparisons import note_comparison
 from ._core import Flat, Formula, Real, choose
 from ._digits import briefly
 from ._refusals import Unsupported, exact_work, setting
@@ -29,13 +30,16 @@ _FORMULAS: dict[np.ufunc, Callable[..., Any]] = {
     np.floor: Real.floor,
     np.ceil: lambda x: -(-x).floor(),
 }
-_STATEMENTS: dict[np.ufunc, Callable[..., Any]] = {
+_COMPARISONS: dict[np.ufunc, Callable[..., Any]] = {
     np.equal: operator.eq,
     np.not_equal: operator.ne,
     np.less: operator.lt,
     np.less_equal: operator.le,
     np.greater: operator.gt,
     np.greater_equal: operator.ge,
+}
+_STATEMENTS: dict[np.ufunc, Callable[..., Any]] = {
+    **_COMPARISONS,
     np.isfinite: lambda x: abs(x) < math.inf,
     np.isinf: lambda x: abs(x) == math.inf,
     np.isnan: lambda x: False,
@@ -69,7 +73,7 @@ def _plain(x: Any) -> Any:
     return x.view(np.ndarray) if isinstance(x, ExactArray) else x
 
 
-def _is_truth(x: Any) -> bool:
+def is_truth(x: Any) -> bool:
     return isinstance(x, (bool, np.bool_, Formula))
 
 
@@ -78,7 +82,7 @@ def _kind_of(operand: Any) -> str:
     array = np.asarray(operand)
     if array.dtype != object:
         return array.dtype.kind
-    return "b" if array.size > 0 and all(map(_is_truth, array.flat)) else "f"
+    return "b" if array.size > 0 and all(map(is_truth, array.flat)) else "f"
 
 
 def _reals(operand: Any) -> Any:
@@ -87,7 +91,7 @@ def _reals(operand: Any) -> Any:
 
 def _element(x: Any) -> Any:
     """An integer or a float of Python or NumPy would divide in floats."""
-    return Real(x) if isinstance(x, (int, float, np.integer, np.floating)) and not _is_truth(x) else x
+    return Real(x) if isinstance(x, (int, float, np.integer, np.floating)) and not is_truth(x) else x
 
 
 def _as_truths(result: Any) -> Any:
@@ -131,6 +135,8 @@ def apply_ufunc(_: Any, ufunc: np.ufunc, method: Any, *inputs: Any, **kwargs: An
         return _kept_exact(getattr(ufunc, method)(*inputs, **kwargs))
 
     kind = _kind_of_result(ufunc, method, inputs, kwargs.get("dtype"))
+    if ufunc in _COMPARISONS and all(_kind_of(x) != "b" for x in inputs):
+        note_comparison(map(np.asarray, inputs), as_array)
     has_objects = any(np.asarray(x).dtype == object for x in inputs)
     if not has_objects and kind != "f" and all(_kind_of(x) != "f" for x in inputs):
         result = getattr(ufunc, method)(*inputs, **kwargs)
@@ -198,8 +204,9 @@ class ExactArray(np.ndarray[Any, np.dtype[Any]]):
     __array_function__ = apply_function
 
     def __getitem__(self, key: Any) -> Any:
+        """In a proof a count is a Real on symbolic inputs, so it must be one on concrete inputs too."""
         item = super().__getitem__(key)
-        return _element(item) if self.dtype == object else item
+        return _element(item) if self.dtype == object or exact_work.get() is not None else item
 
     def __setitem__(self, key: Any, value: Any) -> None:
         if self.dtype == object:

@@ -4,10 +4,11 @@ from types import FrameType
 from typing import Iterable
 
 
+def is_users_code(frame: FrameType) -> bool:
+    package = frame.f_globals.get("__name__", "").partition(".")[0]
+    return package not in ("lemmacheck", "torch", "numpy", "einops", "contextlib")
+
+
 def users_line(frames: Iterable[tuple[FrameType, int]]) -> tuple[str, int]:
     """The frames start with the innermost."""
-    for frame, line in frames:
-        package = frame.f_globals.get("__name__", "").partition(".")[0]
-        if package not in ("lemmacheck", "torch", "numpy", "einops", "contextlib"):
-            return frame.f_code.co_filename, line
-    return "", 0
+    return next(((frame.f_code.co_filename, line) for frame, line in frames if is_users_code(frame)), ("", 0))

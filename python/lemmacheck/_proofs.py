@@ -1,4 +1,4 @@
-"""Proofs about Python code. The library decides what is earned, as it does for a claim in C++."""
+"""Proofs about Python code. The kernel decides what is proved, as it does for a claim in C++."""
 
 from __future__ import annotations
 
@@ -15,11 +15,12 @@ from numpy.typing import NDArray
 from . import _core
 from ._arithmetic import arithmetic_named, array_of, is_tensor
 from ._array import Array
+from ._comparisons import Comparisons
 from ._core import Ending, Flat, Formula
 from ._numpy import real_array
 from ._places import users_line
 from ._randomness import refusing_draws
-from ._refusals import Unsupported, exact_work, refusals, setting
+from ._refusals import Unsupported, exact_work, reraising_refusals, setting
 from ._stored import reduce_record
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class _Input(NamedTuple):
 
 
 class Solver:
-    """Hands out the unknowns of a statement. In its runs on plain numbers, it hands out those instead."""
+    """Hands out the unknowns of a statement. In a concrete run, it hands out that case's numbers instead."""
 
     def __init__(self, solver: _core.Solver) -> None:
         self._solver = solver
@@ -122,40 +123,54 @@ def _truths_in(statement: Any) -> Flat:
 
 
 class _Proof:
-    """Runs one statement as often as the library asks."""
+    """Runs one statement as often as the kernel's check asks."""
 
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
-        self.has_run = False
+        self.comparisons = Comparisons()
         self.passed: list[Solver] = []
+        """The concrete cases on which the statement was true."""
+        self.last_run: tuple[Solver, str]
+        """With the reason why it stopped, if it did."""
+        self.concrete_refusal: str | None = None
 
-    def run(self, solver: Solver) -> tuple[Ending, str]:
-        numbers, is_concrete, self.has_run = solver._solver, self.has_run, True
+    def run(self, numbers: _core.Solver, is_concrete: bool) -> tuple[Ending, str]:
+        solver = Solver(numbers)
+        ending, message = self._ending(solver, is_concrete)
+        self.last_run = solver, message
+        if is_concrete and ending == Ending.passed:
+            self.passed.append(solver)
+        return ending, message
+
+    def _ending(self, solver: Solver, is_concrete: bool) -> tuple[Ending, str]:
+        try:
+            return (Ending.passed if self._is_shown(solver) else Ending.failed), ""
+        except _core.UnmetHypothesis as error:
+            return Ending.left_out, str(error)
+        except _core.Undecided as error:
+            return Ending.undecided, str(error)
+        except Unsupported as error:
+            if not is_concrete:
+                raise
+            self.concrete_refusal = f"a concrete case was refused: {error}"
+            return Ending.undecided, str(error)
+        except (_core.Undefined, _core.NeedsNumber) as error:
+            return Ending.broke, _with_line(error)
+        except (AssertionError, IndexError, RuntimeError, ZeroDivisionError) as error:
+            # On symbolic inputs, such an error is about the code. On a concrete case after that, it is about the case.
+            if not is_concrete:
+                raise
+            return Ending.broke, _with_line(error)
+
+    def _is_shown(self, solver: Solver) -> bool:
         block: AbstractContextManager[None] = nullcontext()
         if find_spec("torch"):
             from ._torch.statements import run_of_a_proof
-            block = run_of_a_proof(numbers, self)
-        refused: list[str] = []
-        try:
-            with setting(refusals, refused), setting(exact_work, "a proof"), refusing_draws(self.statement), block:
+            block = run_of_a_proof(solver._solver, self)
+        with reraising_refusals(), setting(exact_work, "a proof"), refusing_draws(self.statement), block:
+            with self.comparisons.recording():
                 conclusion = _truths_in(self.statement(solver))
-            if refused:
-                raise Unsupported(f"the statement caught this refusal, and went on: {refused[0]}")
-            if not numbers.shows(conclusion):
-                return Ending.failed, ""
-        except (_core.UnmetHypothesis, _core.Undecided) as error:
-            return Ending.left_out, str(error)
-        except (_core.Undefined, _core.NeedsNumber, IndexError, RuntimeError, ZeroDivisionError) as error:
-            if isinstance(error, Unsupported) and is_concrete:
-                return Ending.left_out, str(error)
-            # On unknowns, PyTorch's own errors are about the code. On a plain case after that, they are about the case.
-            if isinstance(error, Unsupported) or not (is_concrete or isinstance(error, (_core.Undefined, _core.NeedsNumber))):
-                raise
-            file, line = users_line(reversed(list(traceback.walk_tb(error.__traceback__))))
-            return Ending.broke, f"{file}:{line}: {error}" if file else str(error)
-        if is_concrete:
-            self.passed.append(solver)
-        return Ending.passed, ""
+        return solver._solver.shows(conclusion, self.comparisons.operands())
 
     def doubt(self, cases: list[Solver]) -> str | None:
         """Why ordinary PyTorch puts our reading of the statement in doubt, if it does."""
@@ -166,19 +181,29 @@ class _Proof:
         return next(filter(None, doubts), None)
 
 
+def _with_line(error: Exception) -> str:
+    file, line = users_line(reversed(list(traceback.walk_tb(error.__traceback__))))
+    return f"{file}:{line}: {error}" if file else str(error)
+
+
 def prove(statement: Statement, arithmetic: str = "exact", *, and_above: bool = False) -> Answer:
-    numbers = _core.Solver(arithmetic_named(arithmetic), and_above)
+    """Whether all the comparisons that `statement(solver)` returns are true, for every value of its unknowns.
+
+    The arithmetic is "exact", "real" or an F_s, and with `and_above` every larger s too. The statement runs inside
+    `using` it, several times: on symbolic inputs, and then on concrete ones. It is proved only if the kernel proves
+    it, all that it computes has a value, some concrete case meets its preconditions, and ordinary PyTorch agrees with
+    our reading of it. Only a concrete case refutes it.
+    """
     proof = _Proof(statement)
-    is_proved, refuting, reason = _core.earn(numbers, lambda each: proof.run(Solver(each)))
-    if "no obligation" in reason:
-        reason = "the proof has no obligation: return at least one comparison"
-    if refuting is None:
-        doubt = is_proved and proof.doubt(proof.passed[-_CASES_IN_PYTORCH:] or [Solver(numbers)])
-        return Answer("proved") if is_proved and not doubt else Answer("unknown", doubt or reason)
-    plain = Solver(refuting)
-    ending, message = proof.run(plain)
-    if ending not in (Ending.failed, Ending.broke):
-        return Answer("unknown", "a plain case failed once, but not when it was run again")
-    if doubt := proof.doubt([plain]):
+    verdict, reason = _core.check_proof(_core.Solver(arithmetic_named(arithmetic), and_above), proof.run)
+    solver, message = proof.last_run
+    if verdict == "unknown":
+        is_empty = "no obligation" in reason
+        return Answer(verdict, "the proof has no obligation: return at least one comparison" if is_empty else reason)
+    if verdict == "proved":
+        doubt = proof.concrete_refusal or proof.doubt(proof.passed[-_CASES_IN_PYTORCH:] or [solver])
+        return Answer("unknown", doubt) if doubt else Answer(verdict)
+    if doubt := proof.doubt([solver]):
         return Answer("unknown", doubt)
-    return Answer("refuted", message, tuple(each.new_copy(refuting) for each in plain._handed_out), refuting.name)
+    numbers = _core.Arithmetic(solver._solver.name)
+    return Answer(verdict, message, tuple(each.new_copy(numbers) for each in solver._handed_out), numbers.name)

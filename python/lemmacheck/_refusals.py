@@ -9,7 +9,7 @@ from ._core import Flat, Real
 Value = TypeVar("Value")
 
 # A proof lists the refusals of each run, since its statement may catch them.
-refusals: ContextVar[list[str] | None] = ContextVar("refusals", default=None)
+_refusals: ContextVar[list[str] | None] = ContextVar("refusals", default=None)
 # What is running that must not turn a number into a float, such as "a proof".
 exact_work: ContextVar[str | None] = ContextVar("exact_work", default=None)
 
@@ -19,7 +19,7 @@ class Unsupported(NotImplementedError):
 
     def __init__(self, message: str) -> None:
         super().__init__(message)
-        if (listed := refusals.get()) is not None:
+        if (listed := _refusals.get()) is not None:
             listed.append(message)
 
 
@@ -30,6 +30,16 @@ def setting(variable: ContextVar[Value], value: Value) -> Iterator[None]:
         yield
     finally:
         variable.reset(token)
+
+
+@contextmanager
+def reraising_refusals() -> Iterator[None]:
+    """Code that catches a refusal goes on in a way that it would not with PyTorch's or NumPy's own numbers."""
+    refused: list[str] = []
+    with setting(_refusals, refused):
+        yield
+    if refused:
+        raise Unsupported(f"the statement caught this refusal, and went on: {refused[0]}")
 
 
 def nearest_float(x: Real) -> float:

@@ -5,9 +5,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "harness/detail/run_case.hpp"
 #include "harness/detail/workers.hpp"
-#include "lib/model/detail/attention.hpp"
-#include "lib/model/detail/sublayers.hpp"
+#include "lib/model/detail/engines.hpp"
+#include "lib/transformer/reference_pass.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -167,7 +168,7 @@ std::string traced(const SavedCase& saved, const Where& failed_at, const TraceCh
   const auto run_and_render = [&](const Worker& worker) {
     const Values values = values_in(saved);
     const Recorder recorder(choice, failed_at.position);
-    observe([&] { saved.claim->body(values); });
+    run_case(*saved.claim, values);
     worker.beat();
     worker.send(Json(render(view_of(recorder.recording(), failed_at, choice))).dump());
   };

@@ -70,7 +70,7 @@ class Block:
         if self.run.proof is None:
             is_stale = is_of_a_run
         else:
-            holds_for_every_s = origin.run is not None and origin.run.proof is self.run.proof and "above" in name
+            holds_for_every_s = origin.run is not None and origin.run.proof is self.run.proof and name == "F_s"
             was_rounded = origin.numbers.is_fixed or origin.numbers.is_float
             would_differ = was_rounded or (is_of_a_run and self.numbers.is_fixed)
             is_stale = would_differ and name != self.numbers.name and not holds_for_every_s

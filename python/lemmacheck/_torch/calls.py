@@ -12,6 +12,7 @@ from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
 from .._array import as_array
+from .._comparisons import COMPARISON_OPERATORS, note_comparison
 from .._core import Real
 from .._refusals import Unsupported
 from . import composites, constructors, indexing
@@ -20,9 +21,12 @@ from .constants import Call
 from .dispatch import Operations
 from .exits import EXITS
 from .moves import has_unknowns
-from .native import Function, has_foreign_class, mapped, mapped_tensors, name_of, natively, refuse_gradients
+from .native import Function, has_foreign_class, mapped, mapped_tensors, name_of, natively, refuse_gradients, tensors_in
+from .pointwise import COMPARISONS
 from .saving import deep_copy
 from .stores import as_bytes, constant_tensor, is_held, is_ours, read, store_of
+
+_COMPARISONS = {*COMPARISON_OPERATORS, *COMPARISONS}
 
 
 def _one_hot(_: Block, function: Function, tensor: Tensor, num_classes: int = -1) -> Any:
@@ -93,6 +97,8 @@ class Calls(TorchFunctionMode):
         with torch._C.DisableTorchFunctionSubclass():
             if name in EXITS and is_ours(args[0]) and not args[0].is_meta:
                 return EXITS[name](self.block, *args, **kwargs)
+            if name in _COMPARISONS:
+                note_comparison(tensors_in((args, kwargs)), read)
             own_way = _OWN_WAYS.get(name)
             if Real in types and own_way is not constructors.from_data:
                 args, kwargs = mapped(self._as_tensor, (args, kwargs))

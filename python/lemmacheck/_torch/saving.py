@@ -62,7 +62,7 @@ class _Contents:
 
     def __reduce__(self) -> tuple[Any, ...]:
         x, origin = self._numbers()
-        name = None if origin is None else origin.numbers.name.removesuffix(" and above")
+        name = None if origin is None else origin.numbers.name
         return load_storage, (VERSION, x.flat.formulas(), self.dtype, name)
 
     def __deepcopy__(self, memo: Any) -> Tensor:
