@@ -64,9 +64,17 @@ _EXACT_FUNCTIONS = frozenset("""
     union1d unique unstack var vdot vsplit vstack where zeros_like""".split())
 # These give truths from truths, where arithmetic on 0 and 1 would count.
 _PRODUCTS = frozenset("convolve correlate dot einsum inner kron outer tensordot vdot".split())
-_as_real = np.frompyfunc(Real, 1, 1)
-_choose = np.frompyfunc(choose, 3, 1)
-_is_nonzero = np.frompyfunc(lambda x: x != 0, 1, 1)
+
+
+def _on_each(function: Callable[..., Any], operands: int) -> Callable[..., Any]:
+    """It takes ordinary object arrays, so that NumPy does not hand the call back to a Real or an ExactArray."""
+    ufunc = np.frompyfunc(function, operands, 1)
+    return lambda *arrays: ufunc(*(np.asarray(x, object) for x in arrays))
+
+
+_as_real = _on_each(Real, 1)
+_choose = _on_each(choose, 3)
+_is_nonzero = _on_each(lambda x: x != 0, 1)
 
 
 def _plain(x: Any) -> Any:
@@ -85,8 +93,8 @@ def _kind_of(operand: Any) -> str:
     return "b" if array.size > 0 and all(map(is_truth, array.flat)) else "f"
 
 
-def _reals(operand: Any) -> Any:
-    return _as_real(np.asarray(operand, object))
+def _reals(operand: Any) -> NDArray[np.object_]:
+    return np.asarray(_as_real(operand), object)
 
 
 def _element(x: Any) -> Any:
@@ -112,7 +120,7 @@ def _kept_exact(result: Any) -> Any:
         return _as_truths(elements)
     is_blank = any(x is None for x in elements.flat)  # as np.empty_like leaves it
     if not is_blank and not all(isinstance(x, Real) for x in elements.flat):
-        elements = np.asarray(_as_real(elements), object)
+        elements = _reals(elements)
     return elements.view(ExactArray)
 
 
@@ -123,7 +131,7 @@ def _kind_of_result(ufunc: np.ufunc, method: str, inputs: Any, dtype: Any) -> st
         kind = ufunc.resolve_dtypes((*dtypes, *[None] * ufunc.nout))[-1].kind
     else:
         kind = ufunc.reduce(np.ones(1, dtypes[0]), keepdims=True).dtype.kind
-    return kind if dtype is None else np.dtype(dtype).kind.replace("O", "f")
+    return str(kind if dtype is None else np.dtype(dtype).kind).replace("O", "f")
 
 
 def apply_ufunc(_: Any, ufunc: np.ufunc, method: Any, *inputs: Any, **kwargs: Any) -> Any:
@@ -168,7 +176,7 @@ def apply_function(_: Any, function: Any, types: Any, args: Any, kwargs: Any) ->
     if function is np.where and len(args) == 3:
         if np.asarray(args[0]).dtype != object and all(_kind_of(x) in "iu" for x in args[1:]):
             return _kept_exact(np.where(*map(_plain, args)))
-        chosen = _choose(*(np.asarray(x, object) for x in args))
+        chosen = _choose(*args)
         return _kept_exact(_is_nonzero(chosen) if _kind_of(args[1]) == _kind_of(args[2]) == "b" else chosen)
     order = (*args[1:2], kwargs.get("ord"))[0] if name == "norm" else None
     if order not in (None, "fro", 1, 2, math.inf, -math.inf):
@@ -189,7 +197,7 @@ def _again_on_reals(function: Any, args: Any, kwargs: Any) -> Any:
     def converted(x: Any) -> Any:
         if isinstance(x, (list, tuple)):
             return type(x)(map(converted, x))
-        return real_array(np.asarray(_reals(x), object)) if isinstance(x, ExactArray) else x
+        return real_array(_reals(x)) if isinstance(x, ExactArray) else x
 
     result = function._implementation(*converted(args), **kwargs)
     if getattr(result, "dtype", object) != object:
@@ -210,9 +218,12 @@ class ExactArray(np.ndarray[Any, np.dtype[Any]]):
 
     def __setitem__(self, key: Any, value: Any) -> None:
         if self.dtype == object:
-            value = np.asarray(_reals(value), object)
+            value = _reals(value)
             value = _is_nonzero(value) if _kind_of(self) == "b" else value[()]
         super().__setitem__(key, value)
+
+    real = property(lambda x: x)
+    imag = property(np.zeros_like)
 
     def fill(self, value: Any) -> None:
         self[...] = value
@@ -224,7 +235,7 @@ class ExactArray(np.ndarray[Any, np.dtype[Any]]):
         """Only Reals leave as floats. Truths and integers become Reals instead."""
         kind, own_kind = np.dtype(dtype).kind, _kind_of(self)
         if own_kind != "f" and (kind in "fO" or (kind in "iu" and self.dtype == object)):
-            return real_array(np.asarray(_reals(self), object))
+            return real_array(_reals(self))
         if kind == "b" and self.dtype == object:
             return self != 0
         return _kept_exact(_plain(self).astype(dtype, *args, **kwargs))

@@ -21,7 +21,8 @@ from .constants import Call
 from .dispatch import Operations
 from .exits import EXITS
 from .moves import has_unknowns
-from .native import Function, has_foreign_class, mapped, mapped_tensors, name_of, natively, refuse_gradients, tensors_in
+from .native import (Function, has_foreign_class, leaves_of, mapped, mapped_tensors, name_of, natively,
+                     refuse_gradients, tensors_in)
 from .pointwise import COMPARISONS
 from .saving import deep_copy
 from .stores import as_bytes, constant_tensor, is_held, is_ours, read, store_of
@@ -86,9 +87,9 @@ class Calls(TorchFunctionMode):
             return function(*args, **kwargs or {})
         if has_foreign_class(types, self.block.tensor_class):
             return NotImplemented
-        return self.call(function, types, args, kwargs or {})
+        return self.call(function, args, kwargs or {})
 
-    def call(self, function: Function, types: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+    def call(self, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
         name = name_of(function)
         refuse_gradients(function)
         if name == "multi_head_attention_forward":
@@ -97,11 +98,11 @@ class Calls(TorchFunctionMode):
         with torch._C.DisableTorchFunctionSubclass():
             if name in EXITS and is_ours(args[0]) and not args[0].is_meta:
                 return EXITS[name](self.block, *args, **kwargs)
+            own_way = _OWN_WAYS.get(name)
+            if own_way is not constructors.from_data and any(isinstance(x, Real) for x in leaves_of((args, kwargs))):
+                args, kwargs = mapped(self._as_tensor, (args, kwargs))
             if name in _COMPARISONS:
                 note_comparison(tensors_in((args, kwargs)), read)
-            own_way = _OWN_WAYS.get(name)
-            if Real in types and own_way is not constructors.from_data:
-                args, kwargs = mapped(self._as_tensor, (args, kwargs))
             outer, self.operations.call = self.operations.call, Call(function, (args, kwargs))
             try:
                 return function(*args, **kwargs) if own_way is None else own_way(self.block, function, *args, **kwargs)

@@ -39,7 +39,7 @@ class Call:
     def _defaults(self) -> list[Any]:
         defaults: list[Any] = []
         if inspect.isfunction(self.function):
-            defaults = [each.default for each in inspect.signature(self.function).parameters.values()]
+            defaults = [self.function.__defaults__, self.function.__kwdefaults__]
         packet = getattr(aten, name_of(self.function).strip("_"), None)
         for overload in packet.overloads() if hasattr(packet, "overloads") and packet is not None else []:
             defaults += [each.default_value for each in getattr(packet, overload)._schema.arguments]

@@ -110,9 +110,16 @@ def targets_of(name: str, args: Any, kwargs: dict[str, Any]) -> list[Tensor]:
     return tensors_in(kwargs.get("out"))
 
 
+def _has_own_functions(cls: Any) -> bool:
+    handler = cls.__torch_function__
+    inherited = getattr(Tensor.__torch_function__, "__func__"), torch._C._disabled_torch_function_impl
+    return getattr(handler, "__func__", handler) not in inherited
+
+
 def has_foreign_class(types: Any, own_class: type[Tensor]) -> bool:
     """Whether an argument, such as a causal mask object, has its own meaning for PyTorch's functions."""
-    return any(each not in (Tensor, own_class, Real) for each in types)
+    are_consulted = torch._C._is_torch_function_enabled()
+    return are_consulted and any(each not in (own_class, Real) and _has_own_functions(each) for each in types)
 
 
 def refuse_gradients(function: Function) -> None:

@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager, contextmanager
 from decimal import Decimal
 from fractions import Fraction
+from numbers import Number
 from typing import Any, Iterator
 
 import numpy as np
@@ -78,7 +79,10 @@ def _mixed(original: Function, x: Tensor, y: Any, *others: Any) -> Any:
             else:
                 dtype = torch.bool if isinstance(y, Formula) else x.dtype if is_numeric(x) else None
                 y = constant_tensor(nested_array(y, _read), dtype, NumberTensor)
-    return original(x, y, *others)
+    result = original(x, y, *others)
+    if result is NotImplemented and isinstance(y, (Number, NumberTensor)):
+        raise TypeError(f"{original.__name__} cannot take a tensor of {x.dtype} and this {type(y).__name__}")
+    return result
 
 
 def _read(data: Any) -> Any:
@@ -126,7 +130,7 @@ def call_outside_a_mode(function: Function, types: Any, args: Any, kwargs: dict[
             return function(*args, **kwargs)
     try:
         with setting(open_block, block), Operations(block) as operations:
-            return Calls(operations).call(function, types, args, kwargs)
+            return Calls(operations).call(function, args, kwargs)
     finally:
         if block is not open_block.get():
             block.close()

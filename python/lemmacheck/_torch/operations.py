@@ -53,6 +53,9 @@ def require_operation(operation: Any, args: Any) -> None:
     name = name_of(operation)
     if name not in _ALL and not is_drawn(operation, args):
         raise Unsupported(f"lemmacheck has no operation {operation}, and never falls back to floats")
+    masks = [x for x in tensors_in(args[1:]) if x.dtype in (torch.bool, torch.uint8)]
+    if torch.Tag.dynamic_output_shape in operation.tags and any(map(has_unknowns, masks)):
+        raise Unsupported(f"lemmacheck has no {name} with masks that depend on unknowns: use torch.where")
     if name == "native_batch_norm" and args[5] and args[3] is not None:
         raise Unsupported("lemmacheck has no batch_norm that updates its running statistics: call model.eval()")
 
