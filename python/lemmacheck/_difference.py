@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Callable, Iterator
 import numpy as np
 
 from ._arithmetic import arithmetic_named
-from ._array import Array, fabs, where
+from ._array import Array, fabs, relu, where
 from ._core import Arithmetic, Real, Undefined
 from ._digits import briefly
 from ._stored import reduce_record
@@ -78,7 +78,7 @@ def _paired(first: list[Step], second: list[Step]) -> Iterator[tuple[Step | None
     waiting = first[::-1], second[::-1]
     while any(waiting):
         x, y = (steps[-1] if steps else None for steps in waiting)
-        if x is None or y is None or x.place != y.place:
+        if x is None or y is None or not x.is_at(y.place):
             extra = next((steps for steps in waiting if steps and (steps[-1].is_a_view or steps[-1].is_a_cast)), None)
             if extra is None:
                 yield x, y
@@ -104,7 +104,7 @@ class _Comparison:
             def found(values: tuple[Real | str, Real | str], index: tuple[int, ...] = ()) -> Difference:
                 return Difference(*step.place, index, self.arithmetics, values)
 
-            if x is None or y is None or x.place != y.place:
+            if x is None or y is None or not x.is_at(y.place):
                 yield found((_path(x), _path(y))), True
             elif isinstance(x.results, str) and isinstance(y.results, str):
                 if not has_parted:
@@ -123,15 +123,18 @@ class _Comparison:
                         has_parted = True
                         yield found((a.numbers[index].number(), b.numbers[index].number()), index), not a.is_floating
 
+    def _are_close(self, x: Array, y: Array) -> Array:
+        """It never asks whether two finite numbers are equal, which can take long to decide."""
+        are_finite = (fabs(x) < math.inf) & (fabs(y) < math.inf)
+        are_same_otherwise = where(are_finite, 0, x).equals(where(are_finite, 0, y))
+        x, y = where(are_finite, x, 0), where(are_finite, y, 0)
+        size = fabs(y) + relu(fabs(x) - fabs(y))
+        return are_same_otherwise & (fabs(x - y) <= size * self.relative_tolerance + self.tolerance)
+
     def _first_index(self, result: Result, y: Array) -> tuple[int, ...] | None:
         x = result.numbers
-        agrees = x.equals(y) | ~x.is_written() | ~y.is_written()
-        if result.is_floating and (self.tolerance > 0 or self.relative_tolerance > 0):
-            are_finite = ~agrees & (fabs(x) < math.inf) & (fabs(y) < math.inf)
-            x, y = where(are_finite, x, 0), where(are_finite, y, 0)
-            size = where(fabs(x) < fabs(y), fabs(y), fabs(x))
-            allowed = where(size.equals(0), 0, self.relative_tolerance) * size + self.tolerance
-            agrees = agrees | (are_finite & (fabs(x - y) <= allowed))
+        has_a_tolerance = result.is_floating and (self.tolerance > 0 or self.relative_tolerance > 0)
+        agrees = (self._are_close(x, y) if has_a_tolerance else x.equals(y)) | ~x.is_written() | ~y.is_written()
         differing = np.flatnonzero(agrees.doubles() == 0)
         return tuple(map(int, np.unravel_index(differing[0], x.shape))) if differing.size else None
 
@@ -156,6 +159,8 @@ def first_difference(function: Callable[[], object], first: str | torch.dtype, s
     """
     if tolerance < 0 or relative_tolerance < 0:
         raise ValueError(f"the tolerance is {min(tolerance, relative_tolerance)}, but cannot be below 0")
+    if relative_tolerance == math.inf:
+        raise ValueError("the relative tolerance must be finite: to pass over every rounding, use tolerance=math.inf")
     one, other = arithmetic_named(first), arithmetic_named(second)
     comparison = _Comparison((one.name, other.name), Real(tolerance), Real(relative_tolerance))
     earliest = None

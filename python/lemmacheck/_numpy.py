@@ -19,10 +19,20 @@ from ._digits import briefly
 from ._refusals import Unsupported, exact_work, setting
 from ._stored import VERSION, check_version
 
+
+def _higher(x: Real, y: Real) -> Real:
+    return choose(x < y, y, x)
+
+
+def _lower(x: Real, y: Real) -> Real:
+    return choose(y < x, y, x)
+
+
 # NumPy's own would branch on an unknown, or has no loop for objects.
 _FORMULAS: dict[np.ufunc, Callable[..., Any]] = {
-    np.maximum: lambda x, y: choose(x < y, y, x),
-    np.minimum: lambda x, y: choose(y < x, y, x),
+    np.maximum: _higher,
+    np.minimum: _lower,
+    getattr(np, "_core").umath.clip: lambda x, low, high: _lower(_higher(x, low), high),
     np.sign: lambda x: choose(x > 0, 1, choose(x < 0, -1, 0)),
     np.log1p: lambda x: (1 + x).log(),
     np.log2: lambda x: x.log() / Real(2).log(),

@@ -6,7 +6,7 @@ from typing import Iterable
 
 def is_users_code(frame: FrameType) -> bool:
     package = frame.f_globals.get("__name__", "").partition(".")[0]
-    return package not in ("lemmacheck", "torch", "numpy", "einops", "contextlib")
+    return package not in ("lemmacheck", "torch", "numpy", "einops", "contextlib", "copy")
 
 
 def users_line(frames: Iterable[tuple[FrameType, int]]) -> tuple[str, int]:

@@ -22,6 +22,7 @@ from ._places import users_line
 from ._randomness import refusing_draws
 from ._refusals import Unsupported, exact_work, reraising_refusals, setting
 from ._stored import reduce_record
+from ._tracing import Trace
 
 if TYPE_CHECKING:
     import torch
@@ -132,14 +133,26 @@ class _Proof:
         """The concrete cases on which the statement was true."""
         self.last_run: tuple[Solver, str]
         """With the reason why it stopped, if it did."""
-        self.concrete_refusal: str | None = None
+        self.symbolic_runs = 0
+        self.symbolic_trace = Trace()
+        self.flaw: str | None = None
+        """Why the statement does something else on concrete inputs, if it does."""
 
     def run(self, numbers: _core.Solver, is_concrete: bool) -> tuple[Ending, str]:
         solver = Solver(numbers)
-        ending, message = self._ending(solver, is_concrete)
+        self.symbolic_runs += not is_concrete
+        # Tracing is slow, and the first run has imports and caches to fill. So the second stands for all.
+        trace = Trace() if is_concrete else self.symbolic_trace
+        is_traced = bool(self.symbolic_trace.exceptions) if is_concrete else self.symbolic_runs == 2
+        with trace.recording() if is_traced else nullcontext():
+            ending, message = self._ending(solver, is_concrete)
+        if trace.takes_entropy:
+            raise Unsupported("a proof cannot draw random numbers, as this statement does from a generator with no "
+                              "seed: draw them before it")
         self.last_run = solver, message
         if is_concrete and ending == Ending.passed:
             self.passed.append(solver)
+            self.flaw = self.flaw or self.symbolic_trace.exception_missing_from(trace)
         return ending, message
 
     def _ending(self, solver: Solver, is_concrete: bool) -> tuple[Ending, str]:
@@ -152,7 +165,7 @@ class _Proof:
         except Unsupported as error:
             if not is_concrete:
                 raise
-            self.concrete_refusal = f"a concrete case was refused: {error}"
+            self.flaw = f"a concrete case was refused: {error}"
             return Ending.undecided, str(error)
         except (_core.Undefined, _core.NeedsNumber) as error:
             return Ending.broke, _with_line(error)
@@ -201,7 +214,7 @@ def prove(statement: Statement, arithmetic: str = "exact", *, and_above: bool = 
         is_empty = "no obligation" in reason
         return Answer(verdict, "the proof has no obligation: return at least one comparison" if is_empty else reason)
     if verdict == "proved":
-        doubt = proof.concrete_refusal or proof.doubt(proof.passed[-_CASES_IN_PYTORCH:] or [solver])
+        doubt = proof.flaw or proof.doubt(proof.passed[-_CASES_IN_PYTORCH:] or [solver])
         return Answer("unknown", doubt) if doubt else Answer(verdict)
     if doubt := proof.doubt([solver]):
         return Answer("unknown", doubt)

@@ -12,6 +12,10 @@ from ._places import is_users_code
 from ._refusals import checked_float, exact_work
 from ._stored import reduce_real
 
+# A bool has these, and computes them as an integer. A Formula raises NeedsNumber, as it does for any branch.
+_NEEDING_A_TRUTH = [f"__{name}__" for name in "add radd sub rsub mul rmul truediv rtruediv neg invert int float index "
+                    "hash lt le gt ge".split()]
+
 
 def _as_index(x: Real) -> int:
     """The sum of a mask is a Real, and must still serve as a count."""
@@ -46,3 +50,5 @@ def add_methods() -> None:
         setattr(Real, name, method)
     for name in ("__array_ufunc__", "__array_function__"):
         setattr(Formula, name, methods[name])
+    for name in _NEEDING_A_TRUTH:
+        setattr(Formula, name, lambda formula, *_: bool(formula))

@@ -92,6 +92,8 @@ class Calls(TorchFunctionMode):
     def call(self, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
         name = name_of(function)
         refuse_gradients(function)
+        if torch._C._is_tracing():
+            raise Unsupported("lemmacheck cannot run torch.jit.trace, which would keep constants as floats")
         if name == "multi_head_attention_forward":
             with self:
                 return composites.exact_multi_head_attention()(*args, **kwargs)

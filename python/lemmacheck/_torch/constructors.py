@@ -67,7 +67,7 @@ def from_data(block: Block, function: Function, *args: Any, **kwargs: Any) -> An
 
 def full(block: Block, function: Function, *args: Any, **kwargs: Any) -> Any:
     """PyTorch would turn a value that is a tensor or a Real into a double."""
-    *before, value = (*args, *(kwargs.pop(key) for key in ["fill_value"] if key in kwargs and len(args) > 0))
+    *before, value = (*args, *(kwargs.pop(key) for key in ("input", "size", "fill_value") if key in kwargs))
     if not is_ours(value) or value.dim() > 0:
         return function(*before, value, **kwargs)
     zero = False if value.dtype == torch.bool else 0.0 if is_numeric(value) else 0

@@ -89,14 +89,19 @@ def _read(data: Any) -> Any:
     return read_in_this_block(data) if isinstance(data, Tensor) else nested_array(data)
 
 
-def _mixing(original: Function) -> Function:
-    return lambda *args: _mixed(original, *args)
+def _mixing(name: str) -> Function:
+    """Python asks a subclass first, but PyTorch's reflected `x / y` is `y.reciprocal() * x`, which rounds twice."""
+    original, is_reflected = getattr(Tensor, name), name.startswith("__r")
+
+    def method(x: Tensor, y: Any, *others: Any) -> Any:
+        return NotImplemented if is_reflected and isinstance(y, Tensor) else _mixed(original, x, y, *others)
+    return method
 
 
 for _name in ("__bool__", "__int__", "__index__", "__float__", "__complex__"):
     setattr(NumberTensor, _name, _seen_by_the_modes(_name))
 for _name in _OPERATORS:
-    setattr(NumberTensor, _name, _mixing(getattr(Tensor, _name)))
+    setattr(NumberTensor, _name, _mixing(_name))
 torch.serialization.add_safe_globals([NumberTensor, load_storage, load_tensor])
 
 _PATCHES = Patches([(Tensor, name, _mixed) for name in _OPERATORS])

@@ -245,9 +245,9 @@ def _tensor_of(block: Block, name: str, result: Array | Callable[[], Array], bla
     return hold(blank, finished, block.origin) if callable(result) else filled(blank, finished(), block.origin)
 
 
-def _remember_source(cast: Tensor, source: Tensor) -> None:
+def _remember_source(cast: Tensor, source: Tensor | float) -> None:
     store = store_of(cast)
-    if isinstance(store, Held) and not is_held(source):
+    if isinstance(store, Held) and isinstance(source, Tensor) and source.is_floating_point() and not is_held(source):
         store.before_rounding = Flat.unwritten(len(store.flat))
         store.before_rounding.put(places_of(cast), read(source).dense())
 
@@ -267,6 +267,6 @@ def computed(block: Block, operation: Any, args: Any, kwargs: dict[str, Any]) ->
             results = leaves_of(_results(block, operation, args, kwargs, blanks[0])) if has_elements else blanks
         tensors = [_tensor_of(block, name, result if blank.numel() > 0 else as_array(np.empty(0)), blank)
                    for result, blank in zip(results, blanks)]
-        if operation is aten._to_copy.default and args[0].is_floating_point() and tensors[0].is_floating_point():
+        if operation is aten._to_copy.default and tensors[0].is_floating_point():
             _remember_source(tensors[0], args[0])
     return tensors[0] if isinstance(outputs, Tensor) else type(outputs)(tensors)

@@ -77,6 +77,10 @@ def vector_norm(numbers: Arithmetic, x: Array, order: float | None = 2, axes: Ax
         return (largest if order > 0 else least)(fabs(x), axes)[0]
     if order == 0:
         return count(x, axes)
+    if order < 0:
+        is_zero = x.equals(0)
+        of_the_others = total(numbers, where(is_zero, 1, fabs(x)) ** order, axes) ** (1 / Real(order))
+        return where(count(is_zero, axes) > 0, 0, of_the_others)
     return total(numbers, (x if order == 2 else fabs(x)) ** order, axes) ** (1 / Real(order))
 
 

@@ -5,6 +5,7 @@ runs take the same branches. What one step's rounding cannot explain is a fault 
 """
 
 import math
+from collections import deque
 from typing import Any, Iterator
 
 import numpy as np
@@ -16,7 +17,7 @@ from .._array import Array, fabs
 from .._numpy import real_array
 from .floats import FloatCalls
 from .native import Function, is_numeric, mapped, mapped_tensors, natively, storage_of, targets_of, tensors_in
-from .steps import Result, Step, Watcher, results_of
+from .steps import Place, Result, Step, Watcher, results_of
 from .stores import as_bytes
 
 _ULPS = 64  # that one operation may lose, and by which its inputs are shaken
@@ -52,7 +53,29 @@ def _shaken(data: Any, epsilon: float, seed: int, direction: int) -> Any:
 class Replay(Watcher):
     def __init__(self, steps: list[Step]) -> None:
         super().__init__()
-        self.steps: Iterator[Step] = iter(steps)
+        self.steps = deque(steps)
+        self.last_line = ("", 0)
+
+    def _step_at(self, place: Place) -> Step | None:
+        """PyTorch's own code makes some calls only for a subclass such as ours, so a call may have no partner."""
+        def is_passed_over(step: Step) -> bool:
+            return not step.is_at(place) and (step.is_a_view or step.place[1:] == self.last_line != place[1:])
+
+        position = next((k for k, step in enumerate(self.steps) if not is_passed_over(step)), None)
+        if position is None or not self.steps[position].is_at(place):
+            return None
+        for _ in range(position):
+            self.steps.popleft()
+        self.last_line = place[1:]
+        return self.steps.popleft()
+
+    def _require_our_path(self, place: Place) -> None:
+        """For a call that has no partner."""
+        lines = (step.place[1:] for step in self.steps if not step.is_a_view and step.place[1:] != self.last_line)
+        operation, file, line = place
+        if (file, line) != self.last_line and (ours := next(lines, None)) != (file, line):
+            # Our run stops where something has no value, and then there is no more to compare.
+            raise Ended(ours and f"{file}:{line}: ordinary PyTorch comes to {operation}, but our run to line {ours[1]}")
 
     def watch(self, name: str, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
         calls = self.block.modes(self.block)
@@ -65,8 +88,8 @@ class Replay(Watcher):
         try:
             returned = function(*args, **kwargs)
         except (RuntimeError, IndexError, ValueError) as error:
-            step = next(self.steps, None)
-            is_ours_right = step is not None and step.place == place and not isinstance(step.results, str)
+            step = self._step_at(place)
+            is_ours_right = step is not None and not isinstance(step.results, str)
             if is_ours_right and not isinstance(error, torch.linalg.LinAlgError):  # type: ignore[attr-defined]
                 raise Ended(f"{file}:{line}: ordinary PyTorch refuses {operation}: {error}") from None
             raise Ended(None) from None
@@ -74,8 +97,12 @@ class Replay(Watcher):
         results = results_of(name, args, kwargs, returned)
         if not results:
             return returned
-        step = next(self.steps, None)
-        if step is None or step.place != place or isinstance(step.results, str):
+        step = self._step_at(place)
+        if step is None:
+            if not self.is_a_view(name, args, kwargs, results):
+                self._require_our_path(place)
+            return returned
+        if isinstance(step.results, str):
             raise Ended(None)
         with natively(), torch.no_grad():
             for position, (theirs, ours) in enumerate(zip(calls.converted(results), step.results)):

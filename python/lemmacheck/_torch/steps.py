@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import traceback
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +23,8 @@ from .stores import Held, read, read_in, store_of
 
 _GIVING_NUMBERS = {"item", "tolist", "__bool__", "__int__", "__index__", "__float__", "is_nonzero", "equal", "allclose",
                    "__contains__"}
+_MIRRORED = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
+Place = tuple[str, str, int]
 
 
 @dataclass(frozen=True)
@@ -43,8 +46,13 @@ class Step:
     is_a_cast: bool = False
 
     @property
-    def place(self) -> tuple[str, str, int]:
+    def place(self) -> Place:
         return self.operation, self.file, self.line
+
+    def is_at(self, place: Place) -> bool:
+        """Python runs `x < y` as `y > x` if the class of y derives from that of x."""
+        operation, *line = place
+        return line == [self.file, self.line] and self.operation in (operation, _MIRRORED.get(operation))
 
 
 def operation_named(name: str) -> str:
@@ -60,7 +68,7 @@ def results_of(name: str, args: Any, kwargs: dict[str, Any], returned: Any) -> l
     return [] if name in UNINITIALISED else targets_of(name, args, kwargs) or tensors_in(returned)
 
 
-class Watcher(TorchFunctionMode):
+class Watcher(TorchFunctionMode, ABC):
     """It stands above the modes of a block, and so sees only the user's own calls."""
 
     def __init__(self) -> None:
@@ -76,11 +84,21 @@ class Watcher(TorchFunctionMode):
             return NotImplemented
         return self.watch(name_of(function), function, args, kwargs or {})
 
+    @abstractmethod
     def watch(self, name: str, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
-        raise NotImplementedError
+        """Makes the call, and gives its result."""
+
+    def is_a_view(self, name: str, args: Any, kwargs: dict[str, Any], results: list[Any]) -> bool:
+        """Whether the call computed nothing: its results share the memory of its arguments."""
+        def storages(data: Any) -> set[Any]:
+            return {storage_of(self.block.stand_in(x)) for x in tensors_in(data)}
+
+        with natively():
+            made = storages(results)
+            return bool(made) and not targets_of(name, args, kwargs) and made <= storages((args, kwargs))
 
     @staticmethod
-    def place_of(name: str) -> tuple[str, str, int]:
+    def place_of(name: str) -> Place:
         return operation_named(name), *users_line(traceback.walk_stack(sys._getframe()))
 
 
@@ -97,12 +115,9 @@ class Recorder(Watcher):
             raise
         if results := results_of(name, args, kwargs, returned):
             with natively():
-                given, made = tensors_in((args, kwargs)), tensors_in(results)
-                memory = [storage_of(self.block.stand_in(x)) for x in given]
-                is_a_view = bool(made) and not targets_of(name, args, kwargs) and all(
-                    any(storage_of(self.block.stand_in(x)) is each for each in memory) for x in made)
-                self.steps.append(Step(*self.place_of(name), [self._result(x) for x in results],
-                                       any(map(is_numeric, given + made)), is_a_view, name in CASTS))
+                has_floats = any(map(is_numeric, tensors_in((args, kwargs, results))))
+                self.steps.append(Step(*self.place_of(name), [self._result(x) for x in results], has_floats,
+                                       self.is_a_view(name, args, kwargs, results), name in CASTS))
         return returned
 
     def _result(self, x: Any) -> Result | None:

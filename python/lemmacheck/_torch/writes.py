@@ -13,7 +13,7 @@ from .._refusals import Unsupported
 from .block import Block
 from .casts import operand_for
 from .native import (aten, layout_of, leaves_of, mapped_tensors, name_of, natively, over, storage_of, tensors_in)
-from .operations import is_drawn, naming, stand_in_values
+from .operations import is_drawn, naming, require_operation, stand_in_values
 from .saving import follow_shadow
 from .stores import is_ours, save_for_roll_back, write
 
@@ -63,7 +63,8 @@ def _without_writes(operation: Any, args: Any, kwargs: dict[str, Any], target: T
         return [str(each.type) for each in overload._schema.arguments if not each.is_out]
 
     for overload in overloads:
-        if not overload._schema.is_mutable and types_of(overload)[:len(wanted)] == types_of(operation):
+        has_the_rest = all(each.has_default_value() for each in overload._schema.arguments[len(wanted):])
+        if not overload._schema.is_mutable and types_of(overload)[:len(wanted)] == types_of(operation) and has_the_rest:
             options = {key: value for key, value in kwargs.items() if key not in outs}
             if any(each.name == "dtype" and each.kwarg_only for each in overload._schema.arguments):
                 options["dtype"] = options.get("dtype") or target.dtype
@@ -80,9 +81,13 @@ def written(block: Block, run: Run, operation: Any, args: Any, kwargs: dict[str,
         results = rehearsed = _rehearsed(operation, args, kwargs)
     else:
         pure, options = (None, {}) if name == "copy_" else _without_writes(operation, args, kwargs, targets[0])
+        if pure is not None:
+            require_operation(pure, args)
         with torch.random.fork_rng([], enabled=torch.Tag.nondeterministic_seeded in operation.tags):
             rehearsed = _rehearsed(operation, args, kwargs)
         results = [args[1]] if pure is None else leaves_of(run(pure, args, options))
+        if torch.Tag.dynamic_output_shape in operation.tags:
+            rehearsed = results
 
     with natively(), torch.no_grad(), naming(name, block.numbers):
         arrays = [operand_for(block, result, target).copied() for result, target in zip(results, targets)]
