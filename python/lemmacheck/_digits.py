@@ -70,7 +70,8 @@ def formatted(x: Real, spec: str) -> str:
     align = parsed["align"] or ("=" if parsed["zero"] else ">")
     if kind or parsed["precision"]:
         whole, decimals, suffix = _parts(abs(x), kind.lower(), int(parsed["precision"] or 6), bool(parsed["alternate"]))
-        tail = ("." if decimals or parsed["alternate"] else "") + decimals + (suffix.upper() if kind.isupper() else suffix)
+        point = "." if decimals or parsed["alternate"] else ""
+        tail = point + decimals + (suffix.upper() if kind.isupper() else suffix)
         is_negative = x < 0 and not (parsed["no_negative_zero"] and not (whole + decimals).strip("0"))
     else:
         whole, tail, is_negative = "", repr(abs(x)), x < 0

@@ -36,6 +36,7 @@ _FORMULAS: dict[np.ufunc, Callable[..., Any]] = {
     np.sign: lambda x: choose(x > 0, 1, choose(x < 0, -1, 0)),
     np.log1p: lambda x: (1 + x).log(),
     np.log2: lambda x: x.log() / Real(2).log(),
+    np.logaddexp: lambda x, y: (x.exp() + y.exp()).log(),
     np.expm1: lambda x: x.exp() - 1,
     np.floor: Real.floor,
     np.ceil: lambda x: -(-x).floor(),
@@ -99,7 +100,7 @@ def _kind_of(operand: Any) -> str:
     """As in a dtype: "b" for truths, "i" or "u" for integers, and "f" for numbers."""
     array = np.asarray(operand)
     if array.dtype != object:
-        return array.dtype.kind
+        return str(array.dtype.kind)
     return "b" if array.size > 0 and all(map(is_truth, array.flat)) else "f"
 
 
@@ -179,11 +180,11 @@ def _on_reals(ufunc: np.ufunc, method: str, inputs: Any, kind: str, kwargs: dict
     return truths
 
 
-def apply_function(_: Any, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
-    name = function.__name__
+def apply_function(_: Any, /, func: Any, types: Any, args: Any, kwargs: Any) -> Any:
+    name = func.__name__
     if name not in _EXACT_FUNCTIONS:
         raise Unsupported(f"lemmacheck has no np.{name}, since NumPy may round inside it")
-    if function is np.where and len(args) == 3:
+    if func is np.where and len(args) == 3:
         if np.asarray(args[0]).dtype != object and all(_kind_of(x) in "iu" for x in args[1:]):
             return _kept_exact(np.where(*map(_plain, args)))
         chosen = _choose(*args)
@@ -195,10 +196,10 @@ def apply_function(_: Any, function: Any, types: Any, args: Any, kwargs: Any) ->
     arrays = [x for x in args if isinstance(x, np.ndarray)]
     counts_truths = name in _PRODUCTS and all(_kind_of(x) == "b" for x in arrays)
     with setting(exact_work, None if name in ("astype", "array2string", "array_repr") else f"np.{name}"):
-        result = function._implementation(*args, **kwargs)
+        result = func._implementation(*args, **kwargs)
         is_of_floats = isinstance(result, (np.ndarray, np.generic)) and result.dtype.kind == "f"
         if is_of_floats and kwargs.get("dtype") is None and name != "astype":
-            result = _again_on_reals(function, args, kwargs)
+            result = _again_on_reals(func, args, kwargs)
     return _kept_exact(_is_nonzero(result) if counts_truths else result)
 
 

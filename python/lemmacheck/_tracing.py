@@ -1,4 +1,4 @@
-"""What a run does that leaves no mark in its formulas: the exceptions that it catches, and the entropy that it takes."""
+"""What leaves no mark in a run's formulas: the exceptions that it catches, and the entropy that it takes."""
 
 import random
 import sys

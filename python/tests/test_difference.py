@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from lemmacheck import Real, Undefined, first_difference
+from lemmacheck import Real, Undefined, Unsupported, first_difference
 
 
 def looks_up(n):
@@ -53,3 +53,29 @@ def test_another_branch_is_a_difference():
 
 def test_both_runs_draw_the_same_numbers():
     assert first_difference(lambda: torch.randn(9).relu(), "exact", "float32") is None
+
+
+def test_the_first_decision_that_differs_is_reported_too():
+    difference = first_difference(lambda: looks_up(40), "real", torch.bfloat16)
+    assert (difference.operation, difference.decision.operation, difference.decision.values[0]) == ("div", "argmax", 38)
+    assert "The first comparison, index or branch that differs" in str(difference)
+    assert first_difference(lambda: looks_up(4), "real", "bfloat16").decision is None
+
+
+def test_a_relative_tolerance_grows_with_the_numbers():
+    def large():
+        return torch.tensor(2.0**20) / 3
+    assert first_difference(large, "exact", "bfloat16", relative_tolerance=2**-8) is None
+    assert first_difference(large, "exact", "bfloat16", relative_tolerance=2**-12, tolerance=1).operation == "div"
+
+
+def test_an_earlier_tensor_on_the_left_takes_the_same_path():
+    earlier = torch.ones(2, 2)
+    assert first_difference(lambda: earlier < earlier @ (earlier - torch.eye(2)), "exact", "float16") is None
+
+
+def test_both_runs_start_from_the_same_state():
+    count, cache = torch.zeros(()), {}
+    assert first_difference(lambda: count.add_(1) * 2, "exact", "float32") is None and count == 0
+    with pytest.raises(Unsupported, match="cache"):
+        first_difference(lambda: cache.setdefault("third", torch.ones(()) / 3) + 1, "exact", "F_2")

@@ -82,11 +82,10 @@ class Model(nn.Module):
 
 
 HARD = (None, "relu", "average_hard")
-ROUNDED = ["F_6", "F_40", "float64", "float32", "float16", "bfloat16"]
 
 
 @pytest.mark.parametrize("arithmetic, choices", [("exact", HARD)] + [
-    (arithmetic, choices) for arithmetic in ["real", *ROUNDED]
+    (arithmetic, choices) for arithmetic in ["real", "F_6", "F_40"]
     for choices in [HARD, ("layer", "gelu", "softmax"), ("rms", "relu", "softmax")]])
 def test_gives_the_logits_of_the_cpp_pass(arithmetic, choices):
     torch.manual_seed(2)

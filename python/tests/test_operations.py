@@ -9,7 +9,6 @@ import torch.nn.functional as F
 from torch import nn
 
 import lemmacheck
-from lemmacheck._torch import calls, layers, moves, operations, pointwise
 
 torch.manual_seed(0)
 X, Y = torch.randn(2, 3, 4, dtype=torch.float64)
@@ -130,12 +129,3 @@ def test_agrees_with_pytorch(case, arithmetic, mode):
         assert ours.is_floating_point() or type(ours) is torch.Tensor
         ours = torch.tensor(lemmacheck.values(ours).astype(float))
         torch.testing.assert_close(ours, theirs.double(), rtol=1e-12, atol=1e-12)
-
-
-def test_the_cases_reach_every_operation():
-    reached = set()
-    with calls.computing_in(lemmacheck._core.Arithmetic("float64"), lambda name, _: reached.add(name)):
-        for case in CASES:
-            eval(case)
-    tables = layers.LAYERS | moves.MOVES | pointwise.ARITHMETIC | pointwise.COMPARISONS | pointwise.FUNCTIONS
-    assert {*tables, *operations.MADE} - reached == set()

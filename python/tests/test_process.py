@@ -1,5 +1,6 @@
-"""The package among Ctrl-C, threads, Hypothesis and the docs."""
+"""The package among Ctrl-C, threads, Hypothesis and the docs, and the order of its modules."""
 
+import ast
 import math
 import re
 import signal
@@ -7,6 +8,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -39,6 +41,20 @@ def test_ctrl_c_stops_it(work):
     script = "\n".join(["import os, signal, subprocess, torch, lemmacheck", listen, start, ENDLESS[work]])
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
     assert ran.returncode == -signal.SIGINT and "KeyboardInterrupt" in ran.stderr, ran.stderr
+
+
+def imports_of(path):
+    """The package's modules that this one imports, also inside a function."""
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.ImportFrom) and node.level > 0:
+            module = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+            yield from (each.with_suffix(".py") for each in [module, *(module / name.name for name in node.names)])
+
+
+def test_no_modules_import_each_other():
+    graph = {path: set(imports_of(path)) for path in Path(lemmacheck.__file__).parent.rglob("*.py")}
+    order = [path.stem for path in TopologicalSorter(graph).static_order() if path in graph]
+    assert order.index("_array") < order.index("stores") < order.index("_proofs")
 
 
 def test_threads_each_keep_their_arithmetic_while_others_fork():

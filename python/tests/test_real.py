@@ -5,6 +5,7 @@ import math
 import numbers
 import subprocess
 import sys
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
@@ -13,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lemmacheck
-from lemmacheck import Real, Undecided, Undefined
+from lemmacheck import Real, Undecided, Undefined, Unsupported
 
 fractions = st.fractions() | st.integers(-10**30, 10**30).map(Fraction)
 
@@ -68,7 +69,7 @@ def test_what_has_no_value_is_undefined(compute):
 
 def test_what_cannot_be_told_is_undecided():
     with pytest.raises(Undecided):
-        (1 + Real(-10**6).exp()).erf() > Real(1).erf()
+        (1 + (tiny := Real(-10**6).exp())).erf() + (1 - tiny).erf() > 2 * Real(1).erf()
 
 
 def test_other_types_are_refused():
@@ -117,3 +118,39 @@ assert lemmacheck.values([0.5]).sum() * 2 == 1
 assert lemmacheck.prove(lambda solver: abs(solver.array(1)[0]) >= 0)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@settings(deadline=None)
+@given(st.floats(allow_nan=False).filter(lambda x: x != 0),
+       st.sampled_from([".30f", ".0f", "+.3e", ".17g", "g", "012,.2f", "*^14.1%", "#.3G", ".4"]))
+def test_a_float_is_formatted_as_python_does(x, spec):
+    if spec.endswith("%"):
+        x = math.copysign(abs(x) % 64 // 1 / 64 + 1, x) if math.isfinite(x) else x  # Python rounds 100·x first
+    assert format(Real(x), spec) == format(x, spec)
+
+
+def test_digits_beyond_a_double_are_true():
+    assert f"{Real(2).sqrt():.30f}" == "1.414213562373095048801688724210"
+    assert f"{Real(-10**9).exp():.3e}" == "1.250e-434294482"
+
+
+def test_other_kinds_of_numbers_are_compared_or_refused():
+    assert Real(1, 4) == Decimal("0.25")
+    with pytest.raises(TypeError):
+        Real(1) != 1 + 0j
+
+
+@pytest.mark.parametrize("compute", [
+    lambda x: ((x > 0) / (x > 0).sum())[0], lambda x: (x > 2).mean(), lambda x: np.maximum(x[0] - 5, 1) / 3,
+    lambda x: np.dot(x > 2, np.ones(3)) / 3, lambda x: (x[0] * np.ones(1)).clip(-1, 1)[0] / 3,
+    lambda x: x.fill(1) or x[0] / 3, lambda x: np.where(x > 2, 1, 0)[2:].sum() / 3])
+def test_truths_and_integers_from_reals_divide_exactly(compute):
+    assert compute(lemmacheck.values([1, 2, 3])) == Real(1, 3)
+
+
+@pytest.mark.parametrize("error, compute", [
+    (Unsupported, np.gradient), (Unsupported, np.cov), (Unsupported, lambda x: np.linalg.norm(x, 3)),
+    (TypeError, lambda x: x & 1)])
+def test_numpy_refuses_what_it_would_get_wrong(error, compute):
+    with pytest.raises(error):
+        compute(lemmacheck.values([1, 2, 3]))

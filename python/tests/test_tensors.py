@@ -2,7 +2,6 @@
 
 import copy
 import math
-import pickle
 from fractions import Fraction
 
 import numpy as np
@@ -22,7 +21,7 @@ EARLIER = torch.ones(1)
     ("float32", Fraction(11184811, 2**25)), ("float16", Fraction(1365, 2**12)), ("bfloat16", Fraction(171, 2**9))])
 def test_each_arithmetic_rounds_in_its_own_way(arithmetic, third):
     with using(arithmetic):
-        results = [torch.ones(()) / 3, torch.tensor(THIRD), torch.tensor([1, 0, 0]).half().mean(),
+        results = [torch.ones(()) / 3, torch.tensor(THIRD), torch.tensor([1.0, 0, 0]).mean(),
                    torch.zeros(3).softmax(0)[0]]
     assert list(values(results)) == [third] * 4
 
@@ -66,7 +65,7 @@ def test_a_value_leaves_rounded_once():
 def test_results_stay_exact_after_the_block():
     with using("exact"):
         x = torch.ones(2) / 3
-    with using("float16"):
+    with using("F_8"):
         y = torch.ones(2) / 3
     assert values(x[torch.tensor([1])] * 5)[0] == 5 * THIRD
     with pytest.raises(ValueError, match="mixes exact"):
@@ -99,6 +98,7 @@ def test_arrays_and_lists_beside_a_tensor_are_exact():
         x = torch.ones(1) / 3
         assert list(values([x * np.array([3.0]), np.eye(1) @ x * 3, torch.full((1,), Real(1, 3)) * 3]).flat) == [1] * 3
         assert not (x != values(x)) and not (x != [THIRD]) and torch.tensor(data=[0.1]) == 0.1
+        assert np.dot(x, [3]) == 1 and (EARLIER * np.ones(1) / 3) == x
         assert torch.tensor(2**24 + 1) != 2.0**24
         with pytest.raises(TypeError):
             np.abs(x)
@@ -129,11 +129,14 @@ def test_sampling_follows_the_exact_weights():
 
 
 @pytest.mark.parametrize("name, compute", [
-    ("linalg_inv", lambda x: torch.linalg.inv(x)), ("atan", lambda x: x.atan()), ("erfinv", lambda x: x.erfinv_()),
+    ("linalg_qr", torch.linalg.qr), ("atan", lambda x: x.atan()), ("erfinv", lambda x: x.erfinv_()),
+    ("cholesky", lambda x: torch.linalg.cholesky(x, out=torch.empty(0))),
     ("atan", lambda x: torch.ones(1, dtype=torch.int64).atan()), ("view.dtype", lambda x: x.view(torch.int32)),
-    ("would round", lambda x: torch.Tensor([x[0, 0] / 3])), ("would round", lambda x: x.clamp(0, Real(1, 3))),
-    ("NumPy would", lambda x: EARLIER * np.ones(1)), ("no bytes", torch.from_dlpack),
-    ("gradient", lambda x: nn.Linear(2, 1)(x).sum().backward()), ("pickled", pickle.dumps),
+    ("would round", lambda x: torch.FloatTensor([x[0, 0] / 3])), ("would round", lambda x: torch.FloatTensor([0.1])),
+    ("would round", lambda x: x.clamp(0, Real(1, 3))), ("NumPy would", lambda x: np.exp(EARLIER)),
+    ("np.eigh", np.linalg.eigh), ("no bytes", torch.from_dlpack), ("apply_", lambda x: x.apply_(abs)),
+    ("rounds a constant", lambda x: torch.special.ndtr(x)), ("jit.trace", lambda x: torch.jit.trace(torch.exp, x)),
+    ("gradient", lambda x: nn.Linear(2, 1)(x).sum().backward()),
     ("gradient", lambda x: torch.autograd.grad((x.requires_grad_() * x).sum(), x))])
 def test_nothing_falls_back_to_floats(name, compute):
     with using("real"), pytest.raises(Unsupported, match=name):
@@ -158,5 +161,5 @@ def test_wrong_calls_get_pytorchs_own_errors():
             torch.ones(2, 3) @ torch.ones(2, 3)
         with pytest.raises(IndexError):
             torch.ones(2)[torch.tensor([2])]
-    with pytest.raises(ValueError, match="expected"):
+    with pytest.raises(ValueError, match='expected "exact", "real", an F_s .* or "bfloat16"'):
         lemmacheck.using("float8")

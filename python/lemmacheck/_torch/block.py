@@ -91,6 +91,13 @@ class Block:
 open_block: ContextVar[Block | None] = ContextVar("open_block", default=None)
 
 
+def current_block() -> Block:
+    """For code that runs only inside one."""
+    block = open_block.get()
+    assert block is not None
+    return block
+
+
 @contextmanager
 def inside(block: Block) -> Iterator[None]:
     """For the thread that opens it, and for any other that works for it."""

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from .._refusals import Unsupported
-from .native import Function, aten, leaves_of, name_of
+from .native import Function, leaves_of, name_of, overloads_of
 
 _BITS_OF_A_SHORT_FLOAT = 16
 
@@ -40,9 +40,8 @@ class Call:
         defaults: list[Any] = []
         if inspect.isfunction(self.function):
             defaults = [self.function.__defaults__, self.function.__kwdefaults__]
-        packet = getattr(aten, name_of(self.function).strip("_"), None)
-        for overload in packet.overloads() if hasattr(packet, "overloads") and packet is not None else []:
-            defaults += [each.default_value for each in getattr(packet, overload)._schema.arguments]
+        for overload in overloads_of(name_of(self.function).strip("_")):
+            defaults += [each.default_value for each in overload._schema.arguments]
         return defaults
 
     def check_constants(self, arguments: Any) -> None:

@@ -15,6 +15,7 @@ from torch.overrides import TorchFunctionMode
 from .._core import Real, Undefined
 from .._refusals import nearest_float
 from .block import Origin, open_block, origin_of, set_origin
+from .float_faults import require_a_value
 from .native import (Function, has_foreign_class, has_tag, is_numeric, leaves_of, mapped, mapped_tensors, name_of,
                      natively, refuse_gradients, storage_of, targets_of, tensors_in)
 from .stores import is_held, save_for_roll_back
@@ -28,30 +29,6 @@ _ON_THE_ORIGINAL = {"shape", "size", "dim", "ndim", "numel", "__len__", "device"
                     "__hash__", "register_hook", "_has_compatible_shallow_copy_type", "is_floating_point"}
 _DRAWS = {"rand", "randn", "normal", "rand_like", "randn_like", "uniform_", "normal_", "exponential_",
           "kaiming_uniform_"}
-_LOGARITHMS = {"log", "log2", "log10", "log1p"}  # that of 0 is −∞, which is one way to write a mask
-
-
-def _are(test: Function, x: Any) -> Any:
-    """`torch.isnan` or `torch.isinf`, of any argument."""
-    if isinstance(x, (float, complex, np.inexact)) or (isinstance(x, np.ndarray) and x.dtype.kind in "fc"):
-        x = torch.tensor(np.array(x, np.complex128))
-    is_dense = isinstance(x, Tensor) and not x.is_nested and not x.is_meta and storage_of(x) is not None
-    return test(x) if is_dense and is_numeric(x) else torch.tensor(False)
-
-
-def _require_a_value(name: str, arguments: Any, result: Tensor) -> None:
-    """A NaN must come from a NaN, and an infinity from an infinity or a NaN."""
-    plain_name = name.strip("_")
-    is_elementwise = has_tag(plain_name, torch.Tag.pointwise) or has_tag(plain_name[1:], torch.Tag.pointwise)
-    for test, causes in ((torch.isnan, [torch.isnan]), (torch.isinf, [torch.isnan, torch.isinf])):
-        is_new = _are(test, result)
-        if not is_new.any() or (test is torch.isinf and plain_name in _LOGARITHMS):
-            continue
-        for is_cause in (_are(cause, x) for cause in causes for x in leaves_of(arguments)):
-            is_new = is_new & ~(is_cause if is_elementwise and is_cause.dim() <= is_new.dim() else is_cause.any())
-        if is_new.any():
-            dtype = str(result.dtype).removeprefix("torch.")
-            raise Undefined("its result is NaN" if test is torch.isnan else f"it divides by zero or overflows {dtype}")
 
 
 class FloatCalls(TorchFunctionMode):
@@ -108,7 +85,8 @@ class FloatCalls(TorchFunctionMode):
                 raise
             # This function takes only tensors.
             dtype = next((x.dtype for x in tensors_in(args) if x.is_floating_point()), self.dtype)
-            args = [torch.tensor(x, dtype=dtype) if isinstance(given, Real) else x for x, given in zip(args, given_args)]
+            args = [torch.tensor(x, dtype=dtype) if isinstance(given, Real) else x
+                    for x, given in zip(args, given_args)]
             results = function(*args, **kwargs)
 
         with natively(), torch.no_grad():
@@ -116,7 +94,7 @@ class FloatCalls(TorchFunctionMode):
             if name in UNINITIALISED:
                 results.zero_()  # so that no NaN or infinity seems to go into the next operation
             for result in (targets or made)[:1] if self.dtype is not None else []:
-                _require_a_value(name, (inputs[0], {**inputs[1], "out": None}), result)
+                require_a_value(function, inputs[0], {key: x for key, x in inputs[1].items() if key != "out"}, result)
             for tensor in tensors_in((args, kwargs)):
                 self.twins.after_a_call_on(tensor)
             for given, target in zip(given_targets, targets):
@@ -147,7 +125,9 @@ class FloatCalls(TorchFunctionMode):
         if self.dtype is None or has_a_dtype or (numeric and name not in _DRAWS):
             return function(*args, **kwargs)
         if name in _DRAWS:
-            return function(*args, **kwargs) if self.twins.running_modules() else self._drawn(name, function, args, kwargs)
+            if self.twins.running_modules():
+                return function(*args, **kwargs)
+            return self._drawn(name, function, args, kwargs)
         result = function(*args, **kwargs)
         is_from_an_array = any(isinstance(x, np.ndarray) for x in leaves)
         if not isinstance(result, Tensor) or not result.is_floating_point() or self.twins.running_modules():

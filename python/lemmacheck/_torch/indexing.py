@@ -8,7 +8,7 @@ from torch import Tensor
 from .block import Block, set_origin
 from .constructors import from_data
 from .moves import has_unknowns
-from .native import Function, is_numeric, layout_of, natively, over, storage_of
+from .native import Function, is_numeric, layout_of, natively, over, storage_like, storage_of
 from .stores import Chosen, handed_out, read
 
 
@@ -32,7 +32,7 @@ def _selected(block: Block, tensor: Tensor, axis: int, index: Tensor) -> Tensor:
         first = tensor.select(axis, 0)
         size, stride, value = tensor.shape[axis], tensor.stride(axis), read(index).copied()
         (value + size).dense().require_indices(2 * size)
-        view = over(torch.UntypedStorage(storage_of(tensor).nbytes()), tensor.dtype, *layout_of(first))
+        view = over(storage_like(tensor), tensor.dtype, *layout_of(first))
         view = view.conj() if tensor.is_conj() else view
         view = torch._neg_view(view) if tensor.is_neg() else view
         stride *= 1 + tensor.is_complex()
@@ -65,4 +65,5 @@ def get_item(block: Block, function: Function, tensor: Tensor, key: Any) -> Any:
 
 def set_item(block: Block, function: Function, tensor: Tensor, key: Any, value: Any) -> None:
     is_native = isinstance(value, Tensor) or (isinstance(value, (int, float)) and not is_numeric(tensor))
-    function(*_without_unknowns(block, tensor, key), value if is_native else from_data(block, Tensor.new_tensor, tensor, value))
+    value = value if is_native else from_data(block, Tensor.new_tensor, tensor, value)
+    function(*_without_unknowns(block, tensor, key), value)

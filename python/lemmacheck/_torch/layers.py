@@ -117,7 +117,8 @@ def _normalised(numbers: Arithmetic, x: Array, size: int, centres: bool, gain: A
 
 def _statistics(numbers: Arithmetic, rows: Array, epsilon: float) -> tuple[Later, Later]:
     """The mean of each row, and 1 over its deviation."""
-    return lambda: mean(numbers, rows, -1), lambda: 1 / sqrt(variance(numbers, rows, -1, 0) + constant(numbers, epsilon))
+    return (lambda: mean(numbers, rows, -1),
+            lambda: 1 / sqrt(variance(numbers, rows, -1, 0) + constant(numbers, epsilon)))
 
 
 def _layer_norm(numbers: Arithmetic, x: Array, shape: Sequence[int], gain: Array | None, bias: Array | None,

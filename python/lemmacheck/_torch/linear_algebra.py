@@ -1,4 +1,4 @@
-"""Inverses, linear systems and distances, by their names in ATen. Each is exact, and its result is then rounded once."""
+"""Inverses, linear systems and distances, by their names in ATen. Each is exact, and then rounded once."""
 
 from typing import Any
 

@@ -24,8 +24,8 @@ _PADS = [f"{kind}_pad{axes}d" for kind in ("reflection", "replication") for axes
 MOVES = {
     **dict.fromkeys(["clone", "flip", "roll", "rot90", "repeat", "tril", "triu", "diag_embed", "index", "index_select",
                      "gather", "take", "masked_select", "im2col", "pixel_shuffle", "pixel_unshuffle", "channel_shuffle",
-                     "upsample_nearest1d", "upsample_nearest2d", *_PADS, *(f"{name}_copy" for name in _COPIES_OF_VIEWS)],
-                    ("self",)),
+                     "upsample_nearest1d", "upsample_nearest2d", *_PADS,
+                     *(f"{name}_copy" for name in _COPIES_OF_VIEWS)], ("self",)),
     **dict.fromkeys(["cat", "stack", "block_diag"], ("tensors",)),
     **dict.fromkeys(["constant_pad_nd", "index_fill", "fill"], ("self", "value")),
     **dict.fromkeys(["slice_scatter", "select_scatter", "diagonal_scatter"], ("self", "src")),
@@ -45,7 +45,9 @@ def ordinary(tensor: Tensor) -> Tensor:
     """An index or a mask as PyTorch can read it. One that is unknown is all zeros."""
     if not is_held(tensor):
         return tensor
-    return torch.zeros(tensor.shape, dtype=tensor.dtype) if has_unknowns(tensor) else as_bytes(read(tensor), tensor.dtype)
+    if has_unknowns(tensor):
+        return torch.zeros(tensor.shape, dtype=tensor.dtype)
+    return as_bytes(read(tensor), tensor.dtype)
 
 
 def call_by_name(operation: Any, arguments: Arguments) -> Any:
@@ -75,7 +77,8 @@ def picked(operation: Any, arguments: Arguments, x: Array) -> Array:
 
     def run(data: Tensor, replaced: dict[int, Tensor]) -> Any:
         given = [replaced.get(k, mapped_tensors(ordinary, index)) for k, index in enumerate(indices)]
-        return _as_indices(call_by_name(operation, arguments | {source: data, key: given if name == "index" else given[0]}))
+        changes = {source: data, key: given if name == "index" else given[0]}
+        return _as_indices(call_by_name(operation, arguments | changes))
 
     deciders: list[tuple[Array, int, int]] = []
     axis = arguments.get("dim", 0) % len(x.shape)
@@ -124,7 +127,8 @@ def moved(block: Block, operation: Any, arguments: Arguments, blank: Tensor) -> 
         parts.append(operand_for(block, x, blank).dense())
         return _ids(x.shape, start, step) if isinstance(x, Tensor) else start
 
-    ids = call_by_name(operation, {key: mapped(numbered, value) if key in MOVES[name] else mapped_tensors(ordinary, value)
-                                   for key, value in arguments.items()})
+    on_ids = {key: mapped(numbered, value) if key in MOVES[name] else mapped_tensors(ordinary, value)
+              for key, value in arguments.items()}
+    ids = call_by_name(operation, on_ids)
     flat = Flat.joined(parts)
     return [Array(flat, _as_indices(each)[..., None] + np.arange(step), block.numbers) for each in leaves_of(ids)]

@@ -15,7 +15,8 @@ from .._refusals import Unsupported
 Function = Callable[..., Any]
 aten = torch.ops.aten
 
-_IN_PLACE_OPERATORS = {f"__i{name}__" for name in "add sub mul div truediv floordiv mod pow and or xor lshift rshift".split()}
+_IN_PLACE_OPERATORS = {f"__i{name}__"
+                       for name in "add sub mul div truediv floordiv mod pow and or xor lshift rshift".split()}
 
 
 @contextmanager
@@ -40,6 +41,12 @@ def over(storage: Any, dtype: torch.dtype, *layout: Any) -> Tensor:
     """An ordinary tensor on that storage, with that offset, shape and strides, or else with all its elements."""
     with natively():
         return torch.empty(0, dtype=dtype).set_(storage, *layout)
+
+
+def storage_like(tensor: Tensor) -> Any:
+    """A new one of the same size, with any bytes."""
+    with natively():
+        return torch.empty(storage_of(tensor).nbytes(), dtype=torch.uint8).untyped_storage()
 
 
 def layout_of(tensor: Tensor) -> tuple[Any, ...]:
@@ -86,7 +93,7 @@ def tensors_in(data: Any) -> list[Tensor]:
 
 
 def name_of(function: Any) -> str:
-    """Of an ATen operation, a function or a method. It is "dtype" for the getter of a property, and "data=" for a setter."""
+    """Of an ATen operation, a function or a method. A property's getter gives "data", and its setter "data="."""
     name: str = getattr(getattr(function, "overloadpacket", function), "__name__", "")
     if name not in ("__get__", "__set__"):
         return name
@@ -95,11 +102,15 @@ def name_of(function: Any) -> str:
 
 
 @cache
+def overloads_of(name: str) -> list[Any]:
+    """The ATen operations of that name."""
+    packet: Any = getattr(aten, name, None)
+    return [getattr(packet, each) for each in packet.overloads()] if hasattr(packet, "overloads") else []
+
+
+@cache
 def has_tag(name: str, tag: torch.Tag) -> bool:
-    """Whether an ATen operation of that name has it."""
-    packet = None if name.startswith("__") else getattr(aten, name, None)
-    overloads = packet.overloads() if isinstance(packet, torch._ops.OpOverloadPacket) else []
-    return any(tag in getattr(packet, overload).tags for overload in overloads)
+    return any(tag in overload.tags for overload in overloads_of(name))
 
 
 def targets_of(name: str, args: Any, kwargs: dict[str, Any]) -> list[Tensor]:

@@ -12,16 +12,18 @@ from torch import Tensor
 
 from .._array import nested_array
 from .._core import Arithmetic, Formula, Real
+from .._numpy import real_array
 from .._refusals import Unsupported, setting
 from .block import Block, Run, inside, open_block, origin_of
 from .calls import Calls, exact_modes
 from .dispatch import Operations
 from .floats import FloatCalls
-from .native import Function, has_foreign_class, is_numeric, leaves_of, name_of, natively, tensors_in
+from .native import Function, has_foreign_class, is_numeric, leaves_of, mapped_tensors, name_of, natively, tensors_in
 from .patches import Patches
 from .saving import deep_copy, load_storage, load_tensor, reduce_tensor
 from .stores import CONSTANTS, constant_tensor, is_held, read_in_this_block
 from .twins import Twins
+from .workers import replacements_for_workers
 
 _OPERATORS = [f"__{side}{name}__" for name in "add sub mul truediv floordiv mod pow".split() for side in ("", "r", "i")]
 _OPERATORS += [f"__{name}__" for name in "eq ne lt le gt ge matmul rmatmul and or xor rand ror rxor".split()]
@@ -45,6 +47,10 @@ class NumberTensor(Tensor):
             return Operations(block).run(operation, args, kwargs or {})
 
     __array_ufunc__ = None  # or else NumPy would compute with its floats
+
+    def __array_function__(self, function: Function, types: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        args, kwargs = mapped_tensors(lambda x: real_array(read_in_this_block(x).reals()), (args, kwargs))
+        return function(*args, **kwargs)
 
     def __copy__(self) -> Tensor:
         return self.detach()
@@ -104,7 +110,13 @@ for _name in _OPERATORS:
     setattr(NumberTensor, _name, _mixing(_name))
 torch.serialization.add_safe_globals([NumberTensor, load_storage, load_tensor])
 
-_PATCHES = Patches([(Tensor, name, _mixed) for name in _OPERATORS])
+
+def _call_in(name: str, job: Function, /, *args: Any, **kwargs: Any) -> Any:
+    with computing_in(Arithmetic(name)):
+        return job(*args, **kwargs)
+
+
+_PATCHES = Patches([*replacements_for_workers(_call_in), *((Tensor, name, _mixed) for name in _OPERATORS)])
 
 
 def _block_for(arguments: Any) -> Block | None:

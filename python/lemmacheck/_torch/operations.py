@@ -233,7 +233,8 @@ def _blanks(operation: Any, args: Any, kwargs: dict[str, Any]) -> Any:
     name = name_of(operation)
     if name == "scaled_dot_product_attention":
         args = [*args[:4], 0.0, *args[5:]]  # its dropout is drawn later
-    return operation(*mapped_tensors(partial(_stand_in, name), args), **mapped_tensors(partial(_stand_in, name), kwargs))
+    args, kwargs = mapped_tensors(partial(_stand_in, name), (args, kwargs))
+    return operation(*args, **kwargs)
 
 
 def _tensor_of(block: Block, name: str, result: Array | Callable[[], Array], blank: Tensor) -> Tensor:

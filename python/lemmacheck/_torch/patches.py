@@ -1,4 +1,4 @@
-"""The ways out of a block that no mode of PyTorch's sees: threads, TorchScript and the compiler.
+"""The ways out of a block that no mode of PyTorch's sees, such as TorchScript and the compiler.
 
 While any block is open, some functions of Python and PyTorch are replaced. Each replacement does what the original
 does, unless its caller is inside a block.
@@ -6,11 +6,8 @@ does, unless its caller is inside a block.
 
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
-from contextvars import copy_context
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial, wraps
-from multiprocessing.pool import ThreadPool
 from typing import Any, Callable, Iterator
 
 import numpy as np
@@ -18,36 +15,12 @@ import torch
 from torch import Tensor
 
 from .._refusals import Unsupported
-from .block import inside, open_block
+from .block import open_block
 from .floats import FloatCalls
-from .native import Function
+from .native import Function, natively, tensors_in
 
 # What has the function, its name, and what is called in its place with the original as its first argument.
 Replacement = tuple[Any, str, Function]
-
-
-def _carried(job: Function) -> Function:
-    """The same job for another thread, which does it inside this block."""
-    block, context = open_block.get(), copy_context()
-    assert block is not None
-
-    def in_the_block(*args: Any, **kwargs: Any) -> Any:
-        with inside(block):
-            return job(*args, **kwargs)
-    return lambda *args, **kwargs: context.copy().run(in_the_block, *args, **kwargs)
-
-
-def _start(original: Function, thread: threading.Thread) -> Any:
-    """The worker of a pool outlives the block, so its jobs are carried instead."""
-    module = getattr(getattr(thread, "_target", None), "__module__", None) or ""
-    if not module.startswith(("concurrent.futures", "multiprocessing")):
-        setattr(thread, "run", _carried(thread.run))
-    return original(thread)
-
-
-def _submit(original: Function, pool: Any, /, *args: Any, **kwargs: Any) -> Any:
-    job, *others = args or [kwargs.pop("func")]
-    return original(pool, _carried(job), *others, **kwargs)
 
 
 def _script(original: Function, script: Any, /, *args: Any, **kwargs: Any) -> Any:
@@ -60,24 +33,25 @@ def _script(original: Function, script: Any, /, *args: Any, **kwargs: Any) -> An
 
 
 def _has_torch_function(original: Function, arguments: Any) -> Any:
-    """PyTorch's transformer layers take their fused path only if there is no mode. A block of floats must take it too."""
+    """PyTorch's transformer layers take their fused path only if there is no mode. Floats must take it too."""
     if not torch._C._is_torch_function_mode_enabled():
         return original(arguments)
-    with torch.overrides._pop_mode_temporarily() as mode:  # type: ignore[no-untyped-call]
+    with torch.overrides._pop_mode_temporarily() as mode:
         return original(arguments) or not isinstance(mode, FloatCalls)
 
 
 def _new_tensor(original: Function, cls: type, /, *args: Any, **kwargs: Any) -> Any:
     """`torch.Tensor(data)` would round before any mode sees it."""
-    if cls is Tensor and len(args) == 1 and (type(args[0]) in (list, tuple) or isinstance(args[0], np.ndarray)):
+    has_data = len(args) == 1 and (type(args[0]) in (list, tuple) or isinstance(args[0], np.ndarray))
+    if cls is Tensor and has_data:
         return torch.tensor(args[0], dtype=torch.zeros(()).dtype, **kwargs)
-    return original(cls, *args, **kwargs)
+    # A subclass, such as that of a causal mask, cannot be of our class too.
+    has_only_sizes = cls is not Tensor and not has_data and not tensors_in(args)
+    with natively() if has_only_sizes else nullcontext():
+        return original(cls, *args, **kwargs)
 
 
 _REPLACEMENTS: list[Replacement] = [
-    (threading.Thread, "start", _start),
-    (ThreadPoolExecutor, "submit", _submit),
-    *((ThreadPool, name, _submit) for name in ("apply_async", "_map_async", "imap", "imap_unordered")),
     (torch._C.ScriptFunction, "__call__", _script),
     (torch._C.ScriptMethod, "__call__", _script),
     (torch.overrides, "has_torch_function", _has_torch_function),

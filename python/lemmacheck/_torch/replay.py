@@ -161,7 +161,7 @@ class _Comparison:
         epsilon = max((torch.finfo(dtype).eps for dtype in dtypes), default=0)
         with np.errstate(all="ignore"):
             if ours.is_floating:
-                sizes = [np.abs(np.nan_to_num(each, posinf=0, neginf=0)).max(initial=1) for each in [x, *map(_doubles, inputs)]]
+                sizes = [np.abs(each[np.isfinite(each)]).max(initial=1) for each in [x, *map(_doubles, inputs)]]
                 is_off &= np.isfinite(y) & ~(np.abs(x - y) <= _ULPS * epsilon * max(sizes))
             for shaken in self._shaken_results(epsilon) if inputs and is_off.any() else []:
                 if shaken.shape == y.shape:

@@ -114,9 +114,10 @@ def scattered(block: Block, operation: Any, arguments: Arguments, blank: Tensor)
     if _COMBINES[reduction] is Array.__add__ and not skips_target and not places.is_known():
         result = _added(numbers, target, places, values)
     else:
-        result = _folded(target, places, values, lambda *pair: _COMBINES[reduction](*pair).rounded(numbers), skips_target)
+        combine = _COMBINES[reduction]
+        result = _folded(target, places, values, lambda old, new: combine(old, new).rounded(numbers), skips_target)
     if reduction != "mean":
         return result
-    ones = as_array(1)
-    counts = _folded(ones.broadcast_to(target.shape), places, ones.broadcast_to(places.shape), Array.__add__, skips_target)
+    start, ones = (as_array(1).broadcast_to(x.shape) for x in (target, places))
+    counts = _folded(start, places, ones, Array.__add__, skips_target)
     return result / constant(numbers, counts) if is_numeric(blank) else result // counts

@@ -15,7 +15,7 @@ from torch.overrides import TorchFunctionMode
 from .._array import Array
 from .._core import Flat, Real, Undefined
 from .._places import users_line
-from .block import Block, open_block
+from .block import current_block, open_block
 from .floats import CASTS, UNINITIALISED
 from .native import (Function, has_foreign_class, is_numeric, leaves_of, name_of, natively, storage_of, targets_of,
                      tensors_in)
@@ -73,9 +73,7 @@ class Watcher(TorchFunctionMode, ABC):
 
     def __init__(self) -> None:
         super().__init__()
-        block = open_block.get()
-        assert block is not None
-        self.block: Block = block
+        self.block = current_block()
 
     def __torch_function__(self, function: Function, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if open_block.get() is not self.block:

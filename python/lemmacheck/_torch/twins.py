@@ -101,7 +101,8 @@ class Twins:
 
     def _cast(self, original: Tensor, dtype: torch.dtype) -> Tensor:
         if store_of(original) is not None:
-            return as_bytes(read(original).rounded(self.block.numbers) if dtype == self.dtype else read(original), dtype)
+            x = read(original)
+            return as_bytes(x.rounded(self.block.numbers) if dtype == self.dtype else x, dtype)
         cast = original.to(dtype, copy=True)
         overflowed = original[cast.isinf() & original.isfinite()]
         if overflowed.numel() > 0:

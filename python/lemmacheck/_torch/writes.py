@@ -12,7 +12,8 @@ from torch import Tensor
 from .._refusals import Unsupported
 from .block import Block
 from .casts import operand_for
-from .native import (aten, layout_of, leaves_of, mapped_tensors, name_of, natively, over, storage_of, tensors_in)
+from .native import (layout_of, leaves_of, mapped_tensors, name_of, natively, over, overloads_of, storage_like,
+                     storage_of, tensors_in)
 from .operations import is_drawn, naming, require_operation, stand_in_values
 from .saving import follow_shadow
 from .stores import is_ours, save_for_roll_back, write
@@ -35,7 +36,7 @@ def _rehearsed(operation: Any, args: Any, kwargs: dict[str, Any]) -> list[Tensor
         storage = storage_of(tensor)
         if storage is None or id(tensor) in stand_ins:
             return stand_ins.get(id(tensor), tensor)
-        twin = over(storages.setdefault(storage, torch.UntypedStorage(storage.nbytes())), tensor.dtype, *layout_of(tensor))
+        twin = over(storages.setdefault(storage, storage_like(tensor)), tensor.dtype, *layout_of(tensor))
         values = stand_in_values(name_of(operation), tensor) if is_ours(tensor) else tensor
         if isinstance(values, int):
             twin.fill_(values)
@@ -56,13 +57,11 @@ def _without_writes(operation: Any, args: Any, kwargs: dict[str, Any], target: T
     wanted = [each.name for each in operation._schema.arguments if not each.is_out]
     name = name_of(operation) if outs else name_of(operation).removesuffix("_")
     name = name.replace("__i", "__", 1) + "_" if name.startswith("__i") and not outs else name
-    packet = getattr(aten, name, None)
-    overloads = [getattr(packet, each) for each in packet.overloads()] if packet is not None else []
 
     def types_of(overload: Any) -> list[str]:
         return [str(each.type) for each in overload._schema.arguments if not each.is_out]
 
-    for overload in overloads:
+    for overload in overloads_of(name):
         has_the_rest = all(each.has_default_value() for each in overload._schema.arguments[len(wanted):])
         if not overload._schema.is_mutable and types_of(overload)[:len(wanted)] == types_of(operation) and has_the_rest:
             options = {key: value for key, value in kwargs.items() if key not in outs}
