@@ -23,4 +23,9 @@ wait "$from_git"
 
 PYTHONPATH=from-git "$python" -c 'import lemmacheck; assert lemmacheck.Real(2).sqrt() ** 2 == 2'
 test -f from-wheel/lemmacheck/_core.pyi
-PYTHONPATH=$folder/from-wheel "$python" -m pytest --quiet -p no:cacheprovider "$root/python/tests"
+run_tests() { PYTHONPATH=$folder/from-wheel HF_HUB_OFFLINE=1 "$python" -m pytest --quiet -p no:cacheprovider "$@"; }
+database=$root/python/tests/test_database.py
+run_tests "$database" &
+of_the_database=$!
+run_tests "$root/python/tests" --ignore "$database"
+wait "$of_the_database"

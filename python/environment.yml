@@ -1,4 +1,4 @@
-# Everything that the Python package needs, with PyTorch and Hypothesis, from conda-forge.
+# Everything that the Python package needs, with what its tests need, from conda-forge.
 name: lemmacheck-python
 channels:
   - conda-forge
@@ -10,6 +10,7 @@ dependencies:
   - pytorch=2.13=cpu*
   - hypothesis
   - pytest
+  - transformers
   - scikit-build-core
   - pybind11
   - cxx-compiler

@@ -70,8 +70,10 @@ void define_storage(py::class_<Flat>& flat) {
     for (std::size_t k = 0; const std::size_t i : items_of(indices)) x.at(i) = values.at(k++);
   });
   flat.def("is_known", [](const Flat& x) { return std::ranges::all_of(x, &Extended::is_known); });
-  flat.def("is_finite",
-           [](const Flat& x) { return std::ranges::all_of(x, &Extended::is_literally_finite); });
+  flat.def("is_finite_at", [](const Flat& x, const Dense<std::size_t>& indices) {
+    return std::ranges::all_of(items_of(indices),
+                               [&](std::size_t i) { return x.at(i).is_literally_finite(); });
+  });
   flat.def("reals", [](const Flat& x) { return std::vector<Extended>(x); });
   flat.def("doubles", [](const Flat& x) {
     Dense<double> doubles(std::ssize(x));

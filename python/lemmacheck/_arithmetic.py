@@ -53,7 +53,7 @@ def _read(data: Any) -> Array:
 def array_of(data: Any) -> Array:
     """A tensor, a NumPy array, a number, or nested lists of those."""
     array = nested_array(data, _read)
-    array.dense().require_written()
+    array.require_written()
     return array
 
 

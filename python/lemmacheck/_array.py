@@ -57,7 +57,11 @@ class Array:
 
     def is_finite(self) -> bool:
         """Whether that is so for every value of the unknowns, by the way that it was made."""
-        return self.dense().is_finite()
+        return self.flat.is_finite_at(self.indices)
+
+    def require_written(self) -> None:
+        if not self.is_finite():
+            self.dense().require_written()
 
     def is_written(self) -> Array:
         """False where an element is uninitialised memory."""

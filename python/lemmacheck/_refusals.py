@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Iterator, TypeVar
 
-from ._core import Flat, Real
+from ._core import Real
 
 Value = TypeVar("Value")
 
@@ -12,6 +12,8 @@ Value = TypeVar("Value")
 _refusals: ContextVar[list[str] | None] = ContextVar("refusals", default=None)
 # What is running that must not turn a number into a float, such as "a proof".
 exact_work: ContextVar[str | None] = ContextVar("exact_work", default=None)
+# The core's own conversion, which `checked_float` replaces.
+nearest_float = Real.__float__
 
 
 class Unsupported(NotImplementedError):
@@ -40,10 +42,6 @@ def reraising_refusals() -> Iterator[None]:
         yield
     if refused:
         raise Unsupported(f"the statement caught this refusal, and went on: {refused[0]}")
-
-
-def nearest_float(x: Real) -> float:
-    return float(Flat([x]).doubles()[0])
 
 
 def checked_float(x: Real) -> float:

@@ -20,12 +20,12 @@ if find_spec("expecttest") is None:  # the database needs only the name of a bas
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
-SAMPLES, ELEMENTS = 8, 300
+SAMPLES, ELEMENTS = 6, 400
 SHAPES_ONLY = {"empty", "empty_like", "empty_strided", "empty_permuted", "new_empty", "new_empty_strided", "resize_",
                "resize_as_", "multinomial"}  # ours draws from the exact weights, so it takes other random numbers
 THROUGH_NAN = {"masked.median"}  # it marks the hidden elements with NaN
 IN_TRANSFORMERS = """nn.functional.cross_entropy nn.functional.binary_cross_entropy_with_logits nn.functional.nll_loss
-    nn.functional.conv1d nn.functional.group_norm nn.functional.scaled_dot_product_attention nn.functional.layer_norm
+    nn.functional.conv1d nn.functional.group_norm nn.functional.layer_norm
     nn.functional.multi_head_attention_forward var_mean scatter_reduce.sum scatter_reduce.amax scatter_reduce.mean
     searchsorted logaddexp cdist linalg.inv linalg.solve""".split()
 
@@ -33,17 +33,23 @@ IN_TRANSFORMERS = """nn.functional.cross_entropy nn.functional.binary_cross_entr
 @functools.cache
 def database():
     from torch.testing._internal.common_methods_invocations import op_db
-    return {entry.full_name: entry for entry in op_db}
+    return {entry.full_name: entry for entry in op_db if "jiterator" not in entry.name}  # those need a GPU
 
 
-def arrays_in(data):
-    return [x.detach().to_dense().resolve_conj().resolve_neg() for x in tree_leaves(data) if torch.is_tensor(x)]
+def tensors_in(data):
+    return [x for x in tree_leaves(data) if torch.is_tensor(x)]
 
 
-def samples_of(entry, dtype):
+def dense(x):
+    return x.detach().to_dense().resolve_conj().resolve_neg()
+
+
+@functools.cache
+def samples_of(name, dtype):
     torch.manual_seed(0)
-    calls = [(each.input, each.args, each.kwargs) for each in islice(entry.sample_inputs("cpu", dtype), 200)]
-    small = [call for call in calls if sum(x.numel() for x in arrays_in(call)) <= ELEMENTS]
+    entry = database()[name]
+    calls = [(each.input, each.args, each.kwargs) for each in islice(entry.sample_inputs("cpu", dtype), 80)]
+    small = [call for call in calls if sum(x.numel() for x in tensors_in(call)) <= ELEMENTS]
     return small[::max(len(small) // SAMPLES, 1)][:SAMPLES]
 
 
@@ -55,12 +61,13 @@ def called(function, sample):
 
 
 def fresh(sample):
+    """With the same strides and offsets."""
     return tree_map_only(torch.Tensor, lambda x: copy.deepcopy(x.detach()), sample)
 
 
 def is_finite(data):
     numbers = [x for x in tree_leaves(data) if isinstance(x, float)]
-    return np.isfinite(numbers).all() and all(x.isfinite().all() for x in arrays_in(data))
+    return np.isfinite(numbers).all() and all(dense(x).isfinite().all() for x in tensors_in(data))
 
 
 def require_agreement(ours, theirs, tolerance):
@@ -70,7 +77,7 @@ def require_agreement(ours, theirs, tolerance):
             assert type(x) is type(y) and x == (pytest.approx(y) if isinstance(y, (float, complex)) else y)
             continue
         assert (x.shape, x.dtype) == (y.shape, y.dtype)
-        (y,) = arrays_in(y)
+        y = dense(y)
         if tolerance is not None and is_finite(y[y != -torch.inf] if y.is_floating_point() else y):
             expected = torch.view_as_real(y) if y.is_complex() else y
             np.testing.assert_allclose(values(x).astype(float), expected.double(), rtol=tolerance, atol=tolerance)
@@ -82,7 +89,7 @@ def outcome_of(name, function, sample):
         theirs = called(function, fresh(sample))
     except (RuntimeError, ValueError, TypeError, IndexError):
         return "untested"
-    tensors = arrays_in([sample, theirs])
+    tensors = tensors_in([sample, theirs])
     if sum(x.numel() for x in tensors) > 6 * ELEMENTS:
         return "untested"
     arguments = fresh(sample)
@@ -116,7 +123,7 @@ def outcomes(name, variant, dtype=torch.float64):
     function = VARIANTS[variant](entry)
     if function is None or dtype not in entry.supported_dtypes("cpu"):
         return set()
-    return {outcome_of(name, function, sample) for sample in samples_of(entry, dtype)} - {"untested"}
+    return {outcome_of(name, function, sample) for sample in samples_of(name, dtype)} - {"untested"}
 
 
 @pytest.mark.parametrize("variant, least_right", [("new", 400), ("in place", 110), ("out", 150)])

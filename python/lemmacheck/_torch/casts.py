@@ -17,7 +17,7 @@ from .stores import read_in
 def converted(x: Array, source: torch.dtype, target: torch.dtype) -> Array:
     if source == target or (source.is_floating_point and target.is_floating_point):
         return x
-    x.dense().require_written()
+    x.require_written()
     if source.is_complex and target == torch.bool:
         return x[..., 0].is_nonzero() | x[..., 1].is_nonzero()
     if source.is_complex != target.is_complex:

@@ -46,7 +46,7 @@ def _index(block: Block, tensor: Tensor) -> int:
 def _converter(block: Block, dtype: torch.dtype) -> Callable[[Array], NDArray[Any]]:
     def converted(x: Array) -> NDArray[Any]:
         if block.is_a_proof or not (dtype.is_floating_point or dtype.is_complex):
-            x.dense().require_written()
+            x.require_written()
         doubles = x.doubles()  # this refuses an unknown
         if dtype.is_complex:
             parts = np.vectorize(checked_float, [float])(x.reals()) if block.is_a_proof else doubles

@@ -108,7 +108,7 @@ def _made(block: Block, name: str, args: Any, blank: Tensor) -> Array:
 
 def _operand(block: Block, tensor: Tensor) -> Array:
     x = read_in(block, tensor)
-    x.dense().require_written()
+    x.require_written()
     return x
 
 

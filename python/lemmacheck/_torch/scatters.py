@@ -108,9 +108,9 @@ def scattered(block: Block, operation: Any, arguments: Arguments, blank: Tensor)
 
     skips_target = not arguments.get("include_self", True)
     if reduction != "replace":
-        values.dense().require_written()
+        values.require_written()
     if reduction != "replace" and not skips_target:
-        target.dense().require_written()
+        target.require_written()
     if _COMBINES[reduction] is Array.__add__ and not skips_target and not places.is_known():
         result = _added(numbers, target, places, values)
     else:

@@ -108,7 +108,7 @@ def _grown(flat: Flat, places: Indices) -> Flat:
 
 def _bytes_at(whole: Tensor, places: Indices) -> NDArray[Any]:
     with natively():
-        taken = whole[torch.tensor(places.ravel())]
+        taken = whole[torch.from_numpy(places.flatten())]
         return (taken.double() if taken.is_floating_point() else taken).numpy().reshape(places.shape)
 
 
@@ -172,7 +172,7 @@ def as_bytes(x: Array, dtype: torch.dtype) -> Tensor:
             return torch.view_as_complex(as_bytes(x, dtype.to_real()))
         if dtype.is_floating_point:
             return torch.tensor(x.doubles()).to(dtype)
-        x.dense().require_written()
+        x.require_written()
         return torch.tensor([int(each) for each in x.dense().reals()], dtype=torch.int64).reshape(x.shape).to(dtype)
 
 
@@ -199,7 +199,7 @@ def _write_beside_floats(block: Block, tensor: Tensor, places: Indices, x: Array
     if not x.is_known():
         raise Unsupported("unknowns cannot be written into this tensor: make it in the statement, with zeros, "
                           "full or the like, or use torch.where")
-    x.dense().require_written()
+    x.require_written()
     whole, store = whole_of(tensor), store_of(tensor)
     with natively():
         whole[torch.tensor(places.ravel())] = as_bytes(x, whole.dtype).flatten()
@@ -276,8 +276,11 @@ def hold(blank: Tensor, x: Array | Callable[[], Array], origin: Origin) -> Tenso
         size = len(whole)
 
     def compute() -> Flat:
+        elements = (x() if callable(x) else x).reshape(places.shape).dense()
+        if np.array_equal(places.ravel(), np.arange(size)):
+            return elements
         flat = Flat.unwritten(size)
-        flat.put(places, (x() if callable(x) else x).reshape(places.shape).dense())
+        flat.put(places, elements)
         return flat
 
     storage_of(blank).lemmacheck_store = Held(compute, None) if callable(x) else Held(compute(), x.rounded_in)
