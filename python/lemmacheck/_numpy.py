@@ -119,9 +119,9 @@ def _as_truths(result: Any) -> Any:
     return (result if any(isinstance(x, Formula) for x in result.flat) else result.astype(bool)).view(ExactArray)
 
 
-def _kept_exact(result: Any) -> Any:
+def kept_exact(result: Any) -> Any:
     if type(result) in (tuple, list):
-        return type(result)(map(_kept_exact, result))
+        return type(result)(map(kept_exact, result))
     if not isinstance(result, np.ndarray):
         return result
     if result.dtype != object:
@@ -151,7 +151,7 @@ def apply_ufunc(_: Any, ufunc: np.ufunc, method: Any, *inputs: Any, **kwargs: An
     inputs, outs = tuple(map(_plain, inputs)), kwargs.get("out")
     kwargs = {key: tuple(map(_plain, value)) if key == "out" else _plain(value) for key, value in kwargs.items()}
     if method in ("at", "reduceat"):
-        return _kept_exact(getattr(ufunc, method)(*inputs, **kwargs))
+        return kept_exact(getattr(ufunc, method)(*inputs, **kwargs))
 
     kind = _kind_of_result(ufunc, method, inputs, kwargs.get("dtype"))
     if ufunc in _COMPARISONS and all(_kind_of(x) != "b" for x in inputs):
@@ -161,7 +161,7 @@ def apply_ufunc(_: Any, ufunc: np.ufunc, method: Any, *inputs: Any, **kwargs: An
         result = getattr(ufunc, method)(*inputs, **kwargs)
     else:
         result = _on_reals(ufunc, method, inputs, kind, kwargs)
-    return outs[0] if outs else _kept_exact(_element(result))
+    return outs[0] if outs else kept_exact(_element(result))
 
 
 def _on_reals(ufunc: np.ufunc, method: str, inputs: Any, kind: str, kwargs: dict[str, Any]) -> Any:
@@ -186,9 +186,9 @@ def apply_function(_: Any, /, func: Any, types: Any, args: Any, kwargs: Any) -> 
         raise Unsupported(f"lemmacheck has no np.{name}, since NumPy may round inside it")
     if func is np.where and len(args) == 3:
         if np.asarray(args[0]).dtype != object and all(_kind_of(x) in "iu" for x in args[1:]):
-            return _kept_exact(np.where(*map(_plain, args)))
+            return kept_exact(np.where(*map(_plain, args)))
         chosen = _choose(*args)
-        return _kept_exact(_is_nonzero(chosen) if _kind_of(args[1]) == _kind_of(args[2]) == "b" else chosen)
+        return kept_exact(_is_nonzero(chosen) if _kind_of(args[1]) == _kind_of(args[2]) == "b" else chosen)
     order = (*args[1:2], kwargs.get("ord"))[0] if name == "norm" else None
     if order not in (None, "fro", 1, 2, math.inf, -math.inf):
         raise Unsupported(f"lemmacheck has no np.linalg.norm of order {order}, whose root NumPy would round")
@@ -200,7 +200,7 @@ def apply_function(_: Any, /, func: Any, types: Any, args: Any, kwargs: Any) -> 
         is_of_floats = isinstance(result, (np.ndarray, np.generic)) and result.dtype.kind == "f"
         if is_of_floats and kwargs.get("dtype") is None and name != "astype":
             result = _again_on_reals(func, args, kwargs)
-    return _kept_exact(_is_nonzero(result) if counts_truths else result)
+    return kept_exact(_is_nonzero(result) if counts_truths else result)
 
 
 def _again_on_reals(function: Any, args: Any, kwargs: Any) -> Any:
@@ -249,7 +249,7 @@ class ExactArray(np.ndarray[Any, np.dtype[Any]]):
             return real_array(_reals(self))
         if kind == "b" and self.dtype == object:
             return self != 0
-        return _kept_exact(_plain(self).astype(dtype, *args, **kwargs))
+        return kept_exact(_plain(self).astype(dtype, *args, **kwargs))
 
     def __repr__(self) -> str:
         if self.dtype != object:

@@ -18,6 +18,7 @@ from ._array import Array
 from ._comparisons import Comparisons
 from ._core import Ending, Flat, Formula
 from ._numpy import real_array
+from ._numpy_constructors import NUMPY_CONSTRUCTORS
 from ._places import users_line
 from ._randomness import refusing_draws
 from ._refusals import Unsupported, exact_work, reraising_refusals, setting
@@ -181,7 +182,7 @@ class _Proof:
             from ._torch.statements import run_of_a_proof
             block = run_of_a_proof(solver._solver, self)
         with reraising_refusals(), setting(exact_work, "a proof"), refusing_draws(self.statement), block:
-            with self.comparisons.recording():
+            with NUMPY_CONSTRUCTORS.applied(), self.comparisons.recording():
                 conclusion = _truths_in(self.statement(solver))
         return solver._solver.shows(conclusion, self.comparisons.operands())
 

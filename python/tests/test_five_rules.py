@@ -86,6 +86,20 @@ def test_a_cache_is_allowed_unless_it_was_rounded():
         prove(lambda _: third() == 0.5)
 
 
+@pytest.mark.parametrize("arithmetic", ["F_1", "bfloat16"])
+def test_a_cached_comparison_was_rounded_too(arithmetic):
+    has_grown, places = functools.cache(lambda: ~(torch.ones(()) + 2**-10 == 1)), functools.cache(torch.arange)
+    with using(arithmetic):
+        assert not has_grown() and places(2).sum() == 1
+    assert prove(lambda _: places(2).sum() == 1)
+    with pytest.raises(Unsupported, match="cache"):
+        prove(lambda _: ~has_grown())
+
+
+def test_numpys_uninitialised_memory_has_no_value():
+    assert "NaN" in prove(lambda solver: np.empty(1) * solver.array(1) * 0 == 0).reason
+
+
 GENERATOR = np.random.default_rng(0)
 
 
@@ -151,6 +165,8 @@ def test_what_would_lose_an_unknown_or_a_digit_is_refused(statement):
     lambda s: torch.tensor(2) == Fraction(2), lambda s: torch.zeros(()) == Real(0),
     lambda s: s.tokens(2, symbols=2) * 0 + 1 == [1, 1],
     lambda s: (counts := (s.array(1, 2) > 0).sum(1))[0] / 3 * 3 == counts.sum(),
+    lambda s: np.maximum(np.asarray(0 * s.array(2)), 1)[0] / 3 == Real(1, 3),
+    lambda s: np.maximum(np.array([s.array(1)[0], 0]), 0) >= 0,
     lambda s: np.clip(s.array(2), 0, 1) <= 1,
     lambda s: ((x := s.array(2) > 0)[:1] + x[1:]) == (x[:1] | x[1:]),
     lambda s: (x := s.tokens(2, symbols=2).float()) @ torch.tensor([0, -1e9]).softmax(0) > x[0] - 0.01])

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from .._core import Arithmetic
 from .._refusals import Unsupported, setting
-from .native import storage_of
+from .native import is_numeric, storage_of
 
 
 @dataclass(eq=False)
@@ -39,6 +39,8 @@ class Origin:
     run: Run | None = None
     dtype: torch.dtype | None = None
     """The dtype that it would have outside a block of floats, if that is another."""
+    follows_floats: bool = False
+    """Whether its integers or truths were computed from floating tensors, and so depend on the arithmetic."""
 
 
 @dataclass(eq=False)
@@ -61,10 +63,15 @@ class Block:
     def origin(self) -> Origin:
         return Origin(self.numbers, self.run)
 
+    def origin_after(self, arguments: list[Tensor]) -> Origin:
+        """That of an operation's results."""
+        return Origin(self.numbers, self.run, follows_floats=any(map(depends_on_the_arithmetic, arguments)))
+
     def admit(self, tensor: Tensor) -> None:
-        """Refuses a floating tensor that another run left behind, if this run would have computed another."""
-        origin = origin_of(tensor)
-        if self.run is None or self.run.is_a_check or origin is None or origin.run is self.run:
+        """Refuses a tensor that another run left behind, if this run would have computed another."""
+        if self.run is None or self.run.is_a_check or not depends_on_the_arithmetic(tensor):
+            return
+        if (origin := origin_of(tensor)) is None or origin.run is self.run:
             return
         name, is_of_a_run = origin.numbers.name, origin.run is not None
         if self.run.proof is None:
@@ -107,6 +114,10 @@ def inside(block: Block) -> Iterator[None]:
 
 def origin_of(tensor: Tensor) -> Origin | None:
     return getattr(storage_of(tensor), "lemmacheck_origin", None)
+
+
+def depends_on_the_arithmetic(tensor: Tensor) -> bool:
+    return is_numeric(tensor) or ((origin := origin_of(tensor)) is not None and origin.follows_floats)
 
 
 def set_origin(tensor: Tensor, origin: Origin) -> None:

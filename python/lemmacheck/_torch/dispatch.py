@@ -1,6 +1,6 @@
 """Catches each of ATen's operations in an arithmetic of ours, and decides who runs it."""
 
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import torch
@@ -17,6 +17,7 @@ from .pointwise import COMPARISONS
 from .stores import handed_out, hold, is_held, is_ours, keep_shadow, read, save_for_roll_back
 from .writes import written, written_arguments
 
+_COMPOSITE = torch._C.DispatchKey.CompositeImplicitAutograd
 # These look at no element.
 _ON_SHAPES = {"_unsafe_view", "unsafe_split", "unsafe_split_with_sizes", "is_same_size", "is_pinned", "sym_size",
               "sym_numel", "sym_stride", "sym_storage_offset", "_has_compatible_shallow_copy_type",
@@ -56,12 +57,14 @@ class Operations(TorchDispatchMode):
         if str(kwargs.get("device")) == "meta" or any(x.is_meta for x in tensors):
             with natively():
                 return operation(*args, **kwargs)
-        if operation.has_kernel_for_dispatch_key(torch._C.DispatchKey.CompositeImplicitAutograd):
+        if _is_composite(operation):
             with self:
-                return operation.decompose(*args, **kwargs)
+                return operation._op_dk(_COMPOSITE, *args, **kwargs)
         if name in _ON_SHAPES or operation.is_view or torch.Tag.inplace_view in operation.tags:
             return self._viewed(operation, args, kwargs)
 
+        for tensor in tensors:
+            self.block.admit(tensor)
         if self._is_on_integers(operation, tensors, args):
             results = self._on_integers(operation, args, kwargs)
             if not any(map(is_numeric, tensors_in(results))):
@@ -86,14 +89,14 @@ class Operations(TorchDispatchMode):
         return not any(is_numeric(x) or (is_held(x) and (has_unknowns(x) or not read(x).is_finite())) for x in tensors)
 
     def _on_integers(self, operation: Any, args: Any, kwargs: dict[str, Any]) -> Any:
-        name, origin = name_of(operation), self.block.origin
+        name, origin = name_of(operation), self.block.origin_after(tensors_in((args, kwargs)))
         with natively():
             if operation._schema.is_mutable:
                 for target in written_arguments(operation, args, kwargs):
                     save_for_roll_back(self.block, target)
                 return operation(*args, **kwargs)
             results = operation(*mapped_tensors(ordinary, args), **mapped_tensors(ordinary, kwargs))
-        if self.block.run is not None:
+        if self.block.run is not None or origin.follows_floats:
             for result in tensors_in(results):
                 set_origin(result, origin)
         if self.block.is_a_proof and name in MADE | EMPTY and not is_numeric(results):
@@ -116,6 +119,13 @@ class Operations(TorchDispatchMode):
         with natively():
             results = operation(*args, **kwargs)
         return args[0] if is_in_place else results
+
+
+@cache
+def _is_composite(operation: Any) -> bool:
+    """In C++. The decompositions that importing PyTorch's compiler adds in Python are no part of an ordinary run."""
+    name = operation.name()
+    return torch._C._dispatch_has_kernel(name) and torch._C._dispatch_has_kernel_for_dispatch_key(name, _COMPOSITE)
 
 
 def _draws_numbers(operation: Any) -> bool:

@@ -3,6 +3,7 @@
 We only cast what goes in, and watch what comes out.
 """
 
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -114,7 +115,7 @@ class FloatCalls(TorchFunctionMode):
             if origin_of(result) is None:
                 has_its_dtype = inherited is not None and source is not None and result.dtype == source.dtype
                 dtype = inherited.dtype if inherited is not None and has_its_dtype else None
-                set_origin(result, Origin(self.block.numbers, self.block.run, dtype))
+                set_origin(result, replace(self.block.origin_after(arguments), dtype=dtype))
         return made
 
     def _computed(self, name: str, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:

@@ -19,7 +19,7 @@ from .calls import Calls, exact_modes
 from .dispatch import Operations
 from .floats import FloatCalls
 from .native import Function, has_foreign_class, is_numeric, leaves_of, mapped_tensors, name_of, natively, tensors_in
-from .patches import Patches
+from .patches import BlockPatches
 from .saving import deep_copy, load_storage, load_tensor, reduce_tensor
 from .stores import CONSTANTS, constant_tensor, is_held, read_in_this_block
 from .twins import Twins
@@ -116,7 +116,7 @@ def _call_in(name: str, job: Function, /, *args: Any, **kwargs: Any) -> Any:
         return job(*args, **kwargs)
 
 
-_PATCHES = Patches([*replacements_for_workers(_call_in), *((Tensor, name, _mixed) for name in _OPERATORS)])
+_PATCHES = BlockPatches([*replacements_for_workers(_call_in), *((Tensor, name, _mixed) for name in _OPERATORS)])
 
 
 def _block_for(arguments: Any) -> Block | None:

@@ -16,7 +16,7 @@ from torch import Tensor
 from .._array import Array, as_array, fabs, where
 from .._core import Arithmetic, Flat, Real, Undefined
 from .._refusals import Unsupported, nearest_float
-from .block import Block, origin_of
+from .block import Block, Origin, origin_of
 from .casts import converted, fitted, operand_for, require_in_range
 from .complexes import COMPLEX, MAKING_COMPLEX, pairs
 from .layers import LAYERS
@@ -237,13 +237,13 @@ def _blanks(operation: Any, args: Any, kwargs: dict[str, Any]) -> Any:
     return operation(*args, **kwargs)
 
 
-def _tensor_of(block: Block, name: str, result: Array | Callable[[], Array], blank: Tensor) -> Tensor:
+def _tensor_of(origin: Origin, name: str, result: Array | Callable[[], Array], blank: Tensor) -> Tensor:
     def finished() -> Array:
-        with naming(name, block.numbers):
-            return fitted(result() if callable(result) else result, blank_like, block.numbers)
+        with naming(name, origin.numbers):
+            return fitted(result() if callable(result) else result, blank_like, origin.numbers)
 
     blank_like = torch.empty_like(blank, device="meta")
-    return hold(blank, finished, block.origin) if callable(result) else filled(blank, finished(), block.origin)
+    return hold(blank, finished, origin) if callable(result) else filled(blank, finished(), origin)
 
 
 def _remember_source(cast: Tensor, source: Tensor | float) -> None:
@@ -266,7 +266,8 @@ def computed(block: Block, operation: Any, args: Any, kwargs: dict[str, Any]) ->
             blanks = [blank.to_dense() for blank in leaves_of(outputs)]
             has_elements = any(blank.numel() > 0 for blank in blanks)
             results = leaves_of(_results(block, operation, args, kwargs, blanks[0])) if has_elements else blanks
-        tensors = [_tensor_of(block, name, result if blank.numel() > 0 else as_array(np.empty(0)), blank)
+        origin = block.origin_after(tensors_in((args, kwargs)))
+        tensors = [_tensor_of(origin, name, result if blank.numel() > 0 else as_array(np.empty(0)), blank)
                    for result, blank in zip(results, blanks)]
         if operation is aten._to_copy.default and tensors[0].is_floating_point():
             _remember_source(tensors[0], args[0])

@@ -5,22 +5,18 @@ does, unless its caller is inside a block.
 """
 
 import sys
-import threading
-from contextlib import ExitStack, contextmanager, nullcontext
-from functools import partial, wraps
-from typing import Any, Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Any, Iterator
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from .._patching import Patches, Replacement
 from .._refusals import Unsupported
 from .block import open_block
 from .floats import FloatCalls
 from .native import Function, natively, tensors_in
-
-# What has the function, its name, and what is called in its place with the original as its first argument.
-Replacement = tuple[Any, str, Function]
 
 
 def _script(original: Function, script: Any, /, *args: Any, **kwargs: Any) -> Any:
@@ -59,46 +55,26 @@ _REPLACEMENTS: list[Replacement] = [
 ]
 
 
-def _replace(undo: ExitStack, owner: Any, name: str, own: Function) -> None:
-    original, defined = getattr(owner, name), vars(owner).get(name)
-
-    @wraps(original)
-    def replacement(*args: Any, **kwargs: Any) -> Any:
-        return original(*args, **kwargs) if open_block.get() is None else own(original, *args, **kwargs)
-
-    undo.callback(partial(delattr, owner, name) if defined is None else partial(setattr, owner, name, defined))
-    setattr(owner, name, replacement)
-
-
-class Patches:
-    """The replacements are the same for every block, so the first to open makes them and the last undoes them."""
-
+class BlockPatches(Patches):
     def __init__(self, more: list[Replacement]) -> None:
-        self._replacements = [*_REPLACEMENTS, *more, (torch, "compile", self._compile)]
-        self._lock, self._blocks, self._undo = threading.RLock(), 0, ExitStack()
+        super().__init__([*_REPLACEMENTS, *more, (torch, "compile", self._compile)], open_block)
+        self._is_eager = False
 
     def _run_eagerly(self) -> None:
-        stance: Any = torch.compiler.set_stance("force_eager")
-        self._undo.push(stance.__exit__)
+        if not self._is_eager:
+            stance: Any = torch.compiler.set_stance("force_eager")
+            self._is_eager = True
+            self.undo.push(stance.__exit__)
+            self.undo.callback(setattr, self, "_is_eager", False)
 
-    def _compile(self, original: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        """The compiler is slow to import, so it is told to stay out only once it is there."""
+    def _compile(self, original: Function, /, *args: Any, **kwargs: Any) -> Any:
         self._run_eagerly()
         return original(*args, **kwargs)
 
     @contextmanager
     def applied(self) -> Iterator[None]:
-        with self._lock:
-            if self._blocks == 0:
-                for replacement in self._replacements:
-                    _replace(self._undo, *replacement)
-                if "torch._dynamo" in sys.modules:
-                    self._run_eagerly()
-            self._blocks += 1
-        try:
+        """The compiler is slow to import, so it is told to stay out only once it is there."""
+        with super().applied():
+            if "torch._dynamo" in sys.modules:
+                self._run_eagerly()
             yield
-        finally:
-            with self._lock:
-                self._blocks -= 1
-                if self._blocks == 0:
-                    self._undo.close()

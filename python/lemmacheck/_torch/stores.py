@@ -147,10 +147,8 @@ def read(tensor: Tensor) -> Array:
 
 
 def read_in(block: Block, tensor: Tensor) -> Array:
-    if not is_numeric(tensor):
-        return read(tensor)
     block.admit(tensor)
-    return read(tensor).rounded(block.numbers)
+    return read(tensor).rounded(block.numbers) if is_numeric(tensor) else read(tensor)
 
 
 def read_in_this_block(tensor: Tensor) -> Array:

@@ -11,10 +11,10 @@ from typing import Any, Callable
 
 from torch import Tensor
 
+from .._patching import Replacement
 from .._refusals import Unsupported
 from .block import current_block, inside
 from .native import Function, is_numeric, leaves_of
-from .patches import Replacement
 from .stores import is_held
 
 _Carry = Callable[[Function], Function]
