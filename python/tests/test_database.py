@@ -1,4 +1,4 @@
-"""PyTorch's own database of operator tests, in the reals. Each sample must be right, or be refused for a good reason."""
+"""PyTorch's own database of operator tests, in the reals. Each sample must be right, or be refused by name."""
 
 import copy
 import functools

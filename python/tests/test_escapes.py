@@ -21,7 +21,8 @@ def third(x: torch.Tensor):
     return x * (torch.ones(()) / 3)
 
 
-@pytest.mark.parametrize("make_pool", [ThreadPoolExecutor, ThreadPool, FORK.Pool, lambda n: ProcessPoolExecutor(n, FORK)])
+@pytest.mark.parametrize("make_pool", [ThreadPoolExecutor, ThreadPool, FORK.Pool,
+                                       lambda size: ProcessPoolExecutor(size, FORK)])
 def test_an_earlier_pool_computes_in_the_arithmetic_of_each_job(make_pool):
     with make_pool(1) as pool:
         (before,) = pool.map(third, [ONE])

@@ -96,7 +96,8 @@ def test_multi_head_attention_has_the_exact_scale(need_weights, mask):
     attention.load_state_dict({"in_proj_weight": torch.eye(3).repeat(3, 1), "out_proj.weight": torch.eye(3)})
     with using("real"):
         x = torch.eye(2, 3)
-        assert attention(x, x, x, attn_mask=mask, need_weights=need_weights)[0][0, 1] == 1 / (1 + Real(1, 3).sqrt().exp())
+        attended, _ = attention(x, x, x, attn_mask=mask, need_weights=need_weights)
+        assert attended[0, 1] == 1 / (1 + Real(1, 3).sqrt().exp())
 
 
 def test_composite_operations_bring_in_no_double():

@@ -15,7 +15,7 @@ enum class Standing { held, fault, on_purpose, skipped, inconclusive, unexpected
 Standing standing_of(const ClaimResult& result, const Catalogue& catalogue);
 std::string_view name_of(Standing standing);
 inline constexpr std::string_view why_on_purpose =
-    "a variant that must fail, to show that a hypothesis, a bound or a repair is needed, or to "
+    "a variant that must fail, to show that a precondition, a bound or a repair is needed, or to "
     "rule out another reading of the text";
 
 // These are phrases for other views, which make them printable.
@@ -28,7 +28,7 @@ std::string progress_text(const Progress& progress);
 std::string verdict_text(const ClaimResult& result);
 /// The same, and then "; runs as weights".
 std::string evidence_text(const ClaimResult& result);
-/// What an enumeration covered. A proof that was not earned covers only its listed cases.
+/// What an enumeration covered. A proof that gave no theorem covers only its listed cases.
 std::string domain_of(const ClaimResult& result);
 /// "Runs as weights.", or nothing if the run does not say.
 std::string execution_text(const ClaimResult& result);
@@ -54,8 +54,12 @@ std::string stats_table(const ClaimResult& result);
 const ClaimResult* counterexample_of(const FindingSpec& finding, const Results& results);
 /// A warning to go with a paper's declared conclusion, if the run speaks against it.
 std::string doubt_about(const PaperSpec& paper, const Results& results);
-/// The key results, what stands of each paper, its findings from the gravest down, and the totals
-/// by evidence. With `one_screen`, findings are left out until it has at most 60 lines.
+/// A key result's name and meaning, and a sentence on each of its claims that ran: "As printed, it
+/// holds in F_s on 1000 sampled cases."
+std::string heading_of(const PaperSpec::KeyResult& key);
+std::vector<std::string> key_verdicts(const PaperSpec::KeyResult& key, const Results& results);
+/// The key results, what stands of each paper, its findings from the gravest down, and the totals.
+/// With `one_screen`, the findings are only counted unless they all fit in 35 lines.
 std::string overview(const Results& results, bool one_screen, std::size_t width,
                      const std::string& program);
 /// The papers and their findings as a Markdown page. It needs no run, so it has no status.
