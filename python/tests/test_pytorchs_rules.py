@@ -35,6 +35,8 @@ y = torch.max(x, out=torch.empty(()))
 y = torch.nonzero(x[0, 1], out=i.new_empty(0, 0))
 y = x[0, 0].index_add(0, i[None] - 1, x[1, 1])
 y = x.all(dim=[])
+y = torch.linspace(x[1, 0] + 0.5, 1, 20, dtype=torch.long)
+y = torch.zeros(2, 4, dtype=torch.cfloat).copy_(torch.rsub(x[0] * 1j, 1, alpha=2))
 y = F.batch_norm(x, x[0], x[1], eps=1)
 y = F.interpolate(x[None], 3)
 y = x[3]

@@ -23,6 +23,10 @@ def _product(x: Array, y: Array) -> Array:
     return pairs(x[..., 0] * y[..., 0] - x[..., 1] * y[..., 1], x[..., 0] * y[..., 1] + x[..., 1] * y[..., 0])
 
 
+def _scaled(z: Array, factor: Array | None) -> Array:
+    return z if factor is None else _product(z, factor)
+
+
 def _squared_size(z: Array) -> Array:
     return z[..., 0] * z[..., 0] + z[..., 1] * z[..., 1]
 
@@ -39,9 +43,9 @@ def _are_equal(x: Array, y: Array) -> Array:
 MAKING_COMPLEX: dict[str, Callable[..., Array]] = {"complex": pairs, "polar": _polar}
 
 COMPLEX: dict[str, Callable[..., Array]] = {
-    "add": lambda x, y, alpha=None: x + (y if alpha is None else _product(y, alpha)),
-    "sub": lambda x, y, alpha=None: x - (y if alpha is None else _product(y, alpha)),
-    "rsub": lambda x, y: y - x,
+    "add": lambda x, y, alpha=None: x + _scaled(y, alpha),
+    "sub": lambda x, y, alpha=None: x - _scaled(y, alpha),
+    "rsub": lambda x, y, alpha=None: y - _scaled(x, alpha),
     "neg": lambda z: -z,
     "mul": _product,
     "div": _quotient,

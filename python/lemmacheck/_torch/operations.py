@@ -98,6 +98,8 @@ def _made(block: Block, name: str, args: Any, blank: Tensor) -> Array:
         return as_array(np.arange(len(blank))) * Real(step) + Real(start)
     if name in ("linspace", "logspace"):
         first, last = read_data(block, args[0]), read_data(block, args[1])
+        if name == "linspace":
+            first, last = (converted(x, torch.float64, blank.dtype) for x in (first, last))
         points = as_array(np.arange(len(blank))) * (last - first) / max(len(blank) - 1, 1) + first
         points = points if name == "linspace" else as_array(args[3] if len(args) > 3 else 10) ** points
         return converted(points, torch.float64, blank.dtype)

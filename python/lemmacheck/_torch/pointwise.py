@@ -6,6 +6,7 @@ from typing import Callable
 from .._array import (Array, Operand, as_array, cos, erf, exp, fabs, floor, log, relu, rint, sin, sqrt, tanh, trunc,
                       where)
 from .._core import Real
+from .._refusals import Unsupported
 
 Formulas = dict[str, Callable[..., Array]]
 
@@ -59,6 +60,8 @@ def x_log_y(x: Array, y: Operand) -> Array:
 
 
 def _logit(x: Array, epsilon: float | None = None) -> Array:
+    if epsilon is not None and epsilon > 0.5:
+        raise Unsupported("lemmacheck has no logit with an eps above 1/2, on which PyTorch's kernels disagree")
     x = x if epsilon is None else _clamped(x, epsilon, 1 - Real(epsilon))
     return log(x / (1 - x))
 

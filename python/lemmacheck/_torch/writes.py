@@ -4,6 +4,7 @@ PyTorch first runs it on stand-ins that share memory as its arguments do. So its
 a read or loses a dtype, and resize an `out`.
 """
 
+from math import prod
 from typing import Any, Callable
 
 import torch
@@ -95,7 +96,7 @@ def written(block: Block, run: Run, operation: Any, args: Any, kwargs: dict[str,
                 save_for_roll_back(block, target)
                 target.resize_(shaped.shape)
             shape = [*target.shape, *[2] * target.is_complex()]
-            x = x.reshape(shape if x.indices.size == target.numel() else x.shape[max(len(x.shape) - len(shape), 0):])
+            x = x.reshape(shape if x.indices.size == prod(shape) else x.shape[max(len(x.shape) - len(shape), 0):])
             write(block, target, x)
             follow_shadow(target)
     returned = len(operation._schema.returns)
