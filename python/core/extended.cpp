@@ -38,7 +38,7 @@ Extended from_double(double x) {
   return std::isinf(x) ? Extended{0, x < 0 ? -1 : 1} : Extended{detail::exactly(x)};
 }
 
-const Extended& known(const Extended& x) {
+Extended known(const Extended& x) {
   if (!x.is_known()) detail::refuse_symbolic(x.finite + x.infinity);
   return x;
 }

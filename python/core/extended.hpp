@@ -27,7 +27,7 @@ struct Flat : std::vector<Extended> {
 
 Extended from_double(double x);
 /// These throw std::invalid_argument on an unknown.
-const Extended& known(const Extended& x);
+Extended known(const Extended& x);
 double to_double(const Extended& x);
 Real known_finite(const Extended& x);
 std::string to_string(const Extended& x);

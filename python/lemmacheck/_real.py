@@ -14,7 +14,7 @@ from ._stored import reduce_real
 
 # A bool has these, and computes them as an integer. A Formula raises NeedsNumber, as it does for any branch.
 _NEEDING_A_TRUTH = [f"__{name}__" for name in "add radd sub rsub mul rmul truediv rtruediv neg invert int float index "
-                    "hash lt le gt ge".split()]
+                    "hash reduce lt le gt ge".split()]
 
 
 def _as_index(x: Real) -> int:
