@@ -132,6 +132,13 @@ Real detail::irrational(Step step, const Real& x, const Real& y) {
   return ConstantNode::make(step, x, y);
 }
 
+int detail::apparent_sign(const Real& x) {
+  ConstantNode* formula = ConstantNode::of(x);
+  if (formula == nullptr) return x.sign();
+  const int sign = arb_sgn_nonzero(formula->enclosed(64));
+  return sign != 0 ? sign : arb_sgn_nonzero(formula->enclosed(256));
+}
+
 int Real::sign_of_formula() const {
   ConstantNode& formula = *ConstantNode::of(*this);
   const auto is_zero = [](ca_struct* x) { return ca_check_is_zero(x, calcium()) == T_TRUE; };

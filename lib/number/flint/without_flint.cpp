@@ -20,6 +20,7 @@ std::string detail::without_flint() { return "this build has no FLINT"; }
 Real detail::irrational(Step /*step*/, const Real& /*x*/, const Real& /*y*/) {
   throw std::runtime_error("a number that may be no fraction needs FLINT, which this build lacks");
 }
+int detail::apparent_sign(const Real& x) { return held_fraction(x).sign(); }
 std::string detail::digits_of(const Real& x) { return held_fraction(x).to_string(); }
 Vector detail::minimal_polynomial_of(const Real& root) { return {-held_fraction(root), 1}; }
 

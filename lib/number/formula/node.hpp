@@ -220,6 +220,9 @@ std::optional<Rational> fraction_by_identities(const Real& x);
 
 /// For operands that are concrete, and in the operation's domain.
 Real irrational(Step step, const Real& x, const Real& y);
+/// The sign of a concrete real if a ball of 256 bits shows it, however small the number is.
+/// Otherwise 0. It tries no proof of a tie.
+int apparent_sign(const Real& x);
 /// "≈1.41421356237".
 std::string digits_of(const Real& x);
 /// Of a `root_of`, from x^0 upwards.
