@@ -127,8 +127,7 @@ std::optional<int> order_behind_a_mask(const Real& x, const Real& y) {
   if (are_fractions || detail::is_same_formula(x, y)) return {};
   const Real gap = x - y;
   try {
-    const Interval around = gap.bounds(bits_of_a_near_tie);
-    if (around.low > 0 || around.high < 0) return {};
+    if (const int sign = detail::apparent_sign(gap)) return sign;
     const Split parts = split(gap);
     if (parts.is_at_its_limit()) return {};
     return sign_of(gap, parts);

@@ -8,7 +8,7 @@
 
 namespace lemmacheck::python {
 
-/// The sign of x − y, or nothing if they are not tied behind a mask.
+/// The sign of x − y, or nothing if it is left to the library.
 std::optional<int> order_behind_a_mask(const Real& x, const Real& y);
 
 Real floor_behind_a_mask(const Real& x);

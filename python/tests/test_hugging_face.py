@@ -7,7 +7,7 @@ import pytest
 import torch
 import transformers
 
-from lemmacheck import first_difference, using, values
+from lemmacheck import first_difference, prove, using, values
 
 TOKENS = torch.tensor([[0, 3, 7, 2, 9], [4, 4, 1, 8, 5]])
 IS_SEEN = torch.tensor([[0, 1, 1, 1, 1], [1, 1, 1, 1, 1]])
@@ -31,6 +31,11 @@ def test_logits_and_loss_in_the_reals(model):
         actual = model(TOKENS, labels=TOKENS)
     np.testing.assert_allclose(values(actual.logits).astype(float), expected.logits.detach(), atol=1e-4)
     assert float(actual.loss) == pytest.approx(expected.loss.item(), abs=1e-4)
+
+
+def test_a_statement_is_checked_against_ordinary_pytorch(model):
+    assert prove(lambda _: model(TOKENS[:1]).logits.abs() < 100, "real")
+    assert prove(lambda _: model(TOKENS[:1]).logits > 0, "real").verdict == "refuted"
 
 
 def test_generation_with_padding_and_a_cache(model):
