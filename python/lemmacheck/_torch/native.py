@@ -1,8 +1,7 @@
 """Ordinary PyTorch, below every mode of ours: its tensors' layouts, and the arguments of its calls."""
 
-from contextlib import contextmanager
 from functools import cache
-from typing import Any, Callable, Iterator
+from typing import Any, Callable
 
 import numpy as np
 import torch
@@ -19,10 +18,18 @@ _IN_PLACE_OPERATORS = {f"__i{name}__"
                        for name in "add sub mul div truediv floordiv mod pow and or xor lshift rshift".split()}
 
 
-@contextmanager
-def natively() -> Iterator[None]:
-    with torch._C._DisableTorchDispatch(), torch._C.DisableTorchFunction():
-        yield
+class natively:
+    """Turns every mode off. Each operation enters it some thirty times, so it is no generator."""
+
+    def __enter__(self) -> None:
+        self._dispatch: Any = torch._C._DisableTorchDispatch()
+        self._functions: Any = torch._C.DisableTorchFunction()
+        self._dispatch.__enter__()
+        self._functions.__enter__()
+
+    def __exit__(self, *exception: Any) -> None:
+        self._functions.__exit__(*exception)
+        self._dispatch.__exit__(*exception)
 
 
 def is_numeric(tensor: Tensor) -> bool:
@@ -63,9 +70,13 @@ def whole_of(tensor: Tensor) -> Tensor:
 def places_of(tensor: Tensor) -> Indices:
     """Of its elements, in `whole_of` it. A complex tensor gains a last axis for its real and imaginary parts."""
     with natively():
-        places = np.array(tensor.storage_offset())
-        for size, stride in zip(tensor.shape, tensor.stride()):
-            places = places[..., None] + stride * np.arange(size)
+        start = int(tensor.storage_offset())
+        if tensor.is_contiguous():
+            places = np.arange(start, start + tensor.numel()).reshape(tensor.shape)
+        else:
+            places = np.array(start)
+            for size, stride in zip(tensor.shape, tensor.stride()):
+                places = places[..., None] + stride * np.arange(size)
         return 2 * places[..., None] + np.arange(2) if tensor.is_complex() else places
 
 
@@ -83,9 +94,9 @@ def mapped_tensors(function: Function, data: Any) -> Any:
 
 
 def leaves_of(data: Any) -> list[Any]:
-    if isinstance(data, dict):
-        data = list(data.values())
-    return [leaf for part in data for leaf in leaves_of(part)] if isinstance(data, (list, tuple)) else [data]
+    if not isinstance(data, (list, tuple, dict)):
+        return [data]
+    return [leaf for part in (data.values() if isinstance(data, dict) else data) for leaf in leaves_of(part)]
 
 
 def tensors_in(data: Any) -> list[Tensor]:
