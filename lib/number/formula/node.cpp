@@ -36,9 +36,14 @@ void RealNode::compute_hash() {
   for (const Real& item : items) mix(item);
 }
 
-// It is never freed, since it must outlive every Real.
+// It is never freed, since it must outlive every Real. It is kept sparse, because each other node
+// in a bucket is a miss in the cache.
 RealNode::Table& RealNode::all() {
-  static Table& nodes = *new Table;
+  static Table& nodes = []() -> Table& {
+    auto* table = new Table;
+    table->max_load_factor(0.25F);
+    return *table;
+  }();
   return nodes;
 }
 
