@@ -22,14 +22,13 @@ class natively:
     """Turns every mode off. Each operation enters it some thirty times, so it is no generator."""
 
     def __enter__(self) -> None:
-        self._dispatch: Any = torch._C._DisableTorchDispatch()
-        self._functions: Any = torch._C.DisableTorchFunction()
-        self._dispatch.__enter__()
-        self._functions.__enter__()
+        self._guards: list[Any] = [torch._C._DisableTorchDispatch(), torch._C.DisableTorchFunction()]
+        for guard in self._guards:
+            guard.__enter__()
 
     def __exit__(self, *exception: Any) -> None:
-        self._functions.__exit__(*exception)
-        self._dispatch.__exit__(*exception)
+        for guard in reversed(self._guards):
+            guard.__exit__(*exception)
 
 
 def is_numeric(tensor: Tensor) -> bool:
