@@ -8,6 +8,7 @@
 #include "lib/number/formula/node.hpp"
 #include "python/core/bindings.hpp"
 #include "python/core/rows.hpp"
+#include "python/core/stored.hpp"
 
 namespace lemmacheck::python {
 namespace {
@@ -34,6 +35,11 @@ Flat each(const auto& function, const Flat& x, const Others&... others) {
 
 Formula is_set(const Extended& x) { return !is_equal(x, {0}); }
 
+// A proof may not ask for the name of an unknown precision.
+std::string name_in_messages(const NumberSystem& numbers) {
+  return numbers.is_fixed() && !detail::is_concrete(numbers.bits()) ? "F_s" : numbers.name();
+}
+
 void define_storage(py::class_<Flat>& flat) {
   flat.def(py::init([](const py::list& objects) {
     Flat x;
@@ -45,6 +51,9 @@ void define_storage(py::class_<Flat>& flat) {
     std::ranges::transform(items_of(doubles), std::back_inserter(x), from_double);
     return x;
   });
+  flat.def_static("unwritten", [](std::size_t size) { return Flat(size, Extended::unwritten()); });
+  flat.def_static("of_formulas", from_formulas);
+  flat.def("formulas", formulas_of);
   flat.def_static("joined", [](const std::vector<const Flat*>& parts) {
     Flat all;
     for (const Flat* part : parts) all.insert(all.end(), part->begin(), part->end());
@@ -61,8 +70,10 @@ void define_storage(py::class_<Flat>& flat) {
     for (std::size_t k = 0; const std::size_t i : items_of(indices)) x.at(i) = values.at(k++);
   });
   flat.def("is_known", [](const Flat& x) { return std::ranges::all_of(x, &Extended::is_known); });
-  flat.def("is_finite",
-           [](const Flat& x) { return std::ranges::all_of(x, &Extended::is_literally_finite); });
+  flat.def("is_finite_at", [](const Flat& x, const Dense<std::size_t>& indices) {
+    return std::ranges::all_of(items_of(indices),
+                               [&](std::size_t i) { return x.at(i).is_literally_finite(); });
+  });
   flat.def("reals", [](const Flat& x) { return std::vector<Extended>(x); });
   flat.def("doubles", [](const Flat& x) {
     Dense<double> doubles(std::ssize(x));
@@ -80,6 +91,7 @@ void define_functions(py::class_<Flat>& flat) {
       {"subtract", difference},
       {"multiply", product},
       {"divide", quotient},
+      {"floor_divide", floor_quotient},
       {"power", power},
       {"at_most", [](Number x, Number y) { return Extended{is_at_most(x, y)}; }},
       {"equal", [](Number x, Number y) { return Extended{is_equal(x, y)}; }},
@@ -95,6 +107,7 @@ void define_functions(py::class_<Flat>& flat) {
                 then, otherwise);
   });
   flat.def("largest", largest_of_rows);
+  flat.def("require_written", [](const Flat& x) { std::ranges::for_each(x, require_written); });
   flat.def("require_indices", [](const Flat& x, std::size_t size) {
     detail::require({are_within(finite_parts(x), 0, Real(size) - 1), "an index is out of range"});
   });
@@ -115,7 +128,7 @@ void bind_arithmetic(py::module_& module) {
   using Numbers = const NumberSystem&;
   py::class_<NumberSystem>(module, "Arithmetic")
       .def(py::init(&NumberSystem::named))
-      .def_property_readonly("name", &NumberSystem::name)
+      .def_property_readonly("name", name_in_messages)
       .def_property_readonly("is_fixed", &NumberSystem::is_fixed)
       .def_property_readonly("is_float", &NumberSystem::is_float)
       .def_property_readonly("is_real", &NumberSystem::is_real)
@@ -133,8 +146,8 @@ void bind_arithmetic(py::module_& module) {
              return affine_rows(numbers, x, w, bias, {shape[0], shape[1], shape[2], shape[3]});
            })
       .def("normalised", [](Numbers numbers, const Flat& x, std::size_t size, bool centres,
-                            double epsilon, const Flat& gain, const Flat& bias) {
-        const Norm norm{centres ? Norm::layer : Norm::rms, from_double(epsilon).finite,
+                            py::handle epsilon, const Flat& gain, const Flat& bias) {
+        const Norm norm{centres ? Norm::layer : Norm::rms, finite_part(number_of(epsilon)),
                         finite_parts(gain), finite_parts(bias)};
         return normalised_rows(numbers, x, size, norm);
       });

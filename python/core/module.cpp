@@ -21,8 +21,20 @@ PYBIND11_MODULE(_core, module) {
       std::rethrow_exception(std::move(thrown));
     } catch (const detail::NeedsNumber&) {
       py::set_error(needs_number,
-                    "Python can neither branch on an unknown nor take its value: use torch.where "
-                    "or lemmacheck.choose");
+                    "Python cannot branch on an unknown, take its value or print it: use "
+                    "torch.where or lemmacheck.choose");
+    }
+  });
+  // PyTorch would have gone on with some float, so a proof whose body catches these shows nothing.
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      std::rethrow_exception(std::move(thrown));
+    } catch (const Undecided& error) {
+      detail::RunContext::current().on_refusal(error.what());
+      throw;
+    } catch (const std::domain_error& error) {
+      detail::RunContext::current().on_refusal(error.what());
+      throw;
     }
   });
   // A body's own `except Exception` must not catch it.

@@ -25,8 +25,11 @@ Flat flat_of(const RealVector& x) {
 }
 
 // No statement at all is no obligation.
-bool shows(const Solver& solver, const Flat& statements) {
-  return statements.empty() || detail::is_shown(solver, are_all_set(statements), "the statement");
+bool shows(const Solver& solver, const Flat& statements, const Flat& compared) {
+  RealVector values = finite_parts(statements);
+  for (const Extended& x : compared) values.insert(values.end(), {x.finite, x.infinity});
+  return statements.empty() ||
+         detail::is_shown(solver, are_all_set(statements), "a compared number", values);
 }
 
 }  // namespace

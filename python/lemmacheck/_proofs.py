@@ -1,4 +1,4 @@
-"""Proofs about Python code. The library decides what is earned, as it does for a claim in C++."""
+"""Proofs about Python code. The kernel decides what is proved, as it does for a claim in C++."""
 
 from __future__ import annotations
 
@@ -7,61 +7,89 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from importlib.util import find_spec
 from math import prod
-from typing import TYPE_CHECKING, Any, Callable, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Callable, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arithmetic import Unsupported, array_of, is_tensor
+from ._arithmetic import arithmetic_named, array_of, is_tensor
 from ._array import Array
+from ._comparisons import Comparisons
 from ._core import Ending, Flat, Formula
-from ._difference import users_line
 from ._numpy import real_array
+from ._numpy_constructors import NUMPY_CONSTRUCTORS
+from ._places import users_line
+from ._randomness import refusing_draws
+from ._refusals import Unsupported, exact_work, reraising_refusals, setting
+from ._stored import reduce_record
+from ._tracing import Trace
 
 if TYPE_CHECKING:
     import torch
 
-Made = TypeVar("Made")
+_Kind = Literal["array", "tensor", "tokens"]
+_CASES_IN_PYTORCH = 4
+
+
+class _Input(NamedTuple):
+    kind: _Kind
+    values: Array
+
+    def new_copy(self, numbers: _core.Arithmetic) -> Any:
+        """The statement may write to it."""
+        if self.kind == "array":
+            return real_array(self.values.reals())
+        from ._torch.statements import input_tensor
+        return input_tensor(self.values, numbers, is_floating=self.kind == "tensor")
 
 
 class Solver:
-    """Hands out the unknowns of a statement. In its runs on plain numbers, it hands out those instead."""
+    """Hands out the unknowns of a statement. In a concrete run, it hands out that case's numbers instead."""
 
     def __init__(self, solver: _core.Solver) -> None:
         self._solver = solver
-        self._made: list[Callable[[], Any]] = []  # each gives a new copy, since the statement may write to its own
+        self._handed_out: list[_Input] = []
 
     def array(self, *shape: Any) -> NDArray[np.object_]:
         """A NumPy array of Real, each of which is any number of the arithmetic."""
         if self._solver.is_fixed:
             raise ValueError(f"NumPy would compute exactly, and not in {self._solver.name}: use solver.tensor")
-        unknowns = self._unknowns(shape, self._solver.unknowns)
-        return self._handed_out(lambda: real_array(unknowns.reals()))
+        array: NDArray[np.object_] = self._next("array", shape, self._solver.unknowns)
+        return array
 
     def tensor(self, *shape: Any) -> torch.Tensor:
         """The same as a floating tensor."""
-        from ._torch.tensors import new_tensor
-        unknowns = self._unknowns(shape, self._solver.unknowns)
-        return self._handed_out(lambda: new_tensor(unknowns, self._solver, is_floating=True))
+        tensor: torch.Tensor = self._next("tensor", shape, self._solver.unknowns)
+        return tensor
 
     def tokens(self, *shape: Any, symbols: int) -> torch.Tensor:
         """A tensor of integers, each of which is any from 0 to symbols - 1."""
-        from ._torch.tensors import new_tensor
-        unknowns = self._unknowns(shape, lambda size: self._solver.symbols(size, symbols))
-        return self._handed_out(lambda: new_tensor(unknowns, self._solver, is_floating=False))
+        tensor: torch.Tensor = self._next("tokens", shape, lambda size: self._solver.symbols(size, symbols))
+        return tensor
 
     def assume(self, hypothesis: Any) -> None:
         """Leaves out the cases in which any element of it is false. Say this before the model runs."""
         self._solver.assume(_truths_in(hypothesis))
 
-    def _unknowns(self, shape: tuple[Any, ...], make: Callable[[int], Flat]) -> Array:
+    def _next(self, kind: _Kind, shape: tuple[Any, ...], make: Callable[[int], Flat]) -> Any:
         sizes = np.empty(shape[0] if len(shape) == 1 else shape, []).shape
-        return Array.of(make(prod(sizes)), sizes)
+        self._handed_out.append(_Input(kind, Array.of(make(prod(sizes)), sizes)))
+        return self._handed_out[-1].new_copy(self._solver)
 
-    def _handed_out(self, make: Callable[[], Made]) -> Made:
-        self._made.append(make)
-        return make()
+
+class _SameInputs(Solver):
+    """Hands out what another did, and asks the library nothing."""
+
+    def __init__(self, other: Solver) -> None:
+        super().__init__(other._solver)
+        self._waiting = other._handed_out[::-1]
+
+    def assume(self, hypothesis: Any) -> None:
+        pass
+
+    def _next(self, kind: _Kind, shape: tuple[Any, ...], make: Callable[[int], Flat]) -> Any:
+        return self._waiting.pop().new_copy(self._solver)
 
 
 Statement = Callable[[Solver], Any]
@@ -79,6 +107,8 @@ class Answer:
     arithmetic: str = ""
     """That of the counterexample."""
 
+    __reduce__ = reduce_record
+
     def __bool__(self) -> bool:
         return self.verdict == "proved"
 
@@ -94,48 +124,100 @@ def _truths_in(statement: Any) -> Flat:
     return array_of(statement).dense()
 
 
-def _run(statement: Statement, solver: Solver, is_plain: bool) -> tuple[Ending, str]:
-    numbers = solver._solver
-    block: AbstractContextManager[None] = nullcontext()
-    if find_spec("torch"):
-        from ._torch.calls import computing_in
-        block = computing_in(numbers, is_a_proof=True)
-    try:
-        with block:
-            conclusion = _truths_in(statement(solver))
-        return (Ending.passed if numbers.shows(conclusion) else Ending.failed), ""
-    except _core.UnmetHypothesis as error:
-        return Ending.left_out, str(error)
-    except _core.Undecided as error:
-        return Ending.undecided, str(error)
-    except (_core.Undefined, _core.NeedsNumber, IndexError, RuntimeError, ZeroDivisionError) as error:
-        # On unknowns, PyTorch's own errors are about the code. On a plain case after that, they are about the case.
-        if isinstance(error, Unsupported) or not (is_plain or isinstance(error, (_core.Undefined, _core.NeedsNumber))):
-            raise
-        file, line = users_line(reversed(list(traceback.walk_tb(error.__traceback__))))
-        return Ending.broke, f"{file}:{line}: {error}" if file else str(error)
+class _Proof:
+    """Runs one statement as often as the kernel's check asks."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+        self.comparisons = Comparisons()
+        self.passed: list[Solver] = []
+        """The concrete cases on which the statement was true."""
+        self.last_run: tuple[Solver, str]
+        """With the reason why it stopped, if it did."""
+        self.symbolic_runs = 0
+        self.symbolic_trace = Trace()
+        self.flaw: str | None = None
+        """Why the statement does something else on concrete inputs, if it does."""
+
+    def run(self, numbers: _core.Solver, is_concrete: bool) -> tuple[Ending, str]:
+        solver = Solver(numbers)
+        self.symbolic_runs += not is_concrete
+        # Tracing is slow, and the first run has imports and caches to fill. So the second stands for all.
+        trace = Trace() if is_concrete else self.symbolic_trace
+        is_traced = bool(self.symbolic_trace.exceptions) if is_concrete else self.symbolic_runs == 2
+        with trace.recording() if is_traced else nullcontext():
+            ending, message = self._ending(solver, is_concrete)
+        if trace.takes_entropy:
+            raise Unsupported("a proof cannot draw random numbers, as this statement does from a generator with no "
+                              "seed: draw them before it")
+        self.last_run = solver, message
+        if is_concrete and ending == Ending.passed:
+            self.passed.append(solver)
+            self.flaw = self.flaw or self.symbolic_trace.exception_missing_from(trace)
+        return ending, message
+
+    def _ending(self, solver: Solver, is_concrete: bool) -> tuple[Ending, str]:
+        try:
+            return (Ending.passed if self._is_shown(solver) else Ending.failed), ""
+        except _core.UnmetHypothesis as error:
+            return Ending.left_out, str(error)
+        except _core.Undecided as error:
+            return Ending.undecided, str(error)
+        except Unsupported as error:
+            if not is_concrete:
+                raise
+            self.flaw = f"a concrete case was refused: {error}"
+            return Ending.undecided, str(error)
+        except (_core.Undefined, _core.NeedsNumber) as error:
+            return Ending.broke, _with_line(error)
+        except (AssertionError, IndexError, RuntimeError, ZeroDivisionError) as error:
+            # On symbolic inputs, such an error is about the code. On a concrete case after that, it is about the case.
+            if not is_concrete:
+                raise
+            return Ending.broke, _with_line(error)
+
+    def _is_shown(self, solver: Solver) -> bool:
+        block: AbstractContextManager[None] = nullcontext()
+        if find_spec("torch"):
+            from ._torch.statements import run_of_a_proof
+            block = run_of_a_proof(solver._solver, self)
+        with reraising_refusals(), setting(exact_work, "a proof"), refusing_draws(self.statement), block:
+            with NUMPY_CONSTRUCTORS.applied(), self.comparisons.recording():
+                conclusion = _truths_in(self.statement(solver))
+        return solver._solver.shows(conclusion, self.comparisons.operands())
+
+    def doubt(self, cases: list[Solver]) -> str | None:
+        """Why ordinary PyTorch puts our reading of the statement in doubt, if it does."""
+        if not find_spec("torch"):
+            return None
+        from ._torch.statements import doubt_of_pytorch
+        doubts = (doubt_of_pytorch(lambda: self.statement(_SameInputs(case)), self) for case in cases)
+        return next(filter(None, doubts), None)
+
+
+def _with_line(error: Exception) -> str:
+    file, line = users_line(reversed(list(traceback.walk_tb(error.__traceback__))))
+    return f"{file}:{line}: {error}" if file else str(error)
 
 
 def prove(statement: Statement, arithmetic: str = "exact", *, and_above: bool = False) -> Answer:
     """Whether all the comparisons that `statement(solver)` returns are true, for every value of its unknowns.
 
     The arithmetic is "exact", "real" or an F_s, and with `and_above` every larger s too. The statement runs inside
-    `using` it: once on unknowns, and then on plain numbers. It is proved only if the solver proves it, all that it
-    computes has a value, some plain case meets its hypotheses, and none fails. Only a plain case refutes it.
+    `using` it, several times: on symbolic inputs, and then on concrete ones. It is proved only if the kernel proves
+    it, all that it computes has a value, some concrete case meets its preconditions, and ordinary PyTorch agrees with
+    our reading of it. Only a concrete case refutes it.
     """
-    solver = _core.Solver(_core.Arithmetic(arithmetic), and_above)
-    runs: list[tuple[Solver, str]] = []
-
-    def run(each: _core.Solver, is_concrete: bool) -> tuple[Ending, str]:
-        handed_out = Solver(each)
-        ending, message = _run(statement, handed_out, is_concrete)
-        runs[:] = [(handed_out, message)]
-        return ending, message
-
-    verdict, reason = _core.check_proof(solver, run)
-    if "no obligation" in reason:
-        reason = "the proof has no obligation: return at least one comparison"
-    if verdict != "refuted":
-        return Answer(verdict, reason)
-    failing, message = runs[0]
-    return Answer("refuted", message, tuple(make() for make in failing._made), failing._solver.name)
+    proof = _Proof(statement)
+    verdict, reason = _core.check_proof(_core.Solver(arithmetic_named(arithmetic), and_above), proof.run)
+    solver, message = proof.last_run
+    if verdict == "unknown":
+        is_empty = "no obligation" in reason
+        return Answer(verdict, "the proof has no obligation: return at least one comparison" if is_empty else reason)
+    if verdict == "proved":
+        doubt = proof.flaw or proof.doubt(proof.passed[-_CASES_IN_PYTORCH:] or [solver])
+        return Answer("unknown", doubt) if doubt else Answer(verdict)
+    if doubt := proof.doubt([solver]):
+        return Answer("unknown", doubt)
+    numbers = _core.Arithmetic(solver._solver.name)
+    return Answer(verdict, message, tuple(each.new_copy(numbers) for each in solver._handed_out), numbers.name)
