@@ -44,8 +44,6 @@ Real folded(Step step, const Real& function, std::size_t count) {
   FunctionNode& node = FunctionNode::of(function);
   RealVector& known = step == Step::sum ? node.sums : node.searches;
   if (count < known.size()) return known[count];
-  constexpr std::size_t most_terms = std::size_t{1} << 20U;
-  if (count > most_terms) throw Undecided(fmt::format("{} terms are too many to add up", count));
   Real result = known.back();
   for (std::size_t j = known.size(); j <= count; ++j) {
     const Real term = value_at(function, j);
@@ -138,6 +136,9 @@ std::optional<Real> evaluated_application(Step step, const Real& function, const
   if (step == Step::applied && step_of(function) == Step::unknown) return {};
   if (step_of(function) != Step::function) refuse("only a function can be applied or summed");
   if (step == Step::applied) return value_at(function, position);
+  constexpr int most_terms = 1 << 20;
+  if (is_concrete(position) && position > most_terms)
+    throw Undecided(fmt::format("{} terms are too many to add up", text_of(position)));
   if (is_concrete(position)) return folded(step, function, positions_up_to(floor(position)));
 
   const RealNode& node = *RealNode::of(function);
