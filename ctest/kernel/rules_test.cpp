@@ -236,6 +236,19 @@ const Claim averaging{
                   arithmetic == "F_2" ? 4 : 3);
     }};
 
+// In F_1 the count saturates at 3/2. From four positions on, that changes the weight.
+const Claim saturating{
+    soundness("rule.averages_saturate", "The count of a uniform head saturates.",
+              {.domain = "both averaging rules and all values, in F_1"}),
+    for_all("rule", averaging_rules).with("value", names_of(values)), [](Rule rule, Name value) {
+      const RandomHead head{Mask::causal, "0", value, "1", 1};
+      const auto hints = [&](Tokens word, Numbers) {
+        return std::vector{
+            averages([=](At i, At j) { return partitions.at("by symbol")(word, i, j); })};
+      };
+      check_rules("F_1", {[&](Numbers numbers) { return head.model(rule, numbers); }, hints}, 5);
+    }};
+
 // Keeping an invariant. Each gets the sum so far, and how many positions and ones are in it.
 
 const std::map<std::string, std::function<Formula(At sum, At count, At ones)>> invariants{
@@ -247,6 +260,8 @@ const std::map<std::string, std::function<Formula(At sum, At count, At ones)>> i
     {"half the count", [](At sum, At count, At) { return 2 * sum == count; }},
     {"at least half the count", [](At sum, At count, At) { return 2 * sum >= count; }},
     {"within the count", [](At sum, At count, At) { return abs(sum) <= count; }},
+    {"below the count", [](At sum, At count, At) { return sum <= count - 1; }},
+    {"above minus the count", [](At sum, At count, At) { return sum >= 1 - count; }},
     {"not negative", [](At sum, At, At) { return sum >= 0; }}};
 
 const Claim keeping{
@@ -270,6 +285,26 @@ const Claim keeping{
 
 // Codes. The concrete pass has all s bits of each, and the rule only one.
 
+void check_codes(Name arithmetic, Rule rule, const Rational& key, const Rational& offset,
+                 const Rational& first_code, int wanted_code, const Rational& target) {
+  Layout h;
+  const Block wanted = h.add("wanted", 1), own = h.add("own", 1), unit = h.add("1", 1);
+  const Block value = h.add("value", 1), found = h.add("found", 1);
+  const auto model = [&](Numbers numbers) {
+    const Head head{stacked({wanted, unit}),
+                    numbers.largest() * stacked({key * own, offset * unit}), value, found, rule};
+    return Transformer{.layout = h,
+                       .word_embedding = stacked({unit, unit + value}),
+                       .layers = {{.heads = {head}}},
+                       .positions = {{wanted, [=](At, At) { return Real(wanted_code); }},
+                                     {own, [=](At j, At) { return j - 1 + first_code; }}}};
+  };
+  const auto hints = [&](Tokens, Numbers) {
+    return std::vector{selects([=](At) { return Real(target); })};
+  };
+  check_rules(arithmetic, {model, hints, {wanted[0], own[0]}});
+}
+
 const Claim coding{
     soundness("rule.codes", "One bit of a code stands for s bits.",
               {.cases = 100, .covers = {{"obligations: met", 20}, {"obligations: unmet", 25}}}),
@@ -281,23 +316,19 @@ const Claim coding{
         .with("target", std::vector{1, 2}),
     [](Name arithmetic, Rule rule, const Rational& key, const Rational& offset,
        const Rational& first_code, int target) {
-      Layout h;
-      const Block wanted = h.add("wanted", 1), own = h.add("own", 1), unit = h.add("1", 1);
-      const Block value = h.add("value", 1), found = h.add("found", 1);
-      const auto model = [&](Numbers numbers) {
-        const Head head{stacked({wanted, unit}),
-                        numbers.largest() * stacked({key * own, offset * unit}), value, found,
-                        rule};
-        return Transformer{.layout = h,
-                           .word_embedding = stacked({unit, unit + value}),
-                           .layers = {{.heads = {head}}},
-                           .positions = {{wanted, [=](At, At) { return Real(target - 1); }},
-                                         {own, [=](At j, At) { return j - 1 + first_code; }}}};
-      };
-      const auto hints = [&](Tokens, Numbers) {
-        return std::vector{selects([=](At) { return Real(target) - first_code; })};
-      };
-      check_rules(arithmetic, {model, hints, {wanted[0], own[0]}});
+      check_codes(arithmetic, rule, key, offset, first_code, target - 1, target - first_code);
+    }};
+
+// If no code is the wanted one, all scores tie only if one differing bit saturates the fold.
+const Claim unmatched{
+    soundness("rule.codes_without_a_match",
+              "Codes that differ from the wanted one all score alike.",
+              {.domain = "each rule and target, with keys that saturate and keys that do not"}),
+    for_all("rule", all_rules)
+        .with("key, times B", Vector{1, {1, 2}, {1, 4}})
+        .with("target", std::vector{1, 2, 3}),
+    [](Rule rule, const Rational& key, int target) {
+      check_codes("F_2", rule, key, -key, 0, 3, target);
     }};
 
 }  // namespace
