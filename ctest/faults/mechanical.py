@@ -108,7 +108,8 @@ def build_with(changes: dict[int, Change]) -> None:
         ran = subprocess.run(["ninja", "-C", "build", "-k0", "lemmacheck_lib"], cwd=COPY, stdout=subprocess.PIPE)
         if ran.returncode == 0:
             break
-        faults = re.findall(r"((?:lib|prove)/[\w/]+\.cpp):(\d+):\d+: (?:error|  required from here)", ran.stdout.decode())
+        error = r"((?:lib|prove)/[\w/]+\.cpp):(\d+):\d+: (?:error|  required from here)"
+        faults = re.findall(error, ran.stdout.decode())
         wrong = [number for number, change in changes.items() if any(
             file == str(change.file) and -1 <= int(line) - line_of(change) <= 1 + change.new.count("\n")
             for file, line in faults)]
