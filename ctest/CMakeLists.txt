@@ -6,7 +6,7 @@ set_target_properties(fixture PROPERTIES CXX_EXTENSIONS ON)  # as in most users'
 lemmacheck_add_suite(papers SOURCES suite/fixture/papers.cpp suite/fixture/labels.cpp SEPARATE)
 lemmacheck_add_suite(traces SOURCES suite/fixture/traces.cpp SEPARATE)
 lemmacheck_add_suite(lengths SOURCES suite/fixture/hints.cpp suite/fixture/uses.cpp suite/fixture/bodies.cpp
-                     SEPARATE)
+                     suite/fixture/spellings.cpp suite/fixture/steps.cpp SEPARATE)
 
 lemmacheck_glob(tests unit/*.cpp kernel/*.cpp suite/*_test.cpp suite/shell.cpp)
 lemmacheck_add_suite(tests SOURCES ${tests})

@@ -94,6 +94,10 @@ void read_field(const JsonReader& in, const ModelField& field, Value& value) {
     value = [function = read_formulas(in, {"n"})](const Real& n) { return function({n}); };
   } else if constexpr (std::same_as<Value, detail::PositionMap>) {
     value = read_position_map(in);
+  } else if constexpr (std::same_as<Value, detail::PairMap>) {
+    value = [function = read_formulas(in, {"i", "j"})](const Real& i, const Real& j) {
+      return function({i, j});
+    };
   } else if constexpr (std::same_as<Value, PositionalTable>) {
     value = read_table(in);
   } else if constexpr (std::same_as<Value, Layout>) {

@@ -117,8 +117,9 @@ class Notation {
   void write(const ModelField& field, const VectorMap& map) {
     write_formulas(item() << field.name << " = ", map.formulas(field.columns));
   }
-  void write(const ModelField& field, const detail::LengthMap& scale) {
-    write_formulas(item() << field.name << " = ", scale.formulas());
+  template <char... Letters>
+  void write(const ModelField& field, const detail::Map<Letters...>& of_a_head) {
+    write_formulas(item() << field.name << " = ", of_a_head.formulas());
   }
   void write(const ModelField& field, const detail::PositionMap& function) {
     write_formulas(out_ << '\n' << field.name << " = ", function.formulas());
@@ -137,9 +138,12 @@ class Notation {
       out_ << '\n' << field.name << '(' << i << ") = " << to_string(row);
     }
   }
-  // The notation names no blocks, and a layer's title says whether it is outside the loop.
+  // A layer's title says whether it is outside the loop.
+  void write(const ModelField& field, std::size_t count) {
+    if (field.feature == detail::Feature::window) item() << field.name << ' ' << count;
+  }
+  // The notation names no blocks.
   static void write(const ModelField& /*field*/, const Layout& /*layout*/) {}
-  static void write(const ModelField& /*field*/, std::size_t /*layers*/) {}
 
   std::ostream& out_;
   std::string separator_;  // what comes before the next item, if there is one

@@ -95,9 +95,14 @@ class Cases {
   /// few earlier values to one.
   template <class Size>
   Cases<T..., AnyWord> with_word(const std::string& name, Size alphabet) const {
-    return word_of(name, [symbols = count_from(alphabet)](detail::Earlier earlier) {
-      return detail::WordKind{.alphabet = symbols(earlier)};
-    });
+    return word_of(name, symbols_from(alphabet));
+  }
+  /// The same, with a generator of words that meet the preconditions, for the concrete runs. The
+  /// proof is still about all words. `examples` is an rc::Gen<Word>, or a function from the first
+  /// few earlier values, which are then concrete, to one. Its size is the length that is wanted.
+  template <class Size, class Examples>
+  Cases<T..., AnyWord> with_word(const std::string& name, Size alphabet, Examples examples) const {
+    return word_of(name, symbols_from(alphabet), detail::Dependent<Examples, T...>{examples});
   }
   /// The same with any number of the arithmetic at each position.
   Cases<T..., AnyWord> with_values(const std::string& name) const {
@@ -113,6 +118,11 @@ class Cases {
   Cases<T..., Real> with_position(const std::string& name) const {
     return Cases<T..., Real>(detail::with_position(spaces_, name));
   }
+  /// Adds any whole number from 0, such as a number of steps. It comes after the words, if any.
+  Cases<T..., Real> with_count(const std::string& name) const {
+    static_assert((std::is_same_v<T, Solver> || ...), "unknowns need proved_in before them");
+    return Cases<T..., Real>(detail::with_count(spaces_, name));
+  }
 
   const detail::CaseSpaces& spaces() const { return spaces_; }
 
@@ -121,6 +131,11 @@ class Cases {
   static detail::Count count_from(Source source) {
     return [resolve = detail::Dependent<Source, T...>{source}](detail::Earlier earlier) {
       return static_cast<std::size_t>(resolve(earlier));
+    };
+  }
+  static auto symbols_from(auto alphabet) {
+    return [symbols = count_from(alphabet)](detail::Earlier earlier) {
+      return detail::WordKind{.alphabet = symbols(earlier)};
     };
   }
   static detail::Sizes sizes_from(gen::Range sizes) {
@@ -138,9 +153,11 @@ class Cases {
     return Cases<T..., RealVector>(detail::with_unknowns(spaces_, name, sizes, alphabet));
   }
 
-  Cases<T..., AnyWord> word_of(const std::string& name, const auto& kind) const {
+  Cases<T..., AnyWord> word_of(
+      const std::string& name, const auto& kind,
+      const std::function<rc::Gen<Word>(detail::Earlier)>& examples = {}) const {
     static_assert((std::is_same_v<T, Solver> || ...), "unknowns need proved_in before them");
-    return Cases<T..., AnyWord>(detail::with_word(spaces_, name, kind));
+    return Cases<T..., AnyWord>(detail::with_word(spaces_, name, kind, examples));
   }
 
   template <class Least>

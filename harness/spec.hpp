@@ -75,6 +75,8 @@ struct Spec {
   std::string skip;
   /// The id of its Paper, which usually comes from a Topic. A claim about the library has none.
   std::string paper;
+  /// How many times the usual work a proof may spend on each goal, from 1 to 40.
+  unsigned effort = 1;
 };
 
 /// What several claims are about, said once. Each function gives the spec of one claim with that

@@ -1,7 +1,8 @@
 #include "prove/any_word.hpp"
 
 #include "lib/detail/refuse.hpp"
-#include "lib/number/formula/substitution.hpp"
+#include "prove/kernel/induction.hpp"
+#include "prove/kernel/scans.hpp"
 #include "prove/transcripts.hpp"
 
 namespace lemmacheck {
@@ -29,32 +30,53 @@ bool is_a_loop(const Real& limit) {
   if (detail::has_argument(limit))
     detail::refuse("outside a proof for every length, a map cannot sum up to its own argument");
   if (!detail::Context::of(limit).has_whole_inputs())
-    detail::refuse("a sum has an unknown limit only in a claim with_word or with_length");
+    detail::refuse("a sum or a scan has an unknown limit only in a claim with_word or with_length");
   return false;
 }
 
-// The callback as a function. State that it keeps may show only after many calls, so a concrete run
-// also calls it at each position, as a loop would, and compares.
-Real checked_function(const std::function<Real(const Real&)>& callback, const Real& limit,
-                      const char* what) {
+// State that a callback keeps may show only after many calls. So a concrete run also calls it at
+// each position, as a loop would, and compares the result with that of its formula.
+void compare_calls(const Real& limit, const char* what,
+                   const std::function<Real(const Real& j)>& called,
+                   const std::function<Real(const Real& j)>& by_its_formula) {
   detail::ProofRun* run = detail::ProofRun::current();
-  const bool is_concrete = run != nullptr && run->has_given_inputs() && detail::is_concrete(limit);
-  if (is_concrete && limit < 1) return detail::traced_function([](const Real&) { return 0; }, what);
-
-  Real function = detail::traced_function(callback, what);
-  if (!is_concrete || detail::has_argument(function)) return function;
-  const auto on_vectors = [&](const RealVector& j) { return RealVector{callback(j.front())}; };
+  if (run == nullptr || !run->has_given_inputs() || !detail::is_concrete(limit)) return;
+  const auto on_vectors = [&](const RealVector& j) { return RealVector{called(j.front())}; };
   for (std::size_t j = 1; j <= limit && run->calls_left > 0; ++j) {
     --run->calls_left;
-    const Real called = detail::traced({j}, on_vectors).results.front();
-    if (!detail::is_concrete(called) || !detail::agree(called, apply(Step::applied, function, j)))
+    const Real result = detail::traced({j}, on_vectors).results.front();
+    if (!detail::is_concrete(result) || !detail::agree(result, by_its_formula(j)))
       detail::refuse(
           "{} keeps state: at position {} it does not give what its formula gives. It must depend "
-          "only on its arguments, so write a running total with sum_up_to",
+          "only on its arguments, so write a running total with sum_up_to or scan",
           what, j);
   }
+}
+
+// A loop would never call its callback.
+bool has_no_steps(const Real& limit) {
+  const detail::ProofRun* run = detail::ProofRun::current();
+  return run != nullptr && run->has_given_inputs() && detail::is_concrete(limit) && limit < 1;
+}
+
+Real checked_function(const std::function<Real(const Real&)>& callback, const Real& limit,
+                      const char* what) {
+  if (has_no_steps(limit)) return detail::traced_function([](const Real&) { return 0; }, what);
+  Real function = detail::traced_function(callback, what);
+  if (!detail::has_argument(function))
+    compare_calls(limit, what, callback,
+                  [&](const Real& j) { return apply(Step::applied, function, j); });
   return function;
 }
+
+Real by_a_loop(const Real& limit, Real state,
+               const std::function<Real(const Real&, const Real&)>& step) {
+  for (std::size_t j = 1, n = detail::positions_up_to(floor(limit)); j <= n; ++j)
+    state = step(state, j);
+  return state;
+}
+
+constexpr const char* a_property = "the property of a position";
 
 }  // namespace
 
@@ -103,23 +125,52 @@ RealVector AnyWord::entries() const {
   return all;
 }
 
+Real scan(const Real& limit, const Real& start,
+          const std::function<Real(const Real&, const Real&)>& step) {
+  if (is_a_loop(limit)) return by_a_loop(limit, start, step);
+  if (has_no_steps(limit)) return start;
+  constexpr const char* what = "the step of a scan";
+  const auto on_vectors = [&](const RealVector& x) { return RealVector{step(x[0], x[1])}; };
+  const RealVector arguments{detail::new_argument("state"),
+                             detail::new_argument("j", detail::Sort::whole)};
+  const Real function =
+      detail::step_function(detail::traced_without_state(arguments, on_vectors, what), start);
+  const auto after = [&](const Real& steps) { return apply(Step::scan, function, steps, start); };
+  if (!detail::has_argument(function) && !detail::has_argument(start))
+    compare_calls(
+        limit, what, [&](const Real& j) { return step(after(j - 1), j); }, after);
+  return after(floor(limit));
+}
+
 Real sum_up_to(const Real& limit, const std::function<Real(const Real&)>& term) {
-  if (!is_a_loop(limit))
-    return apply(Step::sum, checked_function(term, limit, "the term of a sum"), floor(limit));
-  Real sum;
-  for (std::size_t j = 1, n = detail::positions_up_to(floor(limit)); j <= n; ++j) sum += term(j);
-  return sum;
+  if (is_a_loop(limit))
+    return by_a_loop(limit, 0, [&](const Real& sum, const Real& j) { return sum + term(j); });
+  return detail::sum_of(checked_function(term, limit, "the term of a sum"), floor(limit));
+}
+
+Real first_up_to(const Real& limit, const std::function<Formula(const Real&)>& property) {
+  const auto step = [&](const Real& first, const Real& j) {
+    return choose(first == 0 && property(j), j, first);
+  };
+  if (is_a_loop(limit)) return by_a_loop(limit, 0, step);
+  return detail::first_of(checked_function(property, limit, a_property), floor(limit));
 }
 
 Real last_up_to(const Real& limit, const std::function<Formula(const Real&)>& property) {
-  if (!is_a_loop(limit)) {
-    const Real function = checked_function(property, limit, "the property of a position");
-    return apply(Step::last, function, floor(limit));
-  }
-  Real last;
-  for (std::size_t j = 1, n = detail::positions_up_to(floor(limit)); j <= n; ++j)
-    last = choose(property(j), j, last);
-  return last;
+  const auto step = [&](const Real& last, const Real& j) { return choose(property(j), j, last); };
+  if (is_a_loop(limit)) return by_a_loop(limit, 0, step);
+  return detail::last_of(checked_function(property, limit, a_property), floor(limit));
+}
+
+Formula by_induction(const Real& limit, const std::function<Formula(const Real&)>& property) {
+  if (detail::is_concrete(limit) && limit < 1) return limit < 0 ? Formula(true) : property(0);
+  if (is_a_loop(limit)) return property(0) && all_up_to(limit, property);
+  if (detail::RunContext::current().traced_callbacks > 0)
+    detail::refuse("a hint, a word, a map or the step of a scan cannot ask for an induction");
+  const Real function = checked_function(property, limit, a_property);
+  if (!detail::is_concrete(limit))
+    detail::Induction(detail::Context::of(limit)).over_positions(function, floor(limit));
+  return detail::holds_up_to(function, floor(limit));
 }
 
 Formula all_up_to(const Real& limit, const std::function<Formula(const Real&)>& property) {

@@ -48,13 +48,25 @@ class AnyWord {
 
 // These take the place of a loop over j from 1 to `limit`. In a proof for every length, the
 // callback is called on an unknown j, and its formula is what runs, on concrete words too. It must
-// then have a value at every j, and keep no state.
+// then have a value at every j, and keep no state. It may call these functions itself.
+
+/// The state after that many steps, where step j takes a state to `step(state, j)`.
+Real scan(const Real& limit, const Real& start,
+          const std::function<Real(const Real& state, const Real& j)>& step);
+
+// These are scans too.
 
 /// Σ term(j).
 Real sum_up_to(const Real& limit, const std::function<Real(const Real& j)>& term);
+/// The least j that has the property, or else 0.
+Real first_up_to(const Real& limit, const std::function<Formula(const Real& j)>& property);
 /// The greatest j that has the property, or else 0.
 Real last_up_to(const Real& limit, const std::function<Formula(const Real& j)>& property);
 /// Whether each j has it.
 Formula all_up_to(const Real& limit, const std::function<Formula(const Real& j)>& property);
+
+/// Whether each k from 0 to the limit has the property. A proof must show that 0 has it, and that k
+/// has it if k − 1 does. All that follows in the body may then use it, at any k.
+Formula by_induction(const Real& limit, const std::function<Formula(const Real& k)>& property);
 
 }  // namespace lemmacheck

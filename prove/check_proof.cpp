@@ -4,14 +4,21 @@
 
 #include <fmt/format.h>
 
+#include "lib/detail/refuse.hpp"
+#include "prove/search/attempts.hpp"
 #include "prove/search/concrete_words.hpp"
 #include "prove/search/messages.hpp"
-#include "prove/search/tactics.hpp"
+#include "prove/search/pace.hpp"
 #include "prove/transcripts.hpp"
 #include "prove/unbounded_length.hpp"
 
 namespace lemmacheck::detail {
 namespace {
+
+// Longer words are tried only once every tactic has failed.
+constexpr std::size_t longest_quick_suspect = 8;
+constexpr double seconds_for_shrinking = 3;
+constexpr const char* give_a_generator = "Give with_word a generator of such words";
 
 ProofResult unsettled(std::string reason) { return {.reason = std::move(reason)}; }
 
@@ -42,7 +49,7 @@ class ProofCheck {
 
   ProofResult as_a_lemma() {
     if (first_.ending.kind == Ending::left_out) return {ProofResult::left_out};
-    if (const Unproved open = first_unproved(*context_, Solver::usual_effort); open.obligation)
+    if (const Unproved open = first_unproved(*context_, task_.effort); open.obligation)
       return unsettled(doubt_about(*context_, open, inputs()));
     if (first_.ending.kind != Ending::passed) return unsettled(first_.ending.message);
     return {.kind = ProofResult::proved, .theorem = context_->theorem().value()};
@@ -54,10 +61,15 @@ class ProofCheck {
     // Most false claims about every length fail on a short word, where Z3 might take long to say
     // so.
     if (context_->has_whole_inputs()) {
-      if (auto result = try_cases(random_word_cases(*context_, inputs()))) return *result;
+      if (auto result = try_cases(with_drawn_words(random_word_cases(*context_, inputs()))))
+        return *result;
     }
 
-    const Unproved open = first_unproved(*context_, Solver::usual_effort);
+    Unproved open = first_unproved(*context_, task_.effort, Tactics::direct);
+    if (open.obligation) {
+      if (auto result = try_suspects(open, longest_quick_suspect)) return *result;
+      open = first_unproved(*context_, task_.effort, Tactics::thorough);
+    }
     if (open.obligation || first_.ending.kind == Ending::failed ||
         first_.transcript.unproved_answer)
       return refutation_or_doubt(open);
@@ -79,8 +91,63 @@ class ProofCheck {
     return {std::move(ending), std::move(running.transcript), is_symbolic};
   }
 
-  Run run_on(const Counterexample& values) const {
-    return run(Context::create(values.numbers, {}), {.given = &values});
+  // A word that would take too long counts as one on which nothing was decided.
+  Run run_on(const Counterexample& values) {
+    const auto whole_run = [&] {
+      return run(Context::create(values.numbers, {}), {.given = &values});
+    };
+    if (!context_->has_whole_inputs()) return whole_run();
+    const std::size_t length = length_of(values, inputs());
+    Run result{{Ending::undecided}};
+    if (pace_.can_run(length,
+                      [&](std::size_t shorter) { run_on(resized(values, inputs(), shorter)); })) {
+      pace_.measure(length, [&] { result = whole_run(); });
+    } else {
+      too_long_ = std::min(too_long_.value_or(length), length);
+    }
+    return result;
+  }
+
+  bool has_generators() const {
+    return std::ranges::any_of(task_.word_sources,
+                               [](const WordSource& source) { return source != nullptr; });
+  }
+
+  // The case with the word of a generator, whose length the other words then take.
+  Counterexample with_drawn_word(Counterexample values, std::size_t w, const WordKind& kind) {
+    std::optional<Word> word;
+    {
+      const auto context = Context::create(values.numbers, {});
+      const ProofRun running(*context, {.has_a_length = true, .given = &values});
+      word =
+          task_.word_sources[w](solver_for(context), length_of(values, inputs()), ++words_drawn_);
+    }
+    if (!word || word->empty()) return values;
+    if (std::ranges::max(*word) >= kind.alphabet)
+      refuse("the generator of a word gave the symbol {}, but its alphabet has {}",
+             std::ranges::max(*word), kind.alphabet);
+    values = resized(std::move(values), inputs(), word->size());
+    values.words[w] = *word;
+    return values;
+  }
+
+  std::vector<Counterexample> with_drawn_words(std::vector<Counterexample> cases) {
+    std::vector<Input> words = inputs();
+    std::erase_if(words, [](const Input& input) { return input.role != Input::word; });
+    for (std::size_t w = 0; w < std::min(words.size(), task_.word_sources.size()); ++w) {
+      if (!task_.word_sources[w]) continue;
+      for (Counterexample& values : cases) values = with_drawn_word(values, w, words[w].kind);
+    }
+    return cases;
+  }
+
+  // Those that should meet the preconditions.
+  std::vector<Counterexample> cases_for(const smt::Result& witness, Breadth breadth) {
+    std::vector<Counterexample> cases =
+        with_drawn_words(concrete_cases(*context_, inputs(), witness, breadth));
+    if (context_->has_whole_inputs() && !has_generators())
+      std::ranges::copy(solved_words(*context_, inputs()), std::back_inserter(cases));
+    return cases;
   }
 
   Run replayed(std::size_t unmet_event = SIZE_MAX) const {
@@ -126,13 +193,52 @@ class ProofCheck {
     return {};
   }
 
-  ProofResult refuted_by(Counterexample values, Ending::Kind how) const {
+  ProofResult refuted_by(Counterexample values, Ending::Kind how) {
     const auto fails_alike = [&](const Counterexample& each) {
       return run_on(each).ending.kind == how;
     };
+    pace_ = Pace(seconds_for_shrinking);
     if (context_->has_whole_inputs()) values = shrunk(values, inputs(), fails_alike);
+    pace_ = Pace(std::numeric_limits<double>::infinity());
     if (fails_alike(values)) return {ProofResult::refuted};
     return unsettled("a concrete case failed once, but not when it was run again");
+  }
+
+  // The cases at which Z3 doubts the obligation, up to that length.
+  std::optional<ProofResult> try_suspects(const Unproved& open, std::size_t longest = SIZE_MAX) {
+    std::vector<Counterexample> suspects = suspected_cases(
+        *context_, inputs(), context_->obligation(*open.obligation), open.result, longest);
+    if (auto result = try_cases(suspects)) return result;
+    return has_generators() ? try_cases(with_drawn_words(std::move(suspects))) : std::nullopt;
+  }
+
+  // Z3 cannot tell at which length a scan first gets somewhere, so these are a blind search.
+  std::optional<ProofResult> try_long_words(const Unproved& open) {
+    constexpr std::size_t longest = 16'384;
+    if (scans_in(context_->goal(*open.obligation).statements()).empty()) return {};
+    const std::optional<std::size_t> too_long_before = std::exchange(too_long_, std::nullopt);
+    pace_ = Pace(1);
+    for (std::size_t length = 256; length <= longest && !too_long_; length *= 4) {
+      if (auto result = try_cases(with_drawn_words(words_of_length(*context_, inputs(), length))))
+        return result;
+    }
+    too_long_ = too_long_before;
+    return {};
+  }
+
+  ProofResult not_proved(const Unproved& open) {
+    std::string reason =
+        doubt_about(*context_, open, inputs()) + ". No case was found on which the claim fails";
+    if (too_long_)
+      reason += fmt::format(", but a word of {} positions would take too long to run", *too_long_);
+    ProofResult result = unsettled(reason + '.' + advice_about(*context_, open, inputs()));
+    for (std::size_t k = *open.obligation; task_.keeps_scripts && k < context_->obligations();
+         ++k) {
+      Goal& goal = context_->goal(k);
+      if (k > *open.obligation) settle(*context_, goal, task_.effort, Tactics::direct);
+      if (!goal.is_proved()) result.open_scripts.push_back(open_script_of(goal.problem()));
+    }
+    return result;
   }
 
   ProofResult refutation_or_doubt(const Unproved& open) {
@@ -141,22 +247,17 @@ class ProofCheck {
       if (auto result = try_cases({*answer->counterexample})) return *result;
     }
     if (open.obligation) {
-      const Obligation& obligation = context_->obligation(*open.obligation);
-      if (auto result = try_cases(suspected_cases(*context_, inputs(), obligation, open.result)))
-        return *result;
+      if (auto result = try_suspects(open)) return *result;
     }
-    const smt::Result witness = find_witness(*context_, Solver::usual_effort);
-    if (auto result = try_cases(concrete_cases(*context_, inputs(), witness, Breadth::search)))
-      return *result;
+    const smt::Result witness = find_witness(*context_, task_.effort);
+    if (auto result = try_cases(cases_for(witness, Breadth::search))) return *result;
+    if (auto result = open.obligation ? try_long_words(open) : std::nullopt) return *result;
     const bool stopped_before_it =
         first_.ending.kind == Ending::broke &&
         (!open.obligation ||
          context_->obligation(*open.obligation).purpose.kind == Purpose::side_conditions);
     if (stopped_before_it) return unsettled(first_.ending.message);
-    if (open.obligation) {
-      return unsettled(doubt_about(*context_, open, inputs()) +
-                       ". No case was found on which the claim fails");
-    }
+    if (open.obligation) return not_proved(open);
     return unsettled(
         "not settled: the body fails on unknowns, but on none of its concrete cases: " +
         first_.ending.message);
@@ -169,11 +270,10 @@ class ProofCheck {
     ProofResult result{.kind = ProofResult::proved, .theorem = std::move(theorem)};
     if (!first_.is_symbolic) return result;
 
-    const smt::Result witness = find_witness(*context_, Solver::usual_effort);
+    const smt::Result witness = find_witness(*context_, task_.effort);
     if (witness.status != smt::Result::satisfiable && !context_->has_whole_inputs())
       return unsettled(why_no_witness(witness));
-    if (auto failure = try_cases(concrete_cases(*context_, inputs(), witness, Breadth::check)))
-      return *failure;
+    if (auto failure = try_cases(cases_for(witness, Breadth::check))) return *failure;
 
     const FollowsTheProof follows(*context_, first_.transcript);
     std::vector<Counterexample> passed;
@@ -190,11 +290,28 @@ class ProofCheck {
     return result;
   }
 
+  // Of some decoder, the number of steps differed between runs that passed, and has no known bound.
+  bool takes_any_number_of_steps() const {
+    for (std::size_t k = 0; const Real& steps : first_.transcript.steps) {
+      std::set<Real, ByFormula> taken;
+      for (const auto& [values, concrete] : concrete_runs_) {
+        if (concrete.ending.kind == Ending::passed && k < concrete.transcript.steps.size())
+          taken.insert(concrete.transcript.steps[k]);
+      }
+      if (taken.size() > 1 && !is_concrete(steps) && !is_bounded(*context_, steps)) return true;
+      ++k;
+    }
+    return false;
+  }
+
   ProofResult for_every_length(ProofResult result, const std::vector<Counterexample>& passed) {
     if (passed.empty())
-      return unsettled("no word could be found that meets the preconditions when it is run");
+      return unsettled(
+          fmt::format("no word could be found that meets the preconditions when it is run. {}",
+                      give_a_generator));
+    result.is_for_every_step = takes_any_number_of_steps();
     result.unbounded_length = prove_unbounded_length(*result.theorem, inputs(), passed);
-    if (!result.unbounded_length && has_a_longest_word(*context_, inputs()))
+    if (!result.unbounded_length && is_bounded(*context_, unknown_length(inputs())))
       return unsettled(
           "only words up to some length meet the preconditions, so this is no proof for every "
           "length");
@@ -202,9 +319,9 @@ class ProofCheck {
       return length_of(each, inputs()) >= long_length;
     };
     if (std::ranges::none_of(passed, is_long))
-      return unsettled(
-          fmt::format("no word of {} positions or more could be found that meets the preconditions",
-                      long_length));
+      return unsettled(fmt::format(
+          "no word of {} positions or more could be found that meets the preconditions. {}",
+          long_length, give_a_generator));
     return result;
   }
 
@@ -214,6 +331,9 @@ class ProofCheck {
   std::shared_ptr<Context> context_;
   Run first_;
   std::vector<std::pair<Counterexample, Run>> concrete_runs_;
+  Pace pace_;
+  std::optional<std::size_t> too_long_;  // the shortest word that was not run for lack of time
+  std::uint64_t words_drawn_ = 0;
 };
 
 }  // namespace

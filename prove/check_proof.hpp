@@ -21,6 +21,11 @@ struct Ending {
   std::string message{};
 };
 
+/// Draws a word of about that length, or nothing. It is called in a concrete run with this solver,
+/// and may take the inputs before that word.
+using WordSource =
+    std::function<std::optional<Word>(const Solver&, std::size_t length, std::uint64_t seed)>;
+
 struct ProofTask {
   /// Only its arithmetic counts. Each run gets a new solver.
   Solver arithmetic;
@@ -30,6 +35,9 @@ struct ProofTask {
   std::vector<std::string> names{};
   bool has_a_length = false;
   bool keeps_scripts = false;
+  unsigned effort = Solver::usual_effort;
+  /// For each unknown word in turn. An empty one is none.
+  std::vector<WordSource> word_sources{};
 };
 
 struct ProofResult {
@@ -45,6 +53,10 @@ struct ProofResult {
   std::optional<Theorem> theorem{};
   /// It says that words beyond every length meet the preconditions.
   std::optional<Theorem> unbounded_length{};
+  /// Whether the theorem has an induction over a number of steps that is unknown.
+  bool is_for_every_step = false;
+  /// If it is unsettled and the task keeps scripts: the goals that remain, in SMT-LIB 2.
+  std::vector<std::string> open_scripts{};
 };
 
 /// Runs the body on symbolic inputs, has its obligations proved, and runs it on concrete cases.

@@ -43,4 +43,30 @@ Trace encode_at(const Transformer& model, const AnyWord& tokens, const Real& i,
                 const NumberSystem& numbers, const std::vector<Hint>& hints,
                 const std::vector<Coordinate>& codes = {});
 
+// The decoders, for a prompt of any length and any number of steps. Each takes what the paper's
+// induction says about the steps, and a proof checks that as it checks a hint. On concrete inputs
+// each is the decoder of lib/model/decoder.hpp. In a proof where the length of the whole sequence
+// is concrete, the heads need no hints.
+
+/// `continuation` is the tokens that follow the prompt. The positions in the hints count from the
+/// start of the prompt.
+AnyWord chain_of_thought(const Transformer& model, const AnyWord& prompt, const Real& steps,
+                         const NumberSystem& numbers, const AnyWord& continuation,
+                         const std::vector<Hint>& hints = {},
+                         const std::vector<Coordinate>& codes = {});
+
+/// `state` is the vector at position i after k loops. State 0 is what the embedding and the layers
+/// before the loop give. If there are layers after the loop, they give state `loops` + 1.
+/// `hints` gives those of all the heads, for the layers that give state k.
+AnyWord looped(const Transformer& model, const AnyWord& prompt, const Real& loops,
+               const NumberSystem& numbers,
+               const std::function<RealVector(const Real& k, const Real& i)>& state,
+               const std::function<std::vector<Hint>(const Real& k)>& hints = {});
+
+/// `thought` is the last hidden vector of step t, from 1.
+AnyWord continuous_thought(const Transformer& model, const AnyWord& prompt, const Real& thoughts,
+                           const NumberSystem& numbers,
+                           const std::function<RealVector(const Real& t)>& thought,
+                           const std::vector<Hint>& hints = {});
+
 }  // namespace lemmacheck

@@ -44,18 +44,18 @@ bool ProofRun::is_symbolic() const {
   return options_.given == nullptr && (!transcript.inputs.empty() || !is_concrete(context_.bits()));
 }
 
-Real ProofRun::next_number(Input::Role role) {
+Real ProofRun::next_number(Input::Role role, std::size_t alphabet) {
   if (traced_callbacks > 0)
     refuse("a hint, a word, a map or the term of a sum cannot make unknowns");
   Real value;
   if (options_.given == nullptr) {
-    const bool is_whole = role == Input::length || role == Input::position;
+    const bool is_whole = role == Input::length || role == Input::position || role == Input::count;
     const Sort other_sort = role == Input::token ? Sort::real : Sort::element;
     value = context_.new_input(is_whole ? Sort::whole : other_sort);
   } else if (numbers_given_ < options_.given->values.size()) {
     value = options_.given->values[numbers_given_++];
   }
-  transcript.inputs.push_back({role, value});
+  transcript.inputs.push_back({role, value, {.alphabet = alphabet}});
   return value;
 }
 
@@ -69,6 +69,13 @@ Real ProofRun::next_position() {
   Real i = next_number(Input::position);
   require_met(assume(1 <= i && i <= n));
   return i;
+}
+
+Real ProofRun::next_count() {
+  length();  // the search for concrete cases goes by a length, even if the body has no use for one
+  Real count = next_number(Input::count);
+  require_met(assume(count >= 0));
+  return count;
 }
 
 AnyWord ProofRun::next_word(const WordKind& kind) {

@@ -20,6 +20,7 @@ struct Transcript {
   std::vector<Input> inputs;
   std::vector<Event> events;
   std::vector<Theorem> lemmas;  ///< that it applied
+  RealVector steps;             ///< of each decoder that it gave a hint
   /// The first thing that the library refused, whether or not the body caught that.
   std::string refusal;
   /// The first answer that it got from `Solver::prove` and that was no proof.
@@ -56,11 +57,13 @@ class ProofRun final : public RunContext {
   /// Whether there is anything to prove: an unknown input, or an unknown s.
   bool is_symbolic() const;
 
-  Real next_number(Input::Role role);
-  /// The length is made once, and then returned again. These three throw UnmetHypothesis if the
+  /// Only a token has an alphabet.
+  Real next_number(Input::Role role, std::size_t alphabet = 0);
+  /// The length is made once, and then returned again. These four throw UnmetHypothesis if the
   /// given values do not fit together.
   Real length();
   Real next_position();
+  Real next_count();
   AnyWord next_word(const WordKind& kind);
 
   // Each returns whether the body goes on.

@@ -4,7 +4,7 @@
 #include "prove/proof_run.hpp"
 #include "prove/search/concrete_cases.hpp"
 #include "prove/search/messages.hpp"
-#include "prove/search/tactics.hpp"
+#include "prove/search/thorough.hpp"
 
 namespace lemmacheck {
 namespace detail {
@@ -17,12 +17,13 @@ Answer refutation_of(const Obligation& obligation, const smt::Result& found,
 }
 
 Answer answer_to(const Formula& conclusion, Context& context, unsigned effort) {
-  if (const std::optional<std::size_t> open = first_unproved(context, effort).obligation)
+  if (const std::optional<std::size_t> open =
+          first_unproved(context, effort, Tactics::thorough).obligation)
     return {.reason = "not proved: " + doubt_of(context.obligation(*open).purpose)};
 
   std::optional<Answer> failure;
   context.conclude_if_proved(conclusion, [&](Obligation& obligation) {
-    const smt::Result result = settle(obligation.goal, effort);
+    const smt::Result result = settle(context, obligation.goal, effort, Tactics::thorough);
     if (obligation.goal.is_proved()) return;
     const bool is_a_case = result.status == smt::Result::satisfiable && !context.has_whole_inputs();
     failure =
@@ -105,7 +106,7 @@ RealVector Solver::tokens(std::size_t count, std::size_t symbols) const {
   ProofRun* run = ProofRun::of(*context_);
   RealVector x;
   while (x.size() < count) {
-    x.push_back(run != nullptr ? run->next_number(detail::Input::token)
+    x.push_back(run != nullptr ? run->next_number(detail::Input::token, symbols)
                                : context_->new_input(detail::Sort::real));
   }
   assume(are_symbols(x, symbols));

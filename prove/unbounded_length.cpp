@@ -5,7 +5,7 @@
 #include "lib/number/formula/substitution.hpp"
 #include "prove/any_word.hpp"
 #include "prove/search/concrete_words.hpp"
-#include "prove/search/tactics.hpp"
+#include "prove/search/thorough.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -34,7 +34,8 @@ Real stretched(const RealVector& entries, const WordKind& kind, Stretch::Words h
 }
 
 std::optional<Theorem> try_stretch(const Theorem& theorem, const std::vector<Input>& inputs,
-                                   const Counterexample& values, const Stretch& stretch) {
+                                   const Counterexample& values, const Stretch& stretch,
+                                   Tactics tactics) {
   const bool is_every_precision = !is_concrete(theorem.bits());
   const auto context = Context::create(values.numbers, {.is_every_precision = is_every_precision});
   const Real m = context->new_input(Sort::whole);
@@ -47,8 +48,8 @@ std::optional<Theorem> try_stretch(const Theorem& theorem, const std::vector<Inp
   auto number = values.values.begin();
   auto word = values.words.begin();
   for (const Input& input : inputs) {
-    const bool moves =
-        input.role == Input::length || (input.role == Input::position && stretch.moves_positions);
+    const bool moves = input.role == Input::length || input.role == Input::count ||
+                       (input.role == Input::position && stretch.moves_positions);
     instance.push_back(input.role == Input::word ? stretched(*word++, input.kind, stretch.words)
                                                  : *number++ + (moves ? period * m : 0));
   }
@@ -62,7 +63,13 @@ std::optional<Theorem> try_stretch(const Theorem& theorem, const std::vector<Inp
     return {};
   }
   context->conclude_side_conditions();
-  first_unproved(*context, effort_for_a_stretch);
+  if (length_of(values, inputs) <= period) {
+    Substitution once({m}, {1});  // most stretches fail there already, which needs no solver
+    for (std::size_t k = 0; k < context->obligations(); ++k) {
+      if (once.meets(context->obligation(k).failure)) return {};
+    }
+  }
+  first_unproved(*context, effort_for_a_stretch, tactics);
   return context->theorem();
 }
 
@@ -83,8 +90,14 @@ std::optional<Theorem> prove_unbounded_length(const Theorem& theorem,
   const std::size_t gap = (cases.size() + most_cases - 1) / most_cases;
   for (const Stretch& stretch : stretches) {
     for (std::size_t k = 0; k < cases.size(); k += gap) {
-      if (auto found = try_stretch(theorem, inputs, cases[k], stretch)) return found;
+      if (auto found = try_stretch(theorem, inputs, cases[k], stretch, Tactics::direct))
+        return found;
     }
+  }
+  // A precondition about a scan may need an induction, which takes longer.
+  for (const Stretch& stretch : {stretches.front(), Stretch{Stretch::repeated, false, false}}) {
+    if (auto found = try_stretch(theorem, inputs, cases.front(), stretch, Tactics::thorough))
+      return found;
   }
   return {};
 }

@@ -52,6 +52,13 @@ const std::map<std::string, std::function<Real(With)>> operations{
     {"sin nπ", [](With v) { return of_a_function(v, sin(Real::pi() * v.n)) + v.x; }},
     {"cos (k/2)π", [](With v) { return of_a_function(v, cos(v.k / 2 * Real::pi())); }},
     {"[√k]", [](With v) { return v.held(of_a_function(v, sqrt(v.k))); }},
+    {"(n + k) mod 3", [](With v) { return v.n + v.k - 3 * floor((v.n + v.k) / 3); }},
+    {"floor (k/2 - n/3)", [](With v) { return floor(v.k / 2 - v.n / 3); }},
+    {"[1/4]", [](With v) { return v.held(Real(1, 4)) + v.x; }},
+    {"exp(2·log n - log k)",
+     [](With v) { return v.numbers.is_real() ? exp(2 * log(v.n) - log(v.k)) : v.x; }},
+    {"exp(k + -3·log n)",
+     [](With v) { return v.numbers.is_real() ? exp(v.k + -3 * log(v.n)) : v.x; }},
     {"exp", [](With v) {
        if (!v.numbers.is_fixed()) return of_a_function(v, exp(v.k - 1));
        return apply(detail::Step::rounded_exp, v.held(v.x), v.numbers.bits());
@@ -117,6 +124,23 @@ class Traced {
     const std::optional<Real> concrete = concrete_result(point);
     expect_equal(where, here.meets(is_defined_), concrete.has_value());
     if (concrete) expect_same_number(where, here(result_), *concrete);
+  }
+
+  // k is tested before x, and x = 0 is a selector too.
+  void check_cases() const {
+    Real diagram;
+    try {
+      diagram = detail::by_cases(
+          result_, {{k_, {2, -1, 0, 1}}, {x_ == 0, {0, 1}}, {x_, {1, 0, -1}}}, context_->bits(),
+          [&](At leaf) { return context_->only_value_of(leaf); });
+    } catch (const std::domain_error&) {
+      RC_DISCARD("one of its cases has no value");
+    }
+    for (const Point& point : points()) {
+      if (const std::optional<Real> concrete = concrete_result(point))
+        expect_same_number({"at (n, k, x) = " + to_string({point.n, point.k, point.x})},
+                           at(point)(diagram), *concrete);
+    }
   }
 
   // Z3 must find that the concrete run is a solution.
@@ -185,6 +209,14 @@ const Claim rewrites{
       for (const Point& point : formula->points()) formula->check_formula(point);
     }};
 
+const Claim cases{
+    soundness("rule.cases", "A formula's decision diagram equals it in each of its cases.",
+              {.cases = 200}),
+    programs(), [](Name arithmetic, const Names& program, bool rewrites_too) {
+      detail::RunContext apart;
+      traced(arithmetic, program, true, rewrites_too)->check_cases();
+    }};
+
 const Claim encodings{
     soundness("rule.encodings", "Under every abstraction, a concrete run is a solution for Z3.",
               {.cases = 200}),
@@ -216,17 +248,34 @@ const std::map<std::string, std::function<Real(const AnyWord&, At j, At i)>> ter
     {"earlier positions like j",
      [](auto& w, At j, At) { return sum_up_to(j - 1, [&](At k) { return Real(w[k] == w[j]); }); }}};
 
-// A sum and a search at limits that are equal, adjacent, 0 or negative for some i and k.
+// Sums, searches and other scans, at limits that are equal, adjacent, 0 or negative for some i and
+// k.
 RealVector uses_of(Name term, const AnyWord& word, At i, At k) {
   const auto at = [&](At j) { return terms.at(term)(word, j, i); };
   const auto is_one = [&](At j) { return at(j) == 1; };
-  return {sum_up_to(i, at), sum_up_to(k, at), last_up_to(i, is_one), last_up_to(k, is_one),
+  const auto adds = [&](At state, At j) { return state + at(j); };
+  const auto doubles = [&](At state, At j) { return 2 * state - at(j); };
+  const auto finds = [&](At state, At j) { return choose(is_one(j), j, state); };
+  const auto finds_from_its_state = [&](At state, At j) {
+    return choose(is_one(state + 1), j, state);
+  };
+  return {sum_up_to(i, at),
+          sum_up_to(k, at),
+          last_up_to(i, is_one),
+          last_up_to(k, is_one),
+          first_up_to(i, is_one),
+          first_up_to(k, is_one),
+          scan(i, k, adds),
+          scan(i, 1, doubles),
+          scan(k, 1, doubles),
+          scan(k, i, doubles),
+          scan(i, 5, finds),
+          scan(i, 0, finds_from_its_state),
           word[k]};
 }
 
 const Claim function_facts{
-    soundness("rule.functions",
-              "A sum and a search are what their loops give, and every fact about them is true.",
+    soundness("rule.functions", "A scan is what its loop gives, and every fact about it is true.",
               {.domain = "each term, on words of symbols and of pointers of up to 3 positions"}),
     for_all("term", names_of(terms)).with("has pointers", std::vector{false, true}),
     [](Name term, bool has_pointers) {
@@ -260,6 +309,57 @@ const Claim function_facts{
             expect_equal(where, here(uses[u]), by_loops[u]);
           for (const Formula& fact : facts) expect_true(where, here.meets(fact));
         }
+      }
+    }};
+
+// The laws of the real functions.
+
+const std::map<std::string, std::function<RealVector(At x, At y)>> uses_of_functions{
+    {"log xy", [](At x, At y) { return RealVector{log(x * y)}; }},
+    {"log x/y", [](At x, At y) { return RealVector{log(x / y)}; }},
+    {"log √x", [](At x, At) { return RealVector{log(sqrt(x))}; }},
+    {"log exp x", [](At x, At) { return RealVector{log(exp(x))}; }},
+    {"log -2x", [](At x, At) { return RealVector{log(-2 * x)}; }},
+    {"exp(x ± y)",
+     [](At x, At y) {
+       return RealVector{exp(x + y), exp(x - y)};
+     }},
+    {"exp(3x), exp(-2x), exp(x/2)",
+     [](At x, At) {
+       return RealVector{exp(3 * x), exp(x * -2), exp(Real(1, 2) * x)};
+     }},
+    {"two logs",
+     [](At x, At y) {
+       return RealVector{log(x), log(y)};
+     }},
+    {"two erfs",
+     [](At x, At y) {
+       return RealVector{erf(x), erf(y)};
+     }},
+    {"two sines", [](At x, At y) {
+       return RealVector{sin(x), sin(y), cos(y)};
+     }}};
+
+const Claim laws{
+    soundness("rule.laws",
+              "Each law of exp, log, sin, cos and erf is true wherever its use has a value.",
+              {.domain = "each law, at 25 points"}),
+    for_all("use", names_of(uses_of_functions)), [](Name use) {
+      detail::RunContext apart;
+      const auto context = context_in("real");
+      const Real x = context->new_input(Sort::element);
+      const Real y = context->new_input(Sort::element);
+      context->stop_rewriting();
+      const RealVector uses = uses_of_functions.at(use)(x, y);
+      const std::vector<Formula> all = detail::laws_of_real_functions(uses);
+      const RealVector coordinates{-3, {-1, 2}, 0, 1, 4};
+      for (const Word& point : all_words(coordinates.size(), 2)) {
+        const RealVector values{coordinates[point[0]], coordinates[point[1]]};
+        Substitution here({x, y}, values);
+        if (!std::ranges::all_of(uses,
+                                 [&](At each) { return here.concrete_value(each).has_value(); }))
+          continue;
+        for (const Formula& law : all) expect_true({"at " + to_string(values)}, here.meets(law));
       }
     }};
 

@@ -59,10 +59,19 @@ const std::map<std::string, std::function<Real(At n)>> scales{
     {"1/2", [](At) { return Real(1, 2); }},
     {"n", [](At n) { return n; }}};
 
+// The last has no value where i sees itself.
+const std::map<std::string, std::function<Real(At i, At j)>> biases{
+    {"none", {}},
+    {"-2·|i - j|", [](At i, At j) { return -2 * abs(i - j); }},
+    {"i/3", [](At i, At) { return i / 3; }},
+    {"1/(i - j)", [](At i, At j) { return 1 / (i - j); }}};
+
 struct RandomHead {
   Mask mask;
   std::string key, value, scale;
   Rational temperature;
+  std::string bias = "none";
+  std::size_t window = 0;
 
   // Coordinates 0 and 1 are the key and the value, and the head adds to that at `target`.
   Head head(Rule rule, Coordinate target = 2) const {
@@ -72,7 +81,9 @@ struct RandomHead {
               .rule = rule,
               .mask = mask,
               .query_bias = {1},
-              .temperature = temperature};
+              .temperature = temperature,
+              .score_bias = biases.at(bias),
+              .window = window};
     if (scales.at(scale)) head.scale = scales.at(scale);
     return head;
   }
@@ -91,14 +102,16 @@ struct RandomHead {
 
   Real first(At i) const {
     if (mask == Mask::anticausal) return i;
-    return mask == Mask::strictly_anticausal ? i + 1 : 1;
+    if (mask == Mask::strictly_anticausal) return i + 1;
+    return window == 0 ? 1 : 1 + relu(i - window);
   }
   Real last(At i, At n) const {
     if (mask == Mask::causal) return i;
-    return mask == Mask::strictly_causal ? i - 1 : n;
+    if (mask == Mask::strictly_causal) return i - 1;
+    return window == 0 ? n : n - relu(n - i - window + 1);
   }
 };
-LEMMACHECK_MEMBERS(RandomHead, mask, key, value, scale, temperature);
+LEMMACHECK_MEMBERS(RandomHead, mask, key, value, scale, temperature, bias, window);
 
 rc::Gen<RandomHead> heads(const std::vector<std::string>& their_keys) {
   using rc::gen::elementOf;
@@ -107,7 +120,10 @@ rc::Gen<RandomHead> heads(const std::vector<std::string>& their_keys) {
                        Mask::strictly_anticausal),
       elementOf(their_keys), elementOf(names_of(values)),
       rc::gen::element<std::string>("1", "1", "1", "-1", "1/2", "n"),
-      rc::gen::element<Rational>(1, 1, 1, Rational(3, 2), -1, Rational(1, 2)));
+      rc::gen::element<Rational>(1, 1, 1, Rational(3, 2), -1, Rational(1, 2)),
+      rc::gen::weightedOneOf<std::string>(
+          {{2, rc::gen::just<std::string>("none")}, {1, elementOf(names_of(biases))}}),
+      rc::gen::element<std::size_t>(0, 0, 0, 0, 1, 2, 2));
 }
 
 using Names = std::vector<std::string>;

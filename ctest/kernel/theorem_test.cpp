@@ -2,7 +2,7 @@
 
 #include "ctest/kernel/choices.hpp"
 #include "ctest/unit/solving.hpp"
-#include "prove/search/tactics.hpp"
+#include "prove/search/thorough.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -85,6 +85,60 @@ TEST_F(Kernel, ARefinementLemmaEndsWithItsPrecision) {
   ASSERT_TRUE(goal.refine(y, 1));
   EXPECT_EQ(goal.attempt_least(usual).status, detail::smt::Result::unsatisfiable);
   EXPECT_EQ(goal.attempt_least(usual).status, detail::smt::Result::satisfiable);
+}
+
+// Whether a tactic and then Z3 prove the statement about a whole number n ≥ −1.
+bool is_proved_with(const std::function<Formula(At n)>& statement,
+                    const std::function<void(Goal&, At n)>& tactic) {
+  const auto context = context_in("exact");
+  const Real n = context->new_input(Sort::whole);
+  context->assume(n >= -1);
+  context->conclude(statement(n), {});
+  tactic(context->goal(0), n);
+  context->goal(0).attempt_all(usual);
+  return context->theorem().has_value();
+}
+
+void ask_z3(Goal& goal) { goal.attempt_all(usual); }
+
+TEST_F(Kernel, ASplitMustHaveAllTheCases) {
+  const auto split = [](Goal& goal, At n) { goal.split({{n > 5, {0, 1}}, {relu(-n), {0}}}); };
+  EXPECT_FALSE(is_proved_with([](At n) { return relu(-n) == 0; }, split));
+  const auto split_fully = [](Goal& goal, At n) { goal.split({{relu(-n), {0, 1}}}); };
+  EXPECT_TRUE(is_proved_with([](At n) { return relu(-n) <= 1; }, split_fully));
+}
+
+TEST_F(Kernel, ACutAddsOnlyALemmaThatIsProved) {
+  const auto statement = [](At n) { return n != 7; };
+  EXPECT_FALSE(
+      is_proved_with(statement, [](Goal& goal, At n) { EXPECT_FALSE(goal.cut(n < 7, ask_z3)); }));
+  EXPECT_FALSE(
+      is_proved_with(statement, [](Goal& goal, At n) { EXPECT_TRUE(goal.cut(n > -7, ask_z3)); }));
+}
+
+TEST_F(Kernel, ATacticsInductionStartsAtZeroAndEndsAtItsLimit) {
+  const auto by_induction_on = [](const std::function<Formula(At k)>& property) {
+    return [=](Goal& goal, At n) {
+      const Real k = detail::new_argument("k", Sort::whole);
+      goal.cut_by_induction(detail::function_of(k, property(k)), n, ask_z3);
+    };
+  };
+  const auto is_proved_from = [&](const std::function<Formula(At)>& statement,
+                                  const std::function<Formula(At)>& property) {
+    return is_proved_with(statement, by_induction_on(property));
+  };
+  const auto is_natural = [](At k) { return k >= 0; };
+  EXPECT_FALSE(is_proved_from(is_natural, is_natural));  // the limit may be −1
+  EXPECT_FALSE(is_proved_from([](At n) { return n != 0; }, [](At k) { return k >= 1; }));
+  EXPECT_FALSE(is_proved_from([](At n) { return n != 1; }, [](At k) { return k != 1; }));
+
+  const auto doubled = [](At k) {
+    const Real state = detail::new_argument("state");
+    const detail::Formulas step{{state, detail::new_argument("j", Sort::whole)}, {2 * state}};
+    return apply(detail::Step::scan, detail::step_function(step, 1), k, 1) > k;
+  };
+  EXPECT_FALSE(is_proved_with(doubled, [](Goal&, At) {}));
+  EXPECT_TRUE(is_proved_from(doubled, doubled));
 }
 
 // For every whole k and every element x ≥ 0 of F_2 and above, 2k ≠ 1 and x + 1 ≥ 1.

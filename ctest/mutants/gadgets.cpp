@@ -125,7 +125,7 @@ std::vector<Construction> gadgets() {
           {"counting network",
            {"approximator.any_fan_in"},
            {approximator_of(Family::logical_and, 5, 2), approximator_of(Family::logical_xor, 5, 2),
-            approximator_of(Family::majority, 5, 2), approximator_of(Family::sum, 3, 3)}},
+            approximator_of(Family::majority, 5, 2), approximator_of(Family::sum, 2, 5)}},
           {"retrieval head",
            {"retrieval.head"},
            {retrieval_of(1, f2), retrieval_of(2, f2), retrieval_of(2, NumberSystem::exact())},

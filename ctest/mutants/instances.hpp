@@ -43,6 +43,7 @@ std::vector<Graph> example_graphs();
 bool study_prover();
 /// Prints a row for each proof for every length, and returns whether no wrong mutant was proved.
 bool study_every_length();
+bool study_every_step();
 
 /// The states after the embedding and each half layer, and the logits.
 void append_vectors(std::vector<Vector>& vectors, const Trace& trace);

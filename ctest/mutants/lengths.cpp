@@ -1,5 +1,5 @@
-// Changed weights through the proofs for every length. No list has all their inputs, so a mutant
-// that is proved gets the long search of a proof that failed.
+// Changed weights through the proofs for every length and step. No list has all their inputs, so a
+// mutant that is proved gets the long search of a proof that failed.
 
 #include <iostream>
 #include <map>
@@ -127,7 +127,7 @@ Ending ending_in_time(const detail::RegisteredClaim& claim, const detail::Values
   return WIFEXITED(status) ? static_cast<Ending>(WEXITSTATUS(status)) : Ending::timed_out;
 }
 
-bool study_claim(const std::string& id, std::uint64_t case_number) {
+bool study_claim(const std::string& id, std::uint64_t case_number, std::size_t most_mutants) {
   const detail::RegisteredClaim& claim = *detail::find_claim(id);
   detail::Values values;
   detail::enumerate(claim, [&](std::uint64_t number, const detail::Values& each) {
@@ -151,7 +151,9 @@ bool study_claim(const std::string& id, std::uint64_t case_number) {
 
   std::map<Ending, std::size_t> endings;
   std::size_t wrong = 0;
-  for (const Mutant& mutant : mutants) {
+  const std::size_t count = std::min(mutants.size(), most_mutants);
+  for (std::size_t k = 0; k < count; ++k) {
+    const Mutant& mutant = mutants[k * mutants.size() / count];
     const Ending ending = ending_in_time(claim, values, mutant.change, 10);
     ++endings[ending];
     if (ending != Ending::proved ||
@@ -160,33 +162,50 @@ bool study_claim(const std::string& id, std::uint64_t case_number) {
     ++wrong;
     std::cout << fmt::format("  PROVED BUT WRONG in {}: {}\n", id, mutant.name);
   }
-  std::cout << fmt::format("{:<27} {:>7} {:>7} {:>10} {:>9} {:>6} {:>5}\n", id, mutants.size(),
+  std::cout << fmt::format("{:<27} {:>7} {:>7} {:>10} {:>9} {:>6} {:>5}\n", id, count,
                            endings[Ending::refuted], endings[Ending::error],
                            endings[Ending::timed_out], endings[Ending::proved], wrong)
             << std::flush;
   return wrong == 0 && endings[Ending::refuted] > 0;
 }
 
-}  // namespace
-
-bool study_every_length() {
+// Each claim comes with the number of one of its listed cases.
+bool study_claims(const std::vector<std::pair<std::string, std::uint64_t>>& claims,
+                  std::size_t most_mutants) {
   std::cout << "claim                       mutants refuted not proved timed out proved wrong\n";
   bool all_well = true;
-  // Each with one of its listed cases: a width of 2, a causal mask, 2 symbols with arities (2, 1).
-  for (const auto& [id, case_number] :
-       std::vector<std::pair<std::string, std::uint64_t>>{{"selector.every_width", 2},
-                                                          {"retrieval.every_length", 2},
-                                                          {"cot.every_graph", 6},
-                                                          {"gather.every_length", 1},
-                                                          {"reach.threshold_every_size", 2},
-                                                          {"parity.every_length", 1},
-                                                          {"first.every_length", 1},
-                                                          {"classic.dyck_1", 1},
-                                                          {"classic.last_occurrence", 1},
-                                                          {"classic.look_up", 1},
-                                                          {"classic.soft_look_up", 1}})
-    all_well = study_claim(id, case_number) && all_well;
+  for (const auto& [id, case_number] : claims)
+    all_well = study_claim(id, case_number, most_mutants) && all_well;
   return all_well;
+}
+
+}  // namespace
+
+// The cases have a width of 2, a causal mask, and 2 symbols with the arities (2, 1).
+bool study_every_length() {
+  return study_claims({{"selector.every_width", 2},
+                       {"retrieval.every_length", 2},
+                       {"cot.every_graph", 6},
+                       {"gather.every_length", 1},
+                       {"reach.threshold_every_size", 2},
+                       {"parity.every_length", 1},
+                       {"first.every_length", 1},
+                       {"classic.dyck_1", 1},
+                       {"classic.last_occurrence", 1},
+                       {"classic.look_up", 1},
+                       {"classic.soft_look_up", 1}},
+                      SIZE_MAX);
+}
+
+// These models are larger, so each gets 150 mutants that are spread evenly over its weights.
+bool study_every_step() {
+  return study_claims({{"cot.whole_theorem", 2},
+                       {"looped.whole_theorem", 1},
+                       {"coconut.whole_theorem", 1},
+                       {"classic.automaton", 1},
+                       {"classic.looped_product", 1},
+                       {"classic.copy", 1}},
+                      150);
 }
 
 }  // namespace lemmacheck::mutants

@@ -154,7 +154,8 @@ int main(int argc, char** argv) {
     const std::vector<std::string> arguments(argv + 1, argv + argc);
     if (arguments.empty()) return study_all() ? 0 : 1;
     if (arguments == std::vector<std::string>{"every-length"}) return study_every_length() ? 0 : 1;
-    throw std::invalid_argument("usage: mutants [every-length]");
+    if (arguments == std::vector<std::string>{"every-step"}) return study_every_step() ? 0 : 1;
+    throw std::invalid_argument("usage: mutants [every-length | every-step]");
   } catch (const std::exception& error) {
     std::cerr << "mutants: " << error.what() << '\n';
     return 2;

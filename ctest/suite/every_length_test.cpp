@@ -99,6 +99,29 @@ TEST_F(EveryLength, AModelThatGoesWrongLateIsRefutedByAShortestWord) {
   }
 }
 
+// Each test is one part of the fixture, so that they can run side by side.
+class Spellings : public EveryLength {
+ protected:
+  void expect_verdicts(const std::string& pattern, std::size_t count, const char* verdict) const {
+    const Json all = claims(pattern);
+    EXPECT_EQ(all.size(), count);
+    for (const Json& claim : all) EXPECT_EQ(claim["verdict"], verdict) << claim;
+  }
+};
+
+TEST_F(Spellings, TrueStatementsAreProvedWithNoHelp) { expect_verdicts("'plain.*'", 42, "holds"); }
+
+TEST_F(Spellings, StatementsThatFailOnlyOnRareOrLongWordsAreRefuted) {
+  expect_verdicts("'far.*'", 8, "refuted");
+}
+
+TEST_F(Spellings, AnOpenGoalIsShownWithWhatToTry) {
+  expect_errors({{"open.too_far", "would take too long to run"},
+                 {"open.fermat", "A higher .effort"},
+                 {"open.weak_property", "Make the property stronger"},
+                 {"open.false_at_zero", "may be false at 0"}});
+}
+
 TEST_F(EveryLength, ASavedCaseMustFitItsWord) {
   const auto replay = [&](const std::string& values) {
     write("case.json",
@@ -152,16 +175,57 @@ TEST_F(EveryLength, IsAwardedOnceTheShardsAreMerged) {
   EXPECT_EQ(run("lemmacheck merge 1.json 2.json --json").claim()["every_length"], true);
 }
 
-TEST_F(EveryLength, ObligationsAreWrittenOnlyForProofsThatHold) {
+TEST_F(EveryLength, ObligationsAreWrittenApartFromOpenGoals) {
   write("smt/notes.txt", "mine");
   write("smt/wrong.gap.1.1.smt2", "from an earlier run");
+  write("smt/unproved/right.causal.1.1.smt2", "from an earlier run");
   run("lengths check right.causal wrong.gap --smt smt");
   const std::string script = read("smt/right.causal.1.1.smt2");
   EXPECT_TRUE(contains(script, "(set-logic QF_LRA)"));
   EXPECT_TRUE(contains(script, "(check-sat)"));
-  EXPECT_EQ(run("ls smt | grep -v ^right.causal").out, "notes.txt\n");
+  EXPECT_EQ(run("ls smt | grep -v ^right.causal").out, "notes.txt\nunproved\n");
+  EXPECT_TRUE(contains(read("smt/unproved/wrong.gap.1.1.smt2"), "(set-info :status unknown)"));
+  EXPECT_EQ(run("ls smt/unproved | grep -v ^wrong.gap").out, "");
   EXPECT_TRUE(
       is_refused("lengths check right.causal --smt smt/notes.txt", "cannot write obligations"));
+}
+
+// Inductions over decoding steps, loops and thoughts.
+
+TEST_F(EveryLength, AnUnknownNumberOfStepsIsLabelled) {
+  for (const Json& claim : claims("steps.decoded steps.looped steps.thought steps.with_effort"))
+    EXPECT_EQ(claim.value("every_step", false), true) << claim;
+  for (const Json& claim : claims("steps.three steps.at_most_nine steps.sampled")) {
+    EXPECT_EQ(claim["verdict"], "holds") << claim;
+    EXPECT_FALSE(claim.contains("every_step")) << claim;
+  }
+  EXPECT_TRUE(
+      contains(run("lengths check steps.decoded").out, "Proved for every length and step."));
+
+  run("for i in 1 2; do lengths check steps.decoded --shard $i/2 --json > $i.json; done");
+  EXPECT_FALSE(contains(read("1.json") + read("2.json"), "\"every_step\""));
+  EXPECT_EQ(run("lengths merge 1.json 2.json --json").claim()["every_step"], true);
+}
+
+TEST_F(EveryLength, AWrongHintForTheStepsIsAnErrorThatShowsItsGoal) {
+  expect_errors({{"steps.wrong_continuation", "may decode another token than the continuation"},
+                 {"steps.wrong_start", "the block total may differ from state 0"},
+                 {"steps.wrong_state", "the block total may differ from the next state"},
+                 {"steps.wrong_thought", "the block total may differ from the next thought"},
+                 {"steps.wrong_target", "layer 1, head 1: another position may get some weight"},
+                 {"steps.wrong_after_a_billion", "The goal that remains: "},
+                 {"steps.no_hints", "a head has no hint"},
+                 {"steps.bad_generator", "gave the symbol 2, but its alphabet has 2"}});
+}
+
+TEST_F(EveryLength, AModelThatGoesWrongAfterThousandsOfStepsIsRefuted) {
+  const Json all = claims("'steps.late_*'");
+  EXPECT_EQ(all.size(), 2U);
+  for (const Json& claim : all) {
+    ASSERT_EQ(claim["verdict"], "refuted") << claim;
+    write("case.json", claim["counterexample"].dump());
+    EXPECT_EQ(run("lengths replay case.json").status, 1) << claim["id"];
+  }
 }
 
 }  // namespace

@@ -89,10 +89,14 @@ class RandomModel:
             q, k = (torch.view_as_real(torch.view_as_complex(y.reshape(n, 2, 2)) * turn).flatten(1) for y in (q, k))
         head["temperature"], temperature = self.choose("temperature", [("1", 1), ("3 sqrt", math.sqrt(3))])
         scores = q @ k.T / temperature
+        if self.choose("score bias", [True, False]):
+            head["score_bias"] = {"results": ["j i - 4 /"]}
+            scores = scores + (torch.arange(n) - torch.arange(n)[:, None]) / 4
         head["mask"] = self.choose("mask", list(SEES))
+        head["window"] = self.choose("window", [0, 0, 1, 2])
         attention = torch.zeros(n, n)
         for i in range(n):
-            visible = [j for j in range(n) if SEES[head["mask"]](i, j)]
+            visible = [j for j in range(n) if SEES[head["mask"]](i, j) and abs(i - j) < (head["window"] or n)]
             if visible and rule == "softmax":
                 attention[i, visible] = F.softmax(scores[i, visible], 0)
             elif visible:

@@ -54,6 +54,36 @@ TEST_F(Architecture, AMaskThatHidesEverythingGivesZero) {
   }
 }
 
+TEST_F(Architecture, AWindowNarrowsEachMask) {
+  head().window = 2;
+  for (const auto& [mask, expected] : {std::pair(Mask::none, RealVector{1, 2, 3, 3}),
+                                       {Mask::causal, {1, 1, 3, 3}},
+                                       {Mask::strictly_causal, {0, 1, 2, 3}},
+                                       {Mask::anticausal, {1, 3, 3, 4}},
+                                       {Mask::strictly_anticausal, {2, 3, 4, 0}}}) {
+    head().mask = mask;
+    for (const NumberSystem& numbers : {exact, NumberSystem::fixed(3), NumberSystem::float16()}) {
+      head().rule = Rule::average_hard;
+      EXPECT_EQ(results(numbers), expected) << numbers.name();
+    }
+  }
+}
+
+TEST_F(Architecture, TheScoreBiasIsAddedAfterTheTemperature) {
+  head().rule = Rule::average_hard;
+  head().temperature = 2;
+  head().score_bias = [](const Real& i, const Real& j) { return -abs(i - j) / 2; };
+  for (const NumberSystem& numbers : {exact, NumberSystem::fixed(3), NumberSystem::float16()})
+    EXPECT_EQ(results(numbers), (RealVector{1, 2, 3, {7, 2}})) << numbers.name();
+}
+
+TEST_F(Architecture, TheScoreBiasNeedsAValueOnlyWhereTheHeadSees) {
+  head().score_bias = [](const Real& i, const Real& j) { return 9 / (i - j); };
+  EXPECT_THROW(results(), Undefined);
+  head().mask = Mask::strictly_causal;
+  EXPECT_EQ(results(), (RealVector{0, 1, 2, 3}));
+}
+
 TEST_F(Architecture, TheScaleMayDependOnTheLength) {
   if (!detail::without_flint().empty()) GTEST_SKIP();
   head().scale = [](const Real& n) { return log(n); };

@@ -2,7 +2,7 @@
 
 #include "ctest/unit/errors.hpp"
 #include "ctest/unit/solving.hpp"
-#include "prove/search/tactics.hpp"
+#include "prove/search/thorough.hpp"
 
 namespace lemmacheck::test {
 namespace {

@@ -328,6 +328,15 @@ TEST_F(Encoding, Masks) {
   }
 }
 
+TEST_F(Encoding, ScoreBiasesAndWindows) {
+  Transformer model = one_head(Rule::average_hard, Mask::none);
+  Head& head = model.layers[0].heads[0];
+  head.score_bias = [](const Real& i, const Real& j) { return (j - i) / 3; };
+  head.window = 2;
+  for (const Meeting& meeting : meetings)
+    compare(meeting, with_values({meeting.largest(), 0, -1}), model);
+}
+
 TEST_F(Encoding, ScalesTemperaturesAndPositions) {
   Transformer model = one_head(Rule::average_hard, Mask::none);
   Head& head = model.layers[0].heads[0];

@@ -38,6 +38,11 @@ const std::vector<std::pair<Feature, void (*)(Transformer&)>> edits{
     {Feature::scale, [](Transformer& m) { head_of(m).scale = [](const Real& n) { return n; }; }},
     {Feature::scale, [](Transformer& m) { head_of(m).temperature = 13; }},
     {Feature::rotary, [](Transformer& m) { head_of(m).rotary = {14}; }},
+    {Feature::score_bias,
+     [](Transformer& m) {
+       head_of(m).score_bias = [](const Real& i, const Real& j) { return j - i; };
+     }},
+    {Feature::window, [](Transformer& m) { head_of(m).window = 21; }},
     {Feature::layer_map, [](Transformer& m) { layer_of(m).map = same; }},
     {Feature::no_residual, [](Transformer& m) { layer_of(m).feed_forward_residual = false; }},
     {Feature::attention_bias, [](Transformer& m) { layer_of(m).attention_bias = {15}; }},
@@ -121,7 +126,7 @@ TEST(Fields, AreSavedInTheOrderOfEarlierReleases) {
             "after_attention before_feed_forward after_feed_forward ");
   EXPECT_EQ(keys_of(layer["heads"][0]),
             "q k v o rule mask query_bias key_bias value_bias query_map key_map value_map scale "
-            "temperature rotary ");
+            "temperature rotary score_bias window ");
   EXPECT_EQ(keys_of(layer["feed_forward"]), "w1 bias w2 output_bias activation ");
   EXPECT_EQ(keys_of(saved["before_output"]), "kind epsilon gain bias projections keeps_zero ");
 }
@@ -139,7 +144,7 @@ TEST(Fields, ArePrintedInTheOrderOfThePass) {
             "layer 1, outside the loop, before attention: the layer norm\n"
             "layer 1, outside the loop: Q(x) = (x[0]), K(x) = (x[0]), V(x) = (x[0]), O = [5], "
             "b_Q = (10), b_K = (11), b_V = (12), leftmost_hard, mask anticausal, scale(n) = (n), "
-            "temperature = 13, rotary = (14)\n"
+            "temperature = 13, rotary = (14), bias(i, j) = (j - i), window 21\n"
             "layer 1, outside the loop: b_O = (15)\n"
             "layer 1, outside the loop, after attention: the layer norm\n"
             "layer 1, outside the loop, before feed-forward: the layer norm\n"

@@ -45,13 +45,19 @@ TEST_F(ShortCuts, GiveEachPositionWhatItWouldGetAlone) {
        {NumberSystem::exact(), NumberSystem::real(), NumberSystem::fixed(9)}) {
     for (int choice = numbers.is_exact() ? 5 : 0; choice < 20; ++choice) {
       SCOPED_TRACE(fmt::format("{}, choice {}", numbers.name(), choice));
-      const Transformer model =
-          with_few_queries(static_cast<Rule>(choice / 5), static_cast<Mask>(choice % 5), key);
-      const std::vector<Trace> traces = encode(model, tokens, numbers);
-      detail::Stepwise definition(numbers);
-      for (const std::size_t i : {0U, 7U, 33U, 40U, 45U, 46U, 47U}) {
-        const detail::View view = detail::view_at(model, numbers, Mask::none, traces, {0, 0}, i);
-        ASSERT_TRUE(are_close(view.at(i).attended, definition.attended(view).value())) << i;
+      std::vector models(
+          3, with_few_queries(static_cast<Rule>(choice / 5), static_cast<Mask>(choice % 5), key));
+      models[1].layers[0].heads[0].window = 36;
+      models[2].layers[0].heads[0].score_bias = [](const Real& i, const Real& j) {
+        return Real(i == j + 3);
+      };
+      for (const Transformer& model : models) {
+        const std::vector<Trace> traces = encode(model, tokens, numbers);
+        detail::Stepwise definition(numbers);
+        for (const std::size_t i : {0U, 7U, 33U, 40U, 45U, 46U, 47U}) {
+          const detail::View view = detail::view_at(model, numbers, Mask::none, traces, {0, 0}, i);
+          ASSERT_TRUE(are_close(view.at(i).attended, definition.attended(view).value())) << i;
+        }
       }
     }
   }

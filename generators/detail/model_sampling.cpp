@@ -158,6 +158,8 @@ void ModelSampler::vary_architecture(Head& head) {
   if (dice_.one_in(2)) head.temperature = dice_.one_in(2) ? 4 : sqrt(Real(3));
   if (dice_.one_in(4)) head.scale = [](const Real& n) { return 100 / n; };
   if (head.key.rows() >= 2 && dice_.one_in(3)) head.rotary = {Real(1, 3)};
+  if (dice_.one_in(4)) head.score_bias = [](const Real& i, const Real& j) { return (j - i) / 2; };
+  if (dice_.one_in(4)) head.window = 1 + dice_.below(3);
 }
 
 void ModelSampler::vary_architecture(Layer& layer) {

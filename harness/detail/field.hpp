@@ -48,7 +48,10 @@ struct Field {
   bool (*is_open)(const std::any&) = nullptr;
   /// Set on the same: the value in a run with that solver, which makes unknowns for placeholders.
   std::function<std::any(const Solver&, Earlier, const std::any&)> in_a_run;
+  /// Set on a word of a proof, if the claim gave a generator for its concrete cases.
+  std::function<rc::Gen<Word>(Earlier)> examples;
   bool is_the_length = false;  ///< of a proof for every length
+  bool is_a_count = false;
 };
 
 /// A field that can be enumerated. A sample is one element at random, shrinking towards the front.

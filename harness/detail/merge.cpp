@@ -83,7 +83,10 @@ Tally Tally::up_to(std::uint64_t last, const Shard& shard) const {
 Tally& Tally::operator+=(const Tally& other) {
   visited += other.visited;
   discarded += other.discarded;
-  if (other.solved > 0) was_any_length = other.was_any_length && (solved == 0 || was_any_length);
+  if (other.solved > 0) {
+    was_any_length = other.was_any_length && (solved == 0 || was_any_length);
+    was_any_step = other.was_any_step && (solved == 0 || was_any_step);
+  }
   solved += other.solved;
   for (const auto& [name, count] : other.classes) classes[name] += count;
   domain_size = std::max(domain_size, other.domain_size);

@@ -48,6 +48,9 @@ Real length_in(const std::any& value) {
 // `is_right` gets a concrete value, and the claim's length.
 CaseSpaces with_sized(CaseSpaces spaces, Field field,
                       const std::function<bool(Earlier, const std::any&, const Real&)>& is_right) {
+  if (!spaces.front().length_field &&
+      std::ranges::any_of(spaces.front().fields, &Field::is_a_count))
+    refuse("{} must come before every with_count", field.name);
   const std::size_t source = spaces.front().length_field.value_or(spaces.front().fields.size());
   for (CaseSpace& space : spaces) space.length_field = source;
   field.is_open = [](const std::any& value) { return !is_concrete(length_in(value)); };
@@ -192,9 +195,21 @@ CaseSpaces with_position(CaseSpaces spaces, const std::string& name) {
                     });
 }
 
+CaseSpaces with_count(CaseSpaces spaces, const std::string& name) {
+  Field field = whole_field(name, &ProofRun::next_count);
+  field.is_a_count = true;
+  field.is_open = [](const std::any& value) { return !is_concrete(as_real(value)); };
+  field.admits = [](Earlier, const std::any& value) {
+    return !is_concrete(as_real(value)) || is_whole_within(as_real(value), 0, as_real(value));
+  };
+  return with_listed(std::move(spaces), field);
+}
+
 CaseSpaces with_word(CaseSpaces spaces, const std::string& name,
-                     const std::function<WordKind(Earlier)>& kind) {
+                     const std::function<WordKind(Earlier)>& kind,
+                     const std::function<rc::Gen<Word>(Earlier)>& examples) {
   Field field(name, word_codec());
+  field.examples = examples;
   field.list = [=](Earlier earlier) {
     const WordKind wanted = kind(earlier);
     if (wanted.entries == WordKind::symbols && wanted.alphabet == 0)

@@ -48,6 +48,7 @@ std::optional<std::string> defect_among(const RegisteredClaim& claim,
   if (is_refuted != spec.id.ends_with(refuted_suffix))
     return "an id ends in \"_refuted\" exactly if the claim has .expected = Verdict::refuted";
   if (spec.cases == 0) return "it is to run 0 cases";
+  if (spec.effort < 1 || spec.effort > 40) return "its effort must be from 1 to 40";
   if (const auto* control = find_in(claims, spec.control);
       !spec.control.empty() && (control == nullptr || control->spec.expected != Verdict::holds)) {
     return fmt::format("its control {} is not a claim that is expected to hold",

@@ -47,6 +47,7 @@ struct Tally {
   ClassCounts classes;          ///< how many of the cases were in each
   std::uint64_t solved = 0;     ///< cases in which a solver discharged every obligation
   bool was_any_length = false;  ///< whether it did so for every length, in each of those
+  bool was_any_step = false;    ///< and whether for an unknown number of steps
 
   /// What it would be had this shard stopped after case `last`.
   Tally up_to(std::uint64_t last, const Shard& shard) const;
@@ -80,6 +81,14 @@ struct ClaimResult {
   }
   bool is_for_every_length() const {
     return evidence == Evidence::proved && verdict == Verdict::holds && tally.was_any_length;
+  }
+  bool is_for_every_step() const {
+    return evidence == Evidence::proved && verdict == Verdict::holds && tally.was_any_step;
+  }
+  /// "every length", "every step", "every length and step" or nothing.
+  std::string scope_of_proof() const {
+    if (!is_for_every_length()) return is_for_every_step() ? "every step" : "";
+    return is_for_every_step() ? "every length and step" : "every length";
   }
   bool was_interrupted() const {
     return failed && failed->failure.kind == FailureKind::interrupted;

@@ -98,6 +98,10 @@ void read_search(const JsonReader& in, ClaimResult& result) {
   read_if_there(in, "every_length", tally.was_any_length);
   if (in.find("every_length") && !result.is_for_every_length())
     in["every_length"].fail("only a claim that is proved can hold for every length");
+  read_if_there(in, "solved_at_any_step", tally.was_any_step);
+  read_if_there(in, "every_step", tally.was_any_step);
+  if (in.find("every_step") && !result.is_for_every_step())
+    in["every_step"].fail("only a claim that is proved can hold for every step");
   if (const auto execution = in.find("execution"))
     result.execution = read_name(*execution, execution_names);
   if (const auto classes = in.find("classes")) {

@@ -52,6 +52,8 @@ void add_search(Json& out, const ClaimResult& result, bool is_of_a_shard) {
   } else {
     add_if_set(out, "solved_at_any_length", tally.was_any_length);
   }
+  add_if_set(out, result.is_for_every_step() ? "every_step" : "solved_at_any_step",
+             tally.was_any_step);
   if (result.execution) out["execution"] = name_of(*result.execution);
   add_if_set(out, "classes", tally.classes);
   if (is_of_a_shard) out["recent_discards"] = tally.recent_discards;

@@ -1,5 +1,6 @@
 #include "harness/detail/run_case.hpp"
 
+#include <fmt/format.h>
 #include <rapidcheck/GenerationFailure.h>
 
 #include "harness/detail/search.hpp"
@@ -8,13 +9,47 @@
 namespace lemmacheck::detail {
 namespace {
 
-// The case with this solver, and with its unknowns in place of the placeholders.
+// Gives the field's name to the inputs that it has made.
+void name_inputs(std::span<Input> inputs, const Field& field) {
+  if (!field.is_the_length && !inputs.empty() && inputs.front().role == Input::length) {
+    inputs.front().name = "n";
+    inputs = inputs.subspan(1);
+  }
+  for (std::size_t k = 0; k < inputs.size(); ++k)
+    inputs[k].name = inputs.size() == 1 ? field.name : fmt::format("{}[{}]", field.name, k);
+}
+
+// The first fields of the case, with this solver, and with its inputs in place of the placeholders.
 Values moved_to(const Solver& solver, const std::vector<Field>& fields, Earlier values) {
+  std::vector<Input>& inputs = ProofRun::current()->transcript.inputs;
   Values moved(values.begin(), values.end());
   for (std::size_t i = 0; i < moved.size(); ++i) {
+    const std::size_t before = inputs.size();
     if (fields[i].in_a_run) moved[i] = fields[i].in_a_run(solver, values.first(i), values[i]);
+    name_inputs(std::span(inputs).subspan(before), fields[i]);
   }
   return moved;
+}
+
+// For each word of the case that is unknown, its generator if it has one.
+std::vector<WordSource> word_sources(const std::vector<Field>& fields, const Values& values) {
+  std::vector<WordSource> sources;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!fields[i].in_a_run || values[i].type() != typeid(AnyWord) || !fields[i].is_open(values[i]))
+      continue;
+    WordSource& source = sources.emplace_back();
+    if (!fields[i].examples) continue;
+    source = [&, i](const Solver& solver, std::size_t length, std::uint64_t seed) {
+      const rc::Gen<Word> words =
+          fields[i].examples(moved_to(solver, fields, Earlier(values).first(i)));
+      try {
+        return std::optional(words(rc::Random(seed), static_cast<int>(length)).value());
+      } catch (const rc::GenerationFailure&) {
+        return std::optional<Word>();
+      }
+    };
+  }
+  return sources;
 }
 
 // Only a placeholder may stand for an unknown. Any other value would lose what it was computed
@@ -74,8 +109,10 @@ CaseOutcome run_proof(const RegisteredClaim& claim, const Values& values, bool k
   })};
   if (result.kind == ProofResult::refuted) return latest;
   outcome.tags = tags.value_or(outcome.tags);
+  outcome.is_for_every_step = result.is_for_every_step;
+  outcome.open_scripts = std::move(result.open_scripts);
   outcome.theorem = std::move(result.theorem);
-  outcome.unbounded_length = std::move(result.unbounded_length);
+  if (claim.space.length_field) outcome.unbounded_length = std::move(result.unbounded_length);
   return outcome;
 }
 
@@ -91,7 +128,10 @@ ProofTask proof_task(const RegisteredClaim& claim, const Values& values, CaseOut
   return {.arithmetic = solver,
           .body = [&](const Solver& own) { return run_once(claim, values, own, latest); },
           .names = {claim.spec.id},
-          .has_a_length = claim.space.length_field.has_value()};
+          .has_a_length = claim.space.length_field ||
+                          std::ranges::any_of(claim.space.fields, &Field::is_a_count),
+          .effort = claim.spec.effort * Solver::usual_effort,
+          .word_sources = word_sources(claim.space.fields, values)};
 }
 
 CaseOutcome run_case(const RegisteredClaim& claim, const Values& values, bool keeps_scripts) {

@@ -10,6 +10,9 @@ struct CaseOutcome : Outcome {
   RunStatistics statistics{};
   /// Of a proof that passed, which it does only with the first. See ProofResult.
   std::optional<Theorem> theorem{}, unbounded_length{};
+  bool is_for_every_step = false;
+  /// Of a proof that did not go through, if scripts are kept: the goals that remain.
+  std::vector<std::string> open_scripts{};
   /// Of a proof that failed on a concrete case: that case.
   std::optional<Values> concrete_case{};
 };

@@ -121,7 +121,12 @@ Results check_claims(const Selection& selection, const Settings& settings, const
   SavedCases saved{settings, observer};
   saved.read(suite.pinned_cases, true);
   if (!settings.shard) saved.read(suite.failures(), false);  // or it stops at another shard's find
-  for (const RegisteredClaim* claim : selection.claims) clear_obligations_of(*claim, settings);
+  for (const RegisteredClaim* claim : selection.claims) {
+    clear_obligations_of(*claim, settings);
+    if (settings.smt_folder && std::filesystem::exists(unproved_in(*settings.smt_folder)))
+      clear_obligations(unproved_in(*settings.smt_folder), claim->spec.id,
+                        settings.shard.value_or(Shard{}));
+  }
   const InterruptGuard guard;
   Deadline end;
   if (const auto time = settings.search.milliseconds)

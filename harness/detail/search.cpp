@@ -95,9 +95,10 @@ struct Share {
         ++counts.tally.classes[name];
   }
 
-  void keep_obligations(const std::vector<std::string>& obligations) {
+  void keep_obligations(const std::filesystem::path& folder,
+                        const std::vector<std::string>& obligations) {
     try {
-      write_obligations(*settings.smt_folder, claim.spec.id, ledger.number, obligations);
+      write_obligations(folder, claim.spec.id, ledger.number, obligations);
     } catch (const std::invalid_argument& error) {
       worker.send(on_one_line(error.what()));
       ledger.cannot_write = true;
@@ -112,9 +113,13 @@ struct Share {
     if (!outcome.discarded_by && (settings.search.stats || !claim.spec.covers.empty()))
       classify(values, outcome.tags, outcome.statistics);
     if (outcome.theorem) {
-      counts.tally += {.solved = 1, .was_any_length = outcome.unbounded_length.has_value()};
-      if (settings.smt_folder) keep_obligations(outcome.theorem->scripts());
+      counts.tally += {.solved = 1,
+                       .was_any_length = outcome.unbounded_length.has_value(),
+                       .was_any_step = outcome.is_for_every_step};
+      if (settings.smt_folder) keep_obligations(*settings.smt_folder, outcome.theorem->scripts());
     }
+    if (!outcome.open_scripts.empty())
+      keep_obligations(unproved_in(*settings.smt_folder), outcome.open_scripts);
     const char mark_if_it_ran = outcome.failure ? '!' : '.';
     if (settings.verbose_progress) std::fputc(outcome.discarded_by ? 'x' : mark_if_it_ran, stderr);
     if (outcome.failure) fail();

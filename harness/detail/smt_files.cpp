@@ -22,6 +22,8 @@ std::optional<std::uint64_t> case_of(const std::filesystem::path& file, const st
 
 void write_obligations(const std::filesystem::path& folder, const std::string& id,
                        std::uint64_t case_number, const std::vector<std::string>& scripts) {
+  std::error_code ignored;  // writing reports it
+  std::filesystem::create_directory(folder, ignored);
   std::set<std::string_view> written;
   for (const std::string& script : scripts) {
     if (!written.insert(script).second) continue;

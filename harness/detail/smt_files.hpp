@@ -10,6 +10,11 @@
 
 namespace lemmacheck::detail {
 
+/// The folder for the goals that were not proved.
+inline std::filesystem::path unproved_in(const std::filesystem::path& folder) {
+  return folder / "unproved";
+}
+
 void write_obligations(const std::filesystem::path& folder, const std::string& id,
                        std::uint64_t case_number, const std::vector<std::string>& scripts);
 

@@ -90,6 +90,7 @@ RealVector inputs_for(const Theorem& theorem, const LemmaCase& lemma, const std:
     } else if (field->is_the_length) {
       add_length(std::any_cast<const Real&>(value));
     } else {
+      if (field->is_a_count && !length) add_length(1);
       inputs.push_back(std::any_cast<const Real&>(value));
     }
   }

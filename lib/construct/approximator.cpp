@@ -11,7 +11,12 @@
 namespace lemmacheck {
 namespace {
 
-constexpr std::size_t small_table_rows = 16;
+// The proof of the whole Theorem 3.5 is about tables, of up to 3 arguments on up to 4 symbols.
+bool has_a_small_table(const Operation& f) {
+  constexpr std::size_t most_rows = 16;
+  return (f.arity <= 3 && f.alphabet <= 4) ||
+         detail::count_words(f.alphabet, f.arity).value_or(detail::max_table_rows) <= most_rows;
+}
 
 bool has_family(const Operation& f, std::initializer_list<Family> families) {
   const auto* family = std::get_if<Family>(&f.function.rule);
@@ -33,9 +38,7 @@ struct Counting {
 std::optional<Counting> as_counting(const Operation& f) {
   if (std::holds_alternative<Table>(f.function.rule) ||
       has_family(f, {Family::product, Family::s3_product}) || f.arity < 2 ||
-      (f.arity == 2 && counts_matches(f)) ||
-      detail::count_words(f.alphabet, f.arity).value_or(detail::max_table_rows) <=
-          small_table_rows) {
+      (f.arity == 2 && counts_matches(f)) || has_a_small_table(f)) {
     return {};
   }
   // AND is settled by its first false argument, so it counts those.
@@ -109,13 +112,26 @@ Terms detail::mismatch_terms(const Word& row, std::size_t alphabet, const Ration
   return terms;
 }
 
-FeedForward lookup_table(const Operation& f) {
-  validate(f);
-  FeedForward network = FeedForward::empty(f.arity * f.alphabet, f.alphabet);
-  for (const Word& row : all_words(f.alphabet, f.arity)) {
-    network.add_unit(detail::mismatch_terms(row, f.alphabet), 1, {{f(row), 1}});
+FeedForward lookup_table_of(std::size_t alphabet, std::size_t arity, const RealVector& values) {
+  const std::vector<Word> rows = all_words(alphabet, arity);
+  detail::require_size("the table", values.size(), rows.size());
+  FeedForward network = FeedForward::empty(arity * alphabet, alphabet);
+  for (std::size_t r = 0; r < rows.size(); ++r) {
+    Terms writes;  // e(values[r])
+    for (Symbol x = 0; x < alphabet; ++x) {
+      if (const Real is_x = values[r] == x; !detail::is_literally(is_x, 0))
+        writes.push_back({x, is_x});
+    }
+    network.add_unit(detail::mismatch_terms(rows[r], alphabet), 1, writes);
   }
   return network;
+}
+
+FeedForward lookup_table(const Operation& f) {
+  validate(f);
+  RealVector values;
+  for (const Word& row : all_words(f.alphabet, f.arity)) values.emplace_back(f(row));
+  return lookup_table_of(f.alphabet, f.arity, values);
 }
 
 FeedForward exact_approximator(const Operation& f) {

@@ -15,6 +15,9 @@ using Approximator = std::function<FeedForward(const Operation&)>;
 
 /// One unit for each row of f's table. Gives exactly e(f(x)) at any precision.
 FeedForward lookup_table(const Operation& f);
+/// The same for the function that has these values, on the rows in the order of `all_words`. They
+/// may be unknown tokens.
+FeedForward lookup_table_of(std::size_t alphabet, std::size_t arity, const RealVector& values);
 
 /// A small network that gives exactly e(f(x)): a lookup table, or units that count arguments
 /// where f is a named family whose table would be large.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <utility>
 
 #include "lib/construct/detail/cot_parts.hpp"
@@ -11,6 +12,7 @@
 #include "lib/construct/side_by_side.hpp"
 #include "lib/detail/refuse.hpp"
 #include "lib/graph/graph.hpp"
+#include "lib/transformer/codes.hpp"
 
 namespace lemmacheck {
 
@@ -42,21 +44,66 @@ CotStream cot_stream(std::size_t symbols, const Word& arities, std::size_t code_
   return h;
 }
 
+std::vector<Coordinate> CotStream::codes() const {
+  std::vector<Coordinate> all(position.size + predecessors.size);
+  std::iota(all.begin(), all.end(), position.begin);
+  return all;
+}
+
+namespace {
+
+CotStream with_one_bit(const CotStream& stream) {
+  Word arities;
+  for (const Block& arguments : stream.arguments_of)
+    arities.push_back(arguments.size / stream.token.size);
+  return cot_stream(stream.token.size, arities, 1);
+}
+
+detail::Widening widening_to(const CotStream& stream, const CotStream& narrow) {
+  return {narrow.layout.width(), narrow.codes(), stream.position.size};
+}
+
+}  // namespace
+
+Transformer cot_model(const CotStream& stream, std::vector<FeedForward> networks, const Real& s) {
+  Matrix token_rows(stream.token.size,
+                    stream.layout.width());  // [I 0] is both WE (38) and OUT (53)
+  token_rows.add(0, stream.token.begin, Matrix::identity(stream.token.size));
+  Transformer model{.layout = stream.layout, .word_embedding = token_rows, .output = token_rows};
+  model.layers.push_back({detail::fetch_predecessors(stream, s), route_arguments(stream)});
+  model.layers.push_back({{},
+                          detail::place_side_by_side(stream.layout, std::move(networks),
+                                                     stream.arguments, stream.values) +
+                              clear(stream.layout, stream.token)});
+  model.layers.push_back({{}, gate(stream.layout, stream.values, stream.label, stream.token)});
+  return model;
+}
+
+RealVector cot_position(const CotStream& stream, const Real& i, const Real& function,
+                        const Real& arity, const RealVector& predecessors) {
+  RealVector row;
+  row.reserve(stream.label.size + 1 + stream.heads);
+  for (std::size_t f = 0; f < stream.label.size; ++f) row.emplace_back(function == f);
+  row.push_back(i);
+  for (std::size_t h = 0; h < stream.heads; ++h)
+    row.push_back(h < predecessors.size() ? choose(h < arity, predecessors[h], 1) : 1);
+  return row;
+}
+
 PositionalTable cot_positions(const CotStream& stream, const Graph& graph) {
-  constexpr Node padding = 1;
-  const Gate no_gate;
   if (graph.functions.size() > stream.label.size || max_fan_in(graph) > stream.heads)
     detail::refuse("the stream is not one for the functions of this graph");
   PositionalTable table(graph.size() == 0 ? 0 : graph.size() - 1,
                         stream.label.through(stream.predecessors));
+  if (static_cast<std::size_t>(std::bit_width(table.positions())) > stream.position.size)
+    detail::refuse("{} does not fit {} bits", table.positions(), stream.position.size);
+  const detail::Widening widening = widening_to(stream, with_one_bit(stream));
+  const Gate of_an_input{.function = stream.label.size};
   for (Position i = 1; i <= table.positions(); ++i) {
-    const Gate& next = graph.is_input(i + 1) ? no_gate : graph.gate(i + 1);
-    if (!graph.is_input(i + 1)) table.set(i, stream.label[next.function], 1);
-    write_code(table, i, stream.position, i);
-    for (std::size_t h = 0; h < stream.heads; ++h) {
-      const Node predecessor = h < next.arguments.size() ? next.arguments[h] : padding;
-      write_code(table, i, stream.predecessor(h), predecessor);
-    }
+    const Gate& next = graph.is_input(i + 1) ? of_an_input : graph.gate(i + 1);
+    widening.write_position(
+        table, i, stream.label.begin,
+        cot_position(stream, i, next.function, next.arguments.size(), next.arguments));
   }
   return table;
 }
@@ -109,42 +156,30 @@ CotPlan plan_cot(Graph graph, int precision) {
           std::move(labels)};
 }
 
-std::vector<Head> fetch_predecessors(const CotPlan& plan, const Real& s) {
+std::vector<Head> fetch_predecessors(const CotStream& stream, const Real& s) {
   std::vector<Head> heads;
-  for (std::size_t h = 0; h < plan.heads; ++h) {
-    const Retrieval blocks{.wanted = plan.predecessor(h),
-                           .position = plan.position,
-                           .unit = plan.token,
-                           .source = plan.token,
-                           .target = plan.slot(h)};
-    heads.push_back(retrieval_head(plan.layout, blocks, s));
+  for (std::size_t h = 0; h < stream.heads; ++h) {
+    const Retrieval blocks{.wanted = stream.predecessor(h),
+                           .position = stream.position,
+                           .unit = stream.token,
+                           .source = stream.token,
+                           .target = stream.slot(h)};
+    heads.push_back(retrieval_head(stream.layout, blocks, s));
   }
   return heads;
 }
 
-FeedForward apply_functions(const CotPlan& plan, const Approximator& approximator) {
+std::vector<FeedForward> networks_of(const CotPlan& plan, const Approximator& approximator) {
   std::vector<FeedForward> networks;
   for (const Operation& f : plan.labels) networks.push_back(approximator(f));
-  return place_side_by_side(plan.layout, std::move(networks), plan.arguments, plan.values);
-}
-
-FeedForward gated_sum(const CotPlan& plan) {
-  return gate(plan.layout, plan.values, plan.label, plan.token);
-}
-
-Transformer cot_layers(const CotPlan& plan, const Approximator& approximator, const Real& s) {
-  Matrix token_rows(plan.token.size, plan.layout.width());  // [I 0] is both WE (38) and OUT (53)
-  token_rows.add(0, plan.token.begin, Matrix::identity(plan.token.size));
-  Transformer model{.layout = plan.layout, .word_embedding = token_rows, .output = token_rows};
-  model.layers.push_back({fetch_predecessors(plan, s), route_arguments(plan)});
-  model.layers.push_back(
-      {{}, apply_functions(plan, approximator) + clear(plan.layout, plan.token)});
-  model.layers.push_back({{}, gated_sum(plan)});
-  return model;
+  return networks;
 }
 
 Transformer assemble_cot(const CotPlan& plan, const Approximator& approximator) {
-  Transformer model = cot_layers(plan, approximator, plan.precision);
+  const CotStream narrow = with_one_bit(plan);
+  Transformer model =
+      widening_to(plan, narrow)
+          .weights(cot_model(narrow, networks_of(plan, approximator), plan.precision));
   model.positional = cot_positions(plan, plan.graph);
   return model;
 }

@@ -33,8 +33,9 @@ CotProgram compile_cot(const Graph& graph, const CompileOptions& options = {});
 Word run(const CotProgram& program, const Word& input, const NumberSystem& numbers,
          const DecodeOptions& options = {});
 
-// The parts of that model which a claim needs to write its layers out, as
-// properties/xu_sato/theorem_3_5_induction_step.cpp does.
+// The parts of that model. `compile_cot` is `cot_model` and `cot_position` for codes of one bit,
+// after which each code is widened to s bits. So a proof about those two, with the codes of
+// `CotStream::codes`, is about what the compiler gives.
 
 /// The graph that the model computes. It has an input, its outputs are its last nodes, and each of
 /// its functions is used, at one arity.
@@ -56,12 +57,21 @@ struct CotStream {
   Block predecessor(std::size_t h) const { return predecessors.part(h, position.size); }
   Block slot(std::size_t i) const { return arguments.part(i, token.size); }
   Block value_of(std::size_t j) const { return values.part(j, token.size); }
+  /// The coordinates of `position` and `predecessors`.
+  std::vector<Coordinate> codes() const;
 };
 /// For functions of these arities, and codes of that many bits.
 CotStream cot_stream(std::size_t symbols, const Word& arities, std::size_t code_size);
 
-/// The PE of (38), for positions 1 to N − 1. An input node has a zero label. A missing predecessor
-/// is position 1, which every position can see.
+/// All the weights but PE, in F_s. `networks` has an approximator FF_f for each function.
+Transformer cot_model(const CotStream& stream, std::vector<FeedForward> networks, const Real& s);
+
+/// PE(i) of (38) from `label` to `predecessors`, with a number in place of each code. v_(i+1)
+/// applies that function to the first `arity` of those nodes. For an input node the arity is 0, and
+/// the function is the number of functions. A missing predecessor is position 1, which all can see.
+RealVector cot_position(const CotStream& stream, const Real& i, const Real& function,
+                        const Real& arity, const RealVector& predecessors);
+/// Those for positions 1 to N − 1, with the codes in binary.
 PositionalTable cot_positions(const CotStream& stream, const Graph& graph);
 
 /// (46): afterwards argument h of every function holds what slot h held before.

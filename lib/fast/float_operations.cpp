@@ -225,7 +225,7 @@ class FloatOperations final : public TensorOperations {
     return x;
   }
 
-  // The products are one operation, and their scaling is another.
+  // The products are one operation, their scaling is another, and the bias a third.
   Doubles scores_in(const View& view) {
     if (view.seen.size == 0) return {};
     const double scale = constant(view.scale());
@@ -236,6 +236,14 @@ class FloatOperations final : public TensorOperations {
     positions_in(view).keys.add_products(scores, doubles_of(view.query()), 0, view.seen.begin);
     round_in_place(scores);
     if (scale != 1 || temperature != 1) round_in_place(scores, scale, temperature);
+    if (!view.head.score_bias) return scores;
+
+    Doubles biases(scores.size());
+    for (std::size_t k = 0; k < biases.size(); ++k)
+      biases[k] = constant(view.bias(view.seen.begin + k));
+    round_in_place(biases);
+    scores = plus(std::move(scores), biases);
+    round_in_place(scores);
     return scores;
   }
 

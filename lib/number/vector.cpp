@@ -149,6 +149,27 @@ Real detail::argmax(const RealVector& x) {
   return index;
 }
 
+Real looked_up(const RealVector& table, std::size_t alphabet, const RealVector& symbols) {
+  std::size_t size = 1;
+  for (std::size_t k = 0; k < symbols.size() && size <= table.size(); ++k) size *= alphabet;
+  if (size != table.size() || size == 0)
+    detail::refuse("a table for {} symbols out of {} cannot have {} rows", symbols.size(), alphabet,
+                   table.size());
+
+  // Each symbol in turn, from the last, chooses within each run of adjacent rows.
+  RealVector rows = table;
+  for (auto x = symbols.rbegin(); x != symbols.rend(); ++x) {
+    RealVector fewer;
+    for (std::size_t first = 0; first < rows.size(); first += alphabet) {
+      Real& entry = fewer.emplace_back(rows[first + alphabet - 1]);
+      for (Symbol symbol = alphabet - 1; symbol-- > 0;)
+        entry = choose(*x == symbol, rows[first + symbol], entry);
+    }
+    rows = std::move(fewer);
+  }
+  return rows.front();
+}
+
 Vector rounded(const Vector& x, const NumberSystem& numbers) {
   Vector result = x;
   for (Rational& value : result) value = numbers.round(value);

@@ -40,6 +40,13 @@ inline Vector zeros(std::size_t size) { return filled(size, 0); }
 Vector one_hot(Symbol symbol, std::size_t alphabet);
 /// (e(x_1), …, e(x_l)).
 Vector one_hot(const Word& word, std::size_t alphabet);
+/// e(x) of a symbol that may be unknown. It is all zeros if x is no symbol.
+template <std::same_as<Real> Unknown>
+RealVector one_hot(const Unknown& x, std::size_t alphabet) {
+  RealVector code;
+  for (Symbol symbol = 0; symbol < alphabet; ++symbol) code.emplace_back(x == symbol);
+  return code;
+}
 bool is_one_hot(const Vector& x);
 
 /// sbin_k(x) = 2·bin_k(x) − 1, least significant bit first. Bits of x past k are dropped.
@@ -103,6 +110,10 @@ Real dot(const RealVector& x, const RealVector& y);
 inline std::size_t index_of_largest(const RealVector& x) {
   return detail::as_count(detail::argmax(x));
 }
+
+/// The entry of a table in the row of these symbols, which may be unknown. The first is the most
+/// significant, as in a function's Table. A number that is no symbol counts as the last.
+Real looked_up(const RealVector& table, std::size_t alphabet, const RealVector& symbols);
 
 /// [x], coordinate by coordinate.
 Vector rounded(const Vector& x, const NumberSystem& numbers);

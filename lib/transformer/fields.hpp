@@ -51,6 +51,8 @@ enum class Feature {
   head_map,
   scale,  ///< or a temperature
   rotary,
+  score_bias,
+  window,
   attention_bias,
   norm_before_attention,
   other_norm,
@@ -115,7 +117,7 @@ void for_each_field(MaybeConst<Norm> auto& norm, const ModelField& place, auto v
 
 void for_each_field(MaybeConst<Head> auto& head, const ModelField& place, auto visit) {
   auto& [query, key, value, output, rule, mask, query_bias, key_bias, value_bias, query_map,
-         key_map, value_map, scale, temperature, rotary] = head;
+         key_map, value_map, scale, temperature, rotary, score_bias, window] = head;
   std::size_t keys = query.rows() > 0 ? query.rows() : key.rows();
   if (keys == 0) keys = std::max(query_bias.size(), key_bias.size());
   const std::size_t values = value.rows() > 0 ? value.rows() : output.columns();
@@ -143,6 +145,8 @@ void for_each_field(MaybeConst<Head> auto& head, const ModelField& place, auto v
   visit(ModelField{12, "scale", "scale(n)", Feature::scale}, scale);
   visit(ModelField{13, "temperature", "temperature", Feature::scale, 0, 1, false, 1}, temperature);
   visit(ModelField{14, "rotary", "rotary", Feature::rotary}, rotary);
+  visit(ModelField{15, "score_bias", "bias(i, j)", Feature::score_bias}, score_bias);
+  visit(ModelField{16, "window", "window", Feature::window}, window);
 }
 
 void for_each_field(MaybeConst<FeedForward> auto& network, const ModelField& place, auto visit) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 
 #include "lib/detail/compiled_once.hpp"
 #include "lib/number/vector.hpp"
@@ -14,8 +15,9 @@ class Tracer {
  public:
   LEMMACHECK_COMPILED_ONCE(Tracer);
   Tracer();
-  /// Its arguments are the scalars n, or i and n. If there are none, they are x[0], x[1] and so on.
-  Tracer(std::function<RealVector(const RealVector&)> function, std::size_t scalars);
+  /// Each letter names a scalar argument. If there are none, the arguments are x[0], x[1] and so
+  /// on.
+  Tracer(std::function<RealVector(const RealVector&)> function, std::string letters);
 
   bool has_function() const;
   /// Throws std::invalid_argument if there is no function.
@@ -26,46 +28,60 @@ class Tracer {
   std::shared_ptr<State> state_;
 };
 
-/// A part of a model that is given as a C++ function of one vector, of the length n, or of the
-/// position i and n. Only its formulas are ever used, so it can be saved, printed and proved. It
-/// cannot branch on its arguments but with `choose`, of which only the chosen side needs a value.
-template <class... Arguments>
+template <char Letter>
+using RealNamed = std::enable_if_t<Letter != 0, Real>;
+
+/// A part of a model that is given as a C++ function of the scalars that the letters name, or of
+/// one vector if there are none. Only its formulas are ever used, so it can be saved, printed and
+/// proved. It cannot branch on its arguments but with `choose`, of which only the chosen side needs
+/// a value.
+template <char... Letters>
 class Map {
+  static constexpr bool takes_a_vector = sizeof...(Letters) == 0;
+  template <class Function>
+  static constexpr bool is_callable =
+      takes_a_vector ? std::invocable<const Function&, const RealVector&>
+                     : std::invocable<const Function&, const RealNamed<Letters>&...>;
+
  public:
   Map() = default;
   // NOLINTBEGIN(google-explicit-constructor)
   Map(std::nullptr_t) {}
   /// The function gives a Real or a RealVector. An empty std::function or a null pointer is none.
   template <class Function>
-    requires(!std::same_as<Function, Map> && std::invocable<const Function&, const Arguments&...>)
+    requires(!std::same_as<Function, Map> && is_callable<Function>)
   Map(Function function) {
     if constexpr (std::is_pointer_v<Function> || requires { function.operator bool(); }) {
       if (!function) return;
     }
     tracer_ = {[held = std::move(function)](const RealVector& x) { return call(held, x); },
-               takes_a_vector ? 0 : sizeof...(Arguments)};
+               std::string{Letters...}};
   }
   // NOLINTEND(google-explicit-constructor)
 
   explicit operator bool() const { return tracer_.has_function(); }
-  RealVector operator()(const Arguments&... x) const {
-    const RealVector values = joined({as_vector(x)...});
-    return formulas(values.size()).at(values);
+  RealVector operator()(const RealVector& x) const
+    requires takes_a_vector
+  {
+    return formulas(x.size()).at(x);
   }
-  const Formulas& formulas(std::size_t inputs = sizeof...(Arguments)) const {
+  RealVector operator()(const RealNamed<Letters>&... x) const
+    requires(!takes_a_vector)
+  {
+    return formulas().at({x...});
+  }
+  const Formulas& formulas(std::size_t inputs = sizeof...(Letters)) const {
     return tracer_.formulas(inputs);
   }
 
  private:
-  static constexpr bool takes_a_vector = (std::same_as<Arguments, RealVector> && ...);
-
   static RealVector as_vector(const Real& x) { return {x}; }
   static RealVector as_vector(RealVector x) { return x; }
 
   static RealVector call(const auto& function, const RealVector& x) {
     if constexpr (takes_a_vector) {
       return as_vector(function(x));
-    } else if constexpr (sizeof...(Arguments) == 1) {
+    } else if constexpr (sizeof...(Letters) == 1) {
       return as_vector(function(x[0]));
     } else {
       return as_vector(function(x[0], x[1]));
@@ -75,12 +91,13 @@ class Map {
   Tracer tracer_;
 };
 
-using LengthMap = Map<Real>;
-using PositionMap = Map<Real, Real>;
+using LengthMap = Map<'n'>;
+using PositionMap = Map<'i', 'n'>;
+using PairMap = Map<'i', 'j'>;
 
 }  // namespace detail
 
 /// Any function of one position's vector. Its exact result is rounded once.
-using VectorMap = detail::Map<RealVector>;
+using VectorMap = detail::Map<>;
 
 }  // namespace lemmacheck

@@ -157,7 +157,9 @@ std::vector<HeadTrace> project(TensorOperations& a, const Layer& layer, const Re
 
 // 4. It scores the positions that it sees, and sums their values with the weights (1) or (2).
 
-std::pair<Real, Real> seen_from(Mask mask, const Real& i, const Real& n) {
+namespace {
+
+std::pair<Real, Real> unmasked(Mask mask, const Real& i, const Real& n) {
   switch (mask) {
     case Mask::causal:
       return {1, i};
@@ -173,11 +175,20 @@ std::pair<Real, Real> seen_from(Mask mask, const Real& i, const Real& n) {
   return {1, n};
 }
 
+}  // namespace
+
+std::pair<Real, Real> seen_from(Mask mask, std::size_t window, const Real& i, const Real& n) {
+  const auto [first, last] = unmasked(mask, i, n);
+  if (window == 0) return {first, last};
+  const Real reach = window - 1;
+  return {choose(first < i - reach, i - reach, first), choose(last > i + reach, i + reach, last)};
+}
+
 View view_at(const Transformer& model, const NumberSystem& numbers, Mask usual,
              const std::vector<Trace>& traces, HeadIndex index, std::size_t i) {
   const Head& head = model.layers[index.first].heads[index.second];
   const Mask mask = head.mask.value_or(usual);
-  const auto [first, last] = seen_from(mask, i + 1, traces.size());
+  const auto [first, last] = seen_from(mask, head.window, i + 1, traces.size());
   const std::size_t begin = as_count(first) - 1;
   const Block seen{begin, as_count(last) - begin};
   return {head, index, head.rule.value_or(usual_rule(numbers)), mask, traces, i, seen};
@@ -189,9 +200,11 @@ RealVector Stepwise::scores(const View& view) {
   const Real temperature = a_.round(view.head.temperature);
   RealVector scores;
   scores.reserve(view.seen.size);
-  for (std::size_t j = view.seen.begin; j < view.seen.end(); ++j)
-    scores.push_back(
-        a_.divide(a_.multiply(a_.dot(view.query(), view.at(j).key), scale), temperature));
+  for (std::size_t j = view.seen.begin; j < view.seen.end(); ++j) {
+    Real score = a_.divide(a_.multiply(a_.dot(view.query(), view.at(j).key), scale), temperature);
+    if (view.head.score_bias) score = a_.add(score, a_.round(view.bias(j)));
+    scores.push_back(std::move(score));
+  }
   return scores;
 }
 

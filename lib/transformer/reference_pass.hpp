@@ -55,8 +55,8 @@ std::vector<HeadTrace> project(TensorOperations& a, const Layer& layer, const Re
                                const Real& position);
 
 /// The first and the last position that position i sees among n. All count from 1, and if it sees
-/// none, the last is one before the first.
-std::pair<Real, Real> seen_from(Mask mask, const Real& i, const Real& n);
+/// none, the last is one before the first. A window of 0 is none.
+std::pair<Real, Real> seen_from(Mask mask, std::size_t window, const Real& i, const Real& n);
 /// The view of a head at index i. `usual` is its mask if it names none.
 View view_at(const Transformer& model, const NumberSystem& numbers, Mask usual,
              const std::vector<Trace>& traces, HeadIndex index, std::size_t i);

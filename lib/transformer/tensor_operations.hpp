@@ -32,6 +32,8 @@ struct View {
   }
   const RealVector& query() const { return at(own).query; }
   Real scale() const { return head.scale ? head.scale(traces.size()).at(0) : 1; }
+  /// Of index j, for a head that has a score bias.
+  Real bias(std::size_t j) const { return head.score_bias(own + 1, j + 1).at(0); }
 };
 
 /// What a pass is made of. An arithmetic says how each of these is computed and rounded.
@@ -56,7 +58,7 @@ class TensorOperations {
   /// Coordinates 2k and 2k + 1 turn by angles[k].
   virtual RealVector rotated(RealVector x, const RealVector& angles) = 0;
 
-  /// ⟨q, k_j⟩·scale/temperature for each position j that is seen.
+  /// ⟨q, k_j⟩·scale/temperature + bias for each position j that is seen.
   virtual RealVector scores(const View& view) = 0;
   /// (1) or (2). Nothing if they are known to be 0/0.
   virtual std::optional<RealVector> weights(Rule rule, const RealVector& scores) = 0;

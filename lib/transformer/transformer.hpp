@@ -68,6 +68,11 @@ struct Head {
   Real temperature = 1;
   /// At position i, coordinates 2k and 2k + 1 of q and k turn by the angle i·rotary[k].
   RealVector rotary{};
+  /// A function of the position i that attends and a position j that it sees, which is added to
+  /// their score last. ALiBi's is −slope·(i − j).
+  detail::PairMap score_bias{};
+  /// Unless it is 0, position i sees only those j of its mask for which |i − j| < window.
+  std::size_t window = 0;
 };
 
 /// x ← x + O·(a_1, …, a_H) + b_O, then x ← x + FF(x). A norm before a sublayer changes only what
@@ -91,6 +96,8 @@ inline Rule usual_rule(const NumberSystem& numbers) {
 }
 /// The size of what the norm gives, if there is one, for a vector of that size.
 std::size_t size_after(const std::optional<Norm>& norm, std::size_t size);
+/// Whether two positions with the same query may score or see the same key differently.
+inline bool is_relative(const Head& head) { return head.score_bias || head.window > 0; }
 inline bool has_a_map(const Head& head) { return head.query_map || head.key_map || head.value_map; }
 }  // namespace detail
 

@@ -113,8 +113,7 @@ void check_inner_states(const LatentTrial& trial) {
     expect_equal({"functions", i, 3}, layout, trace.layers[2].after_feed_forward,
                  applied(trial, networks, pass, i));
   };
-  (trial.is_looped() ? looped : continuous_thought)(trial.model, tokens, trial.passes,
-                                                    trial.numbers, {Engine::reference, visit});
+  trial.run_on(tokens, {Engine::reference, visit});
 }
 
 const std::string statement =

@@ -12,9 +12,9 @@ const Paper paper{
      .version = "By Kevin Xu and Issei Sato, in the version whose Lemma B.8 spans (23) to (34). We "
                 "read text extracted from its HTML, and do not know which arXiv version that is. "
                 "arXiv has a v3, of May 2026, which may differ.",
-     .conclusion = "Theorems 3.5, 3.6, 3.10 and 3.12's lower bound hold on sampled graphs once "
-                   "repaired, with O(depth + outputs) Coconut thoughts and Θ(log n) parameters in "
-                   "3.5.",
+     .conclusion = "Once repaired, Theorem 3.5 is proved for small functions, with Θ(log n) "
+                   "parameters. 3.6, 3.10 and 3.12's lower bound hold on sampled graphs, with "
+                   "O(depth + outputs) Coconut thoughts.",
      .not_covered =
          "The upper bounds of Theorem 3.12 and Lemma 3.13, the separations that follow from them, "
          "Section 4 and Appendix C have no weights to run. Theorem 3.9 is Li et al.'s.",
@@ -23,12 +23,18 @@ const Paper paper{
           "Lemma B.5 holds as printed under our reading of F_s, in which its constant 2^(s+1) "
           "rounds to B_s (xu-sato.notation).",
           "Z3 proves Lemma B.6 for every s at the widths 1 to 6. It proves Lemma B.5 for every s "
-          "and "
-          "every length below 2^s, and takes it as a fact that exp(−B_s) rounds to 0. For every "
-          "s ≥ 2, it proves the repaired Lemma B.8 on up to 4 symbols, and the repaired induction "
-          "step of Theorem 3.5 on up to 4 symbols and for three lists of up to 4 functions with a "
-          "fan-in of up to 3. It also proves single layers of our model for Theorem 3.6, at small "
-          "sizes. The whole models are only tested on random graphs.",
+          "and every length below 2^s, and takes it as a fact that exp(−B_s) rounds to 0. For "
+          "every "
+          "s ≥ 2, it proves the repaired Lemma B.8 on up to 4 symbols.",
+          "The repaired Theorem 3.5 is proved whole, for every s ≥ 2, graph, input and number of "
+          "steps, on up to 4 symbols and with up to 4 functions of up to 3 arguments. The default "
+          "run "
+          "takes three lists of arities (cot.whole_theorem), and a long claim takes all of them. "
+          "Larger functions are only sampled.",
+          "The repaired Theorem 3.6 is proved through (61) to (63), for every s ≥ 2 and every "
+          "input, "
+          "on two small graphs (looped.whole_theorem, coconut.whole_theorem). Its model grows with "
+          "the graph, so other graphs are only sampled.",
           "The proofs of Theorems 3.5 and 3.6 print states and few weights, so most weights that "
           "we run there are ours. All of them run as matrices, and none is replaced by a formula.",
           "Our model for Theorem 3.6 has five layers: mask the inputs; gather and clamp them; add "
@@ -49,7 +55,7 @@ const Paper paper{
           {"retrieval.scores", "retrieval.every_length"},
           "One attention head fetches the value at the position that it asks for."},
          {"The induction step (Theorem 3.5)",
-          {"cot.induction_step", "cot.every_graph"},
+          {"cot.induction_step", "cot.whole_theorem"},
           "From a DAG's values so far, three layers compute the next."}}}};
 
 const Finding thoughts{
@@ -187,7 +193,7 @@ const Finding padding{
      .summary = "Where pred(v) is padded with 0, no key matches, and the softmax (42) is 0/0.",
      .repair = "Pad pred(v) with position 1, at the input's positions too.",
      .shown_by = {"cot.zero_padding_refuted"},
-     .repaired_by = {"cot.retrieval", "cot.induction_step"},
+     .repaired_by = {"cot.retrieval", "cot.induction_step", "cot.whole_theorem"},
      .printed =
          "pred(v) is padded with zeros to length C_max, and each head retrieves by Lemma B.5.",
      .why = "Positions start at 1, so no key holds sbin(0). By Lemma B.5 every score is then −B_s, "
@@ -235,7 +241,7 @@ const Finding arities{
      .summary = "(51) gives f_l all C_l arguments, even at a node that has fewer predecessors.",
      .repair = "Count a function once in F for each number of arguments with which it is used.",
      .shown_by = {"cot.two_arities_refuted"},
-     .repaired_by = {"cot.line_51", "cot.induction_step"},
+     .repaired_by = {"cot.line_51", "cot.induction_step", "cot.whole_theorem"},
      .printed =
          "(51) applies f_l to C_l arguments, its largest fan-in, and calls that the node's value.",
      .why = "A node with fewer predecessors gets padding as arguments. No symbol is neutral for "

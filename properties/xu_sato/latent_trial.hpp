@@ -58,8 +58,12 @@ struct LatentTrial {
     const auto on_trace = [&](std::size_t pass, Position position, const Trace& trace) {
       if (is_looped() || position >= prompt) visit(pass, position, trace);
     };
-    return (is_looped() ? looped : continuous_thought)(model, tokens, passes, numbers,
-                                                       {engine, on_trace});
+    return run_on(tokens, {engine, on_trace});
+  }
+
+  Word run_on(const Word& tokens, const LatentDecodeOptions& options) const {
+    return is_looped() ? looped(model, tokens, passes, numbers, options)
+                       : continuous_thought(model, tokens, passes, numbers, options);
   }
 
   /// t_(i,k)·e(v_i(x)).

@@ -147,10 +147,9 @@ FeedForward printed_selector(std::size_t m, const Real& b);
 /// (26) and (30), on (z, u, t) of sizes n, L and 1.
 FeedForward printed_first_layer(const FeedForward& f);
 FeedForward printed_gate(std::size_t n, std::size_t l, const Rational& m);
-/// The repaired model of Theorem 3.5 without its positions, and the coordinates of its codes.
+/// The repaired model of Theorem 3.5 without its positions.
 Transformer repaired_model(const CotStream& h, const std::vector<FeedForward>& networks,
                            const Real& s);
-std::vector<Coordinate> codes_in(const CotStream& h);
 
 // Bodies that sampled claims and proofs share. Each is among the variants of its lemma.
 

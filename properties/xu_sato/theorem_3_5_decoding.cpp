@@ -1,8 +1,8 @@
 // Theorem 3.5, beyond theorem_3_5_induction_step.cpp: the compiler gives the weights of that file,
 // and free decoding ends with the outputs.
 
+#include "lib/transformer/codes.hpp"
 #include "properties/xu_sato/cot_trial.hpp"
-#include "prove/kernel/codes.hpp"
 
 namespace lemmacheck::xu_sato {
 
@@ -18,12 +18,6 @@ void check_induction_step(const Trial& trial) {
 }
 
 namespace {
-
-std::vector<FeedForward> networks_of(const CotPlan& plan, const Approximator& approximator) {
-  std::vector<FeedForward> networks;
-  std::ranges::transform(plan.labels, std::back_inserter(networks), approximator);
-  return networks;
-}
 
 const Claim layers{
     theorem_3_5.repaired("cot.layers_and_heads",
@@ -52,16 +46,18 @@ std::vector<Terms> nonzero_weights(const Transformer& model) {
 
 const Claim one_bit_stands_for_all{
     theorem_3_5.library("cot.codes_repeat_one_bit",
-                        "The compiler's layers at any s are those for codes of one bit, with that "
+                        "The layers for codes of s bits are those for codes of one bit, with that "
                         "bit repeated s times.",
                         {.cases = 200}),
     fixed_point_trials(), on_trial([](const Trial& trial) {
       const int s = trial.plan.precision;
       const CotPlan narrow = plan_cot(trial.plan.graph, 1);
       const Transformer repeated =
-          detail::widened(repaired_model(narrow, networks_of(narrow, trial.approximator), s),
-                          codes_in(narrow), trial.plan.position.size);
-      expect_true({"Eq. 39"}, nonzero_weights(repeated) == nonzero_weights(trial.model));
+          detail::Widening(narrow.layout.width(), narrow.codes(), trial.plan.position.size)
+              .weights(repaired_model(narrow, networks_of(narrow, trial.approximator), s));
+      const Transformer direct =
+          repaired_model(trial.plan, networks_of(trial.plan, trial.approximator), s);
+      expect_true({"Eq. 39"}, nonzero_weights(repeated) == nonzero_weights(direct));
     })};
 
 // Decodes freely. Every token is its node's value, and the last tokens are the given outputs.

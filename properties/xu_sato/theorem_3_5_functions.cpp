@@ -139,7 +139,9 @@ const Claim token_kept{
                         "(52) holds if the gates add to first coordinates that are not cleared.",
                         wrong_token),
     trials(fair()), on_trial([](Trial& trial) {
-      trial.model.layers[1].feed_forward = apply_functions(trial.plan, trial.approximator);
+      trial.model.layers[1].feed_forward =
+          place(trial.plan.layout, side_by_side(networks_of(trial.plan, trial.approximator)),
+                trial.plan.arguments, trial.plan.values);
       check_induction_step(trial);
     })};
 

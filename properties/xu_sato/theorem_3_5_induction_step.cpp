@@ -9,8 +9,8 @@
 // By induction, chain of thought evaluates the graph, with one token for each node.
 //
 // It holds once the gate, the padding, the arities and the clearing of the token are repaired, as
-// docs/findings.md describes. The other theorem_3_5 files check the printed lines one by one, and
-// check that `compile_cot` gives exactly the weights below.
+// docs/findings.md describes. theorem_3_5_whole.cpp proves the induction. The other theorem_3_5
+// files check the printed lines one by one, and that `compile_cot` gives exactly the weights below.
 
 #include <lemmacheck.hpp>
 
@@ -45,13 +45,6 @@ Transformer repaired_model(const CotStream& h, const std::vector<FeedForward>& n
           .word_embedding = h.layout.read(h.token),  // (38)
           .layers = {Layer{fetch, route}, Layer{{}, apply}, Layer{{}, pick}},
           .output = h.layout.read(h.token)};  // (53)
-}
-
-// The coordinates that hold binary codes of positions, if each code has one bit.
-std::vector<Coordinate> codes_in(const CotStream& h) {
-  std::vector<Coordinate> codes{h.position[0]};
-  for (std::size_t k = 0; k < h.heads; ++k) codes.push_back(h.predecessor(k)[0]);
-  return codes;
 }
 
 namespace {
@@ -121,13 +114,6 @@ const Claim sampled{
 // holds: the value of v_j, and the label and the predecessors of v_(j+1). Here those are unknown
 // words. As in lemma_b5_retrieval.cpp, one coordinate stands for each code of s bits.
 
-// e(x), or zeros if x is no symbol.
-RealVector e(const Real& x, std::size_t symbols) {
-  RealVector code;
-  for (Symbol c = 0; c < symbols; ++c) code.emplace_back(x == c);
-  return code;
-}
-
 // At position i each FF_f runs on one input, and the proof checks that this input is right. So a
 // network that always gives an unknown z stands for every network that meets (12).
 FeedForward constant_network(std::size_t inputs, const RealVector& z) {
@@ -152,7 +138,7 @@ void gives_the_next_value(std::size_t symbols, const Word& arities, const Number
     networks.push_back(constant_network(arities[f] * symbols, slice(z, {f * symbols, symbols})));
   Transformer model = repaired_model(h, networks, numbers.bits());
   model.positions = {
-      {h.label, [&](const Real& j, const Real&) { return e(labels[j], arities.size()); }},
+      {h.label, [&](const Real& j, const Real&) { return one_hot(labels[j], arities.size()); }},
       {h.position, [](const Real& j, const Real&) { return j; }}};
 
   const std::array predecessors{first, second, third};
@@ -164,13 +150,13 @@ void gives_the_next_value(std::size_t symbols, const Word& arities, const Number
     model.layers[0].heads[k].mask = Mask::causal;
     hints.push_back(selects(predecessor));
   }
-  const Trace trace = encode_at(model, values, i, numbers, hints, codes_in(h));
+  const Trace trace = encode_at(model, values, i, numbers, hints, h.codes());
 
   Real next_value;
   for (std::size_t f = 0; f < arities.size(); ++f) {
     std::vector<RealVector> arguments;
     for (std::size_t k = 0; k < arities[f]; ++k)
-      arguments.push_back(e(values[predecessors.at(k)[i]], symbols));
+      arguments.push_back(one_hot(values[predecessors.at(k)[i]], symbols));
     expect_equal({"Eq. 46"}, slice(trace.after(1), h.arguments_of[f]), joined(arguments));
     next_value = choose(labels[i] == f, results[f], next_value);
   }
@@ -184,8 +170,8 @@ const Claim proved{
         "For every s ≥ 2, on any graph of up to 2^s nodes whose functions have the "
         "listed arities, the step after a correct prefix gives exactly e(v_(n+k+1)(x)).",
         {.domain = "every s ≥ 2, step and graph on up to 4 symbols whose functions "
-                   "have the arities (3, 3, 3, 3), (0, 1, 2, 3) or (2, 1). The "
-                   "induction itself is left to prose"}),
+                   "have the arities (3, 3, 3, 3), (0, 1, 2, 3) or (2, 1), with any approximators "
+                   "that meet (12)"}),
     for_all("|Σ|", Word{1, 2, 3, 4})
         .with("arities", std::vector<Word>{{3, 3, 3, 3}, {0, 1, 2, 3}, {2, 1}})
         .proved_in(Solver::every_precision(2))

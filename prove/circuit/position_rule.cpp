@@ -28,7 +28,7 @@ void require_followable(const Transformer& model) {
       if (model.layers[l].before_attention || !features_of(head, usual).are_among({}))
         throw GivenUp(
             "the method follows only causal softmax heads whose weights are fractions, with no "
-            "norm before them, no bias and no scale");
+            "norm before them, no bias, no scale and no window");
     }
   }
   // The reference pass handles these for the method. A decoder ignores the loop, and a layer with

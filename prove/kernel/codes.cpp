@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "lib/detail/refuse.hpp"
-#include "lib/model/detail/engines.hpp"
-#include "lib/model/detail/pass.hpp"
+#include "lib/model/encoder.hpp"
 #include "lib/transformer/fields.hpp"
 
 namespace lemmacheck::detail {
@@ -12,23 +11,12 @@ namespace {
 
 using Codes = std::vector<Coordinate>;
 
-Codes codes_read_by(const Matrix& w, const Codes& codes) {
-  Codes read;
-  std::ranges::copy_if(codes, std::back_inserter(read), [&](Coordinate c) {
-    for (std::size_t i = 0; i < w.rows(); ++i) {
-      if (!is_literally(w.at(i, c), 0)) return true;
-    }
-    return false;
-  });
-  return read;
-}
-
 // None of these mixes coordinates, or depends on how many there are.
 bool has_only_harmless_features(const Transformer& model) {
   using enum Feature;
-  return features_of(model).are_among({other_rule, other_mask, head_bias, scale, rotary,
-                                       other_activation, position_function, layers_outside_loop,
-                                       output_bias, irrational_weight});
+  return features_of(model).are_among({other_rule, other_mask, head_bias, scale, rotary, score_bias,
+                                       window, other_activation, position_function,
+                                       layers_outside_loop, output_bias, irrational_weight});
 }
 
 bool suits_codes(const Head& head, const Codes& codes) {
@@ -48,59 +36,7 @@ bool suits_codes(const Layer& layer, const Codes& codes) {
                              [&](const Head& head) { return suits_codes(head, codes); });
 }
 
-// Where each coordinate goes when each code has that many bits.
-struct Widening {
-  const Codes& codes;
-  std::size_t bits;
-  std::size_t width;
-
-  bool is_code(Coordinate c) const { return std::ranges::count(codes, c) > 0; }
-  Coordinate start_of(Coordinate c) const {
-    const auto earlier = std::ranges::count_if(codes, [&](Coordinate code) { return code < c; });
-    return c + static_cast<std::size_t>(earlier) * (bits - 1);
-  }
-
-  // Copy b of the rows reads bit b of each code.
-  Matrix reading(const Matrix& w, std::size_t copies = 1) const {
-    Matrix wide(copies * w.rows(), start_of(width));
-    for (std::size_t i = 0; i < wide.rows(); ++i) {
-      for (const auto& [c, weight] : Sparse(w).row(i % w.rows()))
-        wide.add(i, start_of(c) + (is_code(c) ? i / w.rows() : 0), weight);
-    }
-    return wide;
-  }
-  Matrix writing(const Matrix& w) const { return transposed(reading(transposed(w))); }
-
-  RealVector with_bits(const RealVector& x) const {
-    RealVector wide;
-    for (Coordinate c = 0; c < width; ++c) {
-      if (!is_code(c)) {
-        wide.push_back(x[c]);
-        continue;
-      }
-      if (x[c] < 0 || floor(x[c]) != x[c])
-        throw std::domain_error("a code holds " + text_of(x[c]) +
-                                ", and no whole number from 0 to B");
-      std::ranges::copy(sbin(static_cast<int>(bits), as_count(x[c])), std::back_inserter(wide));
-    }
-    return wide;
-  }
-
-  // Nothing changes a code, so its number is the embedding's.
-  void narrow(RealVector& x, const RealVector& embedding) const {
-    RealVector narrow = embedding;
-    for (Coordinate c = 0; c < width; ++c) {
-      if (!is_code(c)) narrow[c] = x[start_of(c)];
-    }
-    x = std::move(narrow);
-  }
-};
-
 }  // namespace
-
-bool reads_a_code(const Head& head, const Codes& codes) {
-  return !codes_read_by(head.query, codes).empty() || !codes_read_by(head.key, codes).empty();
-}
 
 void require_codes(const Transformer& model, const Codes& codes, const NumberSystem& numbers) {
   if (codes.empty()) return;
@@ -110,7 +46,8 @@ void require_codes(const Transformer& model, const Codes& codes, const NumberSys
       refuse("the code {} is outside the layout, or is listed twice", c);
   }
   const auto suits_them = [&](const Layer& layer) { return suits_codes(layer, codes); };
-  if (!has_only_harmless_features(model) || !codes_read_by(model.output, codes).empty() ||
+  if (!has_only_harmless_features(model) || model.positional.positions() > 0 ||
+      !codes_read_by(model.output, codes).empty() ||
       !codes_read_by(model.word_embedding, codes).empty() ||
       !std::ranges::all_of(model.layers, suits_them))
     refuse(
@@ -118,58 +55,45 @@ void require_codes(const Transformer& model, const Codes& codes, const NumberSys
         "only a head's Q and K may read one, each exactly one");
 }
 
-Transformer widened(const Transformer& model, const Codes& codes, std::size_t bits) {
-  const Widening to{codes, bits, model.width()};
-  Transformer wide{.word_embedding = to.reading(model.word_embedding),
-                   .layers = model.layers,
-                   .output = to.reading(model.output),
-                   .output_bias = model.output_bias};
-  for (const auto& [name, block] : model.layout.blocks())
-    wide.layout.add(name, to.start_of(block.end()) - to.start_of(block.begin));
-  for (Layer& layer : wide.layers) {
-    for (Head& head : layer.heads) {
-      const std::size_t copies = reads_a_code(head, codes) ? bits : 1;
-      head.query = to.reading(head.query, copies);
-      head.key = to.reading(head.key, copies);
-      head.value = to.reading(head.value);
-      head.output = to.writing(head.output);
-    }
-    layer.feed_forward.w1 = to.reading(layer.feed_forward.w1);
-    layer.feed_forward.w2 = to.writing(layer.feed_forward.w2);
-  }
+Transformer with_binary_codes(const Transformer& model, const Codes& codes,
+                              const NumberSystem& numbers, std::size_t n) {
+  require_codes(model, codes, numbers);
+  const Widening widening(model.width(), codes, static_cast<std::size_t>(numbers.precision()));
+  Transformer wide = widening.weights(model);
+  wide.positional = PositionalTable(n, {0, wide.width()});
+  Stepwise a(numbers);
+  for (Position j = 1; j <= n; ++j)
+    widening.write_position(wide.positional, j, 0,
+                            embedded(a, model, RealVector(model.width()), j, n));
   return wide;
+}
+
+RealVector embedded_with_codes(TensorOperations& a, const Transformer& model, RealVector word,
+                               const Real& position, const Real& n) {
+  return a.add(a.round(std::move(word)),
+               embedded(a, model, RealVector(model.width()), position, n));
 }
 
 Trace encode_with_codes(const Transformer& model, const RealVector& tokens, Position position,
                         const NumberSystem& numbers, const Codes& codes) {
-  require_codes(model, codes, numbers);
-  const Widening to{codes, static_cast<std::size_t>(numbers.precision()), model.width()};
-  const auto a = operations_in(numbers);
-  const auto embedding_at = [&](Position j) {
-    return embedded(*a, model, word_vector(model, tokens[j - 1]), j, tokens.size());
-  };
-  std::vector<RealVector> inputs;
-  for (Position j = 1; j <= tokens.size(); ++j) inputs.push_back(to.with_bits(embedding_at(j)));
-  Trace trace = run_pass(widened(model, codes, to.bits), numbers, {.only = position - 1},
-                         inputs)[position - 1];
+  const Transformer wide = with_binary_codes(model, codes, numbers, tokens.size());
+  Trace trace = encode_at(wide, tokens, position, numbers);
 
+  const Widening widening(model.width(), codes, static_cast<std::size_t>(numbers.precision()));
+  Stepwise a(numbers);
   trace.layout = model.layout;
-  trace.embedding = embedding_at(position);
-  for (LayerTrace& layer : trace.layers) {
-    to.narrow(layer.after_attention, trace.embedding);
-    to.narrow(layer.after_feed_forward, trace.embedding);
-  }
-  forget_coded_vectors(trace, model, codes);
-  return trace;
-}
-
-void forget_coded_vectors(Trace& trace, const Transformer& model, const Codes& codes) {
+  trace.embedding = embedded_with_codes(a, model, word_vector(model, tokens[position - 1]),
+                                        position, tokens.size());
   for (std::size_t l = 0; l < model.layers.size(); ++l) {
-    for (std::size_t h = 0; h < model.layers[l].heads.size(); ++h) {
-      HeadTrace& vectors = trace.layers[l].heads[h];
-      if (reads_a_code(model.layers[l].heads[h], codes)) vectors.query = vectors.key = RealVector();
+    LayerTrace& layer = trace.layers[l];  // it changes no code
+    layer.after_attention = widening.narrowed(layer.after_attention, trace.embedding);
+    layer.after_feed_forward = widening.narrowed(layer.after_feed_forward, trace.embedding);
+    for (std::size_t h = 0; h < layer.heads.size(); ++h) {
+      if (reads_a_code(model.layers[l].heads[h], codes))
+        layer.heads[h].query = layer.heads[h].key = RealVector();
     }
   }
+  return trace;
 }
 
 Real CodedScore::after_one_bit(const Real& fold, int query_bit, int key_bit) const {

@@ -1,9 +1,10 @@
 #pragma once
 
+#include "lib/transformer/codes.hpp"
 #include "lib/transformer/reference_pass.hpp"
 
-// Binary codes of positions have s bits, so a model that holds them has no one width. A proof for
-// every s takes the model for one bit, in which one coordinate stands for each code.
+// A proof for every s takes a model in which one coordinate stands for each binary code, as
+// lib/transformer/codes.hpp describes.
 
 namespace lemmacheck::detail {
 
@@ -11,17 +12,18 @@ namespace lemmacheck::detail {
 /// nothing but the positions writes them.
 void require_codes(const Transformer& model, const std::vector<Coordinate>& codes,
                    const NumberSystem& numbers);
-bool reads_a_code(const Head& head, const std::vector<Coordinate>& codes);
 
-/// The model with codes of that many bits, and no positions.
-Transformer widened(const Transformer& model, const std::vector<Coordinate>& codes,
-                    std::size_t bits);
-/// Runs that model on the codes' bits, and gives its trace with numbers in their place again.
+/// What the model stands for on n positions of F_s: one with codes of s bits, and a table of all
+/// its positions.
+Transformer with_binary_codes(const Transformer& model, const std::vector<Coordinate>& codes,
+                              const NumberSystem& numbers, std::size_t n);
+/// h^(0) of the model with numbers as its codes. As in that table, PE is summed before it is added.
+RealVector embedded_with_codes(TensorOperations& a, const Transformer& model, RealVector word,
+                               const Real& position, const Real& n);
+/// Runs the model with binary codes, and gives its trace with numbers in their place again. A head
+/// that reads a code has no query and no key in it, since they have no one size.
 Trace encode_with_codes(const Transformer& model, const RealVector& tokens, Position position,
                         const NumberSystem& numbers, const std::vector<Coordinate>& codes);
-/// Empties the query and the key of each head that reads a code, since they have no one size.
-void forget_coded_vectors(Trace& trace, const Transformer& model,
-                          const std::vector<Coordinate>& codes);
 
 /// ⟨q, k⟩ of a head that reads codes, between the positions that have these two vectors.
 struct CodedScore {

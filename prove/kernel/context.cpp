@@ -5,8 +5,8 @@
 
 #include "lib/detail/refuse.hpp"
 #include "lib/number/formula/substitution.hpp"
-#include "prove/kernel/function_facts.hpp"
 #include "prove/kernel/rewrites.hpp"
+#include "prove/kernel/scans.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -21,20 +21,13 @@ smt::Method quickly(unsigned effort, bool relaxes_integers) {
           [=](const smt::Shape&) { return smt::Strategy{effort}; }};
 }
 
-// Adds each fact whose subject the statements mention, or come to mention.
-void add_facts_that_matter(std::vector<Formula>& statements, const std::vector<Statement>& all) {
-  std::vector<bool> is_added(all.size());
-  for (std::size_t before = 0; before < statements.size();) {
-    before = statements.size();
-    const RealVector parts = parts_of(statements, [](const Real& x) { return is_concrete(x); });
-    const std::set<Real, ByFormula> mentioned(parts.begin(), parts.end());
-    const auto is_mentioned = [&](const Real& x) { return mentioned.contains(x); };
-    for (std::size_t k = 0; k < all.size(); ++k) {
-      if (is_added[k] || std::ranges::none_of(all[k].subjects, is_mentioned)) continue;
-      is_added[k] = true;
-      statements.push_back(all[k].formula);
-    }
-  }
+// A search speaks of all positions, and so gets a fact for each one that a question mentions.
+bool is_long_or_universal(const Formula& hypothesis) {
+  constexpr std::size_t most_parts = 150;
+  const RealVector parts = parts_of({hypothesis});
+  return parts.size() > most_parts || std::ranges::any_of(parts, [](const Real& part) {
+           return step_of(part) == Step::scan && Scan(part).is_a_search();
+         });
 }
 
 // Gives a variable another value for as long as this exists.
@@ -85,29 +78,36 @@ void Context::require_own(const Real& x) const {
   if (!is_concrete(x) && &of(x) != this) refuse("these unknowns are not all from one Solver");
 }
 
-Real Context::new_variable(Sort sort, std::optional<WordKind> word, bool is_input) {
+Real Context::new_variable(Sort sort, std::optional<WordKind> word, const std::string& name) {
+  const bool is_input = name.empty();
   const std::size_t index = is_input && !word ? state_.inputs++ : index_of_no_input;
   const std::size_t count = state_.variables++;
   state_.has_whole_inputs = state_.has_whole_inputs || (is_input && sort == Sort::whole);
   if (count < variables_.size() && variables_[count].sort == sort) return variables_[count].unknown;
 
-  Real unknown = new_unknown(fmt::format("u{}", count + 1), shared_from_this(), sort, bits_, index);
+  Real unknown = new_unknown(is_input ? fmt::format("u{}", count + 1) : name, shared_from_this(),
+                             sort, bits_, index);
   if (!state_.is_replay) variables_.push_back({unknown, sort, word, is_input});
   return unknown;
 }
 
-Real Context::new_input(Sort sort) { return new_variable(sort, {}, true); }
+Real Context::new_input(Sort sort) { return new_variable(sort, {}); }
+
+Real Context::new_local(const std::string& name, Sort sort) {
+  return new_unknown(name, shared_from_this(), sort, bits_, index_of_no_input);
+}
 
 Real Context::new_word(const WordKind& kind) {
   if (kind.entries == WordKind::symbols && kind.alphabet == 0) refuse("a word needs a symbol");
-  return new_variable(kind.entries == WordKind::elements ? Sort::element : Sort::whole, kind, true);
+  return new_variable(kind.entries == WordKind::elements ? Sort::element : Sort::whole, kind);
 }
 
 // A concrete run stops at the first thing that has no value, and never comes to a later
 // precondition. So each says "something before it has no value, or it is true".
 void Context::add_hypothesis(const Formula& statement) {
   if (is_concrete(statement) && statement) return;
-  state_.hypotheses.push_back(!state_.is_defined || statement);
+  const Formula& added = state_.hypotheses.emplace_back(!state_.is_defined || statement);
+  if (state_.has_whole_inputs && is_long_or_universal(added)) state_.costly.insert(added);
   state_.few_values.clear();
 }
 
@@ -120,9 +120,7 @@ void Context::add_fact(RealVector subjects, const Formula& statement) {
 Obligation Context::obligation_for(const Formula& conclusion, Purpose purpose) {
   require_own(conclusion);
   const Formula failure = !(state_.is_defined && conclusion);
-  smt::Problem problem =
-      state_.is_replay ? smt::Problem{.statements = {false}} : problem_for(failure);
-  return {Goal(std::move(problem)), std::move(purpose), state_.side_conditions, failure};
+  return {goal_against(failure), std::move(purpose), state_.side_conditions, failure};
 }
 
 // Later preconditions only take cases away, so its side conditions need no second proof.
@@ -153,10 +151,7 @@ void Context::conclude_if_proved(const Formula& conclusion,
   Obligation tried = obligation_for(conclusion, {});
   const std::size_t hypotheses = state_.hypotheses.size();
   const std::size_t side_conditions = state_.side_conditions.size();
-  {
-    const Replaced as_written(state_.rewrites, false);
-    tactic(tried);
-  }
+  without_rewrites([&] { tactic(tried); });
   if (!tried.goal.is_proved()) return;
   if (hypotheses != state_.hypotheses.size() || side_conditions != state_.side_conditions.size())
     refuse("a tactic must not add to the proof");
@@ -190,9 +185,10 @@ void Context::apply(const Theorem& lemma, const RealVector& inputs, const std::s
   for (std::size_t k = 0; const Variable& variable : lemma.variables()) {
     unknowns.push_back(variable.unknown);
     if (!variable.is_input) {
-      values.push_back(deduction.new_auxiliary(variable.sort));
+      values.push_back(
+          deduction.new_auxiliary(variable.sort, RealNode::of(variable.unknown)->name));
     } else if (const Real& value = inputs.at(k++); variable.word) {
-      const Real j = deduction.new_auxiliary(Sort::whole);
+      const Real j = deduction.new_auxiliary(Sort::whole, "j");
       const Real entry = detail::apply(Step::applied, value, j);
       deduction.require_proof(variable.word->allows(entry, j) && is_of_sort(entry, variable.sort),
                               {Purpose::lemma_domain, name});
@@ -238,8 +234,8 @@ std::optional<Theorem> Context::theorem() const {
   return theorem;
 }
 
-smt::Problem Context::problem_for(const Formula& statement) {
-  require_own(statement);
+Goal Context::goal_against(const Formula& failure) {
+  require_own(failure);
   smt::Problem problem{.session = session_,
                        .statements = state_.hypotheses,
                        .bits = bits_,
@@ -247,14 +243,23 @@ smt::Problem Context::problem_for(const Formula& statement) {
                        .is_every_precision = !is_concrete(bits_),
                        .has_unbounded_integers = state_.has_whole_inputs,
                        .wants_script = options_.keeps_scripts};
-  problem.statements.push_back(statement);
-  if (state_.variables == state_.inputs && !state_.has_whole_inputs) return problem;
+  problem.statements.push_back(failure);
+  return {std::move(problem), this, state_.statements.size()};
+}
 
-  const Replaced as_written(state_.rewrites, false);  // a rewrite would ask a question of its own
-  add_facts_that_matter(problem.statements, state_.statements);
-  std::ranges::copy(facts_about_functions(problem.statements, variables_),
-                    std::back_inserter(problem.statements));
-  return problem;
+smt::Problem Context::problem_for(const Formula& statement) {
+  return goal_against(statement).problem();
+}
+
+smt::Problem Context::short_problem_for(const Formula& statement) {
+  Goal goal = goal_against(statement);
+  goal.forget([&](const Formula& hypothesis) { return is_costly(hypothesis); });
+  return goal.problem();
+}
+
+void Context::without_rewrites(const std::function<void()>& run) {
+  const Replaced as_written(state_.rewrites, false);
+  run();
 }
 
 smt::Result Context::recorded(const std::function<smt::Result()>& ask) {
@@ -267,7 +272,7 @@ bool Context::implies(const Formula& statement) {
   if (is_concrete(statement)) return statement;
   if (state_.implied.contains(statement)) return true;
   const smt::Result result = recorded([&] {
-    return smt::check(problem_for(state_.is_defined && !statement), quickly(1'000'000, true));
+    return smt::check(short_problem_for(state_.is_defined && !statement), quickly(1'000'000, true));
   });
   if (result.status == smt::Result::unsatisfiable) state_.implied.insert(statement);
   return result.status == smt::Result::unsatisfiable;
@@ -278,12 +283,24 @@ std::optional<Vector> Context::few_values_of(const Real& x) {
     return earlier->second;
   const Formula mentions_x = x <= 0 || x > 0;  // it is always true, and brings in the facts about x
   const smt::Result result = recorded([&] {
-    return smt::list_values(problem_for(state_.is_defined && mentions_x),
+    return smt::list_values(short_problem_for(state_.is_defined && mentions_x),
                             quickly(10'000'000, state_.has_whole_inputs), x, most_values);
   });
   std::optional<Vector>& values = state_.few_values[x];
   if (result.status == smt::Result::unsatisfiable) values = result.watched;
   return values;
+}
+
+Real Context::only_value_of(const Real& x) {
+  const auto [entry, is_new] = only_values_.try_emplace(x, x);
+  if (!is_new) return entry->second;
+  Goal goal = goal_against(x <= 0 || x > 0);
+  smt::Problem problem = goal.bare_;
+  problem.statements = {goal.failure()};
+  const smt::Result result = smt::list_values(problem, quickly(100'000, true), x, 1);
+  if (result.status != smt::Result::unsatisfiable) return x;
+  if (!result.script.empty()) scripts_of_lemmas_.push_back(result.script);
+  return entry->second = result.watched.at(0);
 }
 
 void Context::replay(const std::function<void()>& run) {
@@ -297,6 +314,10 @@ void Context::require(const SideCondition& side_condition) {
 }
 
 Real Context::make(Step step, const Real& x, const Real& y, const Real& z) {
+  // An element of the least F_s is an element of all.
+  if (step == Step::rounded && as_fraction(x) != nullptr && numbers_.is_fixed() &&
+      is_same_formula(y, bits_) && numbers_.contains(*as_fraction(x)))
+    return x;
   // A callback's formula must keep each part that may have no value.
   if (!has_argument(x) || !RealNode::of(x)->may_lack_value) {
     if (std::optional<Real> better = by_an_identity(step, x, y)) return *std::move(better);

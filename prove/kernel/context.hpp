@@ -36,9 +36,18 @@ struct Purpose {
     scores_are_equal,
     invariant_starts,
     invariant_steps,
+    // Of an induction.
+    property_starts,
+    property_steps,
+    prompt_and_steps,
+    token_is_decoded,
+    state_starts,
+    state_steps,
+    state_ends,
+    thought_steps,
   };
   Kind kind = assertion;
-  std::string name{};  ///< of the assertion's step, or of the lemma
+  std::string name{};  ///< of the assertion's step, of the lemma, or of a block of the state
   std::size_t layer = 0, head = 0, class_number = 0;
   /// Their values show where it fails.
   std::vector<std::pair<const char*, Real>> named{};
@@ -76,12 +85,21 @@ class Context final : public Scope, public std::enable_shared_from_this<Context>
   const std::vector<Variable>& variables() const { return variables_; }
   /// Whether a length or a position is among its inputs.
   bool has_whole_inputs() const { return state_.has_whole_inputs; }
-  /// The preconditions, and the conclusions of applied lemmas, as Z3 gets them.
+  /// Whether it has more than numbers that are inputs, so that a problem needs facts about the
+  /// rest.
+  bool needs_facts() const { return state_.variables > state_.inputs || state_.has_whole_inputs; }
+  std::span<const Statement> statements() const { return state_.statements; }
+  /// The preconditions, and the conclusions of applied lemmas and of inductions, as Z3 gets them.
   const std::vector<Formula>& hypotheses() const { return state_.hypotheses; }
+  /// Whether a hypothesis of a proof for every length is so large that most questions should go
+  /// without it.
+  bool is_costly(const Formula& hypothesis) const { return state_.costly.contains(hypothesis); }
 
   /// Inputs are numbered from 0 as they are made, words aside. `index_of` gives that number.
   Real new_input(Sort sort);
   Real new_word(const WordKind& kind);
+  /// An unknown for one question or one goal, which no statement of the proof mentions.
+  Real new_local(const std::string& name, Sort sort);
 
   // Those that take a formula throw std::invalid_argument if it has another Context's unknowns.
 
@@ -106,12 +124,18 @@ class Context final : public Scope, public std::enable_shared_from_this<Context>
 
   /// Whether the hypotheses and this statement can all be true.
   smt::Problem problem_for(const Formula& statement);
+  /// The same without the costly hypotheses.
+  smt::Problem short_problem_for(const Formula& statement);
   /// Whether the hypotheses are soon shown to imply it. False means nothing.
   bool implies(const Formula& statement);
   /// All the values that the hypotheses leave to x, if they are few.
   std::optional<Vector> few_values_of(const Real& x);
+  /// The one value that x has at every precision, whatever the hypotheses say, or else x.
+  Real only_value_of(const Real& x);
   /// From here on, each operation gives its own formula.
   void stop_rewriting() { state_.rewrites = false; }
+  /// The same, only while `run` runs.
+  void without_rewrites(const std::function<void()>& run);
 
   /// Calls `run` as if this were new, except that it hands out the same unknowns and the same
   /// answers of Z3 again. A body without state then gives the very same formulas. Nothing that
@@ -124,10 +148,12 @@ class Context final : public Scope, public std::enable_shared_from_this<Context>
  private:
   friend class Deduction;
 
-  Real new_variable(Sort sort, std::optional<WordKind> word, bool is_input);
+  /// Only a variable that is no input has a name of its own.
+  Real new_variable(Sort sort, std::optional<WordKind> word, const std::string& name = "");
   void require_own(const Real& x) const;
   void add_hypothesis(const Formula& statement);
   void add_fact(RealVector subjects, const Formula& statement);
+  Goal goal_against(const Formula& failure);
   Obligation obligation_for(const Formula& conclusion, Purpose purpose);
   void take_on(Obligation obligation);
   Formula is_of_sort(const Real& x, Sort sort) const;
@@ -148,7 +174,7 @@ class Context final : public Scope, public std::enable_shared_from_this<Context>
     Formula is_defined = true;
 
     std::map<Real, std::optional<Vector>, ByFormula> few_values{};
-    std::set<Real, ByFormula> implied{};
+    std::set<Real, ByFormula> implied{}, costly{};
   };
 
   NumberSystem numbers_;
@@ -158,6 +184,7 @@ class Context final : public Scope, public std::enable_shared_from_this<Context>
   std::vector<Variable> variables_;
   std::vector<smt::Result> answers_;
   std::vector<std::string> scripts_of_lemmas_;
+  std::map<Real, Real, ByFormula> only_values_;
   State state_;
 };
 
@@ -167,13 +194,24 @@ bool is_precision(const Real& unknown);
 /// What only the kernel's rules about every length may do with a Context.
 class Deduction {
  public:
-  /// A variable for a value that the rule describes by facts.
-  Real new_auxiliary(Sort sort) const { return context_.new_variable(sort, {}, false); }
+  /// A variable for a value that the rule describes by facts. Its name is for messages.
+  Real new_auxiliary(Sort sort, const std::string& name) const {
+    return context_.new_variable(sort, {}, name);
+  }
+  /// Any whole number from `first` to `last`. The range must never be empty where the obligations
+  /// so far are true.
+  Real any_between(const Real& first, const Real& last, const std::string& name) const {
+    Real k = new_auxiliary(Sort::whole, name);
+    add_fact({k}, first <= k && k <= last);
+    return k;
+  }
   /// Some values of the subjects must make it true, whatever the other variables are, as long as
   /// the obligations so far are true.
   void add_fact(RealVector subjects, const Formula& statement) const {
     context_.add_fact(std::move(subjects), statement);
   }
+  /// It must follow from the obligations so far.
+  void add_consequence(const Formula& statement) const { context_.add_hypothesis(statement); }
   void require_proof(const Formula& conclusion, Purpose purpose) const {
     if (!is_concrete(conclusion) || !conclusion)
       context_.take_on(context_.obligation_for(conclusion, std::move(purpose)));
@@ -183,6 +221,7 @@ class Deduction {
  private:
   friend class Context;
   friend class PassAtAnyLength;
+  friend class Induction;
   explicit Deduction(Context& context) : context_(context) {}
 
   Context& context_;

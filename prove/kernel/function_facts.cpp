@@ -1,56 +1,38 @@
 #include "prove/kernel/function_facts.hpp"
 
 #include <algorithm>
+#include <deque>
 
-#include "lib/number/formula/substitution.hpp"
+#include "prove/kernel/scans.hpp"
 
 namespace lemmacheck::detail {
 namespace {
 
-// A word, a sum or a search at a position.
-struct Use {
-  Step step;
-  Real function;
-  Real at;
-  Real value;
-
-  bool has_the_function_of(const Use& other) const {
-    return step == other.step && is_same_formula(function, other.function);
-  }
-
-  // These are for a sum or a search.
-  const Real& term() const { return RealNode::of(function)->y; }
-  Real with_position(const Real& part_of_the_term, const Real& j) const {
-    return Substitution({RealNode::of(function)->x}, {j}).value_of(part_of_the_term);
-  }
-  Real term_at(const Real& j) const { return with_position(term(), j); }
-  bool is_a_count() const { return step == Step::sum && is_surely_a_truth(term()); }
-};
-
 // The facts of one use bring in others, without end. So they are stated for a few rounds only.
 class Facts {
  public:
-  Facts(const std::vector<Formula>& statements, const std::vector<Variable>& variables)
-      : variables_(variables) {
+  Facts(const RealVector& formulas, const std::vector<Variable>& variables, const RealVector& focus)
+      : variables_(variables), focus_(focus.begin(), focus.end()) {
     for (const int position : {1, 2}) add_position(position);
-    for (const Real& part : parts_of(statements)) {
+    for (const Real& part : parts_of(formulas)) {
       if (is_application(step_of(part))) add_position(RealNode::of(part)->y);
       if (step_of(part) == Step::unknown && is_surely_whole(part) && kind_of(part) == nullptr)
         add_position(part);
     }
-    find_uses_in(statements);
-    for (const Use& use : uses_) {
-      if (use.step == Step::last) add_position(use.value);
-      if (use.step != Step::applied) add_edges_of(use);
+    find_uses_in(formulas);
+    for (const Scan& scan : scans_) {
+      if (scan.is_a_search()) add_position(scan.value);
+      for (const Real& edge : edges_of(scan, Step::equal)) add_position(edge);
     }
 
     constexpr int rounds = 2;
     std::size_t done = 0;
     for (int round = 0; round < rounds; ++round) {
-      for (; done < uses_.size(); ++done) unfold(done);
+      for (; done < scans_.size(); ++done) unfold(scans_[done]);
       find_uses_in(all);
     }
-    for (std::size_t k = 0; k < uses_.size(); ++k) bound(k);
+    for (std::size_t k = 0; k < entries_.size(); ++k) bound_entry(k);
+    for (std::size_t k = 0; k < scans_.size(); ++k) bound_scan(k);
   }
 
   std::vector<Formula> all;
@@ -68,25 +50,11 @@ class Facts {
     if (seen_positions_.insert(j).second) positions_.push_back(j);
   }
 
-  // A term that asks whether j + c = x stands out at x − c.
-  void add_edges_of(const Use& use) {
-    const auto is_a_use = [](const Real& part) { return is_application(step_of(part)); };
-    for (const Real& part : parts_of({use.term()})) {
-      if (step_of(part) != Step::equal) continue;
-      RealVector sides = operands_of(part);
-      if (has_argument(sides[1])) std::ranges::reverse(sides);
-      if (!has_argument(sides[0]) || has_argument(sides[1]) ||
-          std::ranges::any_of(parts_of({sides[0]}), is_a_use))
-        continue;
-      const Real edge = sides[1] - use.with_position(sides[0], 0);
-      if (is_surely_whole(edge)) add_position(edge);
-    }
-  }
-
-  void find_uses_in(const std::vector<Formula>& statements) {
-    for (const Real& part : parts_of(statements)) {
-      if (is_application(step_of(part)) && seen_uses_.insert(part).second)
-        uses_.push_back({step_of(part), RealNode::of(part)->x, RealNode::of(part)->y, part});
+  void find_uses_in(const RealVector& formulas) {
+    for (const Real& part : parts_of(formulas)) {
+      if (!is_application(step_of(part)) || !seen_uses_.insert(part).second) continue;
+      if (step_of(part) == Step::scan) scans_.emplace_back(part);
+      if (step_of(part) == Step::applied) entries_.push_back(part);
     }
   }
 
@@ -95,53 +63,91 @@ class Facts {
     if (!is_concrete(fact) || !fact) all.push_back(fact);
   }
 
-  // The facts that mention its term.
-  void unfold(std::size_t k) {
-    const Use& use = uses_[k];
-    if (use.step == Step::last) {
-      add(use.value >= 1, Formula(use.term_at(use.value)));
-      for (const Real& j : positions_) add(use.value < j && j <= use.at, !Formula(use.term_at(j)));
+  // The facts that mention its step.
+  void unfold(const Scan& scan) {
+    if (scan.is_a_search()) return unfold_search(scan);
+    const auto follows = [&](const Real& state) {
+      return scan.value == next_state(scan.function, state, scan.limit);
+    };
+    if (scan.kind == Scan::general) {
+      if (predecessors_.contains(scan.value)) return;
+      const Real before = scan.after(scan.limit - 1);
+      if (!seen_uses_.contains(before)) predecessors_.insert(before);
+      return add(scan.limit >= 1, follows(before));
     }
-    if (use.step != Step::sum) return;
-    const Real term = use.term_at(use.at);
-    add(use.at == 1, use.value == term);
-    for (const Use& other : uses_) {
-      if (other.has_the_function_of(use) && &other != &use)
-        add(use.at >= 1 && other.at == use.at - 1, use.value == other.value + term);
+    add(scan.limit == 1, follows(scan.start));
+    for (const Scan& other : scans_) {
+      if (is_same_formula(other.function, scan.function) && &other != &scan)
+        add(scan.limit >= 1 && other.limit == scan.limit - 1 && other.start == scan.start,
+            follows(other.value));
     }
-    if (!use.is_a_count()) return;
+    if (!scan.is_a_count()) return;
     for (const Real& j : positions_)
-      add(1 <= j && j <= use.at && Formula(use.term_at(j)), use.value >= 1);
+      add(1 <= j && j <= scan.limit && Formula(scan.term_at(j)), scan.value - scan.start >= 1);
   }
 
-  // The facts that bring in no other use.
-  void bound(std::size_t k) {
-    const Use& use = uses_[k];
-    if (use.step == Step::applied) add(true, kind_of(use.function)->allows(use.value, use.at));
-    if (use.step != Step::applied) add(use.at <= 0, use.value == 0);
-    if (use.step == Step::last || use.is_a_count())
-      add(true, are_within({use.value}, 0, relu(use.at)));
+  // Those within its scans count too.
+  std::ptrdiff_t entries_in_focus(const Real& formula) const {
+    const RealVector parts = parts_of({formula}, [](const Real& x) { return is_concrete(x); });
+    return std::ranges::count_if(
+        parts, [&](const Real& x) { return step_of(x) == Step::applied && focus_.contains(x); });
+  }
+
+  void unfold_search(const Scan& scan) {
+    const Real& found = scan.value;
+    if (focus_.empty() || focus_.contains(found)) add(found >= 1, Formula(scan.term_at(found)));
+    for (const Real& j : positions_) {
+      const Formula has_it(scan.term_at(j));
+      if (!focus_.empty() && entries_in_focus(has_it) <= entries_in_focus(scan.term)) continue;
+      const Formula is_passed_over =
+          scan.kind == Scan::last ? found < j : 1 <= j && (found == 0 || j < found);
+      add(is_passed_over && j <= scan.limit, !has_it);
+    }
+  }
+
+  // The next two give the facts that bring in no other use.
+
+  void bound_entry(std::size_t k) {
+    const RealNode& entry = *RealNode::of(entries_[k]);
+    add(true, kind_of(entry.x)->allows(entries_[k], entry.y));
     for (std::size_t earlier = 0; earlier < k; ++earlier) {
-      const Use& other = uses_[earlier];
-      if (!other.has_the_function_of(use)) continue;
-      add(other.at == use.at, other.value == use.value);
-      if (!use.is_a_count()) continue;
-      add(other.at <= use.at, are_within({use.value - other.value}, 0, use.at - other.at));
-      add(use.at <= other.at, are_within({other.value - use.value}, 0, other.at - use.at));
+      const RealNode& other = *RealNode::of(entries_[earlier]);
+      if (is_same_formula(other.x, entry.x))
+        add(other.y == entry.y, entries_[earlier] == entries_[k]);
+    }
+  }
+
+  void bound_scan(std::size_t k) {
+    const Scan& scan = scans_[k];
+    const Real gain = scan.value - scan.start;
+    add(scan.limit <= 0, scan.value == scan.start);
+    if (scan.is_a_search() || scan.is_a_count()) add(true, are_within({gain}, 0, relu(scan.limit)));
+    for (std::size_t earlier = 0; earlier < k; ++earlier) {
+      const Scan& other = scans_[earlier];
+      if (!is_same_formula(other.function, scan.function)) continue;
+      add(other.limit == scan.limit && other.start == scan.start, other.value == scan.value);
+      if (!scan.is_a_count()) continue;
+      const Real other_gain = other.value - other.start;
+      add(other.limit <= scan.limit, are_within({gain - other_gain}, 0, scan.limit - other.limit));
+      add(scan.limit <= other.limit, are_within({other_gain - gain}, 0, other.limit - scan.limit));
     }
   }
 
   const std::vector<Variable>& variables_;
+  std::set<Real, ByFormula> focus_;
   RealVector positions_;
-  std::vector<Use> uses_;
+  RealVector entries_;  // of unknown words
+  std::deque<Scan> scans_;
   std::set<Real, ByFormula> seen_positions_, seen_uses_;
+  std::set<Real, ByFormula> predecessors_;  // the uses that only unfolding has brought in
 };
 
 }  // namespace
 
-std::vector<Formula> facts_about_functions(const std::vector<Formula>& statements,
-                                           const std::vector<Variable>& variables) {
-  return Facts(statements, variables).all;
+std::vector<Formula> facts_about_functions(const RealVector& formulas,
+                                           const std::vector<Variable>& variables,
+                                           const RealVector& focus) {
+  return Facts(formulas, variables, focus).all;
 }
 
 }  // namespace lemmacheck::detail

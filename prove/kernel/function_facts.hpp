@@ -4,10 +4,14 @@
 
 namespace lemmacheck::detail {
 
-/// Z3 is given no function and no quantifier, so each use of a word, a sum or a search is a
-/// variable to it. These are true statements about the uses in `statements`, at the positions that
-/// those mention.
-std::vector<Formula> facts_about_functions(const std::vector<Formula>& statements,
-                                           const std::vector<Variable>& variables);
+/// Z3 is given no function and no quantifier, so each use of a word or a scan is a variable to it.
+/// These are true statements about the uses in `formulas`, at the positions that those mention.
+/// If there is a focus, a search is taken only where it reads one of those entries of a word.
+std::vector<Formula> facts_about_functions(const RealVector& formulas,
+                                           const std::vector<Variable>& variables,
+                                           const RealVector& focus = {});
+
+/// The laws of exp, log, sin, cos and erf, for their uses in `formulas`.
+std::vector<Formula> laws_of_real_functions(const RealVector& formulas);
 
 }  // namespace lemmacheck::detail

@@ -1,20 +1,29 @@
 #pragma once
 
+#include "prove/kernel/cases.hpp"
 #include "prove/smt/z3.hpp"
 
 namespace lemmacheck::detail {
 
-/// The claim that a problem has no solution. A tactic chooses what to ask of Z3, and this keeps
-/// track of what the answers have shown. Whatever the tactic does, it is proved only if it is true.
+class Context;
+
+/// The claim that some statements cannot all be true. The last of them is the failure of what is to
+/// be proved. A tactic chooses what to ask of Z3, and this keeps track of what the answers have
+/// shown. Whatever the tactic does, it is proved only if it is true.
 class Goal {
  public:
+  /// For a problem that has all its facts.
   explicit Goal(smt::Problem problem);
   Goal(const Goal&) = default;
   Goal& operator=(const Goal&) = delete;
 
   bool is_proved() const { return is_proved_; }
-  /// What is still open. Its `numbers` are the least precision that is.
-  const smt::Problem& problem() const { return problem_; }
+  const Formula& failure() const { return bare_.statements.back(); }
+  /// The hypotheses, the failure, and the facts about the values that the rules have made.
+  std::vector<Formula> statements() const;
+  /// What is still open, with the facts about words and scans too. Its `numbers` are the least
+  /// precision that is open.
+  const smt::Problem& problem() const;
   /// The same at that precision alone, where F_s is rounded exactly, with the refinement lemmas.
   smt::Problem least_problem() const;
   const std::vector<std::string>& scripts() const { return scripts_; }
@@ -27,10 +36,37 @@ class Goal {
   /// exact value of `application` where its operand is `operand`. Returns whether that is new.
   bool refine(const Real& application, const Real& operand);
 
+  /// Adds the conclusions and all the facts that came before this goal, and the laws of exp and
+  /// log.
+  void recall();
+  /// Adds the facts about the words and the scans in x.
+  void mention(const Real& x);
+  /// Takes a search only at the positions where it reads an entry of a word that the failure reads.
+  void focus();
+  /// Writes the failure `by_cases`. If a selector has none of its values, that is a failure too.
+  void split(const std::vector<Selector>& selectors);
+  /// Leaves out the hypotheses that are chosen.
+  void forget(const std::function<bool(const Formula&)>& is_chosen);
+  /// Gives the tactic a goal with the same hypotheses, which is to prove the lemma. If it does, the
+  /// lemma becomes a hypothesis. Returns whether it did.
+  bool cut(const Formula& lemma, const std::function<void(Goal&)>& tactic);
+  /// The same for the property at the limit, if that is not below 0. The tactic's goal is that any
+  /// k from 0 to the limit has the property, if it is 0 or k − 1 has it.
+  bool cut_by_induction(const Real& property, const Real& limit,
+                        const std::function<void(Goal&)>& tactic);
+
  private:
+  friend class Context;
+  Goal(smt::Problem bare, Context* context, std::size_t known);
   bool has_no_solution(const smt::Result& result);
 
-  smt::Problem problem_;
+  smt::Problem bare_;           // without any fact
+  Context* context_ = nullptr;  // which has the facts, if there are any
+  std::size_t known_ = 0;       // how many of its statements came before this goal
+  bool recalls_ = false;
+  RealVector focus_;
+  RealVector mentioned_;
+  mutable std::optional<smt::Problem> with_facts_;
   std::vector<Formula> refinements_;  // they hold at the least open precision
   std::vector<std::string> scripts_;
   bool is_proved_;

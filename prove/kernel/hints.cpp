@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "lib/detail/refuse.hpp"
-#include "lib/number/formula/substitution.hpp"
+#include "prove/kernel/scans.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -74,13 +74,12 @@ RealVector with_a_leak(const TracedHint& hint, const AnyHead& head, const Real& 
                                                         -hint.spread, hint.spread)),
                      about_target(Purpose::values_within_spread, target));
 
-  // exp(log x) is x, which Z3 would not know.
-  const bool is_a_log = step_of(*hint.margin) == Step::log;
-  const Real lead = is_a_log ? RealNode::of(*hint.margin)->x : exp(*hint.margin);
+  const Real lead = exp(*hint.margin);
   const Real most = relu(head.count() - 1) * relu(hint.spread);
   RealVector result = value;
   for (Real& coordinate : result) {
-    const Real leak = head.deduction.new_auxiliary(Sort::real);
+    const Real leak =
+        head.deduction.new_auxiliary(Sort::real, "(the error of " + name_of(head) + ")");
     head.deduction.add_fact({leak}, are_within({leak * lead}, -most, most));
     coordinate += leak;
   }
@@ -140,14 +139,14 @@ Real simplest(const AnyHead& head, const Real& x, const Formula& condition) {
 
 // The last member of a class stands for it. `has` is the function that says which j are in it.
 Class checked_class(const AnyHead& head, std::size_t number, const Real& has) {
-  const Real last = apply(Step::last, has, head.last);
+  const Real last = last_of(has, head.last);
   const Formula has_any = last >= head.first;
   const Real member = position_where(head, has_any, last);
   Class result{has_any, has_any, simplest(head, head.score(member), has_any), head.value(member)};
 
   const Formula is_in_it = head.sees(head.other) && Formula(apply(Step::applied, has, head.other));
   if (!head.deduction.implies(implication(is_in_it, head.other == member))) {
-    result.size = apply(Step::sum, has, head.last) - apply(Step::sum, has, head.first - 1);
+    result.size = sum_of(has, head.last) - sum_of(has, head.first - 1);
     const auto about_class = [&](Purpose::Kind kind) {
       return Purpose{.kind = kind, .class_number = number, .named = {{"member", member}}};
     };
@@ -259,7 +258,10 @@ RealVector averaged(const TracedHint& hint, const AnyHead& head) {
 
 RealVector any_sums(const AnyHead& head, std::size_t size) {
   RealVector sums;
-  while (sums.size() < size) sums.push_back(head.deduction.new_auxiliary(Sort::element));
+  while (sums.size() < size) {
+    const std::string name = fmt::format("(sums[{}] of {})", sums.size(), name_of(head));
+    sums.push_back(head.deduction.new_auxiliary(Sort::element, name));
+  }
   return sums;
 }
 

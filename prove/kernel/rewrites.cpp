@@ -17,6 +17,45 @@ std::optional<Real> at_a_multiple_of_pi(Step step, const Real& angle) {
   return step == Step::sin ? 0 : choose(2 * floor(k / 2) == k, 1, -1);
 }
 
+// exp(c·log x + y) = x^c·exp(y), for a small whole c.
+std::optional<Real> without_logarithms(const Real& exponent) {
+  constexpr int highest_power = 64;
+  const Step step = step_of(exponent);
+  RealVector parts = operands_of(exponent);
+  if (step == Step::log) return parts[0];
+  if (step == Step::add || step == Step::subtract) {
+    const std::optional<Real> left = without_logarithms(parts[0]);
+    const std::optional<Real> right = without_logarithms(parts[1]);
+    if (!left && !right) return {};
+    const auto or_exp = [&](const std::optional<Real>& power, const Real& part) {
+      return power ? *power : compute(Step::exp, part);
+    };
+    return compute(step == Step::add ? Step::multiply : Step::divide, or_exp(left, parts[0]),
+                   or_exp(right, parts[1]));
+  }
+  if (step != Step::multiply) return {};
+  if (as_fraction(parts[1]) != nullptr) std::ranges::reverse(parts);
+  if (!is_concrete(parts[0]) || !is_surely_whole(parts[0]) || abs(parts[0]) > highest_power)
+    return {};
+  const std::optional<Real> base = without_logarithms(parts[1]);
+  if (!base) return {};
+  Real power = 1;
+  for (int k = 0; k < abs(parts[0]); ++k) power *= *base;
+  return parts[0] > 0 ? power : compute(Step::divide, 1, power);
+}
+
+// That recurses, so it is only for a short formula.
+bool is_short_with_a_logarithm(const Real& x) {
+  constexpr std::size_t most_parts = 64;
+  std::size_t count = 0;
+  const auto is_leaf = [&](const Real& part) {
+    return ++count > most_parts || step_of(part) == Step::log || step_of(part) == Step::function;
+  };
+  const RealVector parts = parts_of({x}, is_leaf);
+  return count <= most_parts &&
+         std::ranges::any_of(parts, [](const Real& part) { return step_of(part) == Step::log; });
+}
+
 // Two numbers over one unknown denominator that is positive. Either may be 0.
 struct Fractions {
   Real first, second, denominator;
@@ -61,7 +100,7 @@ RealVector hard_operands(const Context& context, const RealNode& node) {
 
 // A statement is known to be 0 or 1 without a question to Z3.
 std::optional<Vector> few_values_of(Context& context, const Real& x) {
-  if (is_statement(step_of(x))) return Vector{0, 1};
+  if (is_surely_a_truth(x)) return Vector{0, 1};
   if (std::ranges::any_of(parts_of({x}), is_irrational)) return {};
   return context.few_values_of(x);
 }
@@ -132,6 +171,7 @@ std::optional<Real> by_an_identity(Step step, const Real& x, const Real& y) {
   // 1/2^-s = B + 2^-s, which is linear.
   if (step == Step::divide && step_of(y) == Step::grid_step)
     return compute(Step::multiply, x, compute(Step::largest, RealNode::of(y)->x) + y);
+  if (step == Step::exp && is_short_with_a_logarithm(x)) return without_logarithms(x);
   if (step == Step::cos || step == Step::sin) return at_a_multiple_of_pi(step, x);
   return {};
 }
@@ -173,7 +213,8 @@ std::optional<Real> split_into_cases(Context& context, const Real& formula) {
   const RealNode& node = *RealNode::of(formula);
   RealVector operands = hard_operands(context, node);
   if (operands.empty()) return {};
-  if (is_statement(step_of(operands.back()))) std::ranges::reverse(operands);
+  if (!is_concrete(operands.back()) && is_surely_a_truth(operands.back()))
+    std::ranges::reverse(operands);
   try {
     for (const Real& operand : operands) {
       if (is_concrete(operand)) continue;

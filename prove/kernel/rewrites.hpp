@@ -7,7 +7,8 @@
 
 namespace lemmacheck::detail {
 
-/// x/2^-s, and the sine and the cosine of a whole multiple of π.
+/// x/2^-s, the sine and the cosine of a whole multiple of π, and the exponential of a sum that has
+/// whole multiples of logarithms in it.
 std::optional<Real> by_an_identity(Step step, const Real& x, const Real& y);
 
 /// A mean over n positions divides everything by n. With that division put last, as in

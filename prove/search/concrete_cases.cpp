@@ -199,9 +199,9 @@ std::vector<Counterexample> concrete_cases(Context& context, const std::vector<I
 }
 
 std::vector<Counterexample> suspected_cases(Context& context, const std::vector<Input>& inputs,
-                                            const Obligation& obligation,
-                                            const smt::Result& found) {
-  if (context.has_whole_inputs()) return suspected_words(context, inputs, obligation);
+                                            const Obligation& obligation, const smt::Result& found,
+                                            std::size_t longest) {
+  if (context.has_whole_inputs()) return suspected_words(context, inputs, obligation, longest);
   if (found.status != smt::Result::satisfiable) return {};
   return {case_of(found, context)};
 }

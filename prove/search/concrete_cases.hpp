@@ -10,10 +10,11 @@ namespace lemmacheck::detail {
 
 /// One of the values that a case gives to a body.
 struct Input {
-  enum Role { element, token, length, position, word };
+  enum Role { element, token, length, position, count, word };
   Role role;
   Real unknown;
-  WordKind kind{};  ///< of a word
+  WordKind kind{};     ///< of a word or a token
+  std::string name{};  ///< for messages, if the claim gave it one
 };
 
 /// The context's own, or a few F_s from the least to the largest.
@@ -29,8 +30,10 @@ enum class Breadth { check, search };
 /// ±B, one step of the grid, and the edge of each comparison in a precondition.
 std::vector<Counterexample> concrete_cases(Context& context, const std::vector<Input>& inputs,
                                            const smt::Result& witness, Breadth breadth);
-/// Cases at which Z3 doubts an obligation. `found` is the result of `settle`.
+/// Cases at which Z3 doubts an obligation. `found` is the result of `settle`. No word is longer
+/// than `longest`.
 std::vector<Counterexample> suspected_cases(Context& context, const std::vector<Input>& inputs,
-                                            const Obligation& obligation, const smt::Result& found);
+                                            const Obligation& obligation, const smt::Result& found,
+                                            std::size_t longest);
 
 }  // namespace lemmacheck::detail

@@ -6,12 +6,15 @@
 #include <span>
 #include <utility>
 
-#include "prove/search/tactics.hpp"
+#include "prove/search/whole_numbers.hpp"
 
 namespace lemmacheck::detail {
 namespace {
 
 constexpr std::size_t longest_run = 2048;
+constexpr std::size_t longest_suspect = std::size_t{1} << 20U;
+// Past this length a suspect gets fewer fillings, and Z3 is asked for the shortest.
+constexpr std::size_t longest_cheap_suspect = 128;
 constexpr std::array<std::size_t, 16> lengths{1, 2, 3, 2, 4,  3,  5,  6,
                                               3, 7, 8, 4, 12, 17, 33, long_length + 1};
 // Shrinking runs at most so many positions in all.
@@ -35,15 +38,18 @@ constexpr auto all_ones = [](std::size_t /*j*/) -> std::size_t { return 1; };
 // Few pairs of positions get the same symbol from all three periods.
 template <std::size_t Period>
 constexpr auto in_turn = [](std::size_t j) { return j / Period; };
-constexpr std::array<Filling, 9> all_fillings{{{},
-                                               {},
-                                               {all_zeros},
-                                               {all_ones},
-                                               {all_zeros, false},
-                                               {all_ones, false},
-                                               {in_turn<1>, false},
-                                               {in_turn<2>, false},
-                                               {in_turn<3>, false}}};
+constexpr auto all_highest = [](std::size_t /*j*/) { return SIZE_MAX; };
+constexpr std::array<Filling, 10> all_fillings{{{},
+                                                {},
+                                                {all_zeros},
+                                                {all_ones},
+                                                {all_highest, false},
+                                                {all_ones, false},
+                                                {all_zeros, false},
+                                                {in_turn<1>, false},
+                                                {in_turn<2>, false},
+                                                {in_turn<3>, false}}};
+constexpr std::size_t fillings_of_a_long_suspect = 8;
 
 class CaseMaker {
  public:
@@ -55,8 +61,12 @@ class CaseMaker {
 
   // Its positions are often the first or the last, and its words often nearly constant.
   Counterexample at_random(const NumberSystem& numbers, std::size_t n, RealVector values) {
+    const bool keeps_its_tokens = !values.empty() && has_tokens_or_counts() && below(2) == 0;
     values.resize(numbers_.size());
     for (std::size_t k = 0; k < numbers_.size(); ++k) {
+      if (numbers_[k].role == Input::token && !keeps_its_tokens)
+        values[k] = below(numbers_[k].kind.alphabet);
+      if (numbers_[k].role == Input::count) values[k] = below(n + 3);
       if (numbers_[k].role == Input::length) values[k] = n;
       if (numbers_[k].role == Input::position)
         values[k] = std::array{1 + below(n), 1 + below(n), n, n, std::size_t{1}}.at(below(5));
@@ -71,6 +81,10 @@ class CaseMaker {
     const Real& n = unknown_length(numbers_);
     problem = in_one_arithmetic(std::move(problem), numbers);
     problem.statements.push_back(least <= n && n <= most);
+    for (const Input& input : numbers_) {
+      if (input.role == Input::count)
+        problem.statements.push_back(input.unknown <= std::max(most, longest_run) * 4);
+    }
     for (const Real& part : parts_of(problem.statements)) {
       if (step_of(part) == Step::applied)
         problem.watched.insert(problem.watched.end(), {part, RealNode::of(part)->y});
@@ -78,20 +92,30 @@ class CaseMaker {
     const smt::Result search = suggest_values(problem, effort_for_a_word);
     if (search.status != smt::Result::satisfiable) return {};
 
+    return filled(search, problem.watched, fillings);
+  }
+
+  // `watched` has each entry of a word that Z3 was asked about, and then its position.
+  std::vector<Counterexample> filled(const smt::Result& search, const RealVector& watched,
+                                     std::size_t fillings) {
     const Counterexample found = case_of(search, context_);
     std::vector<Counterexample> cases;
     for (const Filling& filling : std::span(all_fillings).first(fillings)) {
       Counterexample& each = cases.emplace_back(found);
-      each.words = random_words(numbers, length_of(found, numbers_));
+      each.words = random_words(search.numbers, length_of(found, numbers_));
       if (filling.symbol_at != nullptr) fill(each, filling);
-      for (std::size_t k = 0; filling.takes_entries && k < problem.watched.size(); k += 2)
-        put(each, RealNode::of(problem.watched[k])->x, search.watched[k + 1], search.watched[k]);
+      for (std::size_t k = 0; filling.takes_entries && k < watched.size(); k += 2)
+        put(each, RealNode::of(watched[k])->x, search.watched[k + 1], search.watched[k]);
     }
     std::erase_if(cases, [](const Counterexample& each) { return !has_only_elements(each); });
     return cases;
   }
 
  private:
+  bool has_tokens_or_counts() const {
+    return std::ranges::any_of(
+        numbers_, [](const Input& x) { return x.role == Input::token || x.role == Input::count; });
+  }
   std::size_t below(std::size_t count) { return random_() / 16 % count; }
 
   Real random_entry(const WordKind& kind, const NumberSystem& numbers, std::size_t j) {
@@ -121,7 +145,9 @@ class CaseMaker {
     for (std::size_t w = 0; w < words_.size(); ++w) {
       const WordKind& kind = words_[w].kind;
       for (std::size_t j = 0; kind.entries == WordKind::symbols && j < values.words[w].size(); ++j)
-        values.words[w][j] = filling.symbol_at(j) % kind.alphabet;
+        values.words[w][j] = filling.symbol_at == all_highest
+                                 ? kind.alphabet - 1
+                                 : filling.symbol_at(j) % kind.alphabet;
     }
   }
 
@@ -164,6 +190,106 @@ Counterexample without(Counterexample values, const Inputs& inputs, std::size_t 
   return values;
 }
 
+void append(std::vector<Counterexample>& cases, const std::vector<Counterexample>& more) {
+  cases.insert(cases.end(), more.begin(), more.end());
+}
+
+// The least arithmetic of the proof in which Z3 finds a solution of that length, and that solution.
+smt::Result solution_of_length(const Context& context, smt::Problem problem,
+                               const Formula& is_of_the_length) {
+  problem.statements.push_back(is_of_the_length);
+  smt::Result found;
+  for (const NumberSystem& numbers : arithmetics_from(context.numbers(), context)) {
+    found = suggest_values(in_one_arithmetic(problem, numbers), effort_for_a_word);
+    if (found.status != smt::Result::unsatisfiable) break;
+  }
+  return found;
+}
+
+// A case of that length in which the statements are true. A first solution fixes the positions,
+// after which each scan is written out.
+std::vector<Counterexample> solved_at(Context& context, const Inputs& inputs,
+                                      const std::vector<Formula>& statements, std::size_t length,
+                                      CaseMaker& maker) {
+  constexpr std::size_t most_parts = 30'000;
+  Formula all = true;
+  for (const Formula& statement : statements) all = all && statement;
+  const smt::Result loose =
+      solution_of_length(context, context.problem_for(all), unknown_length(inputs) == length);
+  if (loose.status != smt::Result::satisfiable) return {};
+
+  RealVector unknowns;
+  RealVector values;
+  for (std::size_t k = 0; k < loose.unknowns.size(); ++k) {
+    const auto is_this_word = [&](const Input& input) {
+      return input.role == Input::word && is_same_formula(input.unknown, loose.unknowns[k]);
+    };
+    if (!is_surely_whole(loose.unknowns[k]) || std::ranges::any_of(inputs, is_this_word) ||
+        abs(loose.values[k]) > 4 * length)
+      continue;
+    unknowns.push_back(loose.unknowns[k]);
+    values.push_back(loose.values[k]);
+  }
+  const Formula written_out(Substitution(unknowns, values).value_of(all));
+  if (parts_of({written_out}).size() > most_parts) return {};
+  return maker.fitted(context.problem_for(written_out && unknowns == values), loose.numbers, length,
+                      length, 1);
+}
+
+bool has_a_scan(const RealVector& formulas) {
+  return std::ranges::any_of(parts_of(formulas),
+                             [](const Real& x) { return step_of(x) == Step::scan; });
+}
+
+// The least length in the range at which Z3 finds a solution, if it finds any.
+std::optional<smt::Result> shortest_solution(const Context& context, const smt::Problem& problem,
+                                             const Real& n, std::size_t least, std::size_t most) {
+  std::optional<smt::Result> shortest;
+  for (std::size_t upper = most; least <= most; upper = (least + most) / 2) {
+    const smt::Result found = solution_of_length(context, problem, least <= n && n <= upper);
+    if (found.status == smt::Result::satisfiable) {
+      shortest = found;
+      most = as_count(case_of(found, context).at(n)) - 1;
+    } else {
+      least = upper + 1;
+    }
+  }
+  return shortest;
+}
+
+// Cases of that length in which each position is the last.
+std::vector<Counterexample> at_the_end(const Context& context, const Inputs& inputs,
+                                       std::size_t length, CaseMaker& maker) {
+  const std::vector<NumberSystem> arithmetics = arithmetics_from(context.numbers(), context);
+  smt::Result found{
+      .numbers = arithmetics[arithmetics.size() - std::min<std::size_t>(2, arithmetics.size())]};
+  for (const Input& input : inputs) {
+    if (input.role != Input::length && input.role != Input::position && input.role != Input::count)
+      continue;
+    found.unknowns.push_back(input.unknown);
+    found.values.emplace_back(length);
+  }
+  return maker.filled(found, {}, fillings_of_a_long_suspect);
+}
+
+// A statement that singles out a far position most likely fails at it, or just after it.
+std::vector<Counterexample> at_far_constants(const Context& context, const Inputs& inputs,
+                                             const Formula& failure, CaseMaker& maker) {
+  constexpr std::size_t most_constants = 4;
+  std::set<std::size_t> constants;
+  for (const Real& part : parts_of({failure}, [](const Real& x) { return is_concrete(x); })) {
+    if (as_fraction(part) != nullptr && is_surely_whole(part) && abs(part) > long_length &&
+        abs(part) < longest_suspect && constants.size() < most_constants)
+      constants.insert(as_count(abs(part)));
+  }
+  std::vector<Counterexample> cases;
+  for (const std::size_t constant : constants) {
+    for (const std::size_t n : {constant, constant + 1, constant + 2})
+      append(cases, at_the_end(context, inputs, n, maker));
+  }
+  return cases;
+}
+
 }  // namespace
 
 const Real& unknown_length(const Inputs& inputs) {
@@ -174,9 +300,10 @@ std::size_t length_of(const Counterexample& values, const Inputs& inputs) {
   return as_count(values.values.at(index_of(unknown_length(inputs))));
 }
 
-std::vector<Counterexample> random_word_cases(const Context& context, const Inputs& inputs) {
+std::vector<Counterexample> random_word_cases(const Context& context, const Inputs& inputs,
+                                              unsigned seed) {
   const std::vector<NumberSystem> arithmetics = arithmetics_from(context.numbers(), context);
-  CaseMaker maker(context, inputs, 1);
+  CaseMaker maker(context, inputs, seed);
   std::vector<Counterexample> cases;
   for (const std::size_t n : lengths) {
     const NumberSystem& numbers =
@@ -188,12 +315,10 @@ std::vector<Counterexample> random_word_cases(const Context& context, const Inpu
 
 std::vector<Counterexample> word_cases(Context& context, const Inputs& inputs, std::size_t count) {
   CaseMaker maker(context, inputs, 2);
-  const smt::Problem preconditions = context.problem_for(true);
+  const smt::Problem preconditions = context.short_problem_for(true);
   std::vector<NumberSystem> arithmetics = arithmetics_from(context.numbers(), context);
   std::vector<Counterexample> cases;
-  const auto add = [&](const std::vector<Counterexample>& more) {
-    cases.insert(cases.end(), more.begin(), more.end());
-  };
+  const auto add = [&](const std::vector<Counterexample>& more) { append(cases, more); };
 
   // Codes of the most bits are slow, so that arithmetic gets one short word.
   if (arithmetics.size() > 1) {
@@ -221,26 +346,100 @@ std::vector<Counterexample> word_cases(Context& context, const Inputs& inputs, s
   return cases;
 }
 
-std::vector<Counterexample> suspected_words(Context& context, const Inputs& inputs,
-                                            const Obligation& obligation) {
-  const smt::Problem& problem = obligation.goal.problem();
-  std::vector<Counterexample> suspects;
-  CaseMaker maker(context, inputs, 3);
-  for (std::size_t most = 2; most <= longest_run && suspects.size() < 3 * all_fillings.size();
-       most *= 4) {
-    for (const NumberSystem& numbers : arithmetics_from(context.numbers(), context)) {
-      const std::vector<Counterexample> cases =
-          maker.fitted(problem, numbers, most / 4 + 1, most, all_fillings.size());
-      suspects.insert(suspects.end(), cases.begin(), cases.end());
-      if (!cases.empty()) break;
+std::vector<Counterexample> solved_words(Context& context, const Inputs& inputs) {
+  std::vector<Counterexample> cases;
+  if (!has_a_scan(context.hypotheses())) return cases;
+  CaseMaker maker(context, inputs, 4);
+  for (std::size_t length = 1; length <= 8; ++length)
+    append(cases, solved_at(context, inputs, context.hypotheses(), length, maker));
+  // Many languages have the repetitions of their words, and the words with each symbol repeated.
+  for (Counterexample shorter : std::vector(cases)) {
+    const std::size_t n = length_of(shorter, inputs);
+    const std::size_t times = long_length / n + 1;
+    Counterexample& stretched = cases.emplace_back(resized(shorter, inputs, times * n));
+    for (std::size_t w = 0; w < shorter.words.size(); ++w) {
+      for (std::size_t j = 0; j < times * n; ++j)
+        stretched.words[w][j] = shorter.words[w][j / times];
     }
+    cases.push_back(resized(std::move(shorter), inputs, times * n));
   }
+  for (std::size_t length = long_length, before = cases.size();
+       length < long_length + 6 && cases.size() == before; ++length)
+    append(cases, solved_at(context, inputs, context.hypotheses(), length, maker));
+  return cases;
+}
+
+std::vector<Counterexample> words_of_length(const Context& context, const Inputs& inputs,
+                                            std::size_t length) {
+  CaseMaker maker(context, inputs, 5);
+  return at_the_end(context, inputs, length, maker);
+}
+
+std::vector<Counterexample> suspected_words(Context& context, const Inputs& inputs,
+                                            const Obligation& obligation, std::size_t longest) {
+  const smt::Problem& problem = obligation.goal.problem();
+  const Real& n = unknown_length(inputs);
+  CaseMaker maker(context, inputs, 3);
+  const bool looks_far = longest > longest_cheap_suspect;
+  std::vector<Counterexample> suspects;
+  if (looks_far) suspects = at_far_constants(context, inputs, obligation.failure, maker);
+
+  const bool has_products = looks_far && shape_of(problem, {}).has_products;
+  if (std::optional<smt::Result> found =
+          has_products ? small_whole_solution(context, obligation.failure) : std::nullopt) {
+    smt::Problem there = problem;
+    there.statements.push_back(found->unknowns == found->values);
+    const smt::Result whole = solution_of_length(context, there, n <= longest_suspect);
+    if (whole.status == smt::Result::satisfiable)
+      return maker.filled(whole, {}, fillings_of_a_long_suspect);
+  }
+
+  // Z3 knows a scan only loosely, so it may doubt short words of which the claim is true.
+  for (const std::size_t length : {3U, 6U, 12U, 24U}) {
+    if (looks_far && has_a_scan(obligation.goal.statements()))
+      append(suspects, solved_at(context, inputs, obligation.goal.statements(), length, maker));
+  }
+  std::size_t ranges = 0;
+  for (std::size_t most = 2; most / 4 < std::min(longest, longest_suspect) && ranges < 3;
+       most *= 4) {
+    const Formula is_in_range = most / 4 < n && n <= most;
+    std::optional<smt::Result> found = solution_of_length(context, problem, is_in_range);
+    if (found->status == smt::Result::unknown && found->ran_out_of_time) break;
+    if (found->status != smt::Result::satisfiable) continue;
+    const bool is_long = most > longest_cheap_suspect;
+    std::size_t length = most;
+    if (is_long) {
+      found = shortest_solution(context, problem, n, most / 4 + 1, most).value_or(*found);
+      length = length_of(case_of(*found, context), inputs);
+    }
+    append(suspects, maker.fitted(problem, found->numbers, most / 4 + 1, length,
+                                  is_long ? fillings_of_a_long_suspect : all_fillings.size()));
+    ++ranges;
+  }
+  std::ranges::stable_sort(suspects, {},
+                           [&](const Counterexample& each) { return length_of(each, inputs); });
   return suspects;
 }
 
-bool has_a_longest_word(Context& context, const Inputs& inputs) {
-  const Formula is_vast = unknown_length(inputs) >= Rational::power_of_two(1024);
-  return rule_out(context.problem_for(is_vast), effort_for_a_word).status ==
+Counterexample resized(Counterexample values, const Inputs& inputs, std::size_t length) {
+  const std::size_t before = length_of(values, inputs);
+  for (std::size_t k = 0; const Input& input : those_that(false, inputs)) {
+    Real& value = values.values[k++];
+    if (input.role == Input::length) value = length;
+    if (input.role == Input::position)
+      value = value == before ? Real(length) : std::min<Real>(value, length);
+    if (input.role == Input::count && length < before) value = floor(value * length / before);
+  }
+  for (RealVector& word : values.words) {
+    word.resize(length);
+    for (std::size_t j = before; j < length; ++j) word[j] = word[j - before];
+  }
+  return values;
+}
+
+bool is_bounded(Context& context, const Real& count) {
+  const Formula is_vast = count >= Rational::power_of_two(1024);
+  return rule_out(context.short_problem_for(is_vast), effort_for_a_word).status ==
          smt::Result::unsatisfiable;
 }
 
@@ -262,6 +461,16 @@ Counterexample shrunk(Counterexample values, const Inputs& inputs,
       if (length_of(values, inputs) > 4 * long_length && end + count < length_of(values, inputs))
         break;
     }
+  }
+  for (std::size_t k = 0; const Input& input : those_that(false, inputs)) {
+    const bool is_lowered = input.role == Input::count || input.role == Input::token;
+    for (std::size_t less = is_lowered ? std::bit_floor(as_count(values.values[k])) : 0; less > 0;
+         less /= 2) {
+      Counterexample lower = values;
+      lower.values[k] -= less;
+      if (lower.values[k] >= 0) take_if_it_fails(lower);
+    }
+    ++k;
   }
   for (std::size_t w = 0; const Input& input : those_that(true, inputs)) {
     const Real least = input.kind.least();

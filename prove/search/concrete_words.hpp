@@ -15,16 +15,27 @@ constexpr unsigned effort_for_a_word = 10'000'000;
 const Real& unknown_length(const Inputs& inputs);
 std::size_t length_of(const Counterexample& values, const Inputs& inputs);
 
-/// Some cases, from short to long, that need no solver. Unknown numbers are 0 in them.
-std::vector<Counterexample> random_word_cases(const Context& context, const Inputs& inputs);
+/// Some cases, from short to long, that need no solver. Unknown elements are 0 in them.
+std::vector<Counterexample> random_word_cases(const Context& context, const Inputs& inputs,
+                                              unsigned seed = 1);
 /// `count` random cases, and a few that Z3 fitted to the preconditions.
 std::vector<Counterexample> word_cases(Context& context, const Inputs& inputs, std::size_t count);
-/// Those that Z3 fitted to the failure of an obligation, the shortest first.
+/// Words of a few short and long lengths that meet preconditions about scans, which few random
+/// words do. At a known length a scan is an ordinary formula, and so Z3 can solve for every symbol.
+std::vector<Counterexample> solved_words(Context& context, const Inputs& inputs);
+/// A few random and regular words of that length, in which each position is the last.
+std::vector<Counterexample> words_of_length(const Context& context, const Inputs& inputs,
+                                            std::size_t length);
+/// Those that Z3 fitted to the failure of an obligation, and those whose length is a constant in
+/// it. The shortest come first, and none has more positions than `longest` or 2^20.
 std::vector<Counterexample> suspected_words(Context& context, const Inputs& inputs,
-                                            const Obligation& obligation);
+                                            const Obligation& obligation, std::size_t longest);
 
-/// Whether the preconditions are shown to rule out all words beyond some length.
-bool has_a_longest_word(Context& context, const Inputs& inputs);
+/// The case with words of that length, which are cut or repeated.
+Counterexample resized(Counterexample values, const Inputs& inputs, std::size_t length);
+
+/// Whether the preconditions are shown to keep a length or a number of steps below some bound.
+bool is_bounded(Context& context, const Real& count);
 
 /// A case with fewer positions or lower symbols that still fails, if there is one.
 Counterexample shrunk(Counterexample values, const Inputs& inputs,

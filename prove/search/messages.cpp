@@ -6,12 +6,13 @@
 
 #include "lib/detail/names.hpp"
 #include "prove/search/concrete_words.hpp"
+#include "prove/search/goal_text.hpp"
 
 namespace lemmacheck::detail {
 namespace {
 
 // In each, {0} is the purpose's name, and {1} the number of its class.
-constexpr Names<Purpose::Kind, 22> doubts{{
+constexpr Names<Purpose::Kind, 30> doubts{{
     {Purpose::assertion, "{0}"},
     {Purpose::side_conditions, "something may have no value"},
     {Purpose::lemma_domain, "a value may be outside the domain of {0}"},
@@ -35,7 +36,49 @@ constexpr Names<Purpose::Kind, 22> doubts{{
     {Purpose::scores_are_equal, "two scores may differ"},
     {Purpose::invariant_starts, "the invariant may be false of the empty sum"},
     {Purpose::invariant_steps, "one more position may break the invariant"},
+    {Purpose::property_starts, "the property of an induction may be false at 0"},
+    {Purpose::property_steps, "the property of an induction may hold at k − 1 and not at k"},
+    {Purpose::prompt_and_steps, "the prompt may be empty, or the number of steps below 0"},
+    {Purpose::token_is_decoded, "a step may decode another token than the continuation has"},
+    {Purpose::state_starts, "the block {0} may differ from state 0 before the first loop"},
+    {Purpose::state_steps, "the block {0} may differ from the next state after a loop"},
+    {Purpose::state_ends, "the block {0} may differ from the last state after the last layers"},
+    {Purpose::thought_steps, "the block {0} may differ from the next thought"},
 }};
+
+// What most often helps, if the claim is true.
+const char* cure_for(const Purpose& purpose, const Context& context) {
+  switch (purpose.kind) {
+    case Purpose::side_conditions:
+    case Purpose::lemma_domain:
+    case Purpose::lemma_precondition:
+    case Purpose::position_in_word:
+    case Purpose::code_in_range:
+    case Purpose::prompt_and_steps:
+      return "Rule that case out with an RC_PRE before it";
+    case Purpose::invariant_steps:
+    case Purpose::property_steps:
+      return "Make the property stronger, so that it has all that its next step needs";
+    case Purpose::token_is_decoded:
+      return "Compare the continuation with what the decoder gives, and check that the hints say "
+             "enough about the heads that it depends on";
+    case Purpose::state_starts:
+    case Purpose::state_steps:
+    case Purpose::state_ends:
+    case Purpose::thought_steps:
+      return "Compare that block with a concrete run, as `replay --trace` shows it. The hint must "
+             "give every coordinate exactly";
+    default:
+      break;
+  }
+  if (purpose.head > 0)
+    return "Check the hint at the first and the last positions. If it needs a fact about a scan, "
+           "state that before it with by_induction";
+  if (!context.has_whole_inputs())
+    return "Assert smaller steps before it, or list some of the unknowns' values";
+  return "If it needs a fact about a scan, state that before it with by_induction. If it needs "
+         "more about a head, add that to the head's invariant";
+}
 
 smt::Problem with_statement(smt::Problem problem, const Formula& statement) {
   problem.statements.push_back(statement);
@@ -58,12 +101,25 @@ std::string place_of_failure(const Obligation& obligation, const Real& length) {
   smt::Result found;
   for (const Formula& is_short : {length <= 2, length <= 8, length <= 128, Formula(true)}) {
     found = suggest_values(with_statement(problem, is_short), effort_for_a_word);
-    if (found.status == smt::Result::satisfiable) break;
+    if (found.status == smt::Result::satisfiable || found.ran_out_of_time) break;
   }
   std::string place;
   for (std::size_t k = 0; k < found.watched.size(); ++k)
     place += fmt::format("{}{} {}", k == 0 ? "" : ", ", names[k], text_of(found.watched[k]));
   return place;
+}
+
+// The first conjunct that is false where Z3 doubts the obligation, or else all of it.
+Formula remaining_goal(const Obligation& obligation) {
+  smt::Problem problem = obligation.goal.problem();
+  const std::vector<Formula> conjuncts = conjuncts_of(!obligation.failure);
+  problem.watched = conjuncts;
+  const smt::Result found =
+      conjuncts.size() > 1 ? suggest_values(problem, effort_for_a_word) : smt::Result();
+  for (std::size_t k = 0; k < found.watched.size(); ++k) {
+    if (is_literally(found.watched[k], 0)) return conjuncts[k];
+  }
+  return !obligation.failure;
 }
 
 // An obligation is proved together with its side conditions, one of which may be what failed.
@@ -100,6 +156,17 @@ std::string doubt_about(const Context& context, const Unproved& open,
         "not proved: the body computes something that has no value in {} arithmetic, since {}",
         open.result.numbers.name(), unmet->fault);
   return "not proved: " + doubt_of(obligation.purpose);
+}
+
+std::string advice_about(const Context& context, const Unproved& open,
+                         const std::vector<Input>& inputs) {
+  const Obligation& obligation = context.obligation(open.obligation.value());
+  std::string text =
+      fmt::format("\nThe goal that remains: {}\n{}.", goal_text(remaining_goal(obligation), inputs),
+                  cure_for(obligation.purpose, context));
+  if (open.result.status == smt::Result::unknown)
+    text += " A higher .effort in the claim's Spec gives Z3 more work for each goal.";
+  return text;
 }
 
 const SideCondition* unmet_side_condition(const Obligation& obligation, const smt::Result& found) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "prove/search/concrete_cases.hpp"
-#include "prove/search/tactics.hpp"
+#include "prove/search/thorough.hpp"
 
 // Why a proof did not go through, in words.
 
@@ -13,6 +13,9 @@ std::string doubt_of(const Purpose& purpose);
 /// The whole reason, for an obligation that is not proved although no concrete case fails.
 std::string doubt_about(const Context& context, const Unproved& open,
                         const std::vector<Input>& inputs);
+/// The goal that remains of such an obligation, and what to try, each on a line of its own.
+std::string advice_about(const Context& context, const Unproved& open,
+                         const std::vector<Input>& inputs);
 
 /// The first side condition of the obligation that is false at the values which Z3 found, or null.
 const SideCondition* unmet_side_condition(const Obligation& obligation, const smt::Result& found);

@@ -18,7 +18,9 @@ smt::Strategy strategy_for(const smt::Shape& shape, const smt::Problem& problem,
                            const smt::Abstraction& abstraction, unsigned seed, unsigned effort) {
   // A unit of nonlinear work takes about twenty times as long. One of endless branching takes ever
   // longer, as the numbers grow.
-  constexpr unsigned most_branching = 300'000;
+  constexpr unsigned usual = 100'000'000;
+  const unsigned multiple = std::max(1U, effort / usual);
+  const unsigned most_branching = 300'000 * multiple;
   const bool may_branch_for_ever = shape.has_integers && problem.has_unbounded_integers;
   if (shape.has_products) effort = effort / 20 + 1;
 
@@ -31,7 +33,8 @@ smt::Strategy strategy_for(const smt::Shape& shape, const smt::Problem& problem,
           .decomposes = shape.has_products && !shape.has_integers &&
                         is_second_turn == abstraction.relaxes_integers,
           .uses_simplex = !may_branch_for_ever &&
-                          (!shape.has_products || (shape.has_integers && is_second_turn))};
+                          (!shape.has_products || (shape.has_integers && is_second_turn)),
+          .seconds = (problem.has_unbounded_integers ? 2 : 20) * multiple};
 }
 
 struct Attempt {
@@ -60,10 +63,8 @@ struct Question {
                                           effort / chosen.divisor + 1);
                     }});
       if (result.status != Result::unknown) return result;
-      if (!result.shape.has_products) break;
+      if (!result.shape.has_products || result.ran_out_of_time) break;
     }
-    if (result.reason == "canceled" || result.reason == "max. resource limit exceeded")
-      result.reason = "it used up its effort. Take fewer unknowns, or split the conclusion";
     result.reason = "Z3 answered unknown: " + result.reason;
     return result;
   }
@@ -80,7 +81,7 @@ struct Question {
       Result result = in_attempts(abstraction, {{0, 4}, {1, 16}});
       if (result.status == Result::unsatisfiable) return result;
     }
-    // Z3 may never come back from products of whole numbers that have no bound.
+    // Z3 seldom settles products of whole numbers that have no bound.
     if (has_products && has_a_length && (problem.grid || !needs_values))
       return in_attempts({.drops_products = true}, {{0, 1}});
     return in_attempts({}, {{0, 128}, {1, 128}, {2, 128}, {3, 128}, {4, 128}, {5, 128}, {0, 1}});
@@ -186,19 +187,24 @@ Result find_at_large_precisions(const smt::Problem& problem, int from, unsigned 
 
 }  // namespace
 
+Result attempt(Goal& goal, unsigned effort) {
+  if (goal.is_proved()) return {Result::unsatisfiable};
+  const auto ask = [&](const smt::Method& method) { return goal.attempt_all(method); };
+  return Question{goal.problem(), effort, ask}.answer();
+}
+
 // F_s is first taken loosely, for this s and all above it at once. If that leaves a solution, this
 // s is settled on its grid, and the loose question is asked again from the next.
 Result settle(Goal& goal, unsigned effort) {
   if (goal.is_proved()) return {Result::unsatisfiable};
   if (!goal.problem().numbers.is_fixed()) return settle_least(goal, effort);
 
-  const auto ask = [&](const smt::Method& method) { return goal.attempt_all(method); };
   const int least = goal.problem().numbers.precision();
   const int last = std::min(least + precisions_in_a_row, FixedPoint::max_precision);
   std::optional<Result> doubt;  // once there is one, only a case can settle it
   for (int s = least; s <= last; ++s) {
     if (!doubt) {
-      Result loose = Question{goal.problem(), effort, ask}.answer();
+      Result loose = attempt(goal, effort);
       if (goal.is_proved()) return loose;
       if (loose.status == Result::unknown) doubt = loose;
     }
@@ -232,14 +238,6 @@ Result find_witness(Context& context, unsigned effort) {
     return {.status = Result::satisfiable, .numbers = context.numbers()};
   Goal goal(context.problem_for(true));
   return settle(goal, effort);
-}
-
-Unproved first_unproved(Context& context, unsigned effort) {
-  for (std::size_t k = 0; k < context.obligations(); ++k) {
-    Result result = settle(context.goal(k), effort);
-    if (!context.goal(k).is_proved()) return {k, std::move(result)};
-  }
-  return {};
 }
 
 Substitution substitution_at(const Result& found, const Real& bits) {

@@ -12,7 +12,10 @@ namespace lemmacheck::detail {
 /// was given.
 smt::Result settle(Goal& goal, unsigned effort);
 
-/// The same in the least precision alone, for a problem that no proof rests on.
+/// One question about all the precisions that are open, whose values are not confirmed.
+smt::Result attempt(Goal& goal, unsigned effort);
+
+/// As `settle` in the least precision alone, for a problem that no proof rests on.
 smt::Result find_values(const smt::Problem& problem, unsigned effort);
 /// Values for a problem with a length, from which to make a word. They are not confirmed.
 smt::Result suggest_values(const smt::Problem& problem, unsigned effort);
@@ -24,12 +27,5 @@ smt::Result find_witness(Context& context, unsigned effort);
 
 /// Gives the unknowns, and an unknown s, the values that Z3 found.
 Substitution substitution_at(const smt::Result& found, const Real& bits);
-
-struct Unproved {
-  std::optional<std::size_t> obligation;
-  smt::Result result{};
-};
-/// Settles the open goals in their order, up to the first that is not proved.
-Unproved first_unproved(Context& context, unsigned effort);
 
 }  // namespace lemmacheck::detail

@@ -43,6 +43,22 @@ Real find_representative(Session& session, const Real& x) {
   return x;
 }
 
+// A positive whole number that makes x whole when it multiplies it, if the top of x shows one.
+std::optional<Rational> common_denominator(const Real& x, int depth = 3) {
+  if (as_fraction(x) != nullptr) return as_fraction(x)->denominator();
+  if (is_surely_whole(x)) return 1;
+  const Step step = step_of(x);
+  if (depth == 0 || step < Step::add || step > Step::divide) return {};
+  const RealNode& node = *RealNode::of(x);
+  if (step == Step::divide && (as_fraction(node.y) == nullptr || is_literally(node.y, 0)))
+    return {};
+  const std::optional<Rational> left = common_denominator(node.x, depth - 1);
+  const std::optional<Rational> right =
+      common_denominator(step == Step::divide ? 1 / node.y : node.y, depth - 1);
+  if (!left || !right) return {};
+  return step <= Step::subtract && *left == *right ? *left : *left * *right;
+}
+
 }  // namespace
 
 Rational fraction_of(const z3::expr& numeral) {
@@ -201,8 +217,7 @@ z3::expr Encoding::encode(const RealNode& node, const Real& formula) {
       return any_value_of(node);
     case Step::applied:
       return any_value_of(*RealNode::of(node.x));
-    case Step::sum:
-    case Step::last:
+    case Step::scan:
       return any_value(node.is_whole, false);
     case Step::add:
       return number_of(node.x) + number_of(node.y);
@@ -215,7 +230,7 @@ z3::expr Encoding::encode(const RealNode& node, const Real& formula) {
     case Step::relu:
       return z3::ite(number_of(node.x) <= 0, numeral(0), number_of(node.x));
     case Step::floor:
-      return whole_part(number_of(node.x));
+      return whole_part(node.x);
     case Step::choice:
       return z3::ite(truth_of(node.x), number_of(node.y), number_of(node.z));
     case Step::largest:
@@ -349,9 +364,19 @@ z3::expr Encoding::quotient(const z3::expr& x, const z3::expr& y) {
   return times(x, inverse);
 }
 
-z3::expr Encoding::whole_part(const z3::expr& x) {
+// Z3 does not find by itself that a whole number over d leaves one of d remainders.
+z3::expr Encoding::whole_part(const Real& formula) {
+  constexpr int most_listed_remainders = 16;
+  const z3::expr x = number_of(formula);
   z3::expr whole = any_whole();
   facts_.push_back(whole <= x && x < whole + 1);
+  if (const std::optional<Rational> d = common_denominator(formula)) {
+    facts_.push_back(x <= whole + numeral(1 - 1 / *d));
+    z3::expr_vector remainders(z3_);
+    for (int r = 0; r < *d && *d <= most_listed_remainders; ++r)
+      remainders.push_back(x == whole + numeral(r / *d));
+    if (!remainders.empty()) facts_.push_back(z3::mk_or(remainders));
+  }
   keep_apart(whole, numeral(0));
   for (const z3::expr& other : whole_parts_) keep_apart(whole, other);
   whole_parts_.push_back(whole);

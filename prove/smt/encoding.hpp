@@ -72,7 +72,7 @@ class Encoding {
   z3::expr constant(const Real& x);
   void add_equation(const Real& x, const z3::expr& y);
   z3::expr quotient(const z3::expr& x, const z3::expr& y);
-  z3::expr whole_part(const z3::expr& x);
+  z3::expr whole_part(const Real& formula);
   z3::expr function(Step step, const z3::expr& x);
   z3::expr exponential(Step step, const z3::expr& x);
   z3::expr rounded(const RealNode& node);

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "lib/detail/time_limit.hpp"
 #include "prove/smt/encoding.hpp"
 
 namespace lemmacheck::detail {
@@ -40,8 +41,7 @@ class StopsOnCtrlC {
   struct sigaction usual_ {};
 };
 
-z3::solver solver_for(Encoding& encoding, const Problem& problem, const Method& method) {
-  const Strategy strategy = method.strategy(encoding.shape());
+z3::solver solver_for(Encoding& encoding, const Problem& problem, const Strategy& strategy) {
   z3::context& context = problem.session->for_solving();
   const auto tactic = [&](const char* name) { return z3::tactic(context, name); };
   z3::solver solver(context, z3::solver::simple());
@@ -63,26 +63,39 @@ z3::solver solver_for(Encoding& encoding, const Problem& problem, const Method& 
 }
 
 // Printing makes terms, which would change Z3's later searches. So it gets a context of its own.
-std::string script_of(const z3::expr_vector& facts, const Shape& shape) {
+std::string script_of(const z3::expr_vector& facts, const Shape& shape, const char* status) {
   z3::context printing;
   z3::solver copy(printing, z3::solver::simple());
   copy.add(z3::expr_vector(printing, facts));
   return fmt::format("(set-logic QF_{}{}RA)\n{}", shape.has_products ? "N" : "L",
-                     shape.has_integers ? "I" : "", copy.to_smt2("unsat"));
+                     shape.has_integers ? "I" : "", copy.to_smt2(status));
 }
 
-Result status_of(z3::solver& solver, const Problem& problem, const Shape& shape) {
+z3::check_result answer_of(z3::solver& solver) {
   const z3::check_result answer = [&] {
     const StopsOnCtrlC while_it_solves(solver);
     return solver.check();
   }();
   allow_interruption();
+  return answer;
+}
+
+Result status_of(z3::solver& solver, const Problem& problem, const Shape& shape, unsigned seconds) {
   Result result{.numbers = problem.numbers, .shape = shape};
-  if (answer == z3::unknown) result.reason = solver.reason_unknown();
+  z3::check_result answer = z3::sat;
+  if (shape.has_products) {
+    const std::optional<int> in_time = within_seconds(seconds, [&] { return solver.check(); });
+    answer = static_cast<z3::check_result>(in_time.value_or(z3::unknown));
+    result.ran_out_of_time = !in_time;
+  }
+  // The values are needed in this process, and the same search finds them again.
+  if (answer == z3::sat) answer = answer_of(solver);
+  if (answer == z3::unknown)
+    result.reason = result.ran_out_of_time ? "it ran out of time" : "it used up its effort";
   if (answer == z3::sat) result.status = Result::satisfiable;
   if (answer == z3::unsat) result.status = Result::unsatisfiable;
   if (answer == z3::unsat && problem.wants_script)
-    result.script = script_of(solver.assertions(), shape);
+    result.script = script_of(solver.assertions(), shape, "unsat");
   return result;
 }
 
@@ -120,11 +133,17 @@ std::shared_ptr<Session> new_session() { return std::make_shared<Session>(); }
 
 Result check(const Problem& problem, const Method& method) {
   Encoding encoding(problem, method.abstraction);
-  z3::solver solver = solver_for(encoding, problem, method);
-  Result result = status_of(solver, problem, encoding.shape());
+  const Strategy strategy = method.strategy(encoding.shape());
+  z3::solver solver = solver_for(encoding, problem, strategy);
+  Result result = status_of(solver, problem, encoding.shape(), strategy.seconds);
   if (result.status == Result::satisfiable)
     read_values(result, solver.get_model(), encoding, problem);
   return result;
+}
+
+std::string open_script_of(const Problem& problem) {
+  Encoding encoding(problem, {});
+  return script_of(encoding.facts(), encoding.shape(), "unknown");
 }
 
 Shape shape_of(const Problem& problem, const Abstraction& abstraction) {
@@ -134,9 +153,10 @@ Shape shape_of(const Problem& problem, const Abstraction& abstraction) {
 Result list_values(const Problem& problem, const Method& method, const Real& x, std::size_t most) {
   Encoding encoding(problem, method.abstraction);
   const z3::expr wanted = encoding.term_for(x);
-  z3::solver solver = solver_for(encoding, problem, method);
+  const Strategy strategy = method.strategy(encoding.shape());
+  z3::solver solver = solver_for(encoding, problem, strategy);
   for (RealVector values; values.size() <= most;) {
-    Result result = status_of(solver, problem, encoding.shape());
+    Result result = status_of(solver, problem, encoding.shape(), strategy.seconds);
     result.watched = values;
     if (result.status == Result::unsatisfiable && !values.empty()) return result;
     if (result.status != Result::satisfiable) break;
@@ -156,6 +176,7 @@ std::string without_z3() { return "this build has no Z3 (Debian: libz3-dev)"; }
 std::shared_ptr<smt::Session> smt::new_session() { return {}; }
 void smt::prepare_for_copies() {}
 smt::Result smt::check(const Problem&, const Method&) { return {.reason = without_z3()}; }
+std::string smt::open_script_of(const Problem&) { return ""; }
 smt::Shape smt::shape_of(const Problem&, const Abstraction&) { return {}; }
 smt::Result smt::list_values(const Problem&, const Method&, const Real&, std::size_t) { return {}; }
 

@@ -65,6 +65,9 @@ struct Strategy {
   unsigned seed = 0;
   bool decomposes = false;  ///< by cylindrical decomposition, which takes no integers
   bool uses_simplex = true;
+  /// On products, Z3 may pass its limit of effort and never return. So such a question gets a
+  /// process of its own, which ends after that many seconds of processor time.
+  unsigned seconds = 20;
 };
 
 struct Method {
@@ -86,9 +89,12 @@ struct Result {
 
   Shape shape{};
   std::string script{};
+  bool ran_out_of_time = false;
 };
 
 Result check(const Problem& problem, const Method& method);
+/// The whole question in SMT-LIB 2, for one that has no answer yet.
+std::string open_script_of(const Problem& problem);
 Shape shape_of(const Problem& problem, const Abstraction& abstraction);
 
 /// If the status is `unsatisfiable`, then `watched` has from 1 to `most` fractions, and x takes no

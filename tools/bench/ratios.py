@@ -40,8 +40,16 @@ def claims(_: argparse.Namespace) -> bool:
 
 
 def every_length(_: argparse.Namespace) -> bool:
-    patterns = ["classic.*", "cot.every_graph", "selector.every_width", "reach.threshold_every_size"]
-    patterns += [f"{group}.every_length" for group in ("retrieval", "gather", "parity", "first")]
+    patterns = ["classic.*look_up", "classic.dyck_1", "classic.last_occurrence", "cot.every_graph"]
+    patterns += ["selector.every_width", "reach.threshold_every_size"]
+    return within_15_seconds(patterns + [f"{name}.every_length" for name in ("retrieval", "gather", "parity", "first")])
+
+
+def every_step(_: argparse.Namespace) -> bool:
+    return within_15_seconds(["*.whole_theorem", "classic.automaton", "classic.looped_product", "classic.copy"])
+
+
+def within_15_seconds(patterns: Sequence[str]) -> bool:
     (cost,) = medians([[PROGRAM, "check", *patterns]], 3)
     print(f"{cost.seconds:.1f} s")
     return cost.seconds <= 15
@@ -78,6 +86,7 @@ def main() -> int:
     command.set_defaults(run=proofs)
     commands.add_parser("claims", help="each short paper, and the proofs; it fails past 20 s").set_defaults(run=claims)
     commands.add_parser("every-length", help="those proofs; it fails past 15 s").set_defaults(run=every_length)
+    commands.add_parser("every-step", help="the proofs by induction; it fails past 15 s").set_defaults(run=every_step)
     command = commands.add_parser("induction", help="cot.induction_step against another build's program")
     command.add_argument("baseline")
     command.set_defaults(run=induction)

@@ -212,7 +212,7 @@ struct CommandLine {
     check.filter().views().search();
     check.option("--shard", "I/N", "Run only part I of N, counting from 1",
                  [this](Text text) { call.settings.shard = parse_shard(text); });
-    check.text("--smt", "FOLDER", "Write each obligation of each proof that holds, as SMT-LIB 2",
+    check.text("--smt", "FOLDER", "Write each obligation of each proof, as SMT-LIB 2",
                call.settings.smt_folder);
     check.app.add_flag("--stats", call.settings.search.stats,
                        "Show what kinds of cases were generated");

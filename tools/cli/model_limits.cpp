@@ -32,7 +32,9 @@ int log_of_work_limit(const NumberSystem& numbers) { return numbers.is_float() ?
 
 // With no Q, every position has the same query, and so they share their work.
 bool scores_every_pair(const Head& head, const NumberSystem& numbers) {
-  if (head.query.nonzeros() > 0 || head.query_map || !head.rotary.empty()) return true;
+  if (head.query.nonzeros() > 0 || head.query_map || !head.rotary.empty() ||
+      detail::is_relative(head))
+    return true;
   const bool is_rounded = numbers.is_fixed() || numbers.is_float();
   return head.mask.value_or(Mask::none) != Mask::none && is_rounded;
 }

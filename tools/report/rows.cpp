@@ -21,7 +21,8 @@ std::string row_html(const Row& row) {
              name_of(spec.subject),
              spec.arithmetic == "fixed" ? "F<sub>s</sub>" : escaped(spec.arithmetic),
              verdict_html(row),
-             result.is_for_every_length() ? "proved for every length" : name_of(result.evidence),
+             result.scope_of_proof().empty() ? std::string(name_of(result.evidence))
+                                             : "proved for " + result.scope_of_proof(),
              counted(result.cases(), "case"), row.run->results.settings.seed) +
          '\n';
 }

@@ -135,7 +135,8 @@ std::string verdict_text(const ClaimResult& result) {
     text += " on " + counted(result.cases(), "sampled case");
   else
     text += fmt::format(", {} for {}{}", name_of(result.evidence),
-                        result.is_for_every_length() ? "every length: " : "", domain_of(result));
+                        result.scope_of_proof().empty() ? "" : result.scope_of_proof() + ": ",
+                        domain_of(result));
   return text;
 }
 

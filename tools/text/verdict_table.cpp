@@ -28,7 +28,7 @@ std::string VerdictTable::row(const ClaimResult& result) const {
   const Spec& spec = result.spec;
   const Standing standing = standing_of(result, declared_.catalogue);
   std::string remark = spec.domain.empty() ? "" : " Domain: " + domain_of(result) + '.';
-  if (result.is_for_every_length()) remark += " Proved for every length.";
+  if (!result.scope_of_proof().empty()) remark += " Proved for " + result.scope_of_proof() + ".";
   if (spec.evidence != Evidence::sampled && result.tally.discarded > 0) {
     remark += fmt::format(" Outside its preconditions: {} of {}.", result.tally.discarded,
                           result.tally.domain_size);

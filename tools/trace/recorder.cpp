@@ -34,7 +34,7 @@ bool has_unknowns(const NumberSystem& numbers) {
 
 // A pass that threw may have stopped before these scores, or at them. Then they are left empty.
 Attention attention_in(TensorOperations& a, const View& view) {
-  Attention attention{view.rule, view.mask, view.seen};
+  Attention attention{view.rule, view.mask, view.head.window, view.seen};
   const auto [layer, head] = view.index;
   for (std::size_t j = view.seen.begin; j < view.seen.end(); ++j) {
     const std::vector<LayerTrace>& layers = view.traces[j].layers;

@@ -11,6 +11,7 @@ namespace lemmacheck::detail {
 struct Attention {
   Rule rule;
   Mask mask;
+  std::size_t window;
   Block seen;
   RealVector scores;
   RealVector weights;

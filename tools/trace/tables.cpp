@@ -162,8 +162,9 @@ struct PassTables {
     if (reached.empty()) return {};
 
     const Attention& first = reached.front()->attention[l][h];
-    TraceTable vectors{fmt::format("{} (rule {}, mask {})", name, name_in(rule_names, first.rule),
-                                   name_in(mask_names, first.mask)),
+    const std::string window = first.window > 0 ? fmt::format(", window {}", first.window) : "";
+    TraceTable vectors{fmt::format("{} (rule {}, mask {}{})", name, name_in(rule_names, first.rule),
+                                   name_in(mask_names, first.mask), window),
                        "position",
                        {"query", "key", "value", "fetched"}};
     TraceTable scores{name + ", scores", "position", numbered_columns(columns)};

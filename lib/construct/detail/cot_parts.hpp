@@ -31,17 +31,12 @@ CotPlan plan_cot(Graph graph, int precision);
 CotPlan plan_cot_compilation(const Graph& graph, std::optional<int> precision = {});
 
 /// (39)-(43): head h adds the token of predecessor h to slot h.
-std::vector<Head> fetch_predecessors(const CotPlan& plan, const Real& s);
+std::vector<Head> fetch_predecessors(const CotStream& stream, const Real& s);
 
-/// The first layer of (47), by Lemma B.7.
-FeedForward apply_functions(const CotPlan& plan, const Approximator& approximator);
+/// FF_f for each of the plan's functions.
+std::vector<FeedForward> networks_of(const CotPlan& plan, const Approximator& approximator);
 
-/// The second layer of (47), by Lemma B.8. Needs a zero token block and a one-hot or zero label.
-FeedForward gated_sum(const CotPlan& plan);
-
-/// The whole model but for its positions, in F_s. In a proof, s may be unknown.
-Transformer cot_layers(const CotPlan& plan, const Approximator& approximator, const Real& s);
-/// The whole model, from the parts above.
+/// The whole model.
 Transformer assemble_cot(const CotPlan& plan,
                          const Approximator& approximator = exact_approximator);
 

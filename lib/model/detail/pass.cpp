@@ -95,7 +95,8 @@ class PartialPass final : public ReferencePass {
   }
 
   RealVector attend(const View& view) override {
-    const bool is_shared = view.mask == Mask::none && view.seen.size > few_positions;
+    const bool is_shared =
+        view.mask == Mask::none && !is_relative(view.head) && view.seen.size > few_positions;
     if (!is_shared) return ReferencePass::attend(view);
     auto& [results, room] = shared_[view.index.second];
     if (const auto earlier = results.find(view.query()); earlier != results.end()) {

@@ -110,7 +110,8 @@ class Unrounded final : public Stepwise {
   // Under a causal mask, a query that comes again needs only the positions that are new to it.
   std::optional<RealVector> by_a_running_sum(const View& view) {
     const bool is_causal = view.mask == Mask::causal || view.mask == Mask::strictly_causal;
-    if (!is_causal || view.seen.size < least_positions_for_a_running_sum) return {};
+    if (!is_causal || is_relative(view.head) || view.seen.size < least_positions_for_a_running_sum)
+      return {};
     auto& running_sums = heads_[view.index].running_sums;
     const auto earlier = running_sums.find(view.query());
     if (earlier == running_sums.end()) {
@@ -143,8 +144,9 @@ class Unrounded final : public Stepwise {
   std::optional<RealVector> in_bulk(const View& view) {
     const std::size_t products =
         view.seen.size * (view.query().size() + view.head.output.columns());
-    if (!numbers().is_real() || view.rule != Rule::softmax || products < least_products_in_bulk ||
-        !is_concrete(view.query()) || !has_unequal_scores(view))
+    if (!numbers().is_real() || view.rule != Rule::softmax || view.head.score_bias ||
+        products < least_products_in_bulk || !is_concrete(view.query()) ||
+        !has_unequal_scores(view))
       return {};
     std::vector<KeyAndValue>& positions = heads_[view.index].positions;
     while (positions.size() < view.seen.end()) {

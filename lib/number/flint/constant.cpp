@@ -5,13 +5,9 @@
 #include "lib/number/flint/constant.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <csignal>
 #include <map>
 
-#include <sys/time.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include "lib/detail/time_limit.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -23,7 +19,6 @@ constexpr int most_quick_roots = 12;
 constexpr int most_quick_degree = 1 << 14;
 // A large formula is enclosed only once for its signs, its digits and its bounds.
 constexpr slong least_bits_in_bulk = 192;
-constexpr itimerval patience{{0, 0}, {2, 0}};
 
 bool is_written_as_angle(Step step, const ConstantNode* x, const ConstantNode* y) {
   const bool scales_x = x != nullptr && x->is_angle && y == nullptr;
@@ -192,21 +187,7 @@ bool ConstantNode::is_quick() {
 // time.
 bool ConstantNode::is_shown(const std::function<bool(ca_struct*)>& property) {
   if (is_quick()) return property(expressed());
-  const pid_t child = fork();
-  if (child == 0) {
-    allow_interruption = [] {};  // the host's other threads are gone, so none of its code may run
-    std::signal(SIGVTALRM, SIG_DFL);
-    setitimer(ITIMER_VIRTUAL, &patience, nullptr);
-    try {
-      _exit(property(expressed()) ? 0 : 1);
-    } catch (...) {
-      _exit(1);
-    }
-  }
-  int status = 1;
-  while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-  allow_interruption();
-  return status == 0;
+  return within_seconds(2, [&] { return property(expressed()) ? 1 : 0; }) == 1;
 }
 
 }  // namespace lemmacheck::detail

@@ -91,8 +91,8 @@ inline Step step_of(const Real& x) {
 }
 inline bool is_function(Step step) { return Step::sqrt <= step && step <= Step::erf; }
 inline bool is_statement(Step step) { return step >= Step::at_most; }
-/// Whether it gives the value of a word, a sum or a search at a position.
-inline bool is_application(Step step) { return Step::applied <= step && step <= Step::last; }
+/// Whether it gives the value of a word or a scan at a position.
+inline bool is_application(Step step) { return step == Step::applied || step == Step::scan; }
 inline bool has_argument(const Real& x) {
   return as_fraction(x) != nullptr ? false : RealNode::of(x)->has_argument;
 }
@@ -100,6 +100,10 @@ inline bool has_argument(const Real& x) {
 inline bool is_surely_whole(const Real& x) {
   const Rational* fraction = as_fraction(x);
   return fraction != nullptr ? fraction->denominator() == 1 : RealNode::of(x)->is_whole;
+}
+/// The same for being a fraction.
+inline bool is_surely_a_fraction(const Real& x) {
+  return as_fraction(x) != nullptr || RealNode::of(x)->is_fraction;
 }
 /// The same for being 0 or 1.
 inline bool is_surely_a_truth(const Real& x) {

@@ -65,10 +65,6 @@ Real negation_value(Step, Operand x, Operand) { return x.sign() == 0; }
 
 // Identities.
 
-bool is_surely_a_fraction(Operand x) {
-  return as_fraction(x) != nullptr || RealNode::of(x)->is_fraction;
-}
-
 // A callback's side conditions come from its formula, so a part that may have no value must stay.
 bool can_be_dropped(Operand x) {
   return as_fraction(x) != nullptr || !RealNode::of(x)->may_lack_value;
@@ -137,14 +133,13 @@ Simpler simpler_negation(Operand p, Operand, Operand) {
   return RealNode::of(p)->x;
 }
 
-template <Step Application>
 Simpler simpler_application(Operand function, Operand position, Operand) {
-  return evaluated_application(Application, function, position);
+  return evaluated_application(function, position);
 }
 
 using enum Operator::Wholeness;
 
-constexpr std::array<Operator, 35> operators{{
+constexpr std::array<Operator, 34> operators{{
     {Step::fraction},
     {Step::pi, 0, "pi", irrational},
     {Step::root_of},
@@ -166,13 +161,11 @@ constexpr std::array<Operator, 35> operators{{
     {Step::cos, 1, "cos", function_value<0, 1>},
     {Step::erf, 1, "erf", function_value<0, 0>},
     {Step::choice, 3, "choose", nullptr, simpler_choice, whole_if_operands_are},
-    {Step::bound, 1, "variable",
-     [](Step, Operand depth, Operand) { return bound_variable(depth); }},
+    {Step::bound, 1, "variable"},
     {Step::function, 2, "function", nullptr,
      [](Operand variable, Operand body, Operand) { return Simpler(function_of(variable, body)); }},
-    {Step::applied, 2, "at", nullptr, simpler_application<Step::applied>, whole_if_operands_are},
-    {Step::sum, 2, "sum", nullptr, simpler_application<Step::sum>, whole_if_operands_are},
-    {Step::last, 2, "last", nullptr, simpler_application<Step::last>, always_whole},
+    {Step::applied, 2, "at", nullptr, simpler_application, whole_if_operands_are},
+    {Step::scan, 3, "scan", nullptr, evaluated_scan, whole_if_operands_are},
     {Step::list},
     {Step::dot, 1},
     {Step::attention},

@@ -16,7 +16,7 @@ constexpr std::size_t max_fraction_digits = 2'000'000;
 constexpr int max_computed_bits = 1 << 16;
 constexpr std::size_t max_long_computations = 10'000;
 
-bool is_about_functions(Step step) { return Step::bound <= step && step <= Step::last; }
+bool is_about_functions(Step step) { return Step::bound <= step && step <= Step::scan; }
 
 // What is left to write: text, and formulas that are yet to be taken apart.
 using Pieces = std::vector<std::variant<std::string_view, Real>>;
@@ -190,7 +190,7 @@ class PostfixReader {
 std::string postfix(const Real& x, const PartNames& names, std::size_t most) {
   return written(x, names, most, [](const Real& part) {
     if (is_about_functions(step_of(part)))
-      refuse("a formula with a word, a sum or a search in it cannot be saved");
+      refuse("a formula with a word or a scan in it cannot be saved");
     Pieces pieces;
     for (const Real& operand : operands_of(part)) pieces.insert(pieces.end(), {operand, " "});
     pieces.emplace_back(operator_of(step_of(part)).word);

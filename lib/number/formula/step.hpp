@@ -25,11 +25,10 @@ enum class Step {
   erf,
   choice,  ///< y if the statement x is true, and otherwise z
   // Functions of a position. See substitution.hpp.
-  bound,     ///< the variable of a function in which functions are nested x deep
+  bound,     ///< the variable of a function in which functions are nested x deep, of the sort y
   function,  ///< the function that takes the variable x to y
   applied,   ///< the function x at y. An unknown word is a function too
-  sum,       ///< the sum of the function x from 1 to y
-  last,      ///< the last position up to y at which the function x is true, or 0
+  scan,      ///< the state after y steps from z, where step j takes a state s to x(j)(s)
   // Many operations on concrete numbers as one step. See flint/bulk.hpp.
   list,
   dot,

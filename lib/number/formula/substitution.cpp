@@ -88,7 +88,7 @@ Substitution::Result Substitution::of_choice(const RealNode& node) const {
 // The body gets a new variable, since the values may have the function's own in them.
 Substitution::Result Substitution::of_function(RealNode& node) const {
   RealVector variables{node.x};
-  RealVector values{new_argument("j", Sort::whole)};
+  RealVector values{argument_like(node.x)};
   for (const Real& open : node.items) {
     if (!results_.contains(RealNode::of(open))) continue;
     variables.push_back(open);
@@ -98,7 +98,7 @@ Substitution::Result Substitution::of_function(RealNode& node) const {
 
   Result body = Substitution(variables, values).result_of(node.y);
   if (body.fault) return body;
-  // What depends on the variable is checked where the function is applied or summed.
+  // What depends on the variable is checked where the function is applied.
   const Real& variable = values.front();
   const auto is_the_variable = [&](const Real& part) { return is_same_formula(part, variable); };
   if (std::ranges::any_of(parts_of({body.has_value}), is_the_variable))
@@ -110,10 +110,13 @@ Substitution::Result Substitution::of_operation(const RealNode& node) const {
   Result x = finished(node.x);
   Result y = finished(node.y);
   if (x.fault) return x;
+  Result z = finished(node.z);
   if (y.fault) return y;
+  if (z.fault) return z;
   try {
-    return {compute(node.step, x.value, y.value),
-            x.has_value && y.has_value && side_condition_of(node.step, x.value, y.value).condition};
+    return {compute(node.step, x.value, y.value, z.value),
+            x.has_value && y.has_value && z.has_value &&
+                side_condition_of(node.step, x.value, y.value).condition};
   } catch (const std::domain_error&) {
     return {0, false, std::current_exception()};
   }

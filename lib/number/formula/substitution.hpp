@@ -54,18 +54,25 @@ Formulas traced(RealVector arguments, const Callback& callback);
 /// this throws std::invalid_argument, which names it as `what`, if the two results differ.
 Formulas traced_without_state(RealVector arguments, const Callback& callback, const char* what);
 
-// A function of a position is a formula too, so that a sum up to an unknown limit is one.
+// A function of a position is a formula too, and so is a scan up to an unknown limit.
 
-/// The function that takes the whole number `variable` to `body`. Equal functions are one formula.
+/// The function that takes `variable` to `body`. Equal functions are one formula.
 Real function_of(const Real& variable, const Real& body);
-/// A callback as such a function, by `traced_without_state`.
+/// A callback as a function of a whole number, by `traced_without_state`.
 Real traced_function(const std::function<Real(const Real&)>& callback, const char* what);
-/// The variable that `function_of` gives to a function in whose body functions are nested that
-/// deep. So a function's variable differs from those of all the functions inside it.
-Real bound_variable(const Real& depth);
-/// The value of a function, or of a sum or search up to a concrete limit. Nothing for an unknown
-/// word or a symbolic limit.
-std::optional<Real> evaluated_application(Step step, const Real& function, const Real& position);
+/// A new argument that ranges over the same numbers as the variable of a function.
+Real argument_like(const Real& variable);
+
+/// The function j ↦ (state ↦ next) of a scan, from formulas whose arguments are the state and the
+/// whole number j. If the states from `start` on are all whole, or all fractions, it records that.
+Real step_function(const Formulas& next, const Real& start);
+/// What step j makes of a state.
+Real next_state(const Real& step_function, const Real& state, const Real& j);
+
+/// The value of a function. Nothing for an unknown word.
+std::optional<Real> evaluated_application(const Real& function, const Real& position);
+/// The value of a scan. Nothing if it depends on a symbolic limit in no simple way.
+std::optional<Real> evaluated_scan(const Real& step_function, const Real& limit, const Real& start);
 /// How many positions there are from 1 to this whole number.
 std::size_t positions_up_to(const Real& limit);
 

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "prove/kernel/scans.hpp"
+#include "prove/search/tactics.hpp"
+
+namespace lemmacheck::detail {
+
+using Property = std::function<Formula(const Real& k)>;
+
+/// Short attempts at goals, which share one budget. It counts the size of the questions, so it does
+/// not depend on the machine.
+class Attempts {
+ public:
+  Attempts(Context& context, unsigned effort);
+
+  Context& context() const { return context_; }
+  bool is_spent() const { return parts_left_ <= 0; }
+  /// Returns whether the goal is proved.
+  bool prove(Goal& goal);
+  /// Tries to add the property at the limit to the goal's hypotheses, by induction. If the
+  /// step fails at once, `help` may add lemmas for a second try.
+  bool add_by_induction(Goal& goal, const Property& property, const Real& limit,
+                        const std::function<void(Goal&)>& help = {});
+
+ private:
+  Context& context_;
+  unsigned effort_;
+  std::int64_t parts_left_;
+};
+
+/// The scans among these formulas.
+std::vector<Scan> scans_in(const RealVector& formulas);
+
+/// Guesses simple lemmas about the scans in a goal, and adds those that induction proves: bounds on
+/// the state, bounds on what the steps add to it, and comparisons of two scans. Returns whether
+/// that proves the goal. `depth` is how far to go into scans within scans.
+bool prove_with_scan_lemmas(Attempts& attempts, Goal& goal, int depth = 1);
+
+}  // namespace lemmacheck::detail

@@ -1,0 +1,227 @@
+#include "prove/search/thorough.hpp"
+
+#include <algorithm>
+
+#include "prove/search/attempts.hpp"
+#include "prove/search/token_cases.hpp"
+
+namespace lemmacheck::detail {
+namespace {
+
+constexpr std::size_t most_induction_variables = 3;
+constexpr std::size_t most_later_conclusions = 8;
+
+bool mentions(const Formula& statement, const Real& unknown) {
+  return std::ranges::any_of(parts_of({statement}),
+                             [&](const Real& x) { return is_same_formula(x, unknown); });
+}
+
+// The whole unknowns on which the limits of the goal's scans depend.
+RealVector induction_variables(const Goal& goal) {
+  RealVector limits;
+  for (const Scan& scan : scans_in(joined({{goal.failure()}, goal.statements()})))
+    limits.push_back(scan.limit);
+  RealVector variables = parts_of(
+      limits, [](const Real& x) { return is_closed_part(x) || is_application(step_of(x)); });
+  std::erase_if(variables,
+                [](const Real& x) { return step_of(x) != Step::unknown || !is_surely_whole(x); });
+  variables.resize(std::min(variables.size(), most_induction_variables));
+  return variables;
+}
+
+// That the statements about the variable are not all true, with another value in its place. The
+// steps of the scans keep the variable itself, so that each stays the same scan.
+Property goal_as_a_property(const Goal& goal, const Real& variable) {
+  Formula fails = true;
+  for (const Formula& statement : goal.statements()) {
+    if (mentions(statement, variable) || is_same_formula(statement, goal.failure()))
+      fails = fails && statement;
+  }
+  RealVector kept;
+  for (const Scan& scan : scans_in({fails})) kept.push_back(scan.function);
+  return [=](const Real& k) {
+    return !Formula(Substitution(joined({{variable}, kept}), joined({{k}, kept})).value_of(fails));
+  };
+}
+
+// Upwards from 0, and downwards from the length, which is the first whole input.
+bool prove_by_induction(Attempts& attempts, Goal& goal, const std::function<void(Goal&)>& help) {
+  const std::vector<Variable>& all = attempts.context().variables();
+  const auto length = std::ranges::find_if(
+      all, [](const Variable& x) { return x.is_input && x.sort == Sort::whole; });
+  for (const Real& variable : induction_variables(goal)) {
+    const Property holds = goal_as_a_property(goal, variable);
+    if (attempts.add_by_induction(goal, holds, variable, help) && attempts.prove(goal)) return true;
+    if (length == all.end() || is_same_formula(length->unknown, variable)) continue;
+    const Real end = length->unknown + 1;
+    const Property from_the_end = [&](const Real& k) { return holds(end - k); };
+    if (attempts.add_by_induction(goal, from_the_end, end - variable, help) && attempts.prove(goal))
+      return true;
+  }
+  return false;
+}
+
+// The step before each sum, and the first position that a search could have found.
+void mention_neighbours(Goal& goal) {
+  for (const Scan& scan : scans_in({goal.failure()})) {
+    if (scan.kind == Scan::sum) goal.mention(scan.after(scan.limit - 1));
+    if (scan.kind != Scan::last) continue;
+    const Real j = new_argument("j", Sort::whole);
+    const Real first = first_of(function_of(j, scan.term_at(j)), scan.limit);
+    for (const Real& position : {first, first - 1}) goal.mention(position + scan.term_at(position));
+  }
+}
+
+bool prove_about_scans(Attempts& attempts, Goal& goal) {
+  if (attempts.is_spent() || scans_in(goal.statements()).empty()) return false;
+  mention_neighbours(goal);
+  const auto with_lemmas = [&](Goal& step) { prove_with_scan_lemmas(attempts, step, 0); };
+  return attempts.prove(goal) || prove_by_induction(attempts, goal, {}) ||
+         prove_with_scan_lemmas(attempts, goal) || prove_by_induction(attempts, goal, with_lemmas);
+}
+
+// Each conjunct that is proved helps with the next.
+bool prove_each_conjunct(Attempts& attempts, Goal& goal, const std::function<void(Goal&)>& tactic) {
+  const std::vector<Formula> conjuncts = conjuncts_of(!goal.failure());
+  if (conjuncts.size() == 1) return false;
+  for (const Formula& conjunct : conjuncts) {
+    if (attempts.is_spent()) return false;
+    goal.cut(conjunct, tactic);
+  }
+  return attempts.prove(goal);
+}
+
+void prove_thoroughly(Attempts& attempts, Goal& goal, const Formula& later) {
+  const auto directly = [&](Goal& part) { attempts.prove(part); };
+  const auto in_every_way = [&](Goal& part) {
+    std::ignore = attempts.prove(part) || prove_about_scans(attempts, part);
+  };
+  goal.recall();
+  if (attempts.prove(goal) || prove_each_conjunct(attempts, goal, directly) ||
+      prove_about_scans(attempts, goal) || prove_each_conjunct(attempts, goal, in_every_way) ||
+      is_concrete(later))
+    return;
+  if (goal.cut(!goal.failure() && later, in_every_way)) attempts.prove(goal);
+}
+
+// Easier forms of the goal come first. None of them gives a counterexample.
+smt::Result settle_directly(Context& context, Goal& goal, unsigned effort) {
+  const auto try_form = [&](unsigned its_effort, const std::function<void(Goal&)>& change) {
+    smt::Result::Status status = smt::Result::unsatisfiable;
+    if (goal.is_proved()) return status;
+    goal.cut(!goal.failure(), [&](Goal& easier) {
+      try {
+        change(easier);
+      } catch (const std::domain_error&) {
+        return;  // one of its cases has no value
+      }
+      status = attempt(easier, its_effort).status;
+    });
+    return status;
+  };
+  const auto is_costly = [&](const Formula& hypothesis) { return context.is_costly(hypothesis); };
+  const auto shorten = [&](Goal& easier) { easier.forget(is_costly); };
+  const bool has_costly = std::ranges::any_of(context.hypotheses(), is_costly);
+  if (has_token_cases(goal.failure())) {
+    if (try_form(effort / 5000, shorten) == smt::Result::unknown || has_costly) {
+      try_form(effort, [&](Goal& easier) {
+        easier.focus();
+        split_on_tokens(context, easier);
+      });
+    }
+  } else if (has_costly) {
+    try_form(effort / 100, shorten);
+  }
+  if (has_costly) try_form(effort / 10, &Goal::focus);
+  return settle(goal, effort);
+}
+
+Formula assertions_after(const Context& context, std::size_t k) {
+  Formula all = true;
+  for (std::size_t next = k + 1; next < context.obligations() && next <= k + most_later_conclusions;
+       ++next) {
+    const Obligation& obligation = context.obligation(next);
+    if (obligation.purpose.kind == Purpose::assertion) all = all && !obligation.failure;
+  }
+  return all;
+}
+
+}  // namespace
+
+Attempts::Attempts(Context& context, unsigned effort)
+    : context_(context), effort_(effort / 10 + 1), parts_left_(effort / 400) {}
+
+bool Attempts::prove(Goal& goal) {
+  constexpr std::int64_t parts_for_no_answer = 20'000;
+  if (goal.is_proved() || is_spent()) return goal.is_proved();
+  parts_left_ -= std::ssize(parts_of(goal.problem().statements));
+  if (settle(goal, effort_).status == smt::Result::unknown) parts_left_ -= parts_for_no_answer;
+  return goal.is_proved();
+}
+
+bool Attempts::add_by_induction(Goal& goal, const Property& property, const Real& limit,
+                                const std::function<void(Goal&)>& help) {
+  if (is_spent() || is_concrete(limit)) return false;
+  const Real k = new_argument("k", Sort::whole);
+  const std::vector<Formula>& given = context_.hypotheses();
+  const auto is_a_lemma = [&](const Formula& statement) {
+    return std::ranges::none_of(
+        given, [&](const Formula& each) { return is_same_formula(each, statement); });
+  };
+  return goal.cut_by_induction(function_of(k, property(k)), limit, [&](Goal& step) {
+    step.forget(is_a_lemma);  // they are about other positions
+    if (!prove(step) && help) help(step);
+  });
+}
+
+std::vector<Scan> scans_in(const RealVector& formulas) {
+  std::vector<Scan> scans;
+  for (const Real& part : parts_of(formulas)) {
+    if (step_of(part) == Step::scan) scans.emplace_back(part);
+  }
+  return scans;
+}
+
+std::vector<Formula> conjuncts_of(const Formula& statement) {
+  std::vector<Formula> conjuncts;
+  for (const Real& part :
+       parts_of({statement}, [](const Real& x) { return step_of(x) != Step::both; })) {
+    if (step_of(part) != Step::both) conjuncts.emplace_back(part);
+  }
+  return conjuncts;
+}
+
+smt::Result settle(Context& context, Goal& goal, unsigned effort, Tactics tactics,
+                   const Formula& later) {
+  smt::Result result;
+  context.without_rewrites([&] {
+    result = settle_directly(context, goal, effort);
+    // Without a length, values that Z3 has found are a real counterexample.
+    const bool is_false = result.status == smt::Result::satisfiable && !context.has_whole_inputs();
+    if (goal.is_proved() || is_false || tactics == Tactics::direct) return;
+
+    const RunContext apart;  // a lemma that cannot be stated is no fault of the body
+    Attempts attempts(context, effort);
+    try {
+      prove_thoroughly(attempts, goal, later);
+    } catch (const std::logic_error&) {
+      return;
+    } catch (const Undecided&) {
+      return;
+    }
+  });
+  return goal.is_proved() ? smt::Result{smt::Result::unsatisfiable} : result;
+}
+
+Unproved first_unproved(Context& context, unsigned effort, Tactics tactics) {
+  for (std::size_t k = 0; k < context.obligations(); ++k) {
+    if (context.goal(k).is_proved()) continue;
+    const Formula later =
+        tactics == Tactics::thorough ? assertions_after(context, k) : Formula(true);
+    smt::Result result = settle(context, context.goal(k), effort, tactics, later);
+    if (!context.goal(k).is_proved()) return {k, std::move(result)};
+  }
+  return {};
+}
+
+}  // namespace lemmacheck::detail

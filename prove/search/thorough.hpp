@@ -1,0 +1,27 @@
+#pragma once
+
+#include "prove/search/tactics.hpp"
+
+// What to try when Z3 does not prove a goal as it stands: the earlier conclusions, the parts of a
+// conjunction, and the obvious inductions. A fault here can lose a proof, but cannot make one.
+
+namespace lemmacheck::detail {
+
+enum class Tactics { direct, thorough };
+
+/// As `settle`, for a goal of this context. `later` are the conclusions that come after it, with
+/// which it may be easier to prove by induction than it is alone.
+smt::Result settle(Context& context, Goal& goal, unsigned effort, Tactics tactics,
+                   const Formula& later = true);
+
+struct Unproved {
+  std::optional<std::size_t> obligation;
+  smt::Result result{};
+};
+/// Settles the open goals in their order, up to the first that is not proved.
+Unproved first_unproved(Context& context, unsigned effort, Tactics tactics = Tactics::thorough);
+
+/// The statements whose conjunction this is, from left to right.
+std::vector<Formula> conjuncts_of(const Formula& statement);
+
+}  // namespace lemmacheck::detail
