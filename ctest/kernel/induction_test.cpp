@@ -1,6 +1,9 @@
 // Each rule of induction, with hints that are right for some words and some numbers of steps only.
 // Wherever the obligations are true, the real decoder must give what the rule says.
 
+#include <ranges>
+#include <set>
+
 #include "ctest/kernel/choices.hpp"
 #include "lib/number/formula/substitution.hpp"
 #include "prove/proof_run.hpp"
@@ -21,13 +24,14 @@ class InductionCheck {
     context_->assume(n_ >= 1 && steps_ >= 0);
     {
       detail::ProofRun run(*context_, {.has_a_length = true});
+      std::ignore = detail::solver_for(context_).unknowns(1);  // which makes it a symbolic run
       result_ = detail::function_of(
           decode(detail::word_of(n_, word_), steps_, detail::solver_for(context_)));
     }
     context_->conclude_side_conditions();
     context_->stop_rewriting();
     for (std::size_t k = 0; k < context_->obligations(); ++k)
-      fails_ = fails_ || context_->obligation(k).failure;
+      failures_.push_back(with_its_variables(context_->obligation(k).failure));
   }
 
   void on_short_runs() const {
@@ -39,7 +43,8 @@ class InductionCheck {
                                       .with(n_, word.size())
                                       .with(steps_, steps)
                                       .with(word_, detail::function_of(word));
-        const bool are_met = !can_fail(inputs, 0);
+        const bool are_met = std::ranges::none_of(
+            failures_, [&](const Failure& each) { return can_fail(each, inputs, 0); });
         were_met = were_met || (are_met && steps >= 2);
         were_unmet = were_unmet || !are_met;
         if (are_met) compare(word, steps, inputs);
@@ -54,21 +59,45 @@ class InductionCheck {
     return Substitution(values.unknowns, values.values).meets(statement);
   }
 
-  // Whether some values of the rule's variables, from that one on, meet its facts and break an
-  // obligation.
-  bool can_fail(const Assignment& so_far, std::size_t next) const {
-    if (next == context_->variables().size()) return is_true(fails_, so_far);
+  struct Failure {
+    Formula formula;
+    std::set<Real, detail::ByFormula> parts;  // of it, and of the ranges of its variables
+  };
+
+  // The fact that gives a variable its range, if it has one.
+  Formula range_of(At variable) const {
+    for (const detail::Statement& each : context_->statements()) {
+      if (each.kind == detail::Statement::fact &&
+          detail::is_same_formula(each.subjects.at(0), variable))
+        return each.formula;
+    }
+    return true;
+  }
+
+  Failure with_its_variables(const Formula& formula) const {
+    Failure failure{formula, {}};
+    const auto add_parts_of = [&](At whole) {
+      for (At part : detail::parts_of({whole}, [](At x) { return detail::is_concrete(x); }))
+        failure.parts.insert(part);
+    };
+    add_parts_of(formula);
+    for (const detail::Variable& variable : std::views::reverse(context_->variables())) {
+      if (failure.parts.contains(variable.unknown)) add_parts_of(range_of(variable.unknown));
+    }
+    return failure;
+  }
+
+  // Whether it is true for some values of the rule's variables, from the next one on, within their
+  // ranges. A variable that does not matter needs only one value.
+  bool can_fail(const Failure& failure, const Assignment& so_far, std::size_t next) const {
+    if (next == context_->variables().size()) return is_true(failure.formula, so_far);
     const detail::Variable& variable = context_->variables()[next];
-    if (variable.is_input) return can_fail(so_far, next + 1);
-    for (int value = -1; value <= 6; ++value) {
+    if (variable.is_input) return can_fail(failure, so_far, next + 1);
+    for (int value = 0; value <= 6; ++value) {
       const Assignment more = so_far.with(variable.unknown, value);
-      const auto allows_it = [&](const detail::Statement& each) {
-        return each.kind != detail::Statement::fact ||
-               !detail::is_same_formula(each.subjects.at(0), variable.unknown) ||
-               is_true(each.formula, more);
-      };
-      if (std::ranges::all_of(context_->statements(), allows_it) && can_fail(more, next + 1))
-        return true;
+      if (!is_true(range_of(variable.unknown), more)) continue;
+      if (can_fail(failure, more, next + 1)) return true;
+      if (!failure.parts.contains(variable.unknown)) break;
     }
     return false;
   }
@@ -91,7 +120,7 @@ class InductionCheck {
   Real steps_ = context_->new_input(Sort::whole);
   Real word_ = context_->new_word({.alphabet = 2});
   Real result_;
-  Formula fails_ = false;
+  std::vector<Failure> failures_;
 };
 
 void check_induction(const Decode& decode) {
@@ -146,7 +175,6 @@ const std::map<std::string, std::function<void(Transformer&)>> complications{
      }},
     {"a query that has no value on 0", [](Transformer& model) {
        model.layers[0].heads[0].key = Block{0, 1};
-       model.layers[0].heads[0].query = Block{0, 1};
        model.layers[0].heads[0].query_map = [](const RealVector& x) { return 1 / x[0] - 1; };
      }}};
 

@@ -22,7 +22,9 @@ class EveryLength : public Shell {
     EXPECT_EQ(all.size(), causes.size());
     for (const Json& claim : all) {
       ASSERT_EQ(claim["verdict"], "error") << claim;
-      EXPECT_TRUE(contains(claim["reason"], causes.at(claim["id"])));
+      const Json& message =
+          claim.contains("failure") ? claim["failure"]["message"] : claim["reason"];
+      EXPECT_TRUE(contains(message, causes.at(claim["id"])));
       EXPECT_FALSE(claim.contains("every_length")) << claim;
     }
   }
@@ -116,7 +118,7 @@ TEST_F(Spellings, StatementsThatFailOnlyOnRareOrLongWordsAreRefuted) {
 }
 
 TEST_F(Spellings, AnOpenGoalIsShownWithWhatToTry) {
-  expect_errors({{"open.too_far", "would take too long to run"},
+  expect_errors({{"open.too_far", "The goal that remains: "},
                  {"open.fermat", "A higher .effort"},
                  {"open.weak_property", "Make the property stronger"},
                  {"open.false_at_zero", "may be false at 0"}});
@@ -137,9 +139,9 @@ TEST_F(EveryLength, ASavedCaseMustFitItsWord) {
 }
 
 TEST_F(EveryLength, AProofMayUseAnother) {
-  for (const Json& claim : claims("uses.fair uses.needed"))
+  for (const Json& claim : claims("uses.fair uses.mean uses.needed"))
     EXPECT_EQ((Json{claim["verdict"], claim["evidence"]}), (Json{"holds", "proved"})) << claim;
-  expect_errors({{"uses.left_out", "not proved: mean"},
+  expect_errors({{"uses.left_out", "not proved: sevens"},
                  {"uses.more_symbols", "outside the domain of lemma.mean_of_bits"},
                  {"uses.unmet_hypothesis", "a precondition of lemma.doubling may be false"},
                  {"uses.unproved", "lemma.untrue, whose proof fails"},

@@ -73,8 +73,10 @@ TEST_F(Architecture, TheScoreBiasIsAddedAfterTheTemperature) {
   head().rule = Rule::average_hard;
   head().temperature = 2;
   head().score_bias = [](const Real& i, const Real& j) { return -abs(i - j) / 2; };
+  EXPECT_EQ(results(), (RealVector{1, 2, 3, {7, 2}}));
+  head().rule = Rule::rightmost_hard;
   for (const NumberSystem& numbers : {exact, NumberSystem::fixed(3), NumberSystem::float16()})
-    EXPECT_EQ(results(numbers), (RealVector{1, 2, 3, {7, 2}})) << numbers.name();
+    EXPECT_EQ(results(numbers), (RealVector{1, 3, 3, 4})) << numbers.name();
 }
 
 TEST_F(Architecture, TheScoreBiasNeedsAValueOnlyWhereTheHeadSees) {

@@ -56,7 +56,12 @@ class SlowFloats final : public detail::TensorOperations {
       score = step_.multiply(score, step_.round(view.scale()));
       score = step_.divide(score, step_.round(view.head.temperature));
     }
-    return round(x);
+    x = round(x);
+    if (!view.head.score_bias) return x;
+    RealVector biases;
+    for (std::size_t j = view.seen.begin; j < view.seen.end(); ++j)
+      biases.push_back(step_.round(view.bias(j)));
+    return add(x, round(biases));
   }
 
   std::optional<RealVector> weights(Rule rule, const RealVector& scores) override {

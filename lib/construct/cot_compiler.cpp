@@ -66,8 +66,8 @@ detail::Widening widening_to(const CotStream& stream, const CotStream& narrow) {
 }  // namespace
 
 Transformer cot_model(const CotStream& stream, std::vector<FeedForward> networks, const Real& s) {
-  Matrix token_rows(stream.token.size,
-                    stream.layout.width());  // [I 0] is both WE (38) and OUT (53)
+  // [I 0] is both WE (38) and OUT (53).
+  Matrix token_rows(stream.token.size, stream.layout.width());
   token_rows.add(0, stream.token.begin, Matrix::identity(stream.token.size));
   Transformer model{.layout = stream.layout, .word_embedding = token_rows, .output = token_rows};
   model.layers.push_back({detail::fetch_predecessors(stream, s), route_arguments(stream)});

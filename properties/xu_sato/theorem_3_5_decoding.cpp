@@ -28,6 +28,13 @@ const Claim layers{
       Transformer model =
           repaired_model(plan, networks_of(plan, exact_approximator), plan.precision);
       model.positional = cot_positions(plan, plan.graph);
+      for (Head& head : model.layers[0].heads) {  // so that their last zero columns are printed too
+        for (Matrix* w : {&head.query, &head.key}) {
+          Matrix padded(w->rows(), model.width());
+          padded.add(0, 0, *w);
+          *w = padded;
+        }
+      }
       RC_ASSERT(detail::notation(compile_cot(graph).model) == detail::notation(model));
     }};
 

@@ -439,7 +439,7 @@ Counterexample resized(Counterexample values, const Inputs& inputs, std::size_t 
 
 bool is_bounded(Context& context, const Real& count) {
   const Formula is_vast = count >= Rational::power_of_two(1024);
-  return rule_out(context.short_problem_for(is_vast), effort_for_a_word).status ==
+  return rule_out(context.problem_for(is_vast), effort_for_a_word).status ==
          smt::Result::unsatisfiable;
 }
 

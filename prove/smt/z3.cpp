@@ -80,16 +80,31 @@ z3::check_result answer_of(z3::solver& solver) {
   return answer;
 }
 
-Result status_of(z3::solver& solver, const Problem& problem, const Shape& shape, unsigned seconds) {
-  Result result{.numbers = problem.numbers, .shape = shape};
-  z3::check_result answer = z3::sat;
-  if (shape.has_products) {
-    const std::optional<int> in_time = within_seconds(seconds, [&] { return solver.check(); });
-    answer = static_cast<z3::check_result>(in_time.value_or(z3::unknown));
-    result.ran_out_of_time = !in_time;
+// On products Z3 may ignore its limit, once its numbers have grown. So all but a short search runs
+// in a process of its own.
+std::optional<z3::check_result> answer_in_time(z3::solver& solver, const Problem& problem,
+                                               const Strategy& strategy) {
+  constexpr unsigned short_search = 20'000;
+  if (!problem.has_unbounded_integers) {
+    solver.set("rlimit", std::min(strategy.effort, short_search));
+    const z3::check_result answer = answer_of(solver);
+    if (answer != z3::unknown || strategy.effort <= short_search) return answer;
+    solver.set("rlimit", strategy.effort);
   }
+  const std::optional<int> answer =
+      within_seconds(strategy.seconds, [&] { return solver.check(); });
+  if (!answer) return {};
   // The values are needed in this process, and the same search finds them again.
-  if (answer == z3::sat) answer = answer_of(solver);
+  return *answer == z3::sat ? answer_of(solver) : static_cast<z3::check_result>(*answer);
+}
+
+Result status_of(z3::solver& solver, const Problem& problem, const Shape& shape,
+                 const Strategy& strategy) {
+  Result result{.numbers = problem.numbers, .shape = shape};
+  const std::optional<z3::check_result> in_time =
+      shape.has_products ? answer_in_time(solver, problem, strategy) : answer_of(solver);
+  result.ran_out_of_time = !in_time;
+  const z3::check_result answer = in_time.value_or(z3::unknown);
   if (answer == z3::unknown)
     result.reason = result.ran_out_of_time ? "it ran out of time" : "it used up its effort";
   if (answer == z3::sat) result.status = Result::satisfiable;
@@ -135,7 +150,7 @@ Result check(const Problem& problem, const Method& method) {
   Encoding encoding(problem, method.abstraction);
   const Strategy strategy = method.strategy(encoding.shape());
   z3::solver solver = solver_for(encoding, problem, strategy);
-  Result result = status_of(solver, problem, encoding.shape(), strategy.seconds);
+  Result result = status_of(solver, problem, encoding.shape(), strategy);
   if (result.status == Result::satisfiable)
     read_values(result, solver.get_model(), encoding, problem);
   return result;
@@ -156,7 +171,7 @@ Result list_values(const Problem& problem, const Method& method, const Real& x, 
   const Strategy strategy = method.strategy(encoding.shape());
   z3::solver solver = solver_for(encoding, problem, strategy);
   for (RealVector values; values.size() <= most;) {
-    Result result = status_of(solver, problem, encoding.shape(), strategy.seconds);
+    Result result = status_of(solver, problem, encoding.shape(), strategy);
     result.watched = values;
     if (result.status == Result::unsatisfiable && !values.empty()) return result;
     if (result.status != Result::satisfiable) break;
