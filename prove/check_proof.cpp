@@ -68,7 +68,9 @@ class ProofCheck {
     Unproved open = first_unproved(*context_, task_.effort, Tactics::direct);
     if (open.obligation) {
       if (auto result = try_suspects(open, longest_quick_suspect)) return *result;
-      open = first_unproved(*context_, task_.effort, Tactics::thorough);
+      if (!context_->has_whole_inputs() ||
+          !fails_on_a_short_word(*context_, inputs(), context_->goal(*open.obligation)))
+        open = first_unproved(*context_, task_.effort, Tactics::thorough);
     }
     if (open.obligation || first_.ending.kind == Ending::failed ||
         first_.transcript.unproved_answer)

@@ -45,7 +45,7 @@ TEST_F(EveryLength, AWrongTargetNamesTheHeadAndAnotherPosition) {
                   "other position 2, target 1)"},
                  {"wrong.right_of_a_tie", "other position 1, target 2"},
                  {"wrong.lowest", "other position 2, target 1"},
-                 {"wrong.past_a_million", "another position may get some weight"},
+                 {"wrong.past_a_billion", "another position may get some weight"},
                  {"wrong.all_vanish", "0/0"},
                  {"wrong.margin", "may not lead by the margin"},
                  {"wrong.spread", "than the spread"},

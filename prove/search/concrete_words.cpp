@@ -206,11 +206,11 @@ smt::Result solution_of_length(const Context& context, smt::Problem problem,
   return found;
 }
 
-// A case of that length in which the statements are true. A first solution fixes the positions,
-// after which each scan is written out.
-std::vector<Counterexample> solved_at(Context& context, const Inputs& inputs,
-                                      const std::vector<Formula>& statements, std::size_t length,
-                                      CaseMaker& maker) {
+// The statements at one length. A first solution fixes the positions, after which each scan is
+// written out.
+std::optional<std::pair<Formula, NumberSystem>> written_out(Context& context, const Inputs& inputs,
+                                                            const std::vector<Formula>& statements,
+                                                            std::size_t length) {
   constexpr std::size_t most_parts = 30'000;
   Formula all = true;
   for (const Formula& statement : statements) all = all && statement;
@@ -230,10 +230,18 @@ std::vector<Counterexample> solved_at(Context& context, const Inputs& inputs,
     unknowns.push_back(loose.unknowns[k]);
     values.push_back(loose.values[k]);
   }
-  const Formula written_out(Substitution(unknowns, values).value_of(all));
-  if (parts_of({written_out}).size() > most_parts) return {};
-  return maker.fitted(context.problem_for(written_out && unknowns == values), loose.numbers, length,
-                      length, 1);
+  const Formula there(Substitution(unknowns, values).value_of(all));
+  if (parts_of({there}).size() > most_parts) return {};
+  return std::pair(there && unknowns == values, loose.numbers);
+}
+
+// A case of that length in which the statements are true.
+std::vector<Counterexample> solved_at(Context& context, const Inputs& inputs,
+                                      const std::vector<Formula>& statements, std::size_t length,
+                                      CaseMaker& maker) {
+  const auto there = written_out(context, inputs, statements, length);
+  if (!there) return {};
+  return maker.fitted(context.problem_for(there->first), there->second, length, length, 1);
 }
 
 bool has_a_scan(const RealVector& formulas) {
@@ -367,6 +375,22 @@ std::vector<Counterexample> solved_words(Context& context, const Inputs& inputs)
        length < long_length + 6 && cases.size() == before; ++length)
     append(cases, solved_at(context, inputs, context.hypotheses(), length, maker));
   return cases;
+}
+
+bool fails_on_a_short_word(Context& context, const Inputs& inputs, const Goal& goal) {
+  const auto is_loose = [](const Real& x) {
+    return step_of(x) == Step::scan || is_function(step_of(x));
+  };
+  for (const std::size_t length : {2U, 3U, 4U, 6U}) {
+    const auto there = written_out(context, inputs, goal.statements(), length);
+    if (!there || std::ranges::any_of(parts_of({there->first}), is_loose)) continue;
+    const smt::Problem problem =
+        in_one_arithmetic(context.problem_for(there->first), there->second);
+    if (!shape_of(problem, {}).has_products &&
+        suggest_values(problem, effort_for_a_word).status == smt::Result::satisfiable)
+      return true;
+  }
+  return false;
 }
 
 std::vector<Counterexample> words_of_length(const Context& context, const Inputs& inputs,

@@ -41,4 +41,8 @@ bool is_bounded(Context& context, const Real& count);
 Counterexample shrunk(Counterexample values, const Inputs& inputs,
                       const std::function<bool(const Counterexample&)>& fails);
 
+/// Whether Z3 finds the goal false on a word of a few positions, where it knows each scan exactly.
+/// Then no induction will prove it, although the claim may be true and only its hint wrong.
+bool fails_on_a_short_word(Context& context, const std::vector<Input>& inputs, const Goal& goal);
+
 }  // namespace lemmacheck::detail

@@ -155,7 +155,9 @@ bool Attempts::prove(Goal& goal) {
   constexpr std::int64_t parts_for_no_answer = 20'000;
   if (goal.is_proved() || is_spent()) return goal.is_proved();
   parts_left_ -= std::ssize(parts_of(goal.problem().statements));
-  if (settle(goal, effort_).status == smt::Result::unknown) parts_left_ -= parts_for_no_answer;
+  const bool can_be_refined = context_.numbers().is_fixed() || !context_.has_whole_inputs();
+  const smt::Result result = can_be_refined ? settle(goal, effort_) : attempt(goal, effort_);
+  if (result.status == smt::Result::unknown) parts_left_ -= parts_for_no_answer;
   return goal.is_proved();
 }
 
