@@ -102,7 +102,8 @@ class Cases {
   /// few earlier values, which are then concrete, to one. Its size is the length that is wanted.
   template <class Size, class Examples>
   Cases<T..., AnyWord> with_word(const std::string& name, Size alphabet, Examples examples) const {
-    return word_of(name, symbols_from(alphabet), detail::Dependent<Examples, T...>{examples});
+    return word_of(name, symbols_from(alphabet),
+                   detail::Dependent<Examples, T...>{std::move(examples)});
   }
   /// The same with any number of the arithmetic at each position.
   Cases<T..., AnyWord> with_values(const std::string& name) const {

@@ -113,6 +113,17 @@ void expect_equal(const Where& where, const Layout& layout, const RealVector& ac
     throw mismatch_in_a_block(where, layout, actual, expected);
 }
 
+template <std::same_as<AnyWord> Words>
+void expect_equal(const Where& where, const Words& actual, const Words& expected) {
+  const Real& n = expected.length();
+  const Formula are_equal =
+      actual.length() == n && all_up_to(n, [&](const Real& j) { return actual[j] == expected[j]; });
+  if (is_shown(are_equal, where.step)) return;
+  expect_same_length(where, actual.entries(), expected.entries());
+  throw first_mismatch(where, actual.entries(), expected.entries(), 0).value();
+}
+template void expect_equal(const Where&, const AnyWord&, const AnyWord&);
+
 void expect_near(const Where& where, const Real& actual, const Real& expected,
                  const Real& tolerance) {
   if (!is_shown(is_near(actual, expected, tolerance), where.step, {&actual, 1}, {&expected, 1}))

@@ -9,6 +9,7 @@
 #include "lib/number/vector.hpp"
 #include "lib/transformer/layout.hpp"
 #include "lib/transformer/transformer.hpp"
+#include "prove/any_word.hpp"
 #include "prove/solver.hpp"
 
 // Assertions that say where a construction goes wrong. They work in a claim's body and in any other
@@ -50,6 +51,10 @@ void expect_equal(const Where& where, const Real& actual, const Real& expected);
 void expect_equal(const Where& where, const RealVector& actual, const RealVector& expected);
 void expect_equal(const Where& where, const Layout& layout, const RealVector& actual,
                   const RealVector& expected);
+/// Two words have the same length and the same entries. A failure names the first entry that
+/// differs. It is a template so that a vector, which converts to a word, does not choose it.
+template <std::same_as<AnyWord> Words>
+void expect_equal(const Where& where, const Words& actual, const Words& expected);
 /// |actual − expected| ≤ tolerance, at every coordinate.
 void expect_near(const Where& where, const Real& actual, const Real& expected,
                  const Real& tolerance);

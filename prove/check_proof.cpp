@@ -292,27 +292,18 @@ class ProofCheck {
     return result;
   }
 
-  // Of some decoder, the number of steps differed between runs that passed, and has no known bound.
-  bool takes_any_number_of_steps() const {
-    for (std::size_t k = 0; const Real& steps : first_.transcript.steps) {
-      std::set<Real, ByFormula> taken;
-      for (const auto& [values, concrete] : concrete_runs_) {
-        if (concrete.ending.kind == Ending::passed && k < concrete.transcript.steps.size())
-          taken.insert(concrete.transcript.steps[k]);
-      }
-      if (taken.size() > 1 && !is_concrete(steps) && !is_bounded(*context_, steps)) return true;
-      ++k;
-    }
-    return false;
-  }
-
   ProofResult for_every_length(ProofResult result, const std::vector<Counterexample>& passed) {
     if (passed.empty())
       return unsettled(
           fmt::format("no word could be found that meets the preconditions when it is run. {}",
                       give_a_generator));
-    result.is_for_every_step = takes_any_number_of_steps();
-    result.unbounded_length = prove_unbounded_length(*result.theorem, inputs(), passed);
+    const auto is_unbounded = [&](const Real& count) {
+      if (!is_concrete(count))
+        result.unbounded_length = prove_unbounded_length(*result.theorem, inputs(), passed, count);
+      return result.unbounded_length.has_value();
+    };
+    result.is_for_every_step = std::ranges::any_of(first_.transcript.steps, is_unbounded);
+    if (!result.is_for_every_step) is_unbounded(unknown_length(inputs()));
     if (!result.unbounded_length && is_bounded(*context_, unknown_length(inputs())))
       return unsettled(
           "only words up to some length meet the preconditions, so this is no proof for every "

@@ -53,7 +53,7 @@ struct ProofResult {
   std::optional<Theorem> theorem{};
   /// It says that words beyond every length meet the preconditions.
   std::optional<Theorem> unbounded_length{};
-  /// Whether the theorem has an induction over a number of steps that is unknown.
+  /// Whether the theorem has an induction over a number of steps that is proved to have no bound.
   bool is_for_every_step = false;
   /// If it is unsettled and the task keeps scripts: the goals that remain, in SMT-LIB 2.
   std::vector<std::string> open_scripts{};

@@ -160,7 +160,13 @@ AnyWord looped(const Transformer& model, const AnyWord& prompt, const Real& loop
                                detail::new_argument("i", detail::Sort::whole)};
     const auto on_vectors = [&](const RealVector& x) { return state(x[0], x[1]); };
     const auto hints_of_loop = [&](const Real& k) {
-      return hints ? detail::traced_hints(model, hints(k)) : std::vector<detail::TracedHint>();
+      if (!hints) return std::vector<detail::TracedHint>();
+      std::vector<Hint> given;
+      detail::traced({}, [&](const RealVector&) {  // so that it cannot assume or assert
+        given = hints(k);
+        return RealVector();
+      });
+      return detail::traced_hints(model, given);
     };
     return induction.looped(
         hinted, start, floor(loops),

@@ -34,8 +34,8 @@ Real stretched(const RealVector& entries, const WordKind& kind, Stretch::Words h
 }
 
 std::optional<Theorem> try_stretch(const Theorem& theorem, const std::vector<Input>& inputs,
-                                   const Counterexample& values, const Stretch& stretch,
-                                   Tactics tactics) {
+                                   const Real& growing, const Counterexample& values,
+                                   const Stretch& stretch, Tactics tactics) {
   const bool is_every_precision = !is_concrete(theorem.bits());
   const auto context = Context::create(values.numbers, {.is_every_precision = is_every_precision});
   const Real m = context->new_input(Sort::whole);
@@ -44,10 +44,12 @@ std::optional<Theorem> try_stretch(const Theorem& theorem, const std::vector<Inp
   if (is_every_precision)
     context->assume(context->bits() >= 1'000'000 * (stretch.squares_the_length ? n * n : n));
 
+  RealVector unknowns;
   RealVector instance;
   auto number = values.values.begin();
   auto word = values.words.begin();
   for (const Input& input : inputs) {
+    unknowns.push_back(input.unknown);
     const bool moves = input.role == Input::length || input.role == Input::count ||
                        (input.role == Input::position && stretch.moves_positions);
     instance.push_back(input.role == Input::word ? stretched(*word++, input.kind, stretch.words)
@@ -59,7 +61,11 @@ std::optional<Theorem> try_stretch(const Theorem& theorem, const std::vector<Inp
                                       Statement::precondition, &Statement::kind);
   try {
     context->apply(theorem, instance, "", static_cast<std::size_t>(statements.rend() - last));
+    const Real grown = Substitution(unknowns, instance).value_of(growing);
+    context->conclude(1000 * grown >= m, {});
   } catch (const std::domain_error&) {
+    return {};
+  } catch (const std::invalid_argument&) {  // `growing` depends on more than the inputs
     return {};
   }
   context->conclude_side_conditions();
@@ -77,7 +83,8 @@ std::optional<Theorem> try_stretch(const Theorem& theorem, const std::vector<Inp
 
 std::optional<Theorem> prove_unbounded_length(const Theorem& theorem,
                                               const std::vector<Input>& inputs,
-                                              std::vector<Counterexample> cases) {
+                                              std::vector<Counterexample> cases,
+                                              const Real& growing) {
   std::ranges::stable_sort(cases, {}, [&](const auto& each) { return length_of(each, inputs); });
   std::vector<Stretch> stretches{{Stretch::constant, false, false},
                                  {Stretch::constant, true, false},
@@ -90,13 +97,14 @@ std::optional<Theorem> prove_unbounded_length(const Theorem& theorem,
   const std::size_t gap = (cases.size() + most_cases - 1) / most_cases;
   for (const Stretch& stretch : stretches) {
     for (std::size_t k = 0; k < cases.size(); k += gap) {
-      if (auto found = try_stretch(theorem, inputs, cases[k], stretch, Tactics::direct))
+      if (auto found = try_stretch(theorem, inputs, growing, cases[k], stretch, Tactics::direct))
         return found;
     }
   }
   // A precondition about a scan may need an induction, which takes longer.
   for (const Stretch& stretch : {stretches.front(), Stretch{Stretch::repeated, false, false}}) {
-    if (auto found = try_stretch(theorem, inputs, cases.front(), stretch, Tactics::thorough))
+    if (auto found =
+            try_stretch(theorem, inputs, growing, cases.front(), stretch, Tactics::thorough))
       return found;
   }
   return {};

@@ -1,17 +1,12 @@
 // Proofs for every length: their hints, their uses of each other, and what they leave in files.
 
 #include "ctest/suite/shell.hpp"
-#include "prove/smt/z3.hpp"
 
 namespace lemmacheck::test {
 namespace {
 
-class EveryLength : public Shell {
+class EveryLength : public ProvingShell {
  protected:
-  void SetUp() override {
-    const std::string missing = detail::without_z3() + detail::without_flint();
-    if (!missing.empty()) GTEST_SKIP() << missing;
-  }
   Json claims(const std::string& patterns) const {
     return run("lengths check --json " + patterns).json()["claims"];
   }
@@ -37,20 +32,22 @@ TEST_F(EveryLength, RightHintsProveIt) {
 }
 
 TEST_F(EveryLength, AWrongTargetNamesTheHeadAndAnotherPosition) {
-  expect_errors({{"wrong.hidden_target", "layer 1, head 1: the target may be hidden"},
-                 {"wrong.absent_target", "or no position at all"},
-                 {"wrong.half_a_position", "or no position at all"},
-                 {"wrong.left_of_a_tie",
-                  "layer 1, head 1: another position may get some weight (length 2, position 2, "
-                  "other position 2, target 1)"},
-                 {"wrong.right_of_a_tie", "other position 1, target 2"},
-                 {"wrong.lowest", "other position 2, target 1"},
-                 {"wrong.past_a_billion", "another position may get some weight"},
-                 {"wrong.all_vanish", "0/0"},
-                 {"wrong.margin", "may not lead by the margin"},
-                 {"wrong.spread", "than the spread"},
-                 {"wrong.no_margin", "needs a margin"},
-                 {"wrong.past_the_end", "no position 501"}});
+  expect_errors(
+      {{"wrong.hidden_target",
+        "layer 1, head 1: the target may not be a position that the head sees"},
+       {"wrong.absent_target", ", first seen 1, last seen "},
+       {"wrong.half_a_position", "Correct the hint"},
+       {"wrong.left_of_a_tie",
+        "layer 1, head 1: another position may get some weight (input length 2, position 2, "
+        "other position 2, target 1)"},
+       {"wrong.right_of_a_tie", "other position 1, target 2"},
+       {"wrong.lowest", "other position 2, target 1"},
+       {"wrong.past_a_billion", "another position may get some weight"},
+       {"wrong.all_vanish", "0/0"},
+       {"wrong.margin", "may not lead by the margin"},
+       {"wrong.spread", "than the spread"},
+       {"wrong.no_margin", "needs a margin"},
+       {"wrong.past_the_end", "no position 501"}});
 }
 
 TEST_F(EveryLength, WrongClassesAndInvariantsAreErrors) {
@@ -70,7 +67,7 @@ TEST_F(EveryLength, AllThatIsComputedMustHaveAValueAtEachPosition) {
   expect_errors({{"wrong.pass_in_a_term", "cannot run inside a map or the term of a sum"},
                  {"wrong.left_out_late", "by zero"},
                  {"wrong.unused_quotient", "must have a value at every j"},
-                 {"wrong.late_quotient", "no value, since a divisor is 0 (length 5"}});
+                 {"wrong.late_quotient", "no value, since a divisor is 0 (input length 5"}});
 }
 
 TEST_F(EveryLength, LongWordsMustMeetTheHypotheses) {
@@ -119,7 +116,7 @@ TEST_F(Spellings, StatementsThatFailOnlyOnRareOrLongWordsAreRefuted) {
 
 TEST_F(Spellings, AnOpenGoalIsShownWithWhatToTry) {
   expect_errors({{"open.too_far", "The goal that remains: "},
-                 {"open.fermat", "A higher .effort"},
+                 {"open.fermat", "It has a product of unknowns"},
                  {"open.weak_property", "Make the property stronger"},
                  {"open.false_at_zero", "may be false at 0"}});
 }
@@ -197,7 +194,7 @@ TEST_F(EveryLength, ObligationsAreWrittenApartFromOpenGoals) {
 TEST_F(EveryLength, AnUnknownNumberOfStepsIsLabelled) {
   for (const Json& claim : claims("steps.decoded steps.looped steps.thought steps.with_effort"))
     EXPECT_EQ(claim.value("every_step", false), true) << claim;
-  for (const Json& claim : claims("steps.three steps.at_most_nine steps.sampled")) {
+  for (const Json& claim : claims("steps.three steps.at_most_nine steps.few steps.sampled")) {
     EXPECT_EQ(claim["verdict"], "holds") << claim;
     EXPECT_FALSE(claim.contains("every_step")) << claim;
   }
@@ -210,7 +207,7 @@ TEST_F(EveryLength, AnUnknownNumberOfStepsIsLabelled) {
 }
 
 TEST_F(EveryLength, AWrongHintForTheStepsIsAnErrorThatShowsItsGoal) {
-  expect_errors({{"steps.wrong_continuation", "may decode another token than the continuation"},
+  expect_errors({{"steps.wrong_continuation", "step 5, emitted 1, continuation 0)"},
                  {"steps.wrong_start", "the block total may differ from state 0"},
                  {"steps.wrong_state", "the block total may differ from the next state"},
                  {"steps.wrong_thought", "the block total may differ from the next thought"},
@@ -218,6 +215,19 @@ TEST_F(EveryLength, AWrongHintForTheStepsIsAnErrorThatShowsItsGoal) {
                  {"steps.wrong_after_a_billion", "The goal that remains: "},
                  {"steps.no_hints", "a head has no hint"},
                  {"steps.bad_generator", "gave the symbol 2, but its alphabet has 2"}});
+}
+
+TEST_F(EveryLength, NoSideConditionIsLostInACallbackOrAtZeroSteps) {
+  expect_errors({{"steps.undefined_state", "must have a value at every j and state"},
+                 {"steps.undefined_map", "must have a value at every j and state"},
+                 {"steps.undefined_earlier_state", "must have a value at every j and state"},
+                 {"steps.undefined_prompt", "a token is none of the model's symbols"},
+                 {"steps.assuming_hints", "cannot assume"}});
+}
+
+TEST_F(EveryLength, TwoWordsThatDifferShowTheirFirstDifference) {
+  EXPECT_TRUE(
+      fails_with("lengths check steps.other_tokens", "tokens, coordinate 3: expected 1, actual 0"));
 }
 
 TEST_F(EveryLength, AModelThatGoesWrongAfterThousandsOfStepsIsRefuted) {

@@ -3,17 +3,12 @@
 #include <lemmacheck.hpp>
 
 #include "ctest/suite/shell.hpp"
-#include "prove/smt/z3.hpp"
 
 namespace lemmacheck::test {
 namespace {
 
-class FiveRules : public Shell {
+class FiveRules : public ProvingShell {
  protected:
-  void SetUp() override {
-    const std::string missing = detail::without_z3() + detail::without_flint();
-    if (!missing.empty()) GTEST_SKIP() << missing;
-  }
   Json claims(const std::string& patterns) const {
     return run("lengths check --json " + patterns).json()["claims"];
   }

@@ -1,17 +1,12 @@
 // What it takes for a claim to be called proved.
 
 #include "ctest/suite/shell.hpp"
-#include "prove/smt/z3.hpp"
 
 namespace lemmacheck::test {
 namespace {
 
-class EarnedProof : public Shell {
+class EarnedProof : public ProvingShell {
  protected:
-  void SetUp() override {
-    const std::string missing = detail::without_z3() + detail::without_flint();
-    if (!missing.empty()) GTEST_SKIP() << missing;
-  }
   Json claims(const std::string& pattern) const {
     return run("fixture check --json '" + pattern + "'").json()["claims"];
   }

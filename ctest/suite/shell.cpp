@@ -8,6 +8,7 @@
 
 #include "formats/files.hpp"
 #include "formats/text.hpp"
+#include "prove/smt/z3.hpp"
 
 namespace lemmacheck::test {
 
@@ -71,6 +72,11 @@ void Shell::write(const std::string& name, const std::string& text) const {
 }
 
 std::string Shell::read(const std::string& name) const { return detail::read_file(folder_ / name); }
+
+void ProvingShell::SetUp() {
+  const std::string missing = detail::without_z3() + detail::without_flint();
+  if (!missing.empty()) GTEST_SKIP() << missing;
+}
 
 testing::AssertionResult fits(const std::string& text, std::size_t lines, std::size_t columns) {
   std::istringstream all(text);

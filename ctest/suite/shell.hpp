@@ -48,6 +48,12 @@ class Shell : public testing::Test {
   std::filesystem::path folder_;
 };
 
+/// Skips its tests in a build that lacks Z3 or FLINT.
+class ProvingShell : public Shell {
+ protected:
+  void SetUp() override;
+};
+
 /// Whether the text has at most that many lines, of at most that many characters.
 testing::AssertionResult fits(const std::string& text, std::size_t lines, std::size_t columns);
 

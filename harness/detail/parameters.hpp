@@ -87,7 +87,7 @@ constexpr std::size_t count_parameters() {
   if constexpr (HasSignature<Function>)
     return std::min(std::tuple_size_v<ParametersOf<Function>>, std::tuple_size_v<Tuple>);
   else if constexpr (Count == std::tuple_size_v<Tuple>)
-    return Count;
+    return std::tuple_size_v<Tuple>;
   else if constexpr (takes<Function, Tuple>(std::make_index_sequence<Count>()))
     return Count;
   else

@@ -23,7 +23,8 @@ class PassAtAnyLength {
         codes_(hinted.codes) {
     std::span<const TracedHint> hints = hinted.hints;
     for (const Layer& layer : model_.layers) {
-      if (hints.size() < layer.heads.size()) refuse("a head has no hint");
+      if (hints.size() < layer.heads.size())
+        refuse("a head has no hint. Pass one for each head, such as selects(target)");
       hints_.push_back(hints.first(layer.heads.size()));
       hints = hints.subspan(layer.heads.size());
       // CodedScore takes the place of the query and the key of a head that reads a code.

@@ -94,8 +94,10 @@ RealVector selected(const TracedHint& hint, const AnyHead& head) {
     refuse("{} needs a margin and a spread exactly if it is a softmax in the reals", name_of(head));
 
   const Real named = hint.formulas.at({head.i}).at(0);
-  head.require_proof(implication(head.sees_any(), head.sees(named) && floor(named) == named),
-                     about_target(Purpose::target_is_seen, named));
+  head.require_proof(
+      implication(head.sees_any(), head.sees(named) && floor(named) == named),
+      {.kind = Purpose::target_is_seen,
+       .named = {{"target", named}, {"first seen", head.first}, {"last seen", head.last}}});
   const Real target = position_where(head, head.sees_any(), floor(named));
   const Formula is_another = head.sees(head.other) && head.other != target;
   if (leaks) return or_zeros(head, with_a_leak(hint, head, target, is_another));

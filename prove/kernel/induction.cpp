@@ -102,8 +102,12 @@ void Induction::check_each_position(const HintedModel& hinted, const AnySequence
 void Induction::check_each_step(const HintedModel& hinted, const Prompt& prompt, const Real& steps,
                                 const std::function<RealVector(const Real&)>& word_at,
                                 const Check& check) const {
-  if (is_literally(steps, 0)) return;
   const Real& n = prompt.length;
+  if (is_literally(steps, 0)) {  // the prompt must still fit the model
+    const std::size_t positions = hinted.model.positional.positions();
+    deduction_.require_proof(n <= positions || positions == 0, {Purpose::position_in_word});
+    return for_each_between(1, n, "j", word_at);
+  }
   const auto check_position = [&](const Real& i, const Trace& trace) { check(i - n + 1, trace); };
   const Extent causal{Mask::causal};
   const Real end = n + steps - 1;
@@ -144,7 +148,10 @@ Real Induction::chain_of_thought(const HintedModel& hinted, const Prompt& prompt
   };
   check_each_step(hinted, prompt, steps, word_at, [&](const Real& t, const Trace& trace) {
     deduction_.require_proof(t < 1 || t > steps || trace.decoded == entry_of(continuation, t),
-                             {.kind = Purpose::token_is_decoded, .named = {{"step", t}}});
+                             {.kind = Purpose::token_is_decoded,
+                              .named = {{"step", t},
+                                        {"emitted", trace.decoded},
+                                        {"continuation", entry_of(continuation, t)}}});
   });
   return continuation;
 }

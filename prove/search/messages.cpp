@@ -20,7 +20,7 @@ constexpr Names<Purpose::Kind, 30> doubts{{
     {Purpose::position_in_word, "the position may be outside the word"},
     {Purpose::code_in_range, "a code may hold no whole number from 0 to B"},
     {Purpose::codes_tell_apart, "its score may not tell equal codes from all others"},
-    {Purpose::target_is_seen, "the target may be hidden, or no position at all"},
+    {Purpose::target_is_seen, "the target may not be a position that the head sees"},
     {Purpose::target_wins, "another position may get some weight"},
     {Purpose::target_has_weight, "the target's own exponential may round to 0"},
     {Purpose::target_leads, "the target may not lead by the margin"},
@@ -39,7 +39,8 @@ constexpr Names<Purpose::Kind, 30> doubts{{
     {Purpose::property_starts, "the property of an induction may be false at 0"},
     {Purpose::property_steps, "the property of an induction may hold at k − 1 and not at k"},
     {Purpose::prompt_and_steps, "the prompt may be empty, or the number of steps below 0"},
-    {Purpose::token_is_decoded, "a step may decode another token than the continuation has"},
+    {Purpose::token_is_decoded,
+     "a step may not emit the token that was passed to chain_of_thought as the continuation"},
     {Purpose::state_starts, "the block {0} may differ from state 0 before the first loop"},
     {Purpose::state_steps, "the block {0} may differ from the next state after a loop"},
     {Purpose::state_ends, "the block {0} may differ from the last state after the last layers"},
@@ -56,6 +57,8 @@ const char* cure_for(const Purpose& purpose, const Context& context) {
     case Purpose::code_in_range:
     case Purpose::prompt_and_steps:
       return "Rule that case out with an RC_PRE before it";
+    case Purpose::target_is_seen:
+      return "Correct the hint, or else the head's mask or window";
     case Purpose::invariant_steps:
     case Purpose::property_steps:
       return "Make the property stronger, so that it has all that its next step needs";
@@ -72,8 +75,8 @@ const char* cure_for(const Purpose& purpose, const Context& context) {
       break;
   }
   if (purpose.head > 0)
-    return "Check the hint at the first and the last positions. If it needs a fact about a scan, "
-           "state that before it with by_induction";
+    return "Compare the hint with what the head does at that position. If the hint is right but "
+           "needs a fact about a scan, state that before it with by_induction";
   if (!context.has_whole_inputs())
     return "Assert smaller steps before it, or list some of the unknowns' values";
   return "If it needs a fact about a scan, state that before it with by_induction. If it needs "
@@ -85,10 +88,10 @@ smt::Problem with_statement(smt::Problem problem, const Formula& statement) {
   return problem;
 }
 
-// "length 3, position 3, other position 1": a short word on which Z3 finds that it fails.
+// "input length 3, position 3, other position 1": a short word on which Z3 finds that it fails.
 std::string place_of_failure(const Obligation& obligation, const Real& length) {
   smt::Problem problem = obligation.goal.problem();
-  std::vector<const char*> names{"length"};
+  std::vector<const char*> names{"input length"};
   problem.watched = {length};
   const RealVector mentioned = parts_of({obligation.failure});
   for (const auto& [name, x] : obligation.purpose.named) {
@@ -164,6 +167,8 @@ std::string advice_about(const Context& context, const Unproved& open,
   std::string text =
       fmt::format("\nThe goal that remains: {}\n{}.", goal_text(remaining_goal(obligation), inputs),
                   cure_for(obligation.purpose, context));
+  if (context.has_whole_inputs() && shape_of(obligation.goal.problem(), {}).has_products)
+    text += " It has a product of unknowns, which Z3 seldom settles when they have no bound.";
   if (open.result.status == smt::Result::unknown)
     text += " A higher .effort in the claim's Spec gives Z3 more work for each goal.";
   return text;

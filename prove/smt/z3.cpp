@@ -41,7 +41,8 @@ class StopsOnCtrlC {
   struct sigaction usual_ {};
 };
 
-z3::solver solver_for(Encoding& encoding, const Problem& problem, const Strategy& strategy) {
+z3::solver solver_for(const z3::expr_vector& facts, const Problem& problem, const Shape& shape,
+                      const Strategy& strategy) {
   z3::context& context = problem.session->for_solving();
   const auto tactic = [&](const char* name) { return z3::tactic(context, name); };
   z3::solver solver(context, z3::solver::simple());
@@ -50,7 +51,7 @@ z3::solver solver_for(Encoding& encoding, const Problem& problem, const Strategy
     solver.set("seed", strategy.seed);
     solver.set("shuffle_vars", strategy.seed > 0);
   } else {
-    if (encoding.shape().has_integers) {
+    if (shape.has_integers) {
       const z3::tactic simplify = tactic("simplify");
       solver = (simplify & tactic("solve-eqs") & simplify & tactic("smt")).mk_solver();
     }
@@ -58,7 +59,7 @@ z3::solver solver_for(Encoding& encoding, const Problem& problem, const Strategy
   }
   solver.set("rlimit", strategy.effort);
   if (strategy.uses_simplex) solver.set("arith.solver", 2U);
-  for (const z3::expr& fact : encoding.facts()) solver.add(fact);
+  for (const z3::expr& fact : facts) solver.add(fact);
   return solver;
 }
 
@@ -98,8 +99,9 @@ std::optional<z3::check_result> answer_in_time(z3::solver& solver, const Problem
   return *answer == z3::sat ? answer_of(solver) : static_cast<z3::check_result>(*answer);
 }
 
-Result status_of(z3::solver& solver, const Problem& problem, const Shape& shape,
-                 const Strategy& strategy) {
+// The script is of the facts as they were given. The solver's own may have been simplified.
+Result status_of(z3::solver& solver, const z3::expr_vector& facts, const Problem& problem,
+                 const Shape& shape, const Strategy& strategy) {
   Result result{.numbers = problem.numbers, .shape = shape};
   const std::optional<z3::check_result> in_time =
       shape.has_products ? answer_in_time(solver, problem, strategy) : answer_of(solver);
@@ -109,8 +111,7 @@ Result status_of(z3::solver& solver, const Problem& problem, const Shape& shape,
     result.reason = result.ran_out_of_time ? "it ran out of time" : "it used up its effort";
   if (answer == z3::sat) result.status = Result::satisfiable;
   if (answer == z3::unsat) result.status = Result::unsatisfiable;
-  if (answer == z3::unsat && problem.wants_script)
-    result.script = script_of(solver.assertions(), shape, "unsat");
+  if (answer == z3::unsat && problem.wants_script) result.script = script_of(facts, shape, "unsat");
   return result;
 }
 
@@ -149,8 +150,9 @@ std::shared_ptr<Session> new_session() { return std::make_shared<Session>(); }
 Result check(const Problem& problem, const Method& method) {
   Encoding encoding(problem, method.abstraction);
   const Strategy strategy = method.strategy(encoding.shape());
-  z3::solver solver = solver_for(encoding, problem, strategy);
-  Result result = status_of(solver, problem, encoding.shape(), strategy);
+  const z3::expr_vector facts = encoding.facts();
+  z3::solver solver = solver_for(facts, problem, encoding.shape(), strategy);
+  Result result = status_of(solver, facts, problem, encoding.shape(), strategy);
   if (result.status == Result::satisfiable)
     read_values(result, solver.get_model(), encoding, problem);
   return result;
@@ -169,15 +171,17 @@ Result list_values(const Problem& problem, const Method& method, const Real& x, 
   Encoding encoding(problem, method.abstraction);
   const z3::expr wanted = encoding.term_for(x);
   const Strategy strategy = method.strategy(encoding.shape());
-  z3::solver solver = solver_for(encoding, problem, strategy);
+  z3::expr_vector facts = encoding.facts();
+  z3::solver solver = solver_for(facts, problem, encoding.shape(), strategy);
   for (RealVector values; values.size() <= most;) {
-    Result result = status_of(solver, problem, encoding.shape(), strategy);
+    Result result = status_of(solver, facts, problem, encoding.shape(), strategy);
     result.watched = values;
     if (result.status == Result::unsatisfiable && !values.empty()) return result;
     if (result.status != Result::satisfiable) break;
     const z3::expr value = solver.get_model().eval(wanted, true);
     values.emplace_back(fraction_of(value));
-    solver.add(wanted != value);
+    facts.push_back(wanted != value);
+    solver.add(facts.back());
   }
   return {};
 }

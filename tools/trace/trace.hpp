@@ -44,7 +44,7 @@ struct TraceChoice {
 
 /// How to read the cells.
 inline constexpr std::string_view trace_legend =
-    "A table leaves out the blocks that stay as they were, and · is one that did so in this row. "
+    "A table leaves out the blocks that no row changes, and · marks a block that is unchanged. "
     "{3: 1} is a vector that is 0 but for a 1 at its coordinate 3. A value is exact unless it "
     "starts with ≈.";
 

@@ -149,7 +149,7 @@ Real function_of(const Real& variable, const Real& body) {
   node->scope = scope_of(node->y);
   node->is_whole = is_surely_whole(node->y);
   node->is_fraction = is_surely_a_fraction(node->y);
-  node->may_lack_value = has_argument(node->y) && RealNode::of(node->y)->may_lack_value;
+  node->may_lack_value = !is_concrete(node->y) && RealNode::of(node->y)->may_lack_value;
   return RealNode::shared(std::move(node));
 }
 
@@ -194,8 +194,9 @@ std::optional<Real> evaluated_scan(const Real& step_function, const Real& limit,
     return start + relu(limit) * *increase;
   if (node.may_lack_value && !node.has_argument && !has_argument(limit))
     refuse(
-        "the term of a sum or the step of a scan must have a value at every j, so it cannot take a "
-        "root or a logarithm of j, divide it by an unknown, or embed a token that depends on it");
+        "the term of a sum or the step of a scan must have a value at every j and state, so it "
+        "cannot take a root or a logarithm of those, divide by them or by an unknown, or embed a "
+        "token that depends on them");
   return {};
 }
 

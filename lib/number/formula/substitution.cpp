@@ -17,15 +17,21 @@ bool is_a_choice(const RealNode& node) {
 Substitution::Substitution(const RealVector& unknowns, const RealVector& values)
     : kept_(unknowns), replaces_only_arguments_(std::ranges::all_of(unknowns, has_argument)) {
   require_size("the vector of values", values.size(), unknowns.size());
-  for (std::size_t i = 0; i < unknowns.size(); ++i)
+  for (std::size_t i = 0; i < unknowns.size(); ++i) {
     results_[RealNode::of(unknowns[i])] = {values[i]};
+    if (has_argument(values[i]) && RealNode::of(values[i])->may_lack_value)
+      partial_values_.push_back(values[i]);
+  }
 }
 
 Real Substitution::operator()(const Real& formula) {
   const Result result = result_of(formula);
   if (result.fault) std::rethrow_exception(result.fault);
-  require({result.has_value, "a map has no value"});
-  return result.value;
+  // Inside a callback only the formula can carry a side condition. So it keeps its own, and those
+  // of the values that it does not use.
+  Real value = guarded(result.value, {result.has_value, "a map has no value"});
+  for (const Real& partial : partial_values_) value += 0 * partial;
+  return value;
 }
 
 Real Substitution::value_of(const Real& formula) {

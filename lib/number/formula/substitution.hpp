@@ -41,7 +41,8 @@ class Substitution {
   Result of_function(RealNode& node) const;
   Result of_operation(const RealNode& node) const;
 
-  RealVector kept_;  // the formulas, so that no node's address is used again
+  RealVector kept_;            // the formulas, so that no node's address is used again
+  RealVector partial_values_;  // those that depend on an argument, and may have no value
   bool replaces_only_arguments_;
   std::unordered_map<const RealNode*, Result> results_;
 };
