@@ -52,7 +52,8 @@ class ProofCheck {
     if (const Unproved open = first_unproved(*context_, task_.effort); open.obligation)
       return unsettled(doubt_about(*context_, open, inputs()));
     if (first_.ending.kind != Ending::passed) return unsettled(first_.ending.message);
-    return {.kind = ProofResult::proved, .theorem = context_->theorem().value()};
+    Theorem theorem = context_->theorem().value();
+    return {.kind = ProofResult::proved, .theorem = std::move(theorem)};
   }
 
   ProofResult as_a_claim() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <numeric>
+#include <ranges>
 
 #include "lib/detail/refuse.hpp"
 #include "lib/number/formula/node.hpp"
@@ -158,12 +159,12 @@ Real looked_up(const RealVector& table, std::size_t alphabet, const RealVector& 
 
   // Each symbol in turn, from the last, chooses within each run of adjacent rows.
   RealVector rows = table;
-  for (auto x = symbols.rbegin(); x != symbols.rend(); ++x) {
+  for (const Real& x : std::views::reverse(symbols)) {
     RealVector fewer;
     for (std::size_t first = 0; first < rows.size(); first += alphabet) {
       Real& entry = fewer.emplace_back(rows[first + alphabet - 1]);
       for (Symbol symbol = alphabet - 1; symbol-- > 0;)
-        entry = choose(*x == symbol, rows[first + symbol], entry);
+        entry = choose(x == symbol, rows[first + symbol], entry);
     }
     rows = std::move(fewer);
   }

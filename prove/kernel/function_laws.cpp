@@ -2,6 +2,7 @@
 // taken. So each law is stated only where its operands are in their domains.
 
 #include <algorithm>
+#include <deque>
 
 #include "prove/kernel/function_facts.hpp"
 
@@ -63,7 +64,7 @@ Formula law_of_pair(const Real& f_x, const Real& f_y) {
 
 std::vector<Formula> laws_of_real_functions(const RealVector& formulas) {
   std::vector<Formula> laws;
-  RealVector uses;
+  std::deque<Real> uses;  // it grows while it is read
   const auto add_uses_in = [&](const RealVector& wholes) {
     for (const Real& part : parts_of(wholes)) {
       const auto is_it = [&](const Real& use) { return is_same_formula(use, part); };
@@ -74,7 +75,7 @@ std::vector<Formula> laws_of_real_functions(const RealVector& formulas) {
   };
   add_uses_in(formulas);
   for (std::size_t k = 0; k < uses.size(); ++k) {
-    const Real use = uses[k];
+    const Real& use = uses[k];
     const Step step = step_of(use);
     for (std::size_t earlier = 0; earlier < k && step != Step::exp; ++earlier) {
       if (step_of(uses[earlier]) == step && !(is_concrete(use) && is_concrete(uses[earlier])))

@@ -1,6 +1,7 @@
 #include "prove/kernel/induction.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "lib/detail/refuse.hpp"
 #include "lib/model/detail/engines.hpp"
@@ -43,12 +44,12 @@ bool always_ends_with_a_value(const HintedModel& hinted) {
   const auto has_weights = [&numbers = numbers](const Head& head) {
     return numbers.is_real() || head.rule.value_or(usual_rule(numbers)) != Rule::softmax;
   };
-  for (auto layer = model.layers.rbegin(); layer != model.layers.rend(); ++layer) {
-    if (!features_of(*layer).are_among({other_rule, other_mask, head_bias, scale, rotary, window,
-                                        attention_bias, no_residual, network_bias,
-                                        irrational_weight}))
+  for (const Layer& layer : std::views::reverse(model.layers)) {
+    if (!features_of(layer).are_among({other_rule, other_mask, head_bias, scale, rotary, window,
+                                       attention_bias, no_residual, network_bias,
+                                       irrational_weight}))
       return false;
-    if (!layer->heads.empty()) return std::ranges::all_of(layer->heads, has_weights);
+    if (!layer.heads.empty()) return std::ranges::all_of(layer.heads, has_weights);
   }
   return true;
 }

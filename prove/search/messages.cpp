@@ -138,7 +138,7 @@ std::string doubt_with_a_length(const Obligation& obligation) {
 }  // namespace
 
 std::string doubt_of(const Purpose& purpose) {
-  const std::string doubt =
+  std::string doubt =
       fmt::format(fmt::runtime(name_in(doubts, purpose.kind)), purpose.name, purpose.class_number);
   if (purpose.head == 0) return doubt;
   return fmt::format("the hint for layer {}, head {}: {}", purpose.layer, purpose.head, doubt);

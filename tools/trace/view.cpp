@@ -66,8 +66,9 @@ bool is_long(const Recording& recording) {
   for (const RecordedPass& pass : recording.passes) {
     lines += pass.vectors.size() + pass.positions.size() * (2 + 2 * pass.layers);
     for (const RecordedPosition& at : pass.positions) {
-      for (const Attention& head : std::views::join(at.attention))
-        lines += 3 + head.seen.size / scores_on_a_line;
+      for (const std::vector<Attention>& layer : at.attention) {
+        for (const Attention& head : layer) lines += 3 + head.seen.size / scores_on_a_line;
+      }
     }
   }
   return lines > most_lines;
