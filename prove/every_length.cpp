@@ -131,67 +131,63 @@ Trace encode_at(const Transformer& model, const AnyWord& tokens, const Real& i,
   return pass_at_any_length(context, {model, numbers, traced, codes}, {n, word_at}, i);
 }
 
-AnyWord chain_of_thought(const Transformer& model, const AnyWord& prompt, const Real& steps,
-                         const NumberSystem& numbers, const AnyWord& continuation,
-                         const std::vector<Hint>& hints, const std::vector<Coordinate>& codes) {
+AnyWord detail::hinted_chain_of_thought(const Transformer& model, const AnyWord& prompt,
+                                        const Real& steps, const NumberSystem& numbers,
+                                        const AnyWord& continuation, const std::vector<Hint>& hints,
+                                        const std::vector<Coordinate>& codes) {
   const auto decoder = [&](const Word& tokens, std::size_t count) {
     if (codes.empty() || count == 0) return chain_of_thought(model, tokens, count, numbers);
-    const Transformer wide =
-        detail::with_binary_codes(model, codes, numbers, tokens.size() + count - 1);
+    const Transformer wide = with_binary_codes(model, codes, numbers, tokens.size() + count - 1);
     return chain_of_thought(wide, tokens, count, numbers);
   };
-  const auto rule = [&](const detail::Induction& induction, const auto& hinted, const auto& start) {
-    return induction.chain_of_thought(hinted, start, floor(steps),
-                                      detail::function_of(continuation));
+  const auto rule = [&](const Induction& induction, const auto& hinted, const auto& start) {
+    return induction.chain_of_thought(hinted, start, floor(steps), function_of(continuation));
   };
-  return detail::Decoding{model, prompt, floor(steps), numbers, hints, codes}.result(steps, decoder,
-                                                                                     rule);
+  return Decoding{model, prompt, floor(steps), numbers, hints, codes}.result(steps, decoder, rule);
 }
 
-AnyWord looped(const Transformer& model, const AnyWord& prompt, const Real& loops,
-               const NumberSystem& numbers,
-               const std::function<RealVector(const Real&, const Real&)>& state,
-               const std::function<std::vector<Hint>(const Real&)>& hints) {
+AnyWord detail::hinted_loops(const Transformer& model, const AnyWord& prompt, const Real& loops,
+                             const NumberSystem& numbers,
+                             const std::function<RealVector(const Real&, const Real&)>& state,
+                             const std::function<std::vector<Hint>(const Real&)>& hints) {
   const auto decoder = [&](const Word& tokens, std::size_t count) {
     return looped(model, tokens, count, numbers);
   };
-  const auto rule = [&](const detail::Induction& induction, const auto& hinted, const auto& start) {
-    const RealVector arguments{detail::new_argument("k", detail::Sort::whole),
-                               detail::new_argument("i", detail::Sort::whole)};
+  const auto rule = [&](const Induction& induction, const auto& hinted, const auto& start) {
+    const RealVector arguments{new_argument("k", Sort::whole), new_argument("i", Sort::whole)};
     const auto on_vectors = [&](const RealVector& x) { return state(x[0], x[1]); };
     const auto hints_of_loop = [&](const Real& k) {
-      if (!hints) return std::vector<detail::TracedHint>();
+      if (!hints) return std::vector<TracedHint>();
       std::vector<Hint> given;
-      detail::traced({}, [&](const RealVector&) {  // so that it cannot assume or assert
+      traced({}, [&](const RealVector&) {  // so that it cannot assume or assert
         given = hints(k);
         return RealVector();
       });
-      return detail::traced_hints(model, given);
+      return traced_hints(model, given);
     };
-    return induction.looped(
-        hinted, start, floor(loops),
-        detail::traced_without_state(arguments, on_vectors, "the state of a loop"), hints_of_loop);
+    return induction.looped(hinted, start, floor(loops),
+                            traced_without_state(arguments, on_vectors, "the state of a loop"),
+                            hints_of_loop);
   };
-  return detail::Decoding{model, prompt, floor(loops), numbers, {}, {}}.result(prompt.length(),
-                                                                               decoder, rule);
+  return Decoding{model, prompt, floor(loops), numbers, {}, {}}.result(prompt.length(), decoder,
+                                                                       rule);
 }
 
-AnyWord continuous_thought(const Transformer& model, const AnyWord& prompt, const Real& thoughts,
-                           const NumberSystem& numbers,
-                           const std::function<RealVector(const Real&)>& thought,
-                           const std::vector<Hint>& hints) {
+AnyWord detail::hinted_thoughts(const Transformer& model, const AnyWord& prompt,
+                                const Real& thoughts, const NumberSystem& numbers,
+                                const std::function<RealVector(const Real&)>& thought,
+                                const std::vector<Hint>& hints) {
   const auto decoder = [&](const Word& tokens, std::size_t count) {
     return continuous_thought(model, tokens, count, numbers);
   };
-  const auto rule = [&](const detail::Induction& induction, const auto& hinted, const auto& start) {
-    const RealVector arguments{detail::new_argument("t", detail::Sort::whole)};
+  const auto rule = [&](const Induction& induction, const auto& hinted, const auto& start) {
+    const RealVector arguments{new_argument("t", Sort::whole)};
     const auto on_vectors = [&](const RealVector& t) { return thought(t[0]); };
-    return induction.continuous_thought(
-        hinted, start, floor(thoughts),
-        detail::traced_without_state(arguments, on_vectors, "a thought"));
+    return induction.continuous_thought(hinted, start, floor(thoughts),
+                                        traced_without_state(arguments, on_vectors, "a thought"));
   };
-  return detail::Decoding{model, prompt, floor(thoughts), numbers, hints, {}}.result(thoughts,
-                                                                                     decoder, rule);
+  return Decoding{model, prompt, floor(thoughts), numbers, hints, {}}.result(thoughts, decoder,
+                                                                             rule);
 }
 
 }  // namespace lemmacheck

@@ -43,30 +43,55 @@ Trace encode_at(const Transformer& model, const AnyWord& tokens, const Real& i,
                 const NumberSystem& numbers, const std::vector<Hint>& hints,
                 const std::vector<Coordinate>& codes = {});
 
+namespace detail {
+using HintsOfLoop = std::function<std::vector<Hint>(const Real& k)>;
+
+AnyWord hinted_chain_of_thought(const Transformer& model, const AnyWord& prompt, const Real& steps,
+                                const NumberSystem& numbers, const AnyWord& continuation,
+                                const std::vector<Hint>& hints,
+                                const std::vector<Coordinate>& codes);
+AnyWord hinted_loops(const Transformer& model, const AnyWord& prompt, const Real& loops,
+                     const NumberSystem& numbers,
+                     const std::function<RealVector(const Real& k, const Real& i)>& state,
+                     const HintsOfLoop& hints);
+AnyWord hinted_thoughts(const Transformer& model, const AnyWord& prompt, const Real& thoughts,
+                        const NumberSystem& numbers,
+                        const std::function<RealVector(const Real& t)>& thought,
+                        const std::vector<Hint>& hints);
+}  // namespace detail
+
 // The decoders, for a prompt of any length and any number of steps. Each takes what the paper's
 // induction says about the steps, and a proof checks that as it checks a hint. On concrete inputs
 // each is the decoder of lib/model/decoder.hpp. In a proof where the length of the whole sequence
-// is concrete, the heads need no hints.
+// is concrete, the heads need no hints. They are templates so that options in braces never choose
+// them.
 
 /// `continuation` is the tokens that follow the prompt. The positions in the hints count from the
 /// start of the prompt.
+template <std::convertible_to<AnyWord> Tokens>
 AnyWord chain_of_thought(const Transformer& model, const AnyWord& prompt, const Real& steps,
-                         const NumberSystem& numbers, const AnyWord& continuation,
+                         const NumberSystem& numbers, const Tokens& continuation,
                          const std::vector<Hint>& hints = {},
-                         const std::vector<Coordinate>& codes = {});
+                         const std::vector<Coordinate>& codes = {}) {
+  return detail::hinted_chain_of_thought(model, prompt, steps, numbers, continuation, hints, codes);
+}
 
-/// `state` is the vector at position i after k loops. State 0 is what the embedding and the layers
-/// before the loop give. If there are layers after the loop, they give state `loops` + 1.
+/// `state(k, i)` is the vector at position i after k loops. State 0 is what the embedding and the
+/// layers before the loop give. If there are layers after the loop, they give state `loops` + 1.
 /// `hints` gives those of all the heads, for the layers that give state k.
+template <std::invocable<const Real&, const Real&> State>
 AnyWord looped(const Transformer& model, const AnyWord& prompt, const Real& loops,
-               const NumberSystem& numbers,
-               const std::function<RealVector(const Real& k, const Real& i)>& state,
-               const std::function<std::vector<Hint>(const Real& k)>& hints = {});
+               const NumberSystem& numbers, const State& state,
+               const detail::HintsOfLoop& hints = {}) {
+  return detail::hinted_loops(model, prompt, loops, numbers, state, hints);
+}
 
-/// `thought` is the last hidden vector of step t, from 1.
+/// `thought(t)` is the last hidden vector of step t, from 1.
+template <std::invocable<const Real&> Thought>
 AnyWord continuous_thought(const Transformer& model, const AnyWord& prompt, const Real& thoughts,
-                           const NumberSystem& numbers,
-                           const std::function<RealVector(const Real& t)>& thought,
-                           const std::vector<Hint>& hints = {});
+                           const NumberSystem& numbers, const Thought& thought,
+                           const std::vector<Hint>& hints = {}) {
+  return detail::hinted_thoughts(model, prompt, thoughts, numbers, thought, hints);
+}
 
 }  // namespace lemmacheck
