@@ -220,6 +220,7 @@ TEST_F(EveryLength, AWrongHintForTheStepsIsAnErrorThatShowsItsGoal) {
 TEST_F(EveryLength, NoSideConditionIsLostInACallbackOrAtZeroSteps) {
   expect_errors({{"steps.undefined_state", "must have a value at every j and state"},
                  {"steps.undefined_map", "must have a value at every j and state"},
+                 {"steps.undefined_input", "must have a value at every j and state"},
                  {"steps.undefined_earlier_state", "must have a value at every j and state"},
                  {"steps.undefined_prompt", "a token is none of the model's symbols"},
                  {"steps.assuming_hints", "cannot assume"}});

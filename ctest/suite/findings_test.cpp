@@ -85,8 +85,8 @@ TEST_F(Findings, FitOneScreenAndThoseOfXuAndSatoRunNoMap) {
   EXPECT_TRUE(text.starts_with("The selector (Lemma B.6): One layer")) << text;
   for (const char* part :
        {"\nThe gated function (Lemma B.8): ",
-        "\n  As printed, it is refuted in F_s; see xu-sato.gate.",
-        "\nRetrieval (Lemma B.5): ", "\nThe induction step (Theorem 3.5): ", "left to prose",
+        "\n  As printed, it is refuted in F_s; see xu-sato.gate.", "\nRetrieval (Lemma B.5): ",
+        "\nThe induction step (Theorem 3.5): ", "input and number of steps",
         "\nxu-sato (13 findings): ", "\nchiang: ", "\nNext, try "})
     EXPECT_TRUE(contains(text, part));
 }

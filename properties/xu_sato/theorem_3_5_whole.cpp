@@ -146,8 +146,8 @@ std::vector<Word> every_list_of_arities() {
 }
 
 constexpr const char* statement =
-    "For every s ≥ 2 and every graph of up to 2^s nodes, chain of thought emits the value of each "
-    "node in turn, and so ends with the outputs.";
+    "For every s ≥ 2 and every graph with a gate and up to 2^s nodes, chain of thought emits the "
+    "value of each node in turn, and so ends with the outputs.";
 
 const Claim whole{
     theorem_3_5.repaired("cot.whole_theorem", {54}, statement,

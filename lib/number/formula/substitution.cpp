@@ -27,9 +27,13 @@ Substitution::Substitution(const RealVector& unknowns, const RealVector& values)
 Real Substitution::operator()(const Real& formula) {
   const Result result = result_of(formula);
   if (result.fault) std::rethrow_exception(result.fault);
-  // Inside a callback only the formula can carry a side condition. So it keeps its own, and those
-  // of the values that it does not use.
-  Real value = guarded(result.value, {result.has_value, "a map has no value"});
+  // Inside a callback only the formula can carry a side condition. So it gets a guard, unless its
+  // own operations give the very same condition. It also keeps the values that it does not use.
+  const bool carries_it =
+      has_argument(result.has_value) &&
+      is_same_formula(result.has_value, Substitution({}, {}).result_of(result.value).has_value);
+  Real value =
+      carries_it ? result.value : guarded(result.value, {result.has_value, "a map has no value"});
   for (const Real& partial : partial_values_) value += 0 * partial;
   return value;
 }
