@@ -85,7 +85,7 @@ z3::check_result answer_of(z3::solver& solver) {
 // in a process of its own.
 std::optional<z3::check_result> answer_in_time(z3::solver& solver, const Problem& problem,
                                                const Strategy& strategy) {
-  constexpr unsigned short_search = 20'000;
+  constexpr unsigned short_search = 50'000;
   if (!problem.has_unbounded_integers) {
     solver.set("rlimit", std::min(strategy.effort, short_search));
     const z3::check_result answer = answer_of(solver);
