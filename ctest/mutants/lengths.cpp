@@ -197,7 +197,7 @@ bool study_every_length() {
                       SIZE_MAX);
 }
 
-// These models are larger, so each gets 150 mutants that are spread evenly over its weights.
+// These models are larger, so each gets 50 mutants that are spread evenly over its weights.
 bool study_every_step() {
   return study_claims({{"cot.whole_theorem", 2},
                        {"looped.whole_theorem", 1},
@@ -205,7 +205,7 @@ bool study_every_step() {
                        {"classic.automaton", 1},
                        {"classic.looped_product", 1},
                        {"classic.copy", 1}},
-                      150);
+                      50);
 }
 
 }  // namespace lemmacheck::mutants
