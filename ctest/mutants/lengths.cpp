@@ -144,7 +144,9 @@ bool study_claim(const std::string& id, std::uint64_t case_number, std::size_t m
   const auto list_mutants = [&](Transformer& model) {
     if (!detail::ProofRun::current()->is_symbolic()) return;
     mutants = with_one_weight_changed(model);
-    if (model.symbols() > 0) std::ranges::copy(wrong_only_late(model), std::back_inserter(mutants));
+    // A model with a positional table ends before any late position.
+    if (model.symbols() > 0 && model.positional.positions() == 0)
+      std::ranges::copy(wrong_only_late(model), std::back_inserter(mutants));
   };
   if (ending_of(claim, values, list_mutants) != Ending::proved)
     throw std::runtime_error(id + " is not proved");
