@@ -49,10 +49,11 @@ std::optional<std::string> defect_among(const RegisteredClaim& claim,
     return "an id ends in \"_refuted\" exactly if the claim has .expected = Verdict::refuted";
   if (spec.cases == 0) return "it is to run 0 cases";
   if (spec.effort < 1 || spec.effort > 40) return "its effort must be from 1 to 40";
-  if (const auto* control = find_in(claims, spec.control);
-      !spec.control.empty() && (control == nullptr || control->spec.expected != Verdict::holds)) {
-    return fmt::format("its control {} is not a claim that is expected to hold",
-                       in_quotes(spec.control));
+  if (!spec.control.empty()) {
+    const auto* control = find_in(claims, spec.control);
+    if (control == nullptr || control->spec.expected != Verdict::holds)
+      return fmt::format("its control {} is not a claim that is expected to hold",
+                         in_quotes(spec.control));
   }
   if (spec.evidence != Evidence::sampled && spec.domain.empty())
     return "it does not state its domain";
