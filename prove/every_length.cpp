@@ -70,16 +70,14 @@ struct Decoding {
                  const std::function<Real(const Induction&, const HintedModel&,
                                           const Induction::Prompt&)>& rule) const {
     ProofRun* run = ProofRun::current();
-    if (run != nullptr) {
-      refuse_inside_a_callback();
-      run->transcript.steps.push_back(steps);
-    }
+    if (run != nullptr) refuse_inside_a_callback();
     if (run == nullptr || !run->is_symbolic()) {
       if (steps < 0) refuse("a decoder cannot take {} steps", text_of(steps));
       Word tokens;
       for (const Real& token : prompt.entries()) tokens.push_back(as_count(token));
       return decoder(tokens, as_count(steps));
     }
+    run->transcript.steps.push_back(steps);
     const std::vector<TracedHint> traced =
         hints.empty() ? std::vector<TracedHint>() : traced_hints(model, hints);
     return word_of(length, rule(Induction(run->context()), {model, numbers, traced, codes},

@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "prove/search/attempts.hpp"
 #include "prove/search/whole_numbers.hpp"
 
 namespace lemmacheck::detail {
@@ -244,11 +245,6 @@ std::vector<Counterexample> solved_at(Context& context, const Inputs& inputs,
   return maker.fitted(context.problem_for(there->first), there->second, length, length, 1);
 }
 
-bool has_a_scan(const RealVector& formulas) {
-  return std::ranges::any_of(parts_of(formulas),
-                             [](const Real& x) { return step_of(x) == Step::scan; });
-}
-
 // The least length in the range at which Z3 finds a solution, if it finds any.
 std::optional<smt::Result> shortest_solution(const Context& context, const smt::Problem& problem,
                                              const Real& n, std::size_t least, std::size_t most) {
@@ -308,10 +304,9 @@ std::size_t length_of(const Counterexample& values, const Inputs& inputs) {
   return as_count(values.values.at(index_of(unknown_length(inputs))));
 }
 
-std::vector<Counterexample> random_word_cases(const Context& context, const Inputs& inputs,
-                                              unsigned seed) {
+std::vector<Counterexample> random_word_cases(const Context& context, const Inputs& inputs) {
   const std::vector<NumberSystem> arithmetics = arithmetics_from(context.numbers(), context);
-  CaseMaker maker(context, inputs, seed);
+  CaseMaker maker(context, inputs, 1);
   std::vector<Counterexample> cases;
   for (const std::size_t n : lengths) {
     const NumberSystem& numbers =
@@ -356,7 +351,7 @@ std::vector<Counterexample> word_cases(Context& context, const Inputs& inputs, s
 
 std::vector<Counterexample> solved_words(Context& context, const Inputs& inputs) {
   std::vector<Counterexample> cases;
-  if (!has_a_scan(context.hypotheses())) return cases;
+  if (scans_in(context.hypotheses()).empty()) return cases;
   CaseMaker maker(context, inputs, 4);
   for (std::size_t length = 1; length <= 8; ++length)
     append(cases, solved_at(context, inputs, context.hypotheses(), length, maker));
@@ -419,9 +414,10 @@ std::vector<Counterexample> suspected_words(Context& context, const Inputs& inpu
   }
 
   // Z3 knows a scan only loosely, so it may doubt short words of which the claim is true.
-  for (const std::size_t length : {3U, 6U, 12U, 24U}) {
-    if (looks_far && has_a_scan(obligation.goal.statements()))
-      append(suspects, solved_at(context, inputs, obligation.goal.statements(), length, maker));
+  const std::vector<Formula> statements = obligation.goal.statements();
+  if (looks_far && !scans_in(statements).empty()) {
+    for (const std::size_t length : {3U, 6U, 12U, 24U})
+      append(suspects, solved_at(context, inputs, statements, length, maker));
   }
   std::size_t ranges = 0;
   for (std::size_t most = 2; most / 4 < std::min(longest, longest_suspect) && ranges < 3;

@@ -16,8 +16,7 @@ const Real& unknown_length(const Inputs& inputs);
 std::size_t length_of(const Counterexample& values, const Inputs& inputs);
 
 /// Some cases, from short to long, that need no solver. Unknown elements are 0 in them.
-std::vector<Counterexample> random_word_cases(const Context& context, const Inputs& inputs,
-                                              unsigned seed = 1);
+std::vector<Counterexample> random_word_cases(const Context& context, const Inputs& inputs);
 /// `count` random cases, and a few that Z3 fitted to the preconditions.
 std::vector<Counterexample> word_cases(Context& context, const Inputs& inputs, std::size_t count);
 /// Words of a few short and long lengths that meet preconditions about scans, which few random

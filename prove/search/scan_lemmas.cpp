@@ -174,7 +174,7 @@ class ScanLemmas {
         joined({edges_of(family.scan, Step::equal), edges_of(family.scan, Step::at_most)});
     edges.resize(std::min(edges.size(), most_edges));
     for (const Real& limit : family.limits) {
-      if (edges.empty() || attempts_.is_spent() || (is_enough())) return;
+      if (edges.empty() || attempts_.is_spent() || is_enough()) return;
       RealVector ends{0, limit};
       for (const Real& edge : edges) {
         for (const Real& end : {edge - 1, edge})
