@@ -378,7 +378,9 @@ int suite_main(int argc, char** argv, const char* build, const char* output, con
     if (std::ranges::any_of(arguments,
                             [](std::string_view a) { return a.starts_with("--gtest_"); }))
       return run_gtest(arguments, suite, is_for_ctest);
-    return CommandLine{{suite}}.run(argc, argv);
+    // If a later member throws, GCC 12 destroys a nested aggregate twice. So this one has a name.
+    const Call call{suite};
+    return CommandLine{call}.run(argc, argv);
   } catch (...) {
     tell_current_exception("");
     return 2;
