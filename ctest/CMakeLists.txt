@@ -14,8 +14,8 @@ add_dependencies(tests lemmacheck fixture lengths papers traces)
 target_link_libraries(tests PRIVATE Boost::headers fmt::fmt)
 target_precompile_headers(tests PRIVATE <gtest/gtest.h> <rapidcheck/gtest.h> <fmt/format.h>
                                         <nlohmann/json.hpp> <filesystem>)
-foreach(part lib/number lib/graph lib/transformer lib/fast lib/model lib/construct prove/smt prove/kernel
-             prove/search prove/circuit prove formats generators harness)
+foreach(part lib/number lib/graph lib/transformer lib/fast lib/model lib/construct prove/smt prove/bounds
+             prove/kernel prove/search prove/circuit prove formats generators harness)
   cmake_path(GET part FILENAME name)
   string(APPEND libraries "${part}=$<TARGET_FILE:lemmacheck_${name}>|")
 endforeach()

@@ -2,6 +2,7 @@
 
 lemmacheck_add_library(smt detail_smt smt/*.cpp)
 target_link_libraries(lemmacheck_smt PUBLIC lemmacheck_number)
+target_link_options(lemmacheck_smt INTERFACE -pthread)
 
 option(LEMMACHECK_WITH_Z3 "Prove claims with Z3, if it is installed" ON)
 find_path(Z3_HEADERS z3++.h PATH_SUFFIXES z3)
@@ -15,8 +16,13 @@ endif()
 lemmacheck_add_library(circuit detail_circuit circuit/*.cpp)
 target_link_libraries(lemmacheck_circuit PUBLIC lemmacheck_smt lemmacheck_construct)
 
+lemmacheck_add_library(bounds detail_bounds bounds/*.cpp)
+target_link_libraries(lemmacheck_bounds PUBLIC lemmacheck_number)
+# Its error bounds count each rounding, so the compiler must not fuse or reorder them.
+target_compile_options(lemmacheck_bounds PRIVATE -fno-fast-math -ffp-contract=off $<$<CONFIG:Release>:-O3>)
+
 lemmacheck_add_library(kernel detail_kernel kernel/*.cpp)
-target_link_libraries(lemmacheck_kernel PUBLIC lemmacheck_smt lemmacheck_model)
+target_link_libraries(lemmacheck_kernel PUBLIC lemmacheck_smt lemmacheck_bounds lemmacheck_model)
 
 lemmacheck_add_library(search detail_search search/*.cpp)
 target_link_libraries(lemmacheck_search PUBLIC lemmacheck_kernel)

@@ -40,7 +40,8 @@ class ProofCheck {
         context_(
             Context::create(context_of(task.arithmetic).numbers(),
                             {.is_every_precision = !is_concrete(context_of(task.arithmetic).bits()),
-                             .keeps_scripts = task.keeps_scripts})),
+                             .keeps_scripts = task.keeps_scripts,
+.limits = task.limits})),
         // The symbolic run comes first, so that no concrete run can leave anything for it.
         first_(run(context_, {})) {
     context_->conclude_side_conditions();
@@ -69,6 +70,7 @@ class ProofCheck {
     Unproved open = first_unproved(*context_, task_.effort, Tactics::direct);
     if (open.obligation) {
       if (auto result = try_suspects(open, longest_quick_suspect)) return *result;
+      if (open.result.by_bounds) return not_covered(open);
       if (!context_->has_whole_inputs() ||
           !fails_on_a_short_word(*context_, inputs(), context_->goal(*open.obligation)))
         open = first_unproved(*context_, task_.effort, Tactics::thorough);
@@ -244,6 +246,57 @@ class ProofCheck {
     return result;
   }
 
+  // Where the body makes that part of a formula.
+  std::string place_of(const Real& part) const {
+    std::string place;
+    if (!task_.place) return place;
+    context_->replay([&] { run(context_, {.replayed = &first_.transcript}); },
+                     [&](const Real& made) {
+                       if (place.empty() && is_same_formula(made, part)) place = task_.place();
+                     });
+    return place;
+  }
+
+  std::vector<Counterexample> as_cases(const std::vector<RealVector>& all_values) const {
+    std::vector<Counterexample> cases;
+    for (const RealVector& values : all_values) cases.push_back({context_->numbers(), values});
+    return cases;
+  }
+
+  // For a goal that bounds have neither proved nor refuted by a case that fails.
+  ProofResult not_covered(const Unproved& open) {
+    const bounds::Outcome& outcome = open.result.by_bounds.value();
+    if (open.result.status == smt::Result::satisfiable) return refutation_or_doubt(open);
+    if (auto result = try_cases(as_cases(outcome.inputs))) return *result;
+    if (first_.ending.kind != Ending::passed) return refutation_or_doubt(open);
+
+    std::string reason = doubt_about(*context_, open, inputs()) + '.';
+    if (!outcome.inputs.empty())
+      reason += fmt::format(" {} {}, where the statement did not fail when it was run.",
+                            context_->has_rounding_errors()
+                                ? "Rounding errors could change the result at"
+                                : "A comparison is undecided at",
+                            text_of(outcome.inputs.front()));
+    if (outcome.loosest)
+      reason += ' ' + loosest_text(*outcome.loosest, place_of(outcome.loosest->source));
+    if (!task_.limits.deadline)
+      reason += " A higher .effort in the claim's Spec gives the search more work.";
+    return {.reason = reason, .settled = outcome.settled};
+  }
+
+  // The theorem says nothing of its exceptions, so each must be run.
+  std::optional<ProofResult> run_exceptions(const Theorem& theorem) {
+    for (const Counterexample& values : as_cases(theorem.exceptions())) {
+      if (task_.limits.deadline && std::chrono::steady_clock::now() > *task_.limits.deadline)
+        return unsettled("not settled: the time ran out while single inputs were being run");
+      const std::size_t before = concrete_runs_.size();
+      if (auto failure = try_cases({values})) return failure;
+      if (concrete_runs_.size() == before)
+        return unsettled("not settled: nothing was decided at " + text_of(values.values));
+    }
+    return {};
+  }
+
   ProofResult refutation_or_doubt(const Unproved& open) {
     const std::optional<Answer>& answer = first_.transcript.unproved_answer;
     if (answer && answer->counterexample) {
@@ -272,6 +325,7 @@ class ProofCheck {
       return unsettled("the kernel's theorem is not what the body states");
     ProofResult result{.kind = ProofResult::proved, .theorem = std::move(theorem)};
     if (!first_.is_symbolic) return result;
+    if (auto failure = run_exceptions(*result.theorem)) return *failure;
 
     const smt::Result witness = find_witness(*context_, task_.effort);
     if (witness.status != smt::Result::satisfiable && !context_->has_whole_inputs())

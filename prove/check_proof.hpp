@@ -38,6 +38,9 @@ struct ProofTask {
   unsigned effort = Solver::usual_effort;
   /// For each unknown word in turn. An empty one is none.
   std::vector<WordSource> word_sources{};
+  bounds::Limits limits{};
+  /// It is called while the body runs, and says where that is, such as "model.py:12".
+  std::function<std::string()> place{};
 };
 
 struct ProofResult {
@@ -57,6 +60,8 @@ struct ProofResult {
   bool is_for_every_step = false;
   /// If it is unsettled and the task keeps scripts: the goals that remain, in SMT-LIB 2.
   std::vector<std::string> open_scripts{};
+  /// If it is unsettled, the share of a finite domain that bounds have proved.
+  double settled = 0;
 };
 
 /// Runs the body on symbolic inputs, has its obligations proved, and runs it on concrete cases.

@@ -50,8 +50,8 @@ Real ProofRun::next_number(Input::Role role, std::size_t alphabet) {
   Real value;
   if (options_.given == nullptr) {
     const bool is_whole = role == Input::length || role == Input::position || role == Input::count;
-    const Sort other_sort = role == Input::token ? Sort::real : Sort::element;
-    value = context_.new_input(is_whole ? Sort::whole : other_sort);
+    value = role == Input::token ? context_.new_token()
+                                 : context_.new_input(is_whole ? Sort::whole : Sort::element);
   } else if (numbers_given_ < options_.given->values.size()) {
     value = options_.given->values[numbers_given_++];
   }

@@ -23,7 +23,7 @@ Answer answer_to(const Formula& conclusion, Context& context, unsigned effort) {
 
   std::optional<Answer> failure;
   context.conclude_if_proved(conclusion, [&](Obligation& obligation) {
-    const smt::Result result = settle(context, obligation.goal, effort, Tactics::thorough);
+    const Settlement result = settle(context, obligation.goal, effort, Tactics::thorough);
     if (obligation.goal.is_proved()) return;
     const bool is_a_case = result.status == smt::Result::satisfiable && !context.has_whole_inputs();
     failure =
@@ -107,7 +107,7 @@ RealVector Solver::tokens(std::size_t count, std::size_t symbols) const {
   RealVector x;
   while (x.size() < count) {
     x.push_back(run != nullptr ? run->next_number(detail::Input::token, symbols)
-                               : context_->new_input(detail::Sort::real));
+                               : context_->new_token());
   }
   assume(are_symbols(x, symbols));
   return x;

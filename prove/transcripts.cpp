@@ -102,13 +102,14 @@ FollowsTheProof::FollowsTheProof(const Context& context, const Transcript& proof
   for (const Variable& variable : context.variables()) {
     if (!variable.is_input) inexplicit_.insert(variable.unknown);
   }
-  if (inexplicit_.empty()) return;
+  if (inexplicit_.empty() && !context.has_rounding_errors()) return;
   RealVector values;
   for (const Event& event : proof.events)
     std::ranges::copy(values_of(event), std::back_inserter(values));
   const auto is_inexplicit = [&](const Real& part) { return inexplicit_.contains(part); };
   for (const Real& part : parts_of(values, [](const Real& x) { return is_concrete(x); })) {
-    if (!is_concrete(part) && std::ranges::any_of(operands_of(part), is_inexplicit))
+    if (is_a_rounding_error(part) ||
+        (!is_concrete(part) && std::ranges::any_of(operands_of(part), is_inexplicit)))
       inexplicit_.insert(part);
   }
 }

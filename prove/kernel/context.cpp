@@ -93,6 +93,24 @@ Real Context::new_variable(Sort sort, std::optional<WordKind> word, const std::s
 
 Real Context::new_input(Sort sort) { return new_variable(sort, {}); }
 
+// With no side condition pending, the hypothesis that lists its values has no other part.
+Real Context::new_token() {
+  if (state_.tokens == state_.variables) conclude_side_conditions();
+  ++state_.tokens;
+  return new_input(Sort::real);
+}
+
+Real Context::new_rounding_error(const Rational& low, const Rational& high) {
+  const std::size_t k = state_.rounding_errors++;
+  if (k < rounding_errors_.size() && RealNode::of(rounding_errors_[k])->items[0] == low &&
+      RealNode::of(rounding_errors_[k])->items[1] == high)
+    return rounding_errors_[k];
+  Real error = new_local("error", Sort::real);
+  RealNode::of(error)->items = {low, high};
+  if (!state_.is_replay) rounding_errors_.push_back(error);
+  return error;
+}
+
 Real Context::new_local(const std::string& name, Sort sort) {
   return new_unknown(name, shared_from_this(), sort, bits_, index_of_no_input);
 }
@@ -174,6 +192,7 @@ void Context::apply(const Theorem& lemma, const RealVector& inputs, const std::s
   if (!covers_this_arithmetic)
     refuse("{} is about {}{}, which leaves out the arithmetic of this proof", name,
            lemma.numbers().name(), is_concrete(lemma.bits()) ? "" : " and above");
+  if (!lemma.exceptions().empty()) refuse("{} is not proved at every input", name);
   const Deduction deduction(*this);
 
   RealVector unknowns;
@@ -229,8 +248,10 @@ std::optional<Theorem> Context::theorem() const {
   for (const smt::Result& answer : answers_) {
     if (!answer.script.empty()) theorem.scripts_.push_back(answer.script);
   }
-  for (const Obligation& each : state_.obligations)
+  for (const Obligation& each : state_.obligations) {
     std::ranges::copy(each.goal.scripts(), std::back_inserter(theorem.scripts_));
+    std::ranges::copy(each.goal.exceptions(), std::back_inserter(theorem.exceptions_));
+  }
   return theorem;
 }
 
@@ -242,7 +263,8 @@ Goal Context::goal_against(const Formula& failure) {
                        .numbers = numbers_,
                        .is_every_precision = !is_concrete(bits_),
                        .has_unbounded_integers = state_.has_whole_inputs,
-                       .wants_script = options_.keeps_scripts};
+                       .wants_script = options_.keeps_scripts,
+.deadline = options_.limits.deadline};
   problem.statements.push_back(failure);
   return {std::move(problem), this, state_.statements.size()};
 }
@@ -303,8 +325,29 @@ Real Context::only_value_of(const Real& x) {
   return entry->second = result.watched.at(0);
 }
 
-void Context::replay(const std::function<void()>& run) {
-  const Replaced from_the_start(state_, {.rewrites = options_.rewrites, .is_replay = true});
+bool Context::has_put_off_rewrites() const {
+  return state_.tokens > 0 && state_.tokens == state_.variables && !numbers_.is_fixed();
+}
+
+// Each rewrite is an identity where the hypotheses are true and the pending side conditions met.
+void Context::rewrite(std::vector<Formula>& statements) {
+  const std::vector<Formula>& given = state_.hypotheses;
+  if (!options_.rewrites || !has_put_off_rewrites() || statements.size() <= given.size() ||
+      !std::equal(given.begin(), given.end(), statements.begin(), is_same_formula))
+    return;
+  const Replaced now(state_.rewrites, true);
+  const Replaced not_put_off(state_.tokens, std::size_t{0});
+  const Replaced with_none_pending(state_.is_defined, Formula(true));
+  const Replaced with_no_answer_from_before(state_.few_values, {});
+  RealVector unknowns;
+  for (const Variable& variable : variables_) unknowns.push_back(variable.unknown);
+  Substitution made_again(unknowns, unknowns);
+  for (Formula& statement : statements) statement = Formula(made_again.value_of(statement));
+}
+
+void Context::replay(const std::function<void()>& run, std::function<void(const Real&)> watch) {
+  const Replaced from_the_start(
+      state_, {.rewrites = options_.rewrites, .is_replay = true, .watch = std::move(watch)});
   run();
 }
 
@@ -314,6 +357,13 @@ void Context::require(const SideCondition& side_condition) {
 }
 
 Real Context::make(Step step, const Real& x, const Real& y, const Real& z) {
+  ++state_.operations;
+  Real result = simplest(step, x, y, z);
+  if (state_.watch) state_.watch(result);
+  return result;
+}
+
+Real Context::simplest(Step step, const Real& x, const Real& y, const Real& z) {
   // An element of the least F_s is an element of all.
   if (step == Step::rounded && as_fraction(x) != nullptr && numbers_.is_fixed() &&
       is_same_formula(y, bits_) && numbers_.contains(*as_fraction(x)))
@@ -323,7 +373,7 @@ Real Context::make(Step step, const Real& x, const Real& y, const Real& z) {
     if (std::optional<Real> better = by_an_identity(step, x, y)) return *std::move(better);
   }
   const bool may_ask_z3 =
-      state_.rewrites && !has_argument(x) && !has_argument(y) && !has_argument(z);
+      state_.rewrites && !has_put_off_rewrites() && !has_argument(x) && !has_argument(y) && !has_argument(z);
   if (may_ask_z3 && state_.has_whole_inputs) {
     if (std::optional<Real> better = with_the_division_last(*this, step, x, y, z))
       return *std::move(better);

@@ -73,6 +73,8 @@ class Context final : public Scope, public std::enable_shared_from_this<Context>
     bool keeps_scripts = false;
     /// Whether an operation may be written in a form that Z3 knows better. See rewrites.hpp.
     bool rewrites = true;
+    /// For each search by bounds. The deadline holds for Z3 too.
+    bounds::Limits limits{};
   };
   static std::shared_ptr<Context> create(const NumberSystem& numbers, const Options& options);
   Context(Private, const NumberSystem& numbers, const Options& options);
@@ -97,7 +99,15 @@ class Context final : public Scope, public std::enable_shared_from_this<Context>
 
   /// Inputs are numbered from 0 as they are made, words aside. `index_of` gives that number.
   Real new_input(Sort sort);
+  /// The same for one that will be assumed to be a symbol. As long as all the inputs are such,
+  /// bounds may settle the proof without Z3. So outside F_s the rewrites for Z3 are put off.
+  Real new_token();
   Real new_word(const WordKind& kind);
+  /// An unknown between these two fractions, which stands for the error of one rounding.
+  Real new_rounding_error(const Rational& low, const Rational& high);
+  bool has_rounding_errors() const { return !rounding_errors_.empty(); }
+  /// How many operations on symbolic values there have been.
+  std::size_t operations() const { return state_.operations; }
   /// An unknown for one question or one goal, which no statement of the proof mentions.
   Real new_local(const std::string& name, Sort sort);
 
@@ -139,14 +149,20 @@ class Context final : public Scope, public std::enable_shared_from_this<Context>
 
   /// Calls `run` as if this were new, except that it hands out the same unknowns and the same
   /// answers of Z3 again. A body without state then gives the very same formulas. Nothing that
-  /// happens in `run` counts towards the Theorem.
-  void replay(const std::function<void()>& run);
+  /// happens in `run` counts towards the Theorem. `watch` sees the result of each operation.
+  void replay(const std::function<void()>& run, std::function<void(const Real&)> watch = {});
 
   void require(const SideCondition& side_condition) override;
   Real make(Step step, const Real& x, const Real& y, const Real& z) override;
 
  private:
   friend class Deduction;
+  friend class Goal;
+
+  /// For the statements of a goal. Nothing changes unless they start with all the hypotheses.
+  void rewrite(std::vector<Formula>& statements);
+  bool has_put_off_rewrites() const;
+  Real simplest(Step step, const Real& x, const Real& y, const Real& z);
 
   /// Only a variable that is no input has a name of its own.
   Real new_variable(Sort sort, std::optional<WordKind> word, const std::string& name = "");
@@ -164,7 +180,9 @@ class Context final : public Scope, public std::enable_shared_from_this<Context>
     bool rewrites = true;
     bool is_replay = false;
     std::size_t variables = 0, inputs = 0, answers = 0;  // how many were handed out
+    std::size_t tokens = 0, rounding_errors = 0, operations = 0;
     bool has_whole_inputs = false;
+    std::function<void(const Real&)> watch{};
 
     std::vector<Statement> statements{};
     std::vector<Formula> hypotheses{};
@@ -182,6 +200,7 @@ class Context final : public Scope, public std::enable_shared_from_this<Context>
   Options options_;
   std::shared_ptr<smt::Session> session_ = smt::new_session();
   std::vector<Variable> variables_;
+  RealVector rounding_errors_;
   std::vector<smt::Result> answers_;
   std::vector<std::string> scripts_of_lemmas_;
   std::map<Real, Real, ByFormula> only_values_;

@@ -100,6 +100,35 @@ smt::Result Goal::attempt_least(const smt::Method& method) {
   return result;
 }
 
+bounds::Hypotheses Goal::hypotheses() const {
+  return bounds::read_hypotheses(std::span(bare_.statements).first(bare_.statements.size() - 1));
+}
+
+bounds::Outcome Goal::attempt_bounds(const bounds::Strategy& strategy,
+                                     const bounds::Limits& limits) {
+  const bounds::Hypotheses given = hypotheses();
+  bounds::Outcome outcome;
+  const auto search = [&] { outcome = bounds::cover(given, !failure(), strategy, limits); };
+  context_ != nullptr ? context_->without_rewrites(search) : search();
+  if (outcome.kind != bounds::Outcome::proved || is_proved_) return outcome;
+
+  // An exception must be a whole input of the proof, so that it can be run.
+  const auto is_the_token = [](const Variable& x, const bounds::Token& token) {
+    return is_same_formula(x.unknown, token.unknown);
+  };
+  is_proved_ = outcome.inputs.empty() ||
+               (context_ != nullptr &&
+                std::ranges::equal(context_->variables(), given.tokens, is_the_token));
+  if (is_proved_) exceptions_ = outcome.inputs;
+  return outcome;
+}
+
+void Goal::rewrite() {
+  if (context_ == nullptr) return;
+  context_->rewrite(bare_.statements);
+  with_facts_.reset();
+}
+
 void Goal::recall() {
   recalls_ = true;
   with_facts_.reset();
@@ -145,7 +174,7 @@ bool Goal::cut(const Formula& lemma, const std::function<void(Goal&)>& tactic) {
   Goal part(std::move(of_the_lemma), context_, known_);
   part.recalls_ = recalls_;
   tactic(part);
-  if (!part.is_proved()) return false;
+  if (!part.is_proved() || !part.exceptions_.empty()) return false;
 
   std::ranges::copy(part.scripts_, std::back_inserter(scripts_));
   bare_.statements.insert(bare_.statements.end() - 1, lemma);

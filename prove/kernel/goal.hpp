@@ -1,5 +1,6 @@
 #pragma once
 
+#include "prove/bounds/cover.hpp"
 #include "prove/kernel/cases.hpp"
 #include "prove/smt/z3.hpp"
 
@@ -31,6 +32,16 @@ class Goal {
   /// These ask about `problem()` and `least_problem()`, and close what has no solution.
   smt::Result attempt_all(const smt::Method& method);
   smt::Result attempt_least(const smt::Method& method);
+
+  /// The unknowns whose values its hypotheses list, and what else those say.
+  bounds::Hypotheses hypotheses() const;
+  /// Tries to cover their values with boxes in which bounds prove it.
+  bounds::Outcome attempt_bounds(const bounds::Strategy& strategy, const bounds::Limits& limits);
+  /// The values of those unknowns at which it is not proved, since it depends on rounding errors.
+  const std::vector<RealVector>& exceptions() const { return exceptions_; }
+  /// Makes the rewrites of rewrites.hpp, if the context has put them off and has no later
+  /// hypothesis.
+  void rewrite();
 
   /// Z3 knows a function such as exp only loosely. This adds a refinement lemma, which gives the
   /// exact value of `application` where its operand is `operand`. Returns whether that is new.
@@ -69,6 +80,7 @@ class Goal {
   mutable std::optional<smt::Problem> with_facts_;
   std::vector<Formula> refinements_;  // they hold at the least open precision
   std::vector<std::string> scripts_;
+  std::vector<RealVector> exceptions_;
   bool is_proved_;
 };
 

@@ -39,6 +39,9 @@ class Theorem {
   const Real& bits() const { return bits_; }
   const std::vector<Variable>& variables() const { return variables_; }
   const std::vector<Statement>& statements() const { return statements_; }
+  /// Values of its variables of which it says nothing, since the result there depends on rounding
+  /// errors. Everywhere else it holds whatever those errors are.
+  const std::vector<RealVector>& exceptions() const { return exceptions_; }
   /// The questions to Z3 that it rests on, in SMT-LIB 2, if its Context kept them.
   const std::vector<std::string>& scripts() const { return scripts_; }
 
@@ -50,6 +53,7 @@ class Theorem {
   Real bits_;
   std::vector<Variable> variables_;
   std::vector<Statement> statements_;
+  std::vector<RealVector> exceptions_;
   std::vector<std::string> scripts_;
 };
 

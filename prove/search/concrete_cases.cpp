@@ -17,6 +17,7 @@ constexpr std::size_t mixed_cases = 16;
 constexpr std::size_t few_unknowns = 2;
 // One move towards a target tests the preconditions at most so often.
 constexpr int most_trials = 256;
+constexpr std::size_t operations_of_a_large_body = 20'000;
 
 RealVector numbers_among_inputs(const Context& context) {
   RealVector unknowns;
@@ -162,6 +163,24 @@ class CaseList {
   std::vector<RealVector> cases_;
 };
 
+// A run of a large body takes seconds, so it gets only a few cases. Random tokens differ from each
+// other, and so show more than the extremes do.
+std::vector<Counterexample> random_tokens(const Context& context,
+                                          const std::vector<Input>& inputs) {
+  constexpr std::size_t operations_in_all = 400'000;
+  const std::size_t wanted = std::max<std::size_t>(operations_in_all / context.operations(), 1);
+  std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): the same on every run
+  std::vector<Counterexample> cases;
+  for (int trial = 0; trial < most_trials && cases.size() < wanted; ++trial) {
+    RealVector values;
+    for (const Input& input : inputs) values.emplace_back(random() % input.kind.alphabet);
+    Substitution here(numbers_among_inputs(context), values);
+    if (std::ranges::all_of(context.hypotheses(), [&](const Formula& p) { return here.meets(p); }))
+      cases.push_back({context.numbers(), values});
+  }
+  return cases;
+}
+
 }  // namespace
 
 std::vector<NumberSystem> arithmetics_from(const NumberSystem& least, const Context& context) {
@@ -187,6 +206,14 @@ std::vector<Counterexample> concrete_cases(Context& context, const std::vector<I
                                            const smt::Result& witness, Breadth breadth) {
   if (context.has_whole_inputs())
     return word_cases(context, inputs, breadth == Breadth::check ? 16 : 400);
+  const auto is_a_token = [](const Input& input) { return input.role == Input::token; };
+  if (context.operations() > operations_of_a_large_body && is_concrete(context.bits()) &&
+      std::ranges::all_of(inputs, is_a_token)) {
+    std::vector<Counterexample> cases = random_tokens(context, inputs);
+    if (cases.empty() && witness.status == smt::Result::satisfiable)
+      cases.push_back(case_of(witness, context));
+    return cases;
+  }
   // The preconditions may rule out the least precisions.
   const bool has_witness = witness.status == smt::Result::satisfiable;
   std::vector<Counterexample> cases;

@@ -174,6 +174,29 @@ std::string advice_about(const Context& context, const Unproved& open,
   return text;
 }
 
+std::string loosest_text(const bounds::Instruction& loosest, const std::string& place) {
+  using bounds::Function;
+  using bounds::Operation;
+  constexpr Names<Function, 13> functions{{{Function::reciprocal, "a division"},
+                                           {Function::sqrt, "a square root"},
+                                           {Function::reciprocal_sqrt, "a norm"},
+                                           {Function::exp, "an exponential"},
+                                           {Function::sigmoid, "a sigmoid"},
+                                           {Function::erf, "an error function"},
+{Function::silu, "a SiLU"},
+{Function::gelu, "a GELU"},
+                                           {Function::log, "a logarithm"},
+                                           {Function::sin, "a sine"},
+                                           {Function::cos, "a cosine"},
+                                           {Function::relu, "a ReLU"},
+                                           {Function::floor, "a floor"}}};
+  std::string_view what = "a comparison";
+  if (loosest.operation == Operation::function) what = name_in(functions, loosest.function);
+  if (loosest.operation == Operation::product) what = "a product";
+  if (loosest.operation == Operation::softmax) what = "a softmax";
+  return fmt::format("The bounds were loosest at {}{}{}.", what, place.empty() ? "" : ", in ", place);
+}
+
 const SideCondition* unmet_side_condition(const Obligation& obligation, const smt::Result& found) {
   Substitution here = substitution_at(found, obligation.goal.problem().bits);
   for (const SideCondition& side_condition : obligation.side_conditions) {

@@ -17,6 +17,9 @@ std::string doubt_about(const Context& context, const Unproved& open,
 std::string advice_about(const Context& context, const Unproved& open,
                          const std::vector<Input>& inputs);
 
+/// "The bounds were loosest at a softmax.", with that place in the body if it is not empty.
+std::string loosest_text(const bounds::Instruction& loosest, const std::string& place);
+
 /// The first side condition of the obligation that is false at the values which Z3 found, or null.
 const SideCondition* unmet_side_condition(const Obligation& obligation, const smt::Result& found);
 

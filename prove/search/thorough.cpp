@@ -136,6 +136,28 @@ smt::Result settle_directly(Context& context, Goal& goal, unsigned effort) {
   return settle(goal, effort);
 }
 
+smt::Result settle_by_z3(Context& context, Goal& goal, unsigned effort, Tactics tactics,
+                         const Formula& later) {
+  smt::Result result;
+  context.without_rewrites([&] {
+    result = settle_directly(context, goal, effort);
+    // Without a length, values that Z3 has found are a real counterexample.
+    const bool is_false = result.status == smt::Result::satisfiable && !context.has_whole_inputs();
+    if (goal.is_proved() || is_false || tactics == Tactics::direct) return;
+
+    const RunContext apart;  // a lemma that cannot be stated is no fault of the body
+    Attempts attempts(context, effort);
+    try {
+      prove_thoroughly(attempts, goal, later);
+    } catch (const std::logic_error&) {
+      return;
+    } catch (const Undecided&) {
+      return;
+    }
+  });
+  return goal.is_proved() ? smt::Result{smt::Result::unsatisfiable} : result;
+}
+
 Formula assertions_after(const Context& context, std::size_t k) {
   Formula all = true;
   for (std::size_t next = k + 1; next < context.obligations() && next <= k + most_later_conclusions;
@@ -193,26 +215,18 @@ std::vector<Formula> conjuncts_of(const Formula& statement) {
   return conjuncts;
 }
 
-smt::Result settle(Context& context, Goal& goal, unsigned effort, Tactics tactics,
-                   const Formula& later) {
-  smt::Result result;
-  context.without_rewrites([&] {
-    result = settle_directly(context, goal, effort);
-    // Without a length, values that Z3 has found are a real counterexample.
-    const bool is_false = result.status == smt::Result::satisfiable && !context.has_whole_inputs();
-    if (goal.is_proved() || is_false || tactics == Tactics::direct) return;
-
-    const RunContext apart;  // a lemma that cannot be stated is no fault of the body
-    Attempts attempts(context, effort);
-    try {
-      prove_thoroughly(attempts, goal, later);
-    } catch (const std::logic_error&) {
-      return;
-    } catch (const Undecided&) {
-      return;
-    }
+Settlement settle(Context& context, Goal& goal, unsigned effort, Tactics tactics,
+                  const Formula& later) {
+  std::optional<Settlement> result = settle_if_finite(context, goal, effort, [&] {
+    // The goal itself stays as it was written, in case bounds must try it again.
+    smt::Result answer{smt::Result::unsatisfiable};
+    goal.cut(!goal.failure(), [&](Goal& for_z3) {
+      for_z3.rewrite();
+      answer = settle_by_z3(context, for_z3, effort, Tactics::thorough, true);
+    });
+    return answer;
   });
-  return goal.is_proved() ? smt::Result{smt::Result::unsatisfiable} : result;
+  return result ? *std::move(result) : Settlement{settle_by_z3(context, goal, effort, tactics, later)};
 }
 
 Unproved first_unproved(Context& context, unsigned effort, Tactics tactics) {
@@ -220,7 +234,7 @@ Unproved first_unproved(Context& context, unsigned effort, Tactics tactics) {
     if (context.goal(k).is_proved()) continue;
     const Formula later =
         tactics == Tactics::thorough ? assertions_after(context, k) : Formula(true);
-    smt::Result result = settle(context, context.goal(k), effort, tactics, later);
+    Settlement result = settle(context, context.goal(k), effort, tactics, later);
     if (!context.goal(k).is_proved()) return {k, std::move(result)};
   }
   return {};

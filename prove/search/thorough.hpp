@@ -1,5 +1,6 @@
 #pragma once
 
+#include "prove/search/finite.hpp"
 #include "prove/search/tactics.hpp"
 
 // What to try when Z3 does not prove a goal as it stands: the earlier conclusions, the parts of a
@@ -10,13 +11,14 @@ namespace lemmacheck::detail {
 enum class Tactics { direct, thorough };
 
 /// As `settle`, for a goal of this context. `later` are the conclusions that come after it, with
-/// which it may be easier to prove by induction than it is alone.
-smt::Result settle(Context& context, Goal& goal, unsigned effort, Tactics tactics,
+/// which it may be easier to prove by induction than it is alone. On a finite domain it
+/// always tries everything.
+Settlement settle(Context& context, Goal& goal, unsigned effort, Tactics tactics,
                    const Formula& later = true);
 
 struct Unproved {
   std::optional<std::size_t> obligation;
-  smt::Result result{};
+  Settlement result{};
 };
 /// Settles the open goals in their order, up to the first that is not proved.
 Unproved first_unproved(Context& context, unsigned effort, Tactics tactics = Tactics::thorough);

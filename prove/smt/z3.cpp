@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <future>
 
 #include <fmt/format.h>
 
@@ -72,14 +73,36 @@ std::string script_of(const z3::expr_vector& facts, const Shape& shape, const ch
                      shape.has_integers ? "I" : "", copy.to_smt2(status));
 }
 
-z3::check_result answer_of(z3::solver& solver) {
+// Z3's own timer keeps a thread, which a copy of this process would wait for in vain.
+z3::check_result answer_before(std::chrono::steady_clock::time_point deadline, z3::solver& solver) {
+  std::promise<void> end;
+  std::future<bool> is_late = std::async(std::launch::async, [&, ended = end.get_future()] {
+    if (ended.wait_until(deadline) == std::future_status::ready) return false;
+    Z3_interrupt(solver.ctx());
+    return true;
+  });
+  const z3::check_result answer = [&, ends_with_this = std::move(end)] { return solver.check(); }();
+  return is_late.get() ? z3::unknown : answer;
+}
+
+z3::check_result answer_of(z3::solver& solver, const Problem& problem) {
   const z3::check_result answer = [&] {
     const StopsOnCtrlC while_it_solves(solver);
-    return solver.check();
+    return problem.deadline ? answer_before(*problem.deadline, solver) : solver.check();
   }();
   allow_interruption();
   return answer;
 }
+
+// Rounded up, and at most `most`.
+unsigned seconds_left(const Problem& problem, unsigned most = 1) {
+  if (!problem.deadline) return most;
+  const auto left = std::chrono::ceil<std::chrono::seconds>(*problem.deadline -
+                                                            std::chrono::steady_clock::now());
+  return static_cast<unsigned>(std::clamp<std::int64_t>(left.count(), 0, most));
+}
+
+constexpr const char* out_of_time = "it ran out of time";
 
 // On products Z3 may ignore its limit, once its numbers have grown. So all but a short search runs
 // in a process of its own.
@@ -88,15 +111,16 @@ std::optional<z3::check_result> answer_in_time(z3::solver& solver, const Problem
   constexpr unsigned short_search = 50'000;
   if (!problem.has_unbounded_integers) {
     solver.set("rlimit", std::min(strategy.effort, short_search));
-    const z3::check_result answer = answer_of(solver);
+    const z3::check_result answer = answer_of(solver, problem);
     if (answer != z3::unknown || strategy.effort <= short_search) return answer;
     solver.set("rlimit", strategy.effort);
   }
-  const std::optional<int> answer =
-      within_seconds(strategy.seconds, [&] { return solver.check(); });
+  const unsigned seconds = seconds_left(problem, strategy.seconds);
+  if (seconds == 0) return {};
+  const std::optional<int> answer = within_seconds(seconds, [&] { return solver.check(); });
   if (!answer) return {};
   // The values are needed in this process, and the same search finds them again.
-  return *answer == z3::sat ? answer_of(solver) : static_cast<z3::check_result>(*answer);
+  return *answer == z3::sat ? answer_of(solver, problem) : static_cast<z3::check_result>(*answer);
 }
 
 // The script is of the facts as they were given. The solver's own may have been simplified.
@@ -104,11 +128,11 @@ Result status_of(z3::solver& solver, const z3::expr_vector& facts, const Problem
                  const Shape& shape, const Strategy& strategy) {
   Result result{.numbers = problem.numbers, .shape = shape};
   const std::optional<z3::check_result> in_time =
-      shape.has_products ? answer_in_time(solver, problem, strategy) : answer_of(solver);
-  result.ran_out_of_time = !in_time;
+      shape.has_products ? answer_in_time(solver, problem, strategy) : answer_of(solver, problem);
+  result.ran_out_of_time = !in_time || (in_time == z3::unknown && seconds_left(problem) == 0);
   const z3::check_result answer = in_time.value_or(z3::unknown);
   if (answer == z3::unknown)
-    result.reason = result.ran_out_of_time ? "it ran out of time" : "it used up its effort";
+    result.reason = result.ran_out_of_time ? out_of_time : "it used up its effort";
   if (answer == z3::sat) result.status = Result::satisfiable;
   if (answer == z3::unsat) result.status = Result::unsatisfiable;
   if (answer == z3::unsat && problem.wants_script) result.script = script_of(facts, shape, "unsat");
@@ -148,6 +172,7 @@ void read_values(Result& result, const z3::model& model, Encoding& encoding,
 std::shared_ptr<Session> new_session() { return std::make_shared<Session>(); }
 
 Result check(const Problem& problem, const Method& method) {
+  if (seconds_left(problem) == 0) return {.reason = out_of_time, .ran_out_of_time = true};
   Encoding encoding(problem, method.abstraction);
   const Strategy strategy = method.strategy(encoding.shape());
   const z3::expr_vector facts = encoding.facts();
@@ -168,6 +193,7 @@ Shape shape_of(const Problem& problem, const Abstraction& abstraction) {
 }
 
 Result list_values(const Problem& problem, const Method& method, const Real& x, std::size_t most) {
+  if (seconds_left(problem) == 0) return {};
   Encoding encoding(problem, method.abstraction);
   const z3::expr wanted = encoding.term_for(x);
   const Strategy strategy = method.strategy(encoding.shape());

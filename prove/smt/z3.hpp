@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -40,6 +41,8 @@ struct Problem {
   RealVector watched{};
   /// Whether a result of `unsatisfiable` is to come with its question in SMT-LIB 2.
   bool wants_script = false;
+  /// After it, every answer is `unknown`.
+  std::optional<std::chrono::steady_clock::time_point> deadline{};
 };
 
 /// How much Z3 is told. Leaving something out only adds solutions, so every choice is sound.

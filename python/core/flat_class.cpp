@@ -111,6 +111,12 @@ void define_functions(py::class_<Flat>& flat) {
   flat.def("require_indices", [](const Flat& x, std::size_t size) {
     detail::require({are_within(finite_parts(x), 0, Real(size) - 1), "an index is out of range"});
   });
+  flat.def("require_length", [](const Flat& x, double most) {
+    Real squares;
+    for (const Extended& each : x) squares += each.finite * each.finite;
+    const Rational limit = detail::exactly(most);
+    detail::require({squares <= limit * limit, "a number is so large that a float might overflow"});
+  });
   flat.def("require_integers", [](const Flat& x, std::int64_t least, std::int64_t most) {
     detail::require({are_within(finite_parts(x), least, most), "an integer overflows its dtype"});
   });
@@ -138,6 +144,13 @@ void bind_arithmetic(py::module_& module) {
                                                 : numbers.largest()};
            })
       .def("round", rounded_each)
+      .def("round_known",
+           [](Numbers numbers, const Flat& x) {
+             const auto if_known = [&](const Extended& y) {
+               return y.is_known() ? Extended{numbers.nearest(y.finite), y.infinity} : y;
+             };
+             return each(if_known, x);
+           })
       .def("softmax", softmax_rows)
       .def("gelu", gelu_of_each)
       .def("affine",

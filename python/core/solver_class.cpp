@@ -4,7 +4,7 @@
 
 #include "prove/check_proof.hpp"
 #include "python/core/bindings.hpp"
-#include "python/core/rows.hpp"
+#include "python/core/rounding_errors.hpp"
 
 namespace lemmacheck::python {
 namespace {
@@ -32,6 +32,13 @@ bool shows(const Solver& solver, const Flat& statements, const Flat& compared) {
          detail::is_shown(solver, are_all_set(statements), "a compared number", values);
 }
 
+std::chrono::steady_clock::time_point after(double seconds) {
+  constexpr double century = 3.2e9;  // the clock could not hold an infinity
+  const std::chrono::duration<double> time(std::min(seconds, century));
+  return std::chrono::steady_clock::now() +
+         std::chrono::duration_cast<std::chrono::steady_clock::duration>(time);
+}
+
 }  // namespace
 
 void bind_solver(py::module_& module) {
@@ -47,7 +54,17 @@ void bind_solver(py::module_& module) {
                         const Flat& statements) { solver.assume(are_all_set(statements)); })
       .def("symbols", [](const Solver& solver, std::size_t count,
                          std::size_t alphabet) { return flat_of(solver.tokens(count, alphabet)); })
-      .def("shows", shows);
+      .def("shows", shows)
+      .def("with_errors",
+           [](const Solver& solver, const Flat& x, double relative, double absolute) {
+             return with_errors(solver, x, {relative, absolute});
+           })
+      .def("affine_with_errors",
+           [](const Solver& solver, const Flat& x, const Flat& w, const Flat& bias,
+              std::array<std::size_t, 4> shape, double per_term, double relative, double absolute) {
+             return affine_with_errors(solver, x, w, bias, {shape[0], shape[1], shape[2], shape[3]},
+                                       per_term, {relative, absolute});
+           });
 
   py::enum_<Ending::Kind>(module, "Ending")
       .value("passed", Ending::passed)
@@ -56,17 +73,24 @@ void bind_solver(py::module_& module) {
       .value("undecided", Ending::undecided)
       .value("broke", Ending::broke);
 
-  // The verdict and its reason. If it is refuted, the body's last run was on the counterexample.
-  // The body is told whether its inputs are concrete.
+  // The verdict, its reason, and the share that is settled. If it is refuted, the body's last run
+  // was on the counterexample. The body is told whether its inputs are concrete.
   using Body = std::function<std::pair<Ending::Kind, std::string>(Solver, bool)>;
-  module.def("check_proof", [](const Solver& solver, const Body& body) {
+  module.def("check_proof", [](const Solver& solver, const Body& body, double seconds,
+                               unsigned threads, const std::function<void(double)>& on_progress,
+                               const std::function<std::string()>& place) {
     const auto run = [&](const Solver& each) {
       const auto [kind, message] = body(each, detail::ProofRun::current()->has_given_inputs());
       return Ending{kind, message};
     };
-    const ProofResult result = detail::check_proof({solver, run});
-    if (result.theorem) return std::pair("proved", result.reason);
-    return std::pair(result.kind == ProofResult::refuted ? "refuted" : "unknown", result.reason);
+    const ProofResult result = detail::check_proof(
+        {.arithmetic = solver,
+         .body = run,
+         .limits = {.deadline = after(seconds), .threads = threads, .on_progress = on_progress},
+         .place = place});
+    if (result.theorem) return std::tuple("proved", result.reason, 1.0);
+    return std::tuple(result.kind == ProofResult::refuted ? "refuted" : "unknown", result.reason,
+                      result.settled);
   });
 }
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
+import sys
 import traceback
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass
 from importlib.util import find_spec
 from math import prod
@@ -20,6 +22,7 @@ from ._core import Ending, Flat, Formula
 from ._numpy import real_array
 from ._numpy_constructors import NUMPY_CONSTRUCTORS
 from ._places import users_line
+from ._progress import Progress
 from ._randomness import refusing_draws
 from ._refusals import Unsupported, exact_work, reraising_refusals, setting
 from ._stored import reduce_record
@@ -47,8 +50,8 @@ class _Input(NamedTuple):
 class Solver:
     """Hands out the unknowns of a statement. In a concrete run, it hands out that case's numbers instead."""
 
-    def __init__(self, solver: _core.Solver) -> None:
-        self._solver = solver
+    def __init__(self, solver: _core.Solver, is_in_a_float: bool = False) -> None:
+        self._solver, self._is_in_a_float = solver, is_in_a_float
         self._handed_out: list[_Input] = []
 
     def array(self, *shape: Any) -> NDArray[np.object_]:
@@ -73,6 +76,8 @@ class Solver:
         self._solver.assume(_truths_in(hypothesis))
 
     def _next(self, kind: _Kind, shape: tuple[Any, ...], make: Callable[[int], Flat]) -> Any:
+        if self._is_in_a_float and kind != "tokens":
+            raise ValueError(f"a proof in a float takes only solver.tokens, and not solver.{kind}")
         sizes = np.empty(shape[0] if len(shape) == 1 else shape, []).shape
         self._handed_out.append(_Input(kind, Array.of(make(prod(sizes)), sizes)))
         return self._handed_out[-1].new_copy(self._solver)
@@ -106,6 +111,8 @@ class Answer:
     """What the solver handed out, in order, in the run that failed."""
     arithmetic: str = ""
     """That of the counterexample."""
+    settled: float = 0.0
+    """If it is unknown, the share of a finite domain on which it is proved."""
 
     __reduce__ = reduce_record
 
@@ -127,8 +134,8 @@ def _truths_in(statement: Any) -> Flat:
 class _Proof:
     """Runs one statement as often as the kernel's check asks."""
 
-    def __init__(self, statement: Statement) -> None:
-        self.statement = statement
+    def __init__(self, statement: Statement, is_in_a_float: bool) -> None:
+        self.statement, self.is_in_a_float = statement, is_in_a_float
         self.comparisons = Comparisons()
         self.passed: list[Solver] = []
         """The concrete cases on which the statement was true."""
@@ -140,7 +147,7 @@ class _Proof:
         """Why the statement does something else on concrete inputs, if it does."""
 
     def run(self, numbers: _core.Solver, is_concrete: bool) -> tuple[Ending, str]:
-        solver = Solver(numbers)
+        solver = Solver(numbers, self.is_in_a_float)
         self.symbolic_runs += not is_concrete
         # Tracing is slow, and the first run has imports and caches to fill. So the second stands for all.
         trace = Trace() if is_concrete else self.symbolic_trace
@@ -158,7 +165,7 @@ class _Proof:
 
     def _ending(self, solver: Solver, is_concrete: bool) -> tuple[Ending, str]:
         try:
-            return (Ending.passed if self._is_shown(solver) else Ending.failed), ""
+            return (Ending.passed if self._is_shown(solver, is_concrete) else Ending.failed), ""
         except _core.UnmetHypothesis as error:
             return Ending.left_out, str(error)
         except _core.Undecided as error:
@@ -176,8 +183,14 @@ class _Proof:
                 raise
             return Ending.broke, _with_line(error)
 
-    def _is_shown(self, solver: Solver) -> bool:
+    def _is_shown(self, solver: Solver, is_concrete: bool) -> bool:
         block: AbstractContextManager[None] = nullcontext()
+        if self.is_in_a_float:
+            from ._torch.statements import run_in_float32
+            with reraising_refusals(), refusing_draws(self.statement), run_in_float32(solver._solver, self, is_concrete):
+                conclusion = _truths_in(self.statement(solver))
+            return solver._solver.shows(conclusion, Flat([]))
+
         if find_spec("torch"):
             from ._torch.statements import run_of_a_proof
             block = run_of_a_proof(solver._solver, self)
@@ -200,24 +213,47 @@ def _with_line(error: Exception) -> str:
     return f"{file}:{line}: {error}" if file else str(error)
 
 
-def prove(statement: Statement, arithmetic: str = "exact", *, and_above: bool = False) -> Answer:
+def _running_line() -> str:
+    return "{}:{}".format(*users_line(traceback.walk_stack(sys._getframe())))
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def prove(statement: Statement, arithmetic: str | torch.dtype = "exact", *, and_above: bool = False,
+          time_limit: float = 600, jobs: int | None = None, progress: bool = True) -> Answer:
     """Whether all the comparisons that `statement(solver)` returns are true, for every value of its unknowns.
 
-    The arithmetic is "exact", "real" or an F_s, and with `and_above` every larger s too. The statement runs inside
-    `using` it, several times: on symbolic inputs, and then on concrete ones. It is proved only if the kernel proves
-    it, all that it computes has a value, some concrete case meets its preconditions, and ordinary PyTorch agrees with
-    our reading of it. Only a concrete case refutes it.
+    The arithmetic is "exact", "real", "float32" or an F_s, and with `and_above` every larger s too. The statement runs
+    inside `using` it, several times: on symbolic inputs, and then on concrete ones. It is proved only if the kernel
+    proves it, all that it computes has a value, some concrete case meets its preconditions, and ordinary PyTorch agrees
+    with our reading of it. Only a concrete case refutes it.
+
+    The search ends after `time_limit` seconds. If all the unknowns are tokens, it uses `jobs` threads, by default one
+    for each core that this process may use, and with `progress` it tells stderr how much is settled.
     """
-    proof = _Proof(statement)
-    verdict, reason = _core.check_proof(_core.Solver(arithmetic_named(arithmetic), and_above), proof.run)
+    if not time_limit > 0 or (jobs is not None and jobs < 1):
+        raise ValueError(f"time_limit and jobs must be positive, but they are {time_limit} and {jobs}")
+    numbers = arithmetic_named(arithmetic)
+    if numbers.is_float and (numbers.name != "float32" or and_above):
+        raise ValueError(f"the only float that a proof can be in is float32, and not {numbers.name}"
+                         if not and_above else f"and_above needs an F_s, and not {numbers.name}")
+    proof = _Proof(statement, numbers.is_float)
+    with closing(Progress()) as display:
+        verdict, reason, settled = _core.check_proof(
+            _core.Solver(_core.Arithmetic("real") if numbers.is_float else numbers, and_above), proof.run, time_limit,
+            jobs or _usable_cores(), display.show if progress else None, _running_line)
     solver, message = proof.last_run
     if verdict == "unknown":
         is_empty = "no obligation" in reason
-        return Answer(verdict, "the proof has no obligation: return at least one comparison" if is_empty else reason)
+        return Answer(verdict, "the proof has no obligation: return at least one comparison" if is_empty else reason,
+                      settled=settled)
     if verdict == "proved":
         doubt = proof.flaw or proof.doubt(proof.passed[-_CASES_IN_PYTORCH:] or [solver])
         return Answer("unknown", doubt) if doubt else Answer(verdict)
-    if doubt := proof.doubt([solver]):
+    if not numbers.is_float and (doubt := proof.doubt([solver])):
         return Answer("unknown", doubt)
-    numbers = _core.Arithmetic(solver._solver.name)
-    return Answer(verdict, message, tuple(each.new_copy(numbers) for each in solver._handed_out), numbers.name)
+    own = _core.Arithmetic(solver._solver.name)
+    return Answer(verdict, message, tuple(each.new_copy(own) for each in solver._handed_out),
+                  numbers.name if numbers.is_float else own.name)

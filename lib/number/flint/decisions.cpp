@@ -82,6 +82,21 @@ std::string polynomial_text(const std::vector<Rational>& coefficients) {
   return text;
 }
 
+// FLINT keeps some, such as the digits of π.
+struct CachesOfThisThread {
+  ~CachesOfThisThread() { flint_cleanup(); }
+};
+
+std::pair<double, double> ends_of(const arb_struct* ball) {
+  if (arb_is_finite(ball) == 0) return {-HUGE_VAL, HUGE_VAL};
+  constexpr slong bits_of_a_double = 53;
+  Ball end;
+  arb_get_lbound_arf(&end.value.mid, ball, bits_of_a_double);
+  const double low = arf_get_d(&end.value.mid, ARF_RND_FLOOR);
+  arb_get_ubound_arf(&end.value.mid, ball, bits_of_a_double);
+  return {low, arf_get_d(&end.value.mid, ARF_RND_CEIL)};
+}
+
 }  // namespace
 
 std::string detail::without_flint() { return ""; }
@@ -174,6 +189,26 @@ double Real::double_of_formula() const {
   const arb_struct* ball = sharp_ball(*ConstantNode::of(*this));
   if (ball == nullptr) throw Undecided(fmt::format("undecided: a real is {}", unwritable));
   return arb_contains_zero(ball) != 0 ? 0 : arf_get_d(arb_midref(ball), ARF_RND_NEAR);
+}
+
+std::pair<double, double> detail::doubles_around(const Real& x) {
+  return ends_of(ConstantNode::of(x)->enclosed(256));
+}
+
+std::pair<double, double> detail::doubles_around(Step function, double low, double high) {
+  static thread_local const CachesOfThisThread freed_when_it_ends;
+  constexpr slong bits = 80;
+  Ball x, other_end;
+  arb_set_d(x, low);
+  arb_set_d(other_end, high);
+  if (function == Step::log) {
+    arb_log(x, x, bits);
+    arb_log(other_end, other_end, bits);
+    return {ends_of(x).first, ends_of(other_end).second};
+  }
+  arb_union(x, x, other_end, bits);
+  (function == Step::sin ? arb_sin : arb_cos)(x, x, bits);
+  return ends_of(x);
 }
 
 std::string detail::digits_of(const Real& x) {

@@ -2,11 +2,15 @@
 
 #ifndef LEMMACHECK_HAS_FLINT
 
+#include <cmath>
+
 #include "lib/number/flint/bulk.hpp"
 #include "lib/number/formula/node.hpp"
 
 namespace lemmacheck {
 namespace {
+
+constexpr std::pair<double, double> no_bounds{-HUGE_VAL, HUGE_VAL};
 
 const Rational& held_fraction(const Real& x) {
   if (detail::as_fraction(x) == nullptr) detail::refuse_symbolic(x);
@@ -21,6 +25,11 @@ Real detail::irrational(Step /*step*/, const Real& /*x*/, const Real& /*y*/) {
   throw std::runtime_error("a number that may be no fraction needs FLINT, which this build lacks");
 }
 int detail::apparent_sign(const Real& x) { return held_fraction(x).sign(); }
+std::pair<double, double> detail::doubles_around(const Real& /*x*/) { return no_bounds; }
+std::pair<double, double> detail::doubles_around(Step /*function*/, double /*low*/,
+                                                 double /*high*/) {
+  return no_bounds;
+}
 std::string detail::digits_of(const Real& x) { return held_fraction(x).to_string(); }
 Vector detail::minimal_polynomial_of(const Real& root) { return {-held_fraction(root), 1}; }
 

@@ -1,12 +1,25 @@
 #include "lib/number/formula/node.hpp"
 
 #include <algorithm>
-#include <map>
 #include <ranges>
+#include <unordered_map>
 
 #include "lib/detail/refuse.hpp"
 
 namespace lemmacheck::detail {
+namespace {
+
+struct HashOfFormula {
+  std::size_t operator()(const Real& x) const {
+    return as_fraction(x) != nullptr ? hash_of(*as_fraction(x))
+                                     : std::hash<RealNode*>()(RealNode::of(x));
+  }
+};
+struct IsSameFormula {
+  bool operator()(const Real& x, const Real& y) const { return is_same_formula(x, y); }
+};
+
+}  // namespace
 
 bool ByFormula::operator()(const Real& x, const Real& y) const {
   if (as_fraction(x) != nullptr && as_fraction(y) != nullptr)
@@ -28,9 +41,7 @@ bool RealNode::IsSame::operator()(const RealNode* a, const RealNode* b) const {
 void RealNode::compute_hash() {
   hash_ = static_cast<std::size_t>(step);
   const auto mix = [&](const Real& operand) {
-    const Rational* fraction = as_fraction(operand);
-    hash_ *= 1'000'003;
-    hash_ += fraction != nullptr ? hash_of(*fraction) : std::hash<RealNode*>()(of(operand));
+    hash_ = hash_ * 1'000'003 + HashOfFormula()(operand);
   };
   for (const Real* operand : {&x, &y, &z}) mix(*operand);
   for (const Real& item : items) mix(item);
@@ -98,7 +109,8 @@ bool is_closed_part(const Real& x) { return is_concrete(x) || step_of(x) == Step
 
 RealVector parts_of(const RealVector& wholes, const std::function<bool(const Real&)>& is_leaf) {
   RealVector parts;
-  std::map<Real, bool, ByFormula> is_listed;  // of each part whose operands were asked for
+  // Of each part whose operands were asked for.
+  std::unordered_map<Real, bool, HashOfFormula, IsSameFormula> is_listed;
   const auto is_done = [&](const Real& part) {
     const auto opened = is_listed.find(part);
     return opened != is_listed.end() && opened->second;

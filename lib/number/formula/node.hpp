@@ -162,6 +162,10 @@ enum class Sort {
 Real new_unknown(std::string name, const std::shared_ptr<Scope>& scope, Sort sort, const Real& bits,
                  std::size_t index);
 std::size_t index_of(const Real& unknown);
+/// A rounding error is an unknown that lies between the two items of its node.
+inline bool is_a_rounding_error(const Real& x) {
+  return step_of(x) == Step::unknown && !RealNode::of(x)->items.empty();
+}
 /// An unknown that belongs to no scope, since it only marks where a callback's argument goes.
 Real new_argument(std::string name, Sort sort = Sort::real);
 
@@ -227,6 +231,11 @@ Real irrational(Step step, const Real& x, const Real& y);
 /// The sign of a concrete real if a ball of 256 bits shows it, however small the number is.
 /// Otherwise 0. It tries no proof of a tie.
 int apparent_sign(const Real& x);
+/// Two doubles around a concrete real that is no fraction, as near to it as a ball of 256 bits shows.
+std::pair<double, double> doubles_around(const Real& x);
+/// Two doubles around the log, sin or cos of all the numbers from low to high. Any thread may call
+/// this.
+std::pair<double, double> doubles_around(Step function, double low, double high);
 /// "≈1.41421356237".
 std::string digits_of(const Real& x);
 /// Of a `root_of`, from x^0 upwards.

@@ -10,7 +10,7 @@ from typing import Any, Callable, Iterator
 import torch
 from torch import Tensor
 
-from .._core import Arithmetic
+from .._core import Arithmetic, Solver
 from .._refusals import Unsupported, setting
 from .native import is_numeric, storage_of
 
@@ -23,6 +23,8 @@ class Run:
     """What all the runs of one proof share."""
     is_a_check: bool = False
     """Whether it only checks our reading of a statement, on which the proof's own runs are done."""
+    float_solver: Solver | None = None
+    """It is set in the symbolic run of a proof in float32, and makes the unknowns for the rounding errors."""
     undo: dict[Any, Callable[[], None]] = field(default_factory=dict)
     """For each earlier storage that the run wrote to."""
 
@@ -58,6 +60,15 @@ class Block:
     @property
     def is_a_proof(self) -> bool:
         return self.run is not None and self.run.proof is not None
+
+    @property
+    def float_solver(self) -> Solver | None:
+        return self.run and self.run.float_solver
+
+    @property
+    def gives_reals(self) -> bool:
+        """Whether numbers leave its tensors as Reals, so that what Python computes from them is exact too."""
+        return self.is_a_proof and self.float_solver is None
 
     @property
     def origin(self) -> Origin:

@@ -1,4 +1,4 @@
-"""From one dtype to another. Between floating ones nothing changes."""
+"""From one dtype to another. Between floating ones nothing changes, except in a proof about floats."""
 
 from typing import Any
 
@@ -6,12 +6,13 @@ import torch
 from torch import Tensor
 
 from .._array import Array, as_array, trunc
-from .._core import Arithmetic
+from .._core import Arithmetic, Solver
 from .._refusals import Unsupported
 from .block import Block
 from .complexes import pairs
 from .native import is_numeric
-from .stores import read_in
+from .rounding_errors import RoundingErrors
+from .stores import in_dtype, read_in
 
 
 def converted(x: Array, source: torch.dtype, target: torch.dtype) -> Array:
@@ -33,10 +34,22 @@ def converted(x: Array, source: torch.dtype, target: torch.dtype) -> Array:
     return x
 
 
+def cast_in_floats(solver: Solver, x: Array, source: torch.dtype, target: torch.dtype) -> Array:
+    """To a floating dtype. An integer must be so short that the cast is exact."""
+    if source == target or source == torch.bool or x.is_known():
+        return in_dtype(x, target) if source != target else x
+    errors = RoundingErrors(solver, target, "a cast")
+    if not source.is_floating_point:
+        x.dense().require_integers(-round(1 / errors.unit), round(1 / errors.unit))
+    return errors.narrowed(x) if source.is_floating_point and source.itemsize > target.itemsize else x
+
+
 def operand_for(block: Block, x: Any, blank: Tensor) -> Array:
     """A tensor or a Python number, as elements of a tensor such as the blank."""
     if isinstance(x, Tensor):
         array = converted(read_in(block, x), x.dtype, blank.dtype)
+        if block.float_solver is not None and is_numeric(blank):
+            array = cast_in_floats(block.float_solver, array, x.dtype.to_real(), blank.dtype.to_real())
     elif isinstance(x, complex):
         array = converted(pairs(x.real, x.imag), torch.complex128, blank.dtype)
     else:

@@ -1,7 +1,6 @@
 """The methods by which a tensor's numbers leave PyTorch. Its own would read the bytes of the storage.
 
-In a proof they leave as Reals, so that what Python computes from them is exact too. Elsewhere they are the nearest
-doubles.
+In a proof in our numbers they leave as Reals. Elsewhere they are the nearest doubles.
 """
 
 from typing import Any, Callable
@@ -49,10 +48,10 @@ def _converter(block: Block, dtype: torch.dtype) -> Callable[[Array], NDArray[An
             x.require_written()
         doubles = x.doubles()  # this refuses an unknown
         if dtype.is_complex:
-            parts = np.vectorize(checked_float, [float])(x.reals()) if block.is_a_proof else doubles
+            parts = np.vectorize(checked_float, [float])(x.reals()) if block.gives_reals else doubles
             return np.asarray(parts[..., 0] + 1j * parts[..., 1])
         if dtype.is_floating_point:
-            return x.reals() if block.is_a_proof else doubles
+            return x.reals() if block.gives_reals else doubles
         with natively():
             return np.array(as_bytes(x, dtype).numpy())
     return converted
@@ -64,7 +63,7 @@ def _elements(block: Block, tensor: Tensor) -> NDArray[Any]:
 
 def _numpy(block: Block, tensor: Tensor, force: bool = False) -> NDArray[Any]:
     """It cannot be written to, since its numbers are a copy."""
-    if store_of(tensor) is None and not block.is_a_proof and not block.numbers.is_fixed:
+    if store_of(tensor) is None and not block.gives_reals and not block.numbers.is_fixed:
         with natively():
             return tensor.numpy(force=force)
     array = _elements(block, tensor).copy()

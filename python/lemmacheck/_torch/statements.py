@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 
 from .._array import Array
-from .._core import Arithmetic
+from .._core import Arithmetic, Solver
+from .._refusals import Unsupported
 from .block import Origin, Run, open_block
 from .number_tensor import NumberTensor, computing_in, in_ordinary_pytorch
 from .replay import Ended, Replay
@@ -17,6 +18,15 @@ from .stores import handed_out, new_tensor
 
 def run_of_a_proof(numbers: Arithmetic, proof: object) -> AbstractContextManager[None]:
     return computing_in(numbers, Run(proof))
+
+
+def run_in_float32(solver: Solver, proof: object, is_concrete: bool) -> AbstractContextManager[None]:
+    """A concrete run is PyTorch's own. The symbolic one is in the reals, with an unknown for each rounding."""
+    if torch.get_default_dtype() != torch.float32 or torch.get_float32_matmul_precision() != "highest":
+        raise Unsupported('a proof in float32 needs float32 as the default dtype, and the matmul precision "highest"')
+    if is_concrete:
+        return computing_in(Arithmetic("float32"), Run(proof))
+    return computing_in(solver, Run(proof, float_solver=solver))
 
 
 def input_tensor(x: Array, numbers: Arithmetic, is_floating: bool) -> Tensor:

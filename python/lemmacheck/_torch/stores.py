@@ -146,8 +146,22 @@ def read(tensor: Tensor) -> Array:
     return _with_signs(tensor, read_at(tensor, places_of(tensor)))
 
 
+def in_dtype(x: Array, dtype: torch.dtype) -> Array:
+    """With each known number rounded to that float."""
+    return Array.of(Arithmetic(str(dtype.to_real()).removeprefix("torch.")).round_known(x.dense()), x.shape)
+
+
+def _read_in_a_float_proof(block: Block, tensor: Tensor) -> Array:
+    origin = origin_of(tensor)
+    if tensor.dtype.to_real() != torch.float32 and (origin is None or origin.run is not block.run):
+        raise Unsupported(f"a proof in float32 reads an earlier tensor of {tensor.dtype}: call model.float() first")
+    return read(tensor) if store_of(tensor) is None else in_dtype(read(tensor), tensor.dtype)
+
+
 def read_in(block: Block, tensor: Tensor) -> Array:
     block.admit(tensor)
+    if block.float_solver is not None and is_numeric(tensor):
+        return _read_in_a_float_proof(block, tensor)
     return read(tensor).rounded(block.numbers) if is_numeric(tensor) else read(tensor)
 
 

@@ -1,0 +1,31 @@
+"""Shows how much of a finite domain is settled, while a long proof runs."""
+
+import math
+import sys
+import time
+
+
+class Progress:
+    """A terminal gets one line that is rewritten. A log or a notebook gets a line now and then."""
+
+    _QUIET_SECONDS = 3
+
+    def __init__(self) -> None:
+        self._is_a_terminal = sys.stderr.isatty()
+        self._start = time.monotonic()
+        self._next = self._QUIET_SECONDS if self._is_a_terminal else 10.0
+        self._has_a_line = False
+
+    def show(self, share: float) -> None:
+        seconds = time.monotonic() - self._start
+        if seconds < self._next:
+            return
+        self._next = seconds + (0.2 if self._is_a_terminal else 10)
+        text = f"lemmacheck: {math.floor(1000 * share) / 10:.1f}% of the inputs are settled after {seconds:.0f} s"
+        self._has_a_line = self._is_a_terminal
+        print(f"\r{text}\x1b[K" if self._is_a_terminal else text, end="" if self._is_a_terminal else "\n",
+              file=sys.stderr, flush=True)
+
+    def close(self) -> None:
+        if self._has_a_line:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

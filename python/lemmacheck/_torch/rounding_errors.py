@@ -1,0 +1,183 @@
+"""What PyTorch's float kernels may give on symbolic inputs: the exact result, with an unknown for each rounding.
+
+docs/trained-models.md lists these bounds as the assumptions of a proof in float32. They are multiples of the unit
+roundoff u, which is half the gap between 1 and the next float.
+"""
+
+import math
+from typing import Any, Callable
+
+import numpy as np
+import torch
+
+from .._array import Array, Operand, as_array, sqrt
+from .._core import Arithmetic, Flat, Solver
+from .._refusals import Unsupported
+from .layers import LAYERS
+from .pointwise import BITWISE, COMPARISONS, FUNCTIONS
+from .reductions import REDUCTIONS
+from .stores import REALS
+
+_ROOT = 4  # a root or its reciprocal
+_FUNCTION = 16  # exp and the like
+_ERF = 16  # of absolute error, which a fast erf has near 0 too
+_EXP_IN_SOFTMAX = 8
+_EXP_IN_FUSED_ATTENTION = 48
+_UNDERFLOW = 64  # times the least normal number
+# No product of two numbers below this overflows, nor a sum of 2^26 of those.
+_MODERATE = 2.0**50
+
+_WITH_NO_ERROR = {"neg", "abs", "sign", "sgn", "floor", "ceil", "trunc", "relu", "maximum", "minimum", "fmax", "fmin",
+                  "clamp", "clamp_min", "clamp_max", "hardtanh", "threshold", "where", "masked_fill", "isnan", "isinf",
+                  "isneginf", "isposinf", "logical_and", "logical_or", "logical_xor", "logical_not", *COMPARISONS,
+                  *BITWISE}
+_COMPARING_ALONG_AXES = {"max", "min", "amax", "amin", "aminmax", "argmax", "argmin", "any", "all", "count_nonzero"}
+_SUMS_OF_PRODUCTS = {"mm", "bmm", "mv", "dot", "addmm", "sum", "mean"}
+_ATTENTIONS = {"scaled_dot_product_attention", "_scaled_dot_product_flash_attention_for_cpu"}
+
+
+def refuse(name: str) -> Unsupported:
+    return Unsupported(f"lemmacheck has no bound on the rounding error of {name}, which a proof in a float needs")
+
+
+def _require_moderate(*operands: Array) -> None:
+    for x in operands:
+        x.dense().require_length(_MODERATE)
+
+
+class RoundingErrors(Arithmetic):
+    """The roundings of one dtype. It stands in for an arithmetic in the code that the layers have for ours."""
+
+    is_real = False
+
+    def __init__(self, solver: Solver, dtype: torch.dtype, name: str = "") -> None:
+        super().__init__("real")
+        if dtype not in (torch.float32, torch.float64):
+            raise refuse(f"{name} in {dtype}")
+        self.solver, self.is_fused = solver, name in _ATTENTIONS
+        self.unit = torch.finfo(dtype).eps / 2
+        self.underflow = _UNDERFLOW * torch.finfo(dtype).tiny
+
+    def of(self, x: Array, units: float = 1, may_underflow: bool = True, absolute_units: float = 0) -> Array:
+        absolute = max(absolute_units * self.unit, self.underflow * may_underflow)
+        return Array.of(self.solver.with_errors(x.dense(), units * self.unit, absolute), x.shape, self)
+
+    def narrowed(self, x: Array) -> Array:
+        return self._bounded(x, 1)
+
+    # What the layers call.
+
+    def round(self, x: Flat) -> Flat:
+        """It follows a scaling, whose factor may have been rounded and inverted too."""
+        return self.solver.with_errors(x, 4 * self.unit, self.underflow)
+
+    def affine(self, x: Flat, w: Flat, bias: Flat, shape: tuple[int, int, int, int]) -> Flat:
+        """Fused attention may scale the queries and the keys first, and rescales its sums block by block."""
+        for operand in (x, w, bias):
+            operand.require_length(_MODERATE)
+        extra = 8 * self.unit * self.is_fused
+        return self.solver.affine_with_errors(x, w, bias, shape, self.unit, extra, self.underflow)
+
+    def softmax(self, x: Flat, size: int, may_hide_all: bool) -> Flat:
+        """Subtracting the highest score changes exp(−t) by at most t·exp(−t)·u < 0.4·u, and the total is at least 1."""
+        of_exp = _EXP_IN_FUSED_ATTENTION * math.ceil(size / 256) if self.is_fused else _EXP_IN_SOFTMAX
+        units = 1.4 * size + 2 * of_exp + 2
+        return self.solver.with_errors(REALS.softmax(x, size, may_hide_all), units * self.unit, 0.4 * self.unit)
+
+    def _centred(self, rows: Array) -> Array:
+        """Welford's algorithm gives the variance of numbers that are each off by this much."""
+        count, size = rows.shape
+        centring = as_array(size * np.eye(size) - 1) / size
+        flat = self.solver.affine_with_errors(rows.dense(), centring.dense(), Flat([]), (1, count, size, size), 0,
+                                              (2 * size**1.5 + 4) * self.unit, 0)
+        return Array.of(flat, rows.shape)
+
+    def normalised(self, x: Flat, size: int, centres: bool, epsilon: Any, gain: Flat, bias: Flat) -> Flat:
+        rows = Array.of(x, [-1, size])
+        _require_moderate(rows, Array.of(gain, [-1]), Array.of(bias, [-1]))
+        spread, rows = (self._centred(rows), self._centred(rows)) if centres else (rows, rows)
+        squares = self.of(spread * spread, size + 4).dense()
+        totals = REALS.affine(squares, Flat([1] * size), Flat([]), (1, rows.shape[0], size, 1))
+        variances = Array.of(totals, [-1, 1]) / size + self.of(as_array(epsilon), 2, False)
+        y = rows / sqrt(variances)
+        _require_moderate(y)
+        y = self.of(y * Array.of(gain, [size]) if len(gain) else y, _ROOT + 4)
+        return (y + self.of(Array.of(bias, [size]).broadcast_to(y.shape), 2, False) if len(bias) else y).dense()
+
+    # Each operation by its name in ATen.
+
+    def _add(self, x: Array, y: Array, alpha: float = 1) -> Array:
+        """A float can hold its sum with any moderate number, so a mask may be as large as the dtype allows."""
+        if alpha != 1:
+            y = self._bounded(y * alpha, 2)
+        _require_moderate(*(z for z in (x, y) if not z.is_known()))
+        return self.of(x + y, may_underflow=False)
+
+    def _product(self, x: Array, y: Array) -> Array:
+        _require_moderate(x, y)
+        return self.of(x * y)
+
+    def _bounded(self, x: Array, units: float) -> Array:
+        _require_moderate(x)
+        return self.of(x, units)
+
+    def _divided(self, x: Array, y: Array, rounding_mode: str | None = None) -> Array:
+        """PyTorch may multiply by the reciprocal of a divisor that is one number."""
+        if rounding_mode is not None:
+            raise refuse("a division that rounds to a whole number")
+        if y.indices.size > 1:
+            return self._bounded(x / y, 1)
+        _require_moderate(y, 1 / y)
+        return self._bounded(x / y, 2)
+
+    def _gelu(self, x: Array, approximate: str = "none") -> Array:
+        _require_moderate(x)
+        error_of_erf = self.of(x, _ERF, False) - x
+        return self.of(LAYERS["gelu"](REALS, x, approximate) + error_of_erf, 4)
+
+    def _power(self, x: Array, y: Operand) -> Array:
+        if y not in (1, 2, 3, 0.5, -0.5, -1):
+            raise refuse("a power, unless its exponent is the Python number 1, 2, 3, 0.5, -0.5 or -1")
+        return self._product(x, x) if y == 2 else self._bounded(x ** y, _ROOT)
+
+    def pointwise(self, name: str, operands: list[Any], options: dict[str, Any]) -> Array:
+        if name in _WITH_NO_ERROR:
+            result: Array = (FUNCTIONS | COMPARISONS | BITWISE)[name](*operands, **options)
+            return result
+        formulas: dict[str, Callable[..., Array]] = {
+            "add": self._add,
+            "sub": lambda x, y, alpha=1: self._add(x, -y, alpha),
+            "rsub": lambda x, y, alpha=1: self._add(y, -x, alpha),
+            "mul": self._product,
+            "div": self._divided,
+            "pow": self._power,
+            "reciprocal": lambda x: self._bounded(1 / x, _ROOT),
+            "sqrt": lambda x: self.of(sqrt(x), _ROOT, False),
+            "rsqrt": lambda x: self.of(1 / sqrt(x), _ROOT, False),
+            "leaky_relu": lambda x, slope=0.01: self._bounded(FUNCTIONS[name](x, slope), 2),
+            "erf": lambda x: self.of(FUNCTIONS[name](x), 0, absolute_units=_ERF),
+            **dict.fromkeys(["exp", "log", "sin", "cos", "tanh", "sigmoid", "silu"],
+                            lambda x: self._bounded(FUNCTIONS[name](x), _FUNCTION)),
+        }
+        if name not in formulas:
+            raise refuse(name)
+        return formulas[name](*operands, **options)
+
+    def on_axes(self, name: str, args: Any, options: dict[str, Any]) -> Any:
+        if name in _COMPARING_ALONG_AXES:
+            return REDUCTIONS[name](REALS, *args, **options)
+        if name == "gelu":
+            return self._gelu(*args, **options)
+        is_scaled = any(options.get(scale, 1) != 1 for scale in ("alpha", "beta"))
+        has_a_bias_for_each_row = name == "addmm" and args[0].shape != args[2].shape[-1:]
+        layers = {"_softmax", "_safe_softmax", "native_layer_norm", "rms_norm", *_ATTENTIONS, *_SUMS_OF_PRODUCTS}
+        if name not in layers or is_scaled or has_a_bias_for_each_row:
+            raise refuse(name if name not in layers else f"this kind of {name}")
+        args = [x.tagged(self) if isinstance(x, Array) else x for x in args]
+        results = (LAYERS | REDUCTIONS)[name](self, *args, **options)
+        if not isinstance(results, tuple):
+            return results
+
+        def statistics() -> Array:
+            raise refuse(f"the other results of {name}")
+        return results[0], *[statistics] * (len(results) - 1)
