@@ -32,6 +32,6 @@ lemmacheck_add_library(prove detail_prove any_word.cpp check_proof.cpp coordinat
 target_link_libraries(lemmacheck_prove PUBLIC lemmacheck_search lemmacheck_circuit)
 
 # These spend their time in Z3.
-foreach(part smt kernel search prove)
+foreach(part smt kernel prove)
   lemmacheck_compile_quickly(lemmacheck_${part} -O1)
 endforeach()

@@ -41,7 +41,7 @@ class ProofCheck {
             Context::create(context_of(task.arithmetic).numbers(),
                             {.is_every_precision = !is_concrete(context_of(task.arithmetic).bits()),
                              .keeps_scripts = task.keeps_scripts,
-.limits = task.limits})),
+                             .limits = task.limits})),
         // The symbolic run comes first, so that no concrete run can leave anything for it.
         first_(run(context_, {})) {
     context_->conclude_side_conditions();
@@ -272,11 +272,11 @@ class ProofCheck {
 
     std::string reason = doubt_about(*context_, open, inputs()) + '.';
     if (!outcome.inputs.empty())
-      reason += fmt::format(" {} {}, where the statement did not fail when it was run.",
-                            context_->has_rounding_errors()
-                                ? "Rounding errors could change the result at"
-                                : "A comparison is undecided at",
-                            text_of(outcome.inputs.front()));
+      reason +=
+          fmt::format(" {} {}, where the statement did not fail when it was run.",
+                      context_->has_rounding_errors() ? "Rounding errors could change the result at"
+                                                      : "A comparison is undecided at",
+                      text_of(outcome.inputs.front()));
     if (outcome.loosest)
       reason += ' ' + loosest_text(*outcome.loosest, place_of(outcome.loosest->source));
     if (!task_.limits.deadline)

@@ -17,25 +17,26 @@ namespace fs = std::filesystem;
 using Names = std::set<std::string>;
 
 // Each part is a folder. It may use these, and whatever they may use.
-const std::map<std::string, Names> directly_below{{"lib/number", {}},
-                                                  {"lib/graph", {"lib/number"}},
-                                                  {"lib/transformer", {"lib/number"}},
-                                                  {"lib/fast", {"lib/transformer"}},
-                                                  {"lib/model", {"lib/fast"}},
-                                                  {"lib/construct", {"lib/model", "lib/graph"}},
-                                                  {"prove/smt", {"lib/number"}},
-                                                  {"prove/bounds", {"lib/number"}},
-{"prove/kernel", {"prove/smt", "prove/bounds", "lib/model"}},
-                                                  {"prove/search", {"prove/kernel"}},
-                                                  {"prove/circuit", {"prove/smt", "lib/construct"}},
-                                                  {"prove", {"prove/search", "prove/circuit"}},
-                                                  {"formats", {"lib/construct"}},
-                                                  {"generators", {"lib/construct"}},
-                                                  {"python", {"prove"}},
-                                                  {"harness", {"prove", "formats", "generators"}},
-                                                  {"tools", {"harness"}},
-                                                  {"properties", {"tools"}},
-                                                  {"examples", {"harness"}}};
+const std::map<std::string, Names> directly_below{
+    {"lib/number", {}},
+    {"lib/graph", {"lib/number"}},
+    {"lib/transformer", {"lib/number"}},
+    {"lib/fast", {"lib/transformer"}},
+    {"lib/model", {"lib/fast"}},
+    {"lib/construct", {"lib/model", "lib/graph"}},
+    {"prove/smt", {"lib/number"}},
+    {"prove/bounds", {"lib/number"}},
+    {"prove/kernel", {"prove/smt", "prove/bounds", "lib/model"}},
+    {"prove/search", {"prove/kernel"}},
+    {"prove/circuit", {"prove/smt", "lib/construct"}},
+    {"prove", {"prove/search", "prove/circuit"}},
+    {"formats", {"lib/construct"}},
+    {"generators", {"lib/construct"}},
+    {"python", {"prove"}},
+    {"harness", {"prove", "formats", "generators"}},
+    {"tools", {"harness"}},
+    {"properties", {"tools"}},
+    {"examples", {"harness"}}};
 
 bool may_use(const std::string& user, const std::string& used) {
   return user == used || std::ranges::any_of(directly_below.at(user), [&](const std::string& part) {

@@ -1,13 +1,16 @@
 #include "prove/bounds/attention.hpp"
 
-#include <optional>
+#include <array>
 
 namespace lemmacheck::detail::bounds {
 namespace {
 
 // Below this ratio of the largest D to the least, the affine form of a mean is nearly exact.
 constexpr double wide_ratio = 1.5;
+// A form whose own error is more than this share of its range gives way to the exact ratio.
+constexpr double most_noise = 0.2;
 constexpr int most_iterations = 8;
+constexpr double negligible_share = 0x1p-60;
 
 // The sum, with the narrowest range that it has in the box.
 Value total_of(const Box& box, const std::vector<Value>& values) {
@@ -26,27 +29,22 @@ Value shifted(const Box& box, const Operand& x, double shift) {
   return result;
 }
 
-// A sum of tables whose entries keep their own errors. An affine form has only the largest, which
-// hides the small entries of an exponential.
-struct Entries {
-  std::vector<Range> slots;
-  Range rest{};
-
-  Entries(const Box& box, const std::vector<Value>& terms) : slots(box.domain().table_slots()) {
-    for (const Value& x : terms) {
-      if (x.kind != Value::table) {
-        rest = rest + x.range;
-        continue;
-      }
-      Range* const own = &slots[box.domain().first_slot(x.variable)];
-      for (const Index value : box.allowed(x.variable)) own[value] = own[value] + x.entries[value];
+TableRanges ranges_of_sum(const Box& box, const std::vector<Value>& terms) {
+  TableRanges sum{std::vector<Range>(box.domain().table_slots())};
+  for (const Value& x : terms) {
+    if (x.kind != Value::table) {
+      sum.rest = sum.rest + x.range;
+      continue;
     }
+    Range* const own = &sum.slots[box.domain().first_slot(x.variable)];
+    for (const Index value : box.allowed(x.variable)) own[value] = own[value] + x.entries[value];
   }
-};
+  return sum;
+}
 
 // Dinkelbach's iteration for the highest sign·M/D, where D > 0. If sign·M − t·D is at most g at
 // every input, the ratio is at most t + g/min D. The next t is the ratio where that is highest.
-double highest_ratio(const Box& box, const Entries& m, const Entries& d, double least_total,
+double highest_ratio(const Box& box, const TableRanges& m, const TableRanges& d, double least_total,
                      double sign) {
   const Domain& domain = box.domain();
   std::vector<Range> gaps(m.slots.size());
@@ -77,9 +75,7 @@ double highest_ratio(const Box& box, const Entries& m, const Entries& d, double 
   return best;
 }
 
-}  // namespace
-
-Softmax softmax(const Box& box, std::span<const Operand> scores) {
+Softmax with_a_constant_shift(const Box& box, std::span<const Operand> scores) {
   double shift = -infinity;
   for (const Operand& score : scores) shift = std::max(shift, score.range.high);
   if (std::isinf(shift)) shift = 0;
@@ -87,12 +83,49 @@ Softmax softmax(const Box& box, std::span<const Operand> scores) {
   Softmax result;
   result.exponentials.reserve(scores.size());
   for (const Operand& score : scores) {
+    if (const Range gap = score.range - Range{shift};
+        score.value->kind == Value::affine && gap.high < negligible_gap) {
+      result.exponentials.push_back({.range = image(Function::exp, gap)});
+      continue;
+    }
     const Value exponent = shifted(box, score, shift);
     result.exponentials.push_back(applied(box, Function::exp, as_operand(exponent)));
   }
   result.total = total_of(box, result.exponentials);
   result.inverse = applied(box, Function::reciprocal, as_operand(result.total));
+  if (result.total.kind == Value::affine &&
+      result.total.range.high > wide_ratio * result.total.range.low)
+    result.wide_total = ranges_of_sum(box, result.exponentials);
   return result;
+}
+
+// Subtracting a score from all takes out the noise that they share, but spoils their tables. That
+// does not matter if the others have less weight than the leader's own variation would cost.
+bool is_worth_subtracting(const Operand& leader, std::span<const Operand> scores) {
+  if (leader.value->kind != Value::table) return leader.value->kind == Value::affine;
+  double others = 0;
+  for (const Operand& score : scores)
+    others += &score == &leader ? 0 : std::exp(score.range.high - leader.range.low);
+  return 8 * others < std::min(leader.range.width(), 1.0);
+}
+
+}  // namespace
+
+Softmax softmax(const Box& box, std::span<const Operand> scores) {
+  const Operand& leader =
+      *std::ranges::max_element(scores, {}, [](auto& x) { return x.range.low; });
+  if (!is_worth_subtracting(leader, scores)) return with_a_constant_shift(box, scores);
+
+  std::vector<Value> gaps;
+  gaps.reserve(scores.size());
+  for (const Operand& score : scores) {
+    const std::array<Term, 2> terms{{{{1}, score}, {{-1}, leader}}};
+    Value& gap = gaps.emplace_back(&score == &leader ? Value{.range = {0}} : sum(box, {0}, terms));
+    if (gap.range.high > negligible_gap) gap.range = range_in(box, gap);
+  }
+  std::vector<Operand> operands;
+  std::ranges::transform(gaps, std::back_inserter(operands), as_operand);
+  return with_a_constant_shift(box, operands);
 }
 
 Mean weighted_mean(const Box& box, const Softmax& weights, std::span<const Operand> values) {
@@ -113,7 +146,18 @@ Mean weighted_mean(const Box& box, const Softmax& weights, std::span<const Opera
 
   std::vector<Value> terms;
   terms.reserve(values.size());
+  const auto range_of_term = [&](std::size_t j) {
+    return exponentials[j].range * (values[j].range - Range{centre});
+  };
+  double largest_term = 0;
+  for (std::size_t j = 0; j < values.size(); ++j)
+    largest_term = std::max(largest_term, range_of_term(j).width());
   for (std::size_t j = 0; j < values.size(); ++j) {
+    const bool is_costly = values[j].value->kind == Value::affine;
+    if (is_costly && range_of_term(j).width() < negligible_share * largest_term) {
+      terms.push_back({.range = range_of_term(j)});
+      continue;
+    }
     const Value centred = shifted(box, values[j], centre);
     terms.push_back(product(box, as_operand(exponentials[j]), as_operand(centred)));
   }
@@ -122,14 +166,33 @@ Mean weighted_mean(const Box& box, const Softmax& weights, std::span<const Opera
   Value mean = shifted(box, as_operand(quotient), -centre);
   mean.range = intersection(mean.range, of_the_values);
 
-  if (numerator.kind == Value::affine && totals.high > wide_ratio * totals.low) {
-    const Entries m(box, terms);
-    const Entries d(box, exponentials);
-    const Range ratios{-highest_ratio(box, m, d, totals.low, -1),
-                       highest_ratio(box, m, d, totals.low, 1)};
-    mean.range = intersection(mean.range, Range{centre} + ratios);
-  }
-  return {std::move(mean), std::move(numerator)};
+  if (!weights.wide_total) return {std::move(mean), std::move(numerator)};
+
+  TableRanges m = ranges_of_sum(box, terms);
+  mean.range = intersection(mean.range, Range{centre} + range_of_ratio(box, m, weights));
+  const auto is_a_form = [](const Value& x) { return x.kind == Value::affine; };
+  if (mean.radius < most_noise * mean.range.width() || std::ranges::any_of(terms, is_a_form))
+    return {std::move(mean), std::move(numerator)};
+
+  // (mean − centre)/radius = (M + (c − centre)·D)/(radius·D).
+  mean = as_affine(mean.range);
+  if (mean.kind != Value::affine) return {std::move(mean), std::move(numerator)};
+  m.add(Range{centre} - Range{mean.centre}, *weights.wide_total);
+  TableRanges scaled;
+  scaled.add(reciprocal({mean.radius}), m);
+  return {std::move(mean), std::move(numerator), std::move(scaled)};
+}
+
+Range range_of_ratio(const Box& box, const TableRanges& m, const Softmax& weights) {
+  const TableRanges& d = weights.wide_total.value();
+  const double least_total = weights.total.range.low;
+  return {-highest_ratio(box, m, d, least_total, -1), highest_ratio(box, m, d, least_total, 1)};
+}
+
+void TableRanges::add(Range factor, const TableRanges& x) {
+  slots.resize(x.slots.size());
+  for (std::size_t k = 0; k < slots.size(); ++k) slots[k] = slots[k] + factor * x.slots[k];
+  rest = rest + factor * x.rest;
 }
 
 }  // namespace lemmacheck::detail::bounds

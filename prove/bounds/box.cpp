@@ -160,13 +160,14 @@ std::vector<Range> Box::slots_of(std::span<const double> tables) const {
 
 // A sum of n terms is off by at most n·u times the sum of their sizes. So each entry first moves
 // outwards by more than its own part of that, and the additions need no care.
-Range Box::range_of(std::span<const Range> tables) const {
+template <class Entry>
+Range Box::range_of_entries(std::span<const Entry> tables) const {
   const double error = 2 * unit_roundoff * (domain_->variables() + 2);
   std::vector<Range> slots(domain_->slots_);
-  std::ranges::transform(tables, slots.begin(), [&](Range entry) {
-    return Range{entry.low - std::abs(entry.low) * error,
-                 entry.high + std::abs(entry.high) * error};
-  });
+  for (std::size_t k = 0; k < tables.size(); ++k) {
+    const Range entry{tables[k]};
+    slots[k] = {entry.low - std::abs(entry.low) * error, entry.high + std::abs(entry.high) * error};
+  }
   gather_extremes(slots);
   Range sum;
   for (const Index root : domain_->roots_) {
@@ -178,11 +179,8 @@ Range Box::range_of(std::span<const Range> tables) const {
   return sum;
 }
 
-Range Box::range_of(std::span<const double> tables) const {
-  std::vector<Range> entries(tables.size());
-  std::ranges::transform(tables, entries.begin(), [](double entry) { return Range{entry}; });
-  return range_of(entries);
-}
+Range Box::range_of(std::span<const double> tables) const { return range_of_entries(tables); }
+Range Box::range_of(std::span<const Range> tables) const { return range_of_entries(tables); }
 
 std::vector<Range> Box::ranges_given_each_value(std::span<const double> tables) const {
   std::vector<Range> slots = slots_of(tables);

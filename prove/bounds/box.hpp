@@ -100,6 +100,8 @@ class Box {
   void propagate();
   template <class T, class Join, class Extend>
   void gather(std::vector<T>& slots, T none, const Join& join, const Extend& extend) const;
+  template <class Entry>
+  Range range_of_entries(std::span<const Entry> tables) const;
   void gather_extremes(std::vector<Range>& slots) const;
   std::vector<Range> slots_of(std::span<const double> tables) const;
 

@@ -57,8 +57,8 @@ class Compiler {
       if (part.constant || discrete_.sums[k] || (part.uses == 1 && is_linear(part))) continue;
       out_.source = part.formula;
       Linear value = is_linear(part) ? out_.grouped(flattened(k)) : of_operation(part);
-      values_[k] = value.terms.size() > 1 && part.uses > 1 ? Linear::of(out_.emit(value))
-                                                           : std::move(value);
+      values_[k] =
+          value.terms.size() > 1 && part.uses > 1 ? Linear::of(out_.emit(value)) : std::move(value);
     }
     std::vector<Index> results;
     results.reserve(statements_.size());

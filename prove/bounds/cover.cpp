@@ -95,9 +95,7 @@ struct Branch {
       Advice advice = strategy(evaluation);
       round.suspect = std::move(advice.suspect);
       round.loosest.push_back(advice.loosest);
-      if (getenv("DBG2")) fprintf(stderr, "depth %zu n %zu work %lu+%lu var %u/%u size %u allowed %zu stale %zu loosest %u op %d share %.2g\n", stack.size(), program.instructions.size(), evaluation.work(), advice.work, advice.variable, program.domain.variables(), program.domain.size_of(advice.variable), box.allowed(advice.variable).size(), advice.stale.size(), advice.loosest, advice.loosest==no_index?-1:int(program.instructions[advice.loosest].operation), box.share()); // DEBUG
       round.work += advice.work;
-      if (static int count = 0; getenv("DUMP") && ++count == atoi(getenv("DUMP"))) { for (Index v = 0; v < program.domain.variables(); ++v) fprintf(stderr, "%u:%zu/%u ", v, box.allowed(v).size(), program.domain.size_of(v)); fprintf(stderr, "split %u\n", advice.variable); for (Index k = 0; k < program.instructions.size(); ++k) { auto* b = evaluation.known(k); if (!b || !(b->value.kind == Value::affine || b->softmax)) continue; double n = 0; for (auto& e : b->value.noise) n += std::abs(e.coefficient); auto r = b->softmax ? b->softmax->total.range : evaluation.range(k); auto& in = program.instructions[k]; fprintf(stderr, "%u op%d f%d (%u %u..%zu) [%.6g, %.6g] noise %.3g own %.3g %s\n", k, int(in.operation), int(in.function), in.operands.empty()?0:in.operands[0], in.operands.size()<2?0:in.operands[1], in.operands.size(), r.low, r.high, n, b->value.noise.empty() ? 0 : b->value.noise.back().coefficient, b->value.tables.empty() ? "notables" : ""); } } // DEBUG
       const auto inherited = evaluation.without(std::move(advice.stale));
       advice.label_of_value.resize(program.domain.size_of(advice.variable));
       for (Box& part : box.split(advice.variable, advice.label_of_value))
@@ -128,7 +126,6 @@ class Cover {
       outcome_.parts += is_hard(task) ? 1U : 0U;
     }
     outcome_.loosest = loosest();
-    if (getenv("DBG")) { for (const Task& task : tasks_) fprintf(stderr, "%lu:%.2f ", task.boxes, task.settled); fprintf(stderr, "work %lu\n", work_); } // DEBUG
     return std::move(outcome_);
   }
 
@@ -171,7 +168,8 @@ class Cover {
   bool is_within_limits() const {
     return work_ < limits_.work &&
            (!limits_.deadline || std::chrono::steady_clock::now() < *limits_.deadline) &&
-           (hypotheses_.inputs() <= small_domain || outcome_.inputs.size() <= most_exceptions_in_a_large_domain);
+           (hypotheses_.inputs() <= small_domain ||
+            outcome_.inputs.size() <= most_exceptions_in_a_large_domain);
   }
 
   // A thread that has no branch takes the largest box of another.

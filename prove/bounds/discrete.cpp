@@ -120,7 +120,8 @@ class Forest {
     std::vector<std::size_t> came_by{SIZE_MAX};
     for (std::size_t k = 0; k < forms.size(); ++k) {
       for (const std::size_t link : links_at_[forms[k].variable]) {
-        std::optional<Table> form = link == came_by[k] ? std::nullopt : across(links[link], forms[k]);
+        std::optional<Table> form =
+            link == came_by[k] ? std::nullopt : across(links[link], forms[k]);
         if (!form) continue;
         forms.push_back(*std::move(form));
         came_by.push_back(link);
@@ -201,7 +202,8 @@ class Finder {
   Finder(const std::vector<Part>& parts, const std::vector<Token>& tokens)
       : parts_(parts), has_been_joined_(parts.size()) {
     for (const Token& token : tokens)
-      tokens_.emplace(token.unknown, Table{forest_.new_variable(token.values.size()), token.values});
+      tokens_.emplace(token.unknown,
+                      Table{forest_.new_variable(token.values.size()), token.values});
   }
 
   DiscreteParts found() && {
@@ -229,7 +231,8 @@ class Finder {
 
     if (part.step == Step::add) return added(sums_[x], sums_[y]);
     if (part.step == Step::subtract) return added(sums_[x], scaled(-1, *sums_[y]));
-    if (part.step == Step::multiply || part.step == Step::divide) return of_product(part.step, x, y);
+    if (part.step == Step::multiply || part.step == Step::divide)
+      return of_product(part.step, x, y);
     if (part.step == Step::choice) return of_choice(x, y, z);
     return combined(part.step, single(x), y == no_index ? TableSum{0} : single(y), true);
   }

@@ -1,9 +1,12 @@
 #include "prove/bounds/evaluation.hpp"
 
+#include <map>
+
 namespace lemmacheck::detail::bounds {
 namespace {
 
 constexpr Range undecided{0, 1};
+constexpr std::uint64_t work_of_a_ratio = 100;
 
 Range truth_of_at_most_zero(Range x) {
   if (x.high <= 0) return {1};
@@ -29,8 +32,32 @@ Range Evaluation::range(Index instruction) {
   const Value& x = bounds_[instruction]->value;
   if (x.kind != Value::affine) return range_in(box_, x);
   const auto [entry, is_new] = ranges_.try_emplace(instruction);
-  if (is_new) entry->second = range_in(box_, x);
+  if (is_new) entry->second = range_of_form(x);
   return entry->second;
+}
+
+// The noise symbols of the means of one softmax add up to a single ratio, whose range is known.
+Range Evaluation::range_of_form(const Value& x) {
+  std::map<Index, TableRanges> numerators;
+  const auto is_a_ratio = [&](const Noise& noise) {
+    const Mean* mean = bounds_[noise.symbol]->mean.get();
+    return mean != nullptr && mean->noise_times_total;
+  };
+  if (std::ranges::count_if(x.noise, is_a_ratio) < 2) return range_in(box_, x);
+
+  Value rest = x;
+  rest.range = all_reals;
+  std::erase_if(rest.noise, is_a_ratio);
+  Range range = range_in(box_, rest);
+  for (const Noise& noise : x.noise) {
+    if (!is_a_ratio(noise)) continue;
+    numerators[program_.instructions[noise.symbol].operands.front()].add(
+        {noise.coefficient}, *bounds_[noise.symbol]->mean->noise_times_total);
+  }
+  for (const auto& [softmax, numerator] : numerators)
+    range = range + range_of_ratio(box_, numerator, *bounds_[softmax]->softmax);
+  work_ += work_of_a_ratio * numerators.size();
+  return intersection(range, x.range);
 }
 
 // A conjunction whose first part only needs a split of one variable is left undecided.
@@ -71,11 +98,21 @@ Operand Evaluation::operand(Index instruction) {
   return {&bounds_[instruction]->value, range(instruction)};
 }
 
-std::vector<Operand> Evaluation::operands(std::span<const Index> instructions) {
-  std::vector<Operand> all;
-  all.reserve(instructions.size());
-  for (const Index each : instructions) all.push_back(operand(each));
-  return all;
+// Narrowing a range takes time, so it is done only where it matters.
+Operand Evaluation::operand_if(bool matters, Index instruction) {
+  const Value& x = bounds_[instruction]->value;
+  return matters || x.kind != Value::affine ? operand(instruction) : as_operand(x);
+}
+
+Softmax Evaluation::softmax_of(const Instruction& instruction) {
+  double highest = -infinity;
+  for (const Index k : instruction.operands)
+    highest = std::max(highest, bounds_[k]->value.range.low);
+  std::vector<Operand> scores;
+  scores.reserve(instruction.operands.size());
+  for (const Index k : instruction.operands)
+    scores.push_back(operand_if(bounds_[k]->value.range.high > highest + negligible_gap, k));
+  return softmax(box_, scores);
 }
 
 // A sum is exact whatever the ranges of its operands are, so it does not have them narrowed.
@@ -89,7 +126,11 @@ Value Evaluation::sum_of(const Instruction& instruction) const {
 
 Bound Evaluation::mean_of(const Instruction& instruction) {
   const Softmax& weights = *bounds_[instruction.operands.front()]->softmax;
-  std::vector<Operand> values = operands(std::span(instruction.operands).subspan(1));
+  std::vector<Operand> values;
+  for (std::size_t j = 0; j + 1 < instruction.operands.size(); ++j) {
+    const bool has_weight = weights.exponentials[j].range.high > std::exp(negligible_gap);
+    values.push_back(operand_if(has_weight, instruction.operands[j + 1]));
+  }
   const Value zero{.range = {0}};
   const Value one{.range = {1}};
   if (instruction.operation == Operation::weight) {
@@ -100,8 +141,8 @@ Bound Evaluation::mean_of(const Instruction& instruction) {
   // What follows attention reads it many times, so even a rounding error of it is worth a symbol.
   if (mean.value.kind == Value::interval && box_.domain().variables() > 0)
     mean.value = as_affine(mean.value.range);
-  return {.value = std::move(mean.value),
-          .numerator = std::make_unique<Value>(std::move(mean.numerator))};
+  Value value = std::move(mean.value);
+  return {.value = std::move(value), .mean = std::make_unique<Mean>(std::move(mean))};
 }
 
 Bound Evaluation::bound_of(const Instruction& instruction) {
@@ -124,7 +165,7 @@ Bound Evaluation::bound_of(const Instruction& instruction) {
         return {bounds_[truth.low == 1 ? x[1] : x[2]]->value};
       return {chosen(box_, operand(x[0]), operand(x[1]), operand(x[2]))};
     case Operation::softmax:
-      return {.softmax = std::make_unique<Softmax>(softmax(box_, operands(x)))};
+      return {.softmax = std::make_unique<Softmax>(softmax_of(instruction))};
     case Operation::weight:
     case Operation::mean:
       return mean_of(instruction);
@@ -133,7 +174,8 @@ Bound Evaluation::bound_of(const Instruction& instruction) {
     case Operation::is_zero:
       return {tested(box_, operand(x[0]), truth_of_is_zero)};
     case Operation::both:
-      return {{.range = range(x[0]) * (needs_second_operand(instruction) ? range(x[1]) : undecided)}};
+      return {
+          {.range = range(x[0]) * (needs_second_operand(instruction) ? range(x[1]) : undecided)}};
   }
   return {};
 }

@@ -12,7 +12,8 @@ namespace lemmacheck::detail::bounds {
 struct Bound {
   Value value;
   std::unique_ptr<Softmax> softmax{};  ///< if it is one
-  std::unique_ptr<Value> numerator{};  ///< if it is a weight or a mean
+  /// If it is a weight or a mean. Its value has been moved out.
+  std::unique_ptr<Mean> mean{};
 };
 
 /// The bounds of a box that its parts go on using.
@@ -43,10 +44,12 @@ class Evaluation {
   std::shared_ptr<const Inheritance> without(std::vector<Index> chosen) const;
 
  private:
+  Range range_of_form(const Value& x);
   void compute(Index instruction);
   bool needs_second_operand(const Instruction& instruction);
   Operand operand(Index instruction);
-  std::vector<Operand> operands(std::span<const Index> instructions);
+  Operand operand_if(bool matters, Index instruction);
+  Softmax softmax_of(const Instruction& instruction);
   Bound bound_of(const Instruction& instruction);
   Value sum_of(const Instruction& instruction) const;
   Bound mean_of(const Instruction& instruction);

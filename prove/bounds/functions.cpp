@@ -77,7 +77,9 @@ Range erf_of(Range x) {
 
 // x·gate(x) falls to its least value, which it takes in that place, and then rises.
 Range gated(Range (*gate)(Range), Range place, double least, Range x) {
-  const auto at = [&](double t) { return std::isinf(t) ? Range{0, std::max(t, 0.0)} : Range{t} * gate({t}); };
+  const auto at = [&](double t) {
+    return std::isinf(t) ? Range{0, std::max(t, 0.0)} : Range{t} * gate({t});
+  };
   Range values = x.is_a_point() ? at(x.low) : hull(at(x.low), at(x.high));
   if (x.low <= place.high && place.low <= x.high) values.low = least;
   return values;
@@ -125,9 +127,10 @@ std::optional<Curve> curve_of(Function f) {
                                       Range{2.39935728051, 2.39935728052}};
   switch (f) {
     case Function::reciprocal:
-      return Curve{[](Range t) { return -square(reciprocal(t)); },
-                   [](double slope, Range x) { return std::copysign(std::sqrt(-1 / slope), x.low); },
-                   false, at_zero};
+      return Curve{
+          [](Range t) { return -square(reciprocal(t)); },
+          [](double slope, Range x) { return std::copysign(std::sqrt(-1 / slope), x.low); }, false,
+          at_zero};
     case Function::sqrt:
       return Curve{[](Range t) { return Range{0.5} * reciprocal(sqrt_of(t)); },
                    [](double slope, Range) { return 0.25 / (slope * slope); }, false};
@@ -201,8 +204,7 @@ Line secant_of_curve(Function f, const Curve& curve, Range x) {
 Line secant_of_relu(Range x) {
   if (x.low >= 0) return {1, {0}};
   const Range slope{x.high / x.width()};
-  return {slope.low,
-          hull({0}, hull(-slope * Range{x.low}, Range{x.high} - slope * Range{x.high}))};
+  return {slope.low, hull({0}, hull(-slope * Range{x.low}, Range{x.high} - slope * Range{x.high}))};
 }
 
 }  // namespace

@@ -9,6 +9,8 @@ namespace {
 
 // No product of two such numbers overflows.
 constexpr double largest_in_a_form = 1 / tiny;
+// A form with more noise symbols gives up its smallest.
+constexpr std::size_t long_noise = 64;
 
 // For a nonnegative result of at most `roundings` additions and multiplications.
 double with_allowance(double x, std::size_t roundings) {
@@ -94,8 +96,8 @@ class FormSum {
     rest_ = rest_ + Range{form_.centre};
     form_.centre = rest_.middle();
     const double rounding = unit_roundoff * static_cast<double>(terms_ + 1) * sizes_;
-    form_.radius = with_allowance(form_.radius + rounding + radius_about(rest_, form_.centre),
-                                  4 * terms_ + 4);
+    form_.radius =
+        with_allowance(form_.radius + rounding + radius_about(rest_, form_.centre), 4 * terms_ + 4);
     form_.range = range;
     form_.size = size_of_the_form();
     return std::move(form_);
@@ -224,8 +226,8 @@ Value product(const Box& box, const Operand& x, const Operand& y) {
   }
   const Range a{x.range.middle()};
   const Range b{y.range.middle()};
-  return form_of(box, times(x.range - a, y.range - b) - a * b, std::array<Term, 2>{{{b, x}, {a, y}}},
-                 range);
+  return form_of(box, times(x.range - a, y.range - b) - a * b,
+                 std::array<Term, 2>{{{b, x}, {a, y}}}, range);
 }
 
 Value applied(const Box& box, Function f, const Operand& x) {
@@ -266,9 +268,16 @@ Value as_affine(Range range) {
 }
 
 void name_the_error(Value& x, Index symbol) {
-  if (x.kind == Value::affine && x.range.width() < total_of(x.noise) + x.radius)
-    x = as_affine(x.range);
+  if (x.kind == Value::affine && x.range.width() < x.radius) x = as_affine(x.range);
   if (x.kind != Value::affine) return;
+  if (x.noise.size() > long_noise) {
+    const double negligible = 0x1p-20 * total_of(x.noise);
+    std::erase_if(x.noise, [&](const Noise& each) {
+      const bool is_negligible = std::abs(each.coefficient) < negligible;
+      if (is_negligible) x.radius = sum_up(x.radius, std::abs(each.coefficient));
+      return is_negligible;
+    });
+  }
   x.noise.push_back({symbol, x.radius});
   x.radius = 0;
 }

@@ -63,8 +63,8 @@ Value tested(const Box& box, const Operand& x, Range (*truth_of)(Range));
 
 /// Only its range, as an affine form.
 Value as_affine(Range range);
-/// Turns the radius of an affine form into noise, with a symbol above all that it has. If its
-/// noise says less than its range does, only the range is kept.
+/// Turns the radius of an affine form into noise, with a symbol above all that it has. If the
+/// radius says less than the range does, only the range is kept.
 void name_the_error(Value& x, Index symbol);
 
 }  // namespace lemmacheck::detail::bounds

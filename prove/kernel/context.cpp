@@ -264,7 +264,7 @@ Goal Context::goal_against(const Formula& failure) {
                        .is_every_precision = !is_concrete(bits_),
                        .has_unbounded_integers = state_.has_whole_inputs,
                        .wants_script = options_.keeps_scripts,
-.deadline = options_.limits.deadline};
+                       .deadline = options_.limits.deadline};
   problem.statements.push_back(failure);
   return {std::move(problem), this, state_.statements.size()};
 }
@@ -372,8 +372,8 @@ Real Context::simplest(Step step, const Real& x, const Real& y, const Real& z) {
   if (!has_argument(x) || !RealNode::of(x)->may_lack_value) {
     if (std::optional<Real> better = by_an_identity(step, x, y)) return *std::move(better);
   }
-  const bool may_ask_z3 =
-      state_.rewrites && !has_put_off_rewrites() && !has_argument(x) && !has_argument(y) && !has_argument(z);
+  const bool may_ask_z3 = state_.rewrites && !has_put_off_rewrites() && !has_argument(x) &&
+                          !has_argument(y) && !has_argument(z);
   if (may_ask_z3 && state_.has_whole_inputs) {
     if (std::optional<Real> better = with_the_division_last(*this, step, x, y, z))
       return *std::move(better);

@@ -192,17 +192,18 @@ class Adviser {
       blame_variable(domain_.variables_with_tables()[k], x, blame * widths[k] / total);
   }
 
-  // To its variables and its noise, by their parts in its width. Returns the part of its radius.
-  double spread(const Value& x, double blame) {
+  // To its variables and its noise, by their parts in its width. Tables may cancel, as those of two
+  // digits with a known sum do, so their part is what the noise leaves. Returns that of its radius.
+  double spread(const Value& x, Range range, double blame) {
     if (varies_by_table(x)) {
       blame_variable(x.variable, x, blame);
       return 0;
     }
     if (x.kind != Value::affine) return blame;
-    const std::vector<double> widths = widths_of_tables(x);
-    const double share = blame / std::accumulate(widths.begin(), widths.end(), 2 * noise_of(x));
-    for (std::size_t k = 0; k < widths.size(); ++k)
-      blame_variable(domain_.variables_with_tables()[k], x, share * widths[k]);
+    const double of_noise = 2 * noise_of(x);
+    const double of_tables = x.tables.empty() ? 0 : std::max(range.width() - of_noise, 0.0);
+    const double share = blame / (of_tables + of_noise + tiny);
+    spread_over_variables(x, share * of_tables);
     for (const auto& [symbol, coefficient] : x.noise)
       blame_for_noise(symbol, share * 2 * std::abs(coefficient));
     return share * 2 * x.radius;
@@ -210,7 +211,7 @@ class Adviser {
 
   void spread(Index instruction, double blame) {
     if (blame > least_blame / 100 && is_undecided(instruction))
-      blame_for_noise(instruction, spread(value_of(instruction), blame));
+      blame_for_noise(instruction, spread(value_of(instruction), range(instruction), blame));
   }
 
   // To each instruction by its weight.
@@ -244,26 +245,29 @@ class Adviser {
     std::vector<double> weights;
     for (std::size_t i = 0; i < own.operands.size(); ++i) {
       const Index x = own.operands[i];
+      if (own.operation == Operation::sum) {
+        weights.push_back(finite(own.numbers[i].magnitude() * value_of(x).range.width()));
+        continue;
+      }
       double weight = is_undecided(x) ? 1 : 0;
-      if (own.operation == Operation::sum && weight > 0)
-        weight = finite(own.numbers[i].magnitude() * value_of(x).range.width());
       if (own.operation == Operation::choice && i == 0) weight *= 10;
       weights.push_back(weight);
     }
     share_out(own.operands, weights, blame);
   }
 
-  // Once the query's token is fixed, the scores of a first layer are tables, and attention is nearly
-  // exact. That token is the one that most of their products of two tables have.
+  // Once the query's token is fixed, the scores of a first layer are tables, and attention is
+  // nearly exact. That token is the one that most of their products of two tables have.
   void blame_the_query(Index softmax, double blame) {
     std::map<Index, std::size_t> products_with;
     for (const Index score : instructions_[softmax].operands) {
       for (const Noise& noise : value_of(score).noise) {
         const Instruction& product = instructions_[noise.symbol];
         const auto is_a_table = [&](Index k) { return value_of(k).kind == Value::table; };
+        if (product.operation == Operation::sum) continue;
         if (product.operation != Operation::product ||
             !std::ranges::all_of(product.operands, is_a_table))
-          continue;
+          return;  // it is in a later layer
         const Index left = value_of(product.operands[0]).variable;
         const Index right = value_of(product.operands[1]).variable;
         if (box_.is_fixed(left) || box_.is_fixed(right)) {
@@ -285,8 +289,9 @@ class Adviser {
     const Softmax& weights = *evaluation_.known(softmax)->softmax;
     advice_.stale.push_back(softmax);
     of_softmaxes_[softmax] += blame;
-    const double rest =
-        spread(*evaluation_.known(k)->numerator, blame / 2) + spread(weights.total, blame / 2);
+    const Value& numerator = evaluation_.known(k)->mean->numerator;
+    const double rest = spread(numerator, numerator.range, blame / 2) +
+                        spread(weights.total, weights.total.range, blame / 2);
 
     const auto values = std::span(instructions_[k].operands).subspan(1);
     std::vector<double> of_scores, of_values;
@@ -294,7 +299,7 @@ class Adviser {
       const Range exponential = weights.exponentials[j].range;
       of_scores.push_back(finite(exponential.width()));
       if (j < values.size())
-        of_values.push_back(finite(exponential.high * range(values[j]).width()));
+        of_values.push_back(finite(exponential.high * value_of(values[j]).range.width()));
     }
     share_out(instructions_[softmax].operands, of_scores, rest * 3 / 4);
     share_out(values, of_values, rest / 4);

@@ -26,11 +26,9 @@ bool suits_z3(const Context& context, const Goal& goal) {
 std::string progress_text(const bounds::Outcome& outcome) {
   // A share that is not whole must not be rounded up to it.
   const double percent = std::min(100 * outcome.settled, 99.9);
-  return fmt::format("after {} boxes, bounds had settled {:.3g}% of the inputs{}", outcome.boxes,
-                     percent,
-                     outcome.parts > 1
-                         ? fmt::format(", on average over {} comparisons", outcome.parts)
-                         : "");
+  return fmt::format(
+      "after {} boxes, bounds had settled {:.3g}% of the inputs{}", outcome.boxes, percent,
+      outcome.parts > 1 ? fmt::format(", on average over {} comparisons", outcome.parts) : "");
 }
 
 Settlement search(Context& context, Goal& goal, const std::vector<bounds::Token>& tokens,
@@ -69,7 +67,8 @@ std::optional<Settlement> settle_if_finite(Context& context, Goal& goal, unsigne
       return Settlement{std::move(result)};
   }
   // With a deadline, time is the only limit.
-  return search(context, goal, given.tokens, context.options().limits.deadline ? UINT64_MAX : effort);
+  return search(context, goal, given.tokens,
+                context.options().limits.deadline ? UINT64_MAX : effort);
 }
 
 }  // namespace lemmacheck::detail

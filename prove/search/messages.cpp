@@ -183,8 +183,8 @@ std::string loosest_text(const bounds::Instruction& loosest, const std::string& 
                                            {Function::exp, "an exponential"},
                                            {Function::sigmoid, "a sigmoid"},
                                            {Function::erf, "an error function"},
-{Function::silu, "a SiLU"},
-{Function::gelu, "a GELU"},
+                                           {Function::silu, "a SiLU"},
+                                           {Function::gelu, "a GELU"},
                                            {Function::log, "a logarithm"},
                                            {Function::sin, "a sine"},
                                            {Function::cos, "a cosine"},
@@ -194,7 +194,8 @@ std::string loosest_text(const bounds::Instruction& loosest, const std::string& 
   if (loosest.operation == Operation::function) what = name_in(functions, loosest.function);
   if (loosest.operation == Operation::product) what = "a product";
   if (loosest.operation == Operation::softmax) what = "a softmax";
-  return fmt::format("The bounds were loosest at {}{}{}.", what, place.empty() ? "" : ", in ", place);
+  return fmt::format("The bounds were loosest at {}{}{}.", what, place.empty() ? "" : ", in ",
+                     place);
 }
 
 const SideCondition* unmet_side_condition(const Obligation& obligation, const smt::Result& found) {

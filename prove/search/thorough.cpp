@@ -226,7 +226,8 @@ Settlement settle(Context& context, Goal& goal, unsigned effort, Tactics tactics
     });
     return answer;
   });
-  return result ? *std::move(result) : Settlement{settle_by_z3(context, goal, effort, tactics, later)};
+  return result ? *std::move(result)
+                : Settlement{settle_by_z3(context, goal, effort, tactics, later)};
 }
 
 Unproved first_unproved(Context& context, unsigned effort, Tactics tactics) {

@@ -14,7 +14,7 @@ enum class Tactics { direct, thorough };
 /// which it may be easier to prove by induction than it is alone. On a finite domain it
 /// always tries everything.
 Settlement settle(Context& context, Goal& goal, unsigned effort, Tactics tactics,
-                   const Formula& later = true);
+                  const Formula& later = true);
 
 struct Unproved {
   std::optional<std::size_t> obligation;

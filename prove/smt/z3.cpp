@@ -97,8 +97,8 @@ z3::check_result answer_of(z3::solver& solver, const Problem& problem) {
 // Rounded up, and at most `most`.
 unsigned seconds_left(const Problem& problem, unsigned most = 1) {
   if (!problem.deadline) return most;
-  const auto left = std::chrono::ceil<std::chrono::seconds>(*problem.deadline -
-                                                            std::chrono::steady_clock::now());
+  const auto left =
+      std::chrono::ceil<std::chrono::seconds>(*problem.deadline - std::chrono::steady_clock::now());
   return static_cast<unsigned>(std::clamp<std::int64_t>(left.count(), 0, most));
 }
 

@@ -13,9 +13,8 @@ class Errors {
     if (bounds.relative > 0.25) throw std::invalid_argument("a sum is too long to bound its error");
     constexpr int bits = 52;  // so that both ends are doubles
     const Rational first_order = detail::exactly(bounds.relative);
-    const Rational relative =
-        ceil(first_order / (1 - first_order) * Rational::power_of_two(bits)) *
-        Rational::power_of_two(-bits);
+    const Rational relative = ceil(first_order / (1 - first_order) * Rational::power_of_two(bits)) *
+                              Rational::power_of_two(-bits);
     low_ = 1 - relative;
     high_ = 1 + relative;
   }
@@ -52,8 +51,8 @@ Flat affine_with_errors(const Solver& solver, const Flat& x, const Flat& w, cons
   std::vector<Errors> for_terms;
   for (std::size_t n = 0; n <= shape.size + 1; ++n) {
     const auto count = static_cast<double>(n);
-    for_terms.emplace_back(solver,
-                           ErrorBounds{count * per_term + bounds.relative, count * bounds.absolute});
+    for_terms.emplace_back(
+        solver, ErrorBounds{count * per_term + bounds.relative, count * bounds.absolute});
   }
   const RealVector inputs = finite_parts(x);
   const RealVector weights = finite_parts(w);

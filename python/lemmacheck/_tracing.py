@@ -9,8 +9,9 @@ from typing import Any, Iterator
 
 from ._places import is_users_code
 
-_READING_ENTROPY = {method.__code__ for method in (random.SystemRandom.random, random.SystemRandom.getrandbits,
-                                                   random.SystemRandom.randbytes)}
+# These are ids, since the hash of a code object is slow.
+_READING_ENTROPY = {id(method.__code__) for method in (random.SystemRandom.random, random.SystemRandom.getrandbits,
+                                                       random.SystemRandom.randbytes)}
 
 
 @dataclass
@@ -23,7 +24,7 @@ class Trace:
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         if frame.f_code is random.Random.seed.__code__:
             self.takes_entropy |= frame.f_locals["a"] is None
-        self.takes_entropy |= frame.f_code in _READING_ENTROPY
+        self.takes_entropy |= id(frame.f_code) in _READING_ENTROPY
         if not is_users_code(frame):
             return None
         frame.f_trace_lines = False

@@ -231,7 +231,8 @@ Real irrational(Step step, const Real& x, const Real& y);
 /// The sign of a concrete real if a ball of 256 bits shows it, however small the number is.
 /// Otherwise 0. It tries no proof of a tie.
 int apparent_sign(const Real& x);
-/// Two doubles around a concrete real that is no fraction, as near to it as a ball of 256 bits shows.
+/// Two doubles around a concrete real that is no fraction, as near to it as a ball of 256 bits
+/// shows.
 std::pair<double, double> doubles_around(const Real& x);
 /// Two doubles around the log, sin or cos of all the numbers from low to high. Any thread may call
 /// this.
