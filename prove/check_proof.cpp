@@ -266,6 +266,11 @@ class ProofCheck {
   // For a goal that bounds have neither proved nor refuted by a case that fails.
   ProofResult not_covered(const Unproved& open) {
     const bounds::Outcome& outcome = open.result.by_bounds.value();
+    if (open.result.status == smt::Result::satisfiable && context_->has_rounding_errors())
+      return unsettled(fmt::format(
+          "not settled: the statement passes when it is run at {}, but a number there is so large "
+          "that the proof cannot rule out an overflow",
+          text_of(open.result.values)));
     if (open.result.status == smt::Result::satisfiable) return refutation_or_doubt(open);
     if (auto result = try_cases(as_cases(outcome.inputs))) return *result;
     if (first_.ending.kind != Ending::passed) return refutation_or_doubt(open);

@@ -35,7 +35,8 @@ Answer answer_to(const Formula& conclusion, Context& context, unsigned effort) {
     const smt::Result witness = find_witness(context, effort);
     if (witness.status != smt::Result::satisfiable) return {.reason = why_no_witness(witness)};
   }
-  return {context.theorem() ? Answer::proved : Answer::unknown};
+  const std::optional<Theorem> theorem = context.theorem();
+  return {theorem && theorem->exceptions().empty() ? Answer::proved : Answer::unknown};
 }
 
 bool is_proved_at_once(const Solver& solver, const Formula& conclusion) {

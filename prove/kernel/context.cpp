@@ -54,6 +54,7 @@ Context::Context(Private, const NumberSystem& numbers, const Options& options)
   if (numbers.is_float()) refuse("the solver takes no float, such as {}", numbers.name());
   if (!is_concrete(bits_)) refuse("the s of this arithmetic is another Solver's unknown");
   is_rational = numbers.is_exact();
+  smt::set_deadline(session_, options.limits.deadline);
 }
 
 std::shared_ptr<Context> Context::create(const NumberSystem& numbers, const Options& options) {
@@ -263,8 +264,7 @@ Goal Context::goal_against(const Formula& failure) {
                        .numbers = numbers_,
                        .is_every_precision = !is_concrete(bits_),
                        .has_unbounded_integers = state_.has_whole_inputs,
-                       .wants_script = options_.keeps_scripts,
-                       .deadline = options_.limits.deadline};
+                       .wants_script = options_.keeps_scripts};
   problem.statements.push_back(failure);
   return {std::move(problem), this, state_.statements.size()};
 }

@@ -84,6 +84,7 @@ class Context final : public Scope, public std::enable_shared_from_this<Context>
   const NumberSystem& numbers() const { return numbers_; }  ///< the least F_s, if s is unknown
   const Real& bits() const { return bits_; }                ///< s, or 0 outside F_s
   const Options& options() const { return options_; }
+  const std::shared_ptr<smt::Session>& session() const { return session_; }
   const std::vector<Variable>& variables() const { return variables_; }
   /// Whether a length or a position is among its inputs.
   bool has_whole_inputs() const { return state_.has_whole_inputs; }

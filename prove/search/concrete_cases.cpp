@@ -17,7 +17,7 @@ constexpr std::size_t mixed_cases = 16;
 constexpr std::size_t few_unknowns = 2;
 // One move towards a target tests the preconditions at most so often.
 constexpr int most_trials = 256;
-constexpr std::size_t operations_of_a_large_body = 20'000;
+constexpr std::size_t operations_of_a_large_body = 5'000;
 
 RealVector numbers_among_inputs(const Context& context) {
   RealVector unknowns;
@@ -168,7 +168,9 @@ class CaseList {
 std::vector<Counterexample> random_tokens(const Context& context,
                                           const std::vector<Input>& inputs) {
   constexpr std::size_t operations_in_all = 400'000;
-  const std::size_t wanted = std::max<std::size_t>(operations_in_all / context.operations(), 1);
+  constexpr std::size_t most_cases = 8;
+  const std::size_t wanted =
+      std::clamp<std::size_t>(operations_in_all / context.operations(), 1, most_cases);
   std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): the same on every run
   std::vector<Counterexample> cases;
   for (int trial = 0; trial < most_trials && cases.size() < wanted; ++trial) {

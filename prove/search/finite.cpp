@@ -9,18 +9,33 @@ namespace {
 
 // Bounds know nothing of the rounding in F_s, so there they only run the inputs one by one.
 constexpr double most_inputs_in_fixed_point = 1 << 16;
-constexpr std::size_t most_parts_for_z3 = 200'000;
+constexpr std::size_t most_operations_for_z3 = 200'000;
 constexpr std::size_t most_parts_with_functions = 3'000;
-// Z3 gets its turn after this share of the effort, since bounds cannot prove a tie.
-constexpr unsigned share_before_z3 = 200;
+// The usual effort, divided by these, gives bounds about 0.3 s, 3 s and 15 s.
+constexpr unsigned before_z3 = 200;
+constexpr unsigned before_z3_with_functions = 20;
+constexpr unsigned in_the_end = 4;
 
-bool suits_z3(const Context& context, const Goal& goal) {
-  if (context.has_rounding_errors() || context.operations() > most_parts_for_z3) return false;
+// Bounds cannot prove a tie, so Z3 gets a turn after this much work, if it has any chance.
+std::optional<unsigned> work_before_z3(const Context& context, const Goal& goal, unsigned effort) {
+  if (context.has_rounding_errors() || context.operations() > most_operations_for_z3) return {};
   const RealVector parts = parts_of({goal.failure()});
-  return parts.size() <= most_parts_with_functions ||
-         std::ranges::none_of(parts, [](const Real& part) {
-           return !is_concrete(part) && is_function(step_of(part));
-         });
+  const auto is_a_function = [](const Real& part) {
+    return !is_concrete(part) && is_function(step_of(part));
+  };
+  if (std::ranges::none_of(parts, is_a_function)) return effort / before_z3 + 1;
+  if (parts.size() <= most_parts_with_functions) return effort / before_z3_with_functions + 1;
+  return {};
+}
+
+// It leaves half of the time to bounds.
+smt::Result in_its_turn(const Context& context, const std::function<smt::Result()>& ask_z3) {
+  const auto deadline = context.options().limits.deadline;
+  const auto now = std::chrono::steady_clock::now();
+  if (deadline) smt::set_deadline(context.session(), now + (*deadline - now) / 2);
+  smt::Result result = ask_z3();
+  smt::set_deadline(context.session(), deadline);
+  return result;
 }
 
 std::string progress_text(const bounds::Outcome& outcome) {
@@ -56,19 +71,24 @@ std::optional<Settlement> settle_if_finite(Context& context, Goal& goal, unsigne
   const bounds::Hypotheses given = goal.hypotheses();
   if (given.tokens.empty() || given.tokens.size() != context.variables().size()) return {};
 
+  std::optional<Settlement> first;
   if (context.numbers().is_fixed()) {
     if (given.inputs() > most_inputs_in_fixed_point) return {};
-    if (smt::Result result = ask_z3(); result.status != smt::Result::unknown)
-      return Settlement{std::move(result)};
-  } else if (suits_z3(context, goal)) {
-    Settlement first = search(context, goal, given.tokens, effort / share_before_z3 + 1);
-    if (first.status != smt::Result::unknown) return first;
-    if (smt::Result result = ask_z3(); result.status != smt::Result::unknown)
+  } else if (const std::optional<unsigned> work = work_before_z3(context, goal, effort)) {
+    first = search(context, goal, given.tokens, *work);
+    if (first->status != smt::Result::unknown) return first;
+  }
+  if (first || context.numbers().is_fixed()) {
+    if (smt::Result result = in_its_turn(context, ask_z3); result.status != smt::Result::unknown)
       return Settlement{std::move(result)};
   }
   // With a deadline, time is the only limit.
-  return search(context, goal, given.tokens,
-                context.options().limits.deadline ? UINT64_MAX : effort);
+  Settlement last =
+      search(context, goal, given.tokens,
+             context.options().limits.deadline ? UINT64_MAX : effort / in_the_end + 1);
+  const bool got_less_far = first && last.status == smt::Result::unknown &&
+                            last.by_bounds.value().boxes < first->by_bounds.value().boxes;
+  return got_less_far ? *first : last;
 }
 
 }  // namespace lemmacheck::detail

@@ -15,6 +15,8 @@ namespace lemmacheck::detail::smt {
 /// order changes with the compiler and with addresses. So terms are written in one context, which
 /// never solves, and are copied from there in an order that depends only on their shape.
 struct Session {
+  std::optional<std::chrono::steady_clock::time_point> deadline;
+
   static z3::context& for_writing();
   /// It is made on demand, since most concrete runs ask nothing.
   z3::context& for_solving();

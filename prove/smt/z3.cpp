@@ -88,7 +88,8 @@ z3::check_result answer_before(std::chrono::steady_clock::time_point deadline, z
 z3::check_result answer_of(z3::solver& solver, const Problem& problem) {
   const z3::check_result answer = [&] {
     const StopsOnCtrlC while_it_solves(solver);
-    return problem.deadline ? answer_before(*problem.deadline, solver) : solver.check();
+    return problem.session->deadline ? answer_before(*problem.session->deadline, solver)
+                                     : solver.check();
   }();
   allow_interruption();
   return answer;
@@ -96,9 +97,9 @@ z3::check_result answer_of(z3::solver& solver, const Problem& problem) {
 
 // Rounded up, and at most `most`.
 unsigned seconds_left(const Problem& problem, unsigned most = 1) {
-  if (!problem.deadline) return most;
-  const auto left =
-      std::chrono::ceil<std::chrono::seconds>(*problem.deadline - std::chrono::steady_clock::now());
+  if (!problem.session->deadline) return most;
+  const auto left = std::chrono::ceil<std::chrono::seconds>(*problem.session->deadline -
+                                                            std::chrono::steady_clock::now());
   return static_cast<unsigned>(std::clamp<std::int64_t>(left.count(), 0, most));
 }
 
@@ -171,6 +172,11 @@ void read_values(Result& result, const z3::model& model, Encoding& encoding,
 
 std::shared_ptr<Session> new_session() { return std::make_shared<Session>(); }
 
+void set_deadline(const std::shared_ptr<Session>& session,
+                  std::optional<std::chrono::steady_clock::time_point> deadline) {
+  session->deadline = deadline;
+}
+
 Result check(const Problem& problem, const Method& method) {
   if (seconds_left(problem) == 0) return {.reason = out_of_time, .ran_out_of_time = true};
   Encoding encoding(problem, method.abstraction);
@@ -219,6 +225,8 @@ Result list_values(const Problem& problem, const Method& method, const Real& x, 
 std::string without_z3() { return "this build has no Z3 (Debian: libz3-dev)"; }
 
 std::shared_ptr<smt::Session> smt::new_session() { return {}; }
+void smt::set_deadline(const std::shared_ptr<Session>&,
+                       std::optional<std::chrono::steady_clock::time_point>) {}
 void smt::prepare_for_copies() {}
 smt::Result smt::check(const Problem&, const Method&) { return {.reason = without_z3()}; }
 std::string smt::open_script_of(const Problem&) { return ""; }

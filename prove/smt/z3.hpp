@@ -20,6 +20,9 @@ namespace smt {
 /// The questions of one proof share one, so that Z3's search does not depend on other proofs.
 struct Session;
 std::shared_ptr<Session> new_session();
+/// After that time, every answer in the session is `unknown`.
+void set_deadline(const std::shared_ptr<Session>& session,
+                  std::optional<std::chrono::steady_clock::time_point> deadline);
 
 /// Z3 takes longer to start than many proofs take. A process that forks for each proof calls this
 /// first, so that its copies need not start Z3 again. No answer depends on it.
@@ -41,8 +44,6 @@ struct Problem {
   RealVector watched{};
   /// Whether a result of `unsatisfiable` is to come with its question in SMT-LIB 2.
   bool wants_script = false;
-  /// After it, every answer is `unknown`.
-  std::optional<std::chrono::steady_clock::time_point> deadline{};
 };
 
 /// How much Z3 is told. Leaving something out only adds solutions, so every choice is sound.

@@ -15,8 +15,11 @@ class Progress:
         self._start = time.monotonic()
         self._next = self._QUIET_SECONDS if self._is_a_terminal else 10.0
         self._has_a_line = False
+        self._share = 0.0
 
     def show(self, share: float) -> None:
+        """A search that starts again does not take back what the one before it settled."""
+        self._share = share = max(share, self._share)
         seconds = time.monotonic() - self._start
         if seconds < self._next:
             return

@@ -200,9 +200,11 @@ def test_mistakes_are_exceptions(error, cause, statement):
         prove(statement, "real")
 
 
-def test_floats_are_refused():
-    with pytest.raises(ValueError, match="no float"):
-        prove(lambda solver: True, "float32")
+def test_a_proof_in_a_float_takes_only_float32_and_tokens():
+    with pytest.raises(ValueError, match="only float .* is float32"):
+        prove(lambda solver: True, "bfloat16")
+    with pytest.raises(ValueError, match="takes only solver.tokens"):
+        prove(lambda solver: solver.tensor() == 0, "float32")
     with pytest.raises(ValueError, match="NumPy would compute exactly"):
         prove(lambda solver: solver.array(1) == 0, "F_2")
     with pytest.raises(ValueError, match="needs an F_s"):

@@ -26,6 +26,7 @@ _EXP_IN_FUSED_ATTENTION = 48
 _UNDERFLOW = 64  # times the least normal number
 # No product of two numbers below this overflows, nor a sum of 2^26 of those.
 _MODERATE = 2.0**50
+_BELOW_OVERFLOW = 0.999 * 2.0**128
 
 _WITH_NO_ERROR = {"neg", "abs", "sign", "sgn", "floor", "ceil", "trunc", "relu", "maximum", "minimum", "fmax", "fmin",
                   "clamp", "clamp_min", "clamp_max", "hardtanh", "threshold", "where", "masked_fill", "isnan", "isinf",
@@ -118,7 +119,7 @@ class RoundingErrors(Arithmetic):
         return self.of(x * y)
 
     def _bounded(self, x: Array, units: float) -> Array:
-        _require_moderate(x)
+        x.dense().require_length(_BELOW_OVERFLOW)
         return self.of(x, units)
 
     def _divided(self, x: Array, y: Array, rounding_mode: str | None = None) -> Array:

@@ -1,0 +1,464 @@
+// Each bound against exact arithmetic and Arb, and the prover's verdicts against running every
+// input.
+
+#include <cfenv>
+#include <random>
+
+#include "ctest/kernel/choices.hpp"
+#include "ctest/unit/random_model.hpp"
+#include "ctest/unit/solving.hpp"
+#include "lib/number/formula/substitution.hpp"
+#include "prove/bounds/parts.hpp"
+#include "prove/search/branching.hpp"
+
+namespace lemmacheck::test {
+namespace {
+
+namespace bounds = detail::bounds;
+using bounds::Function;
+using bounds::Index;
+using bounds::Range;
+using detail::exactly;
+using Bounds = Solving;
+
+// The same draws under every standard library.
+class Draws {
+ public:
+  explicit Draws(std::uint64_t seed) : random_(seed) {}
+
+  std::size_t below(std::size_t count) { return random_() % count; }
+  double unit() { return static_cast<double>(random_() >> 11U) * 0x1p-53; }
+  template <class T>
+  T one_of(const std::vector<T>& all) {
+    return all[below(all.size())];
+  }
+
+  // Huge, tiny, ordinary, or at a place where some function changes its shape.
+  double number() {
+    const double sign = below(2) == 0 ? 1 : -1;
+    const std::size_t kind = below(8);
+    if (kind == 0) return sign * std::ldexp(1 + unit(), static_cast<int>(below(2097)) - 1074);
+    if (kind == 1) return sign * std::ldexp(1 + unit(), static_cast<int>(below(80)) - 60);
+    if (kind == 2)
+      return sign * one_of<double>({0, 1, 0.5315968851, 1.2784645428, 2.399357280515, 6, 346, 709});
+    return sign * unit() * (kind == 3 ? 800 : 8);
+  }
+  Range range() {
+    const double x = number();
+    const double y =
+        below(2) == 0 ? number() : x * (1 - std::ldexp(unit(), -static_cast<int>(below(56))));
+    return {std::min(x, y), std::max(x, y)};
+  }
+  std::vector<double> points_in(Range x) {
+    std::vector<double> points{x.low, x.high};
+    for (int k = 0; k < 6; ++k)
+      points.push_back(
+          std::clamp(k < 2 ? number() : std::lerp(x.low, x.high, unit()), x.low, x.high));
+    return points;
+  }
+
+ private:
+  std::mt19937_64 random_;
+};
+
+// False only if Arb shows that x is outside.
+bool is_in(At x, Range range) {
+  const auto is_above = [](At y, double end) {
+    return std::isinf(end) ? end < 0 : detail::apparent_sign(y - exactly(end)) > 0;
+  };
+  return !std::isnan(range.low) && !std::isnan(range.high) && !is_above(x, range.high) &&
+         !is_above(-x, -range.low);
+}
+
+std::string text_of(Range x) { return fmt::format("[{:a}, {:a}]", x.low, x.high); }
+
+TEST_F(Bounds, OfArithmeticContainTheExactResult) {
+  Draws draws(1);
+  for (int trial = 0; trial < 1500; ++trial) {
+    const Range x = draws.range();
+    const Range y = draws.range();
+    SCOPED_TRACE(text_of(x) + " and " + text_of(y));
+    for (const Real a : {exactly(x.low), exactly(x.high)}) {
+      ASSERT_TRUE(is_in(a * a, square(x)));
+      ASSERT_TRUE(a.sign() == 0 || is_in(1 / a, reciprocal(x)));
+      ASSERT_TRUE(is_in(a / 3, bounds::range_around(a / 3)));
+      ASSERT_TRUE(is_in(a * Real::pi(), bounds::range_around(a * Real::pi())));
+      for (const Real b : {exactly(y.low), exactly(y.high)})
+        ASSERT_TRUE(is_in(a + b, x + y) && is_in(a - b, x - y) && is_in(a * b, x * y));
+    }
+    ASSERT_TRUE(!x.contains(0) || square(x).contains(0));
+  }
+}
+
+TEST_F(Bounds, OfConstantsBeyondTheDoublesContainThem) {
+  for (const Real& x : {exp(Real(1000)), -exp(Real(1000)), exp(Real(-1000)), -exp(Real(-740))})
+    EXPECT_TRUE(is_in(x, bounds::range_around(x))) << x;
+}
+
+Real sigmoid(At x) { return 1 / (1 + exp(-x)); }
+
+const std::map<Function, Real (*)(At)> exact_functions{
+    {Function::reciprocal, [](At x) { return 1 / x; }},
+    {Function::sqrt, [](At x) { return sqrt(x); }},
+    {Function::reciprocal_sqrt, [](At x) { return 1 / sqrt(x); }},
+    {Function::exp, [](At x) { return exp(x); }},
+    {Function::sigmoid, sigmoid},
+    {Function::erf, [](At x) { return erf(x); }},
+    {Function::silu, [](At x) { return x * sigmoid(x); }},
+    {Function::gelu, [](At x) { return x * (1 + erf(x)); }},
+    {Function::log, [](At x) { return log(x); }},
+    {Function::sin, [](At x) { return sin(x); }},
+    {Function::cos, [](At x) { return cos(x); }},
+    {Function::relu, [](At x) { return relu(x); }},
+    {Function::floor, [](At x) { return floor(x); }}};
+
+TEST_F(Bounds, OfEachFunctionAndItsSecantContainArbsValue) {
+  Draws draws(2);
+  for (const auto& [f, exact] : exact_functions) {
+    int secants = 0;
+    for (int trial = 0; trial < 400; ++trial) {
+      const Range x = draws.range();
+      const std::optional<bounds::Line> line = secant(f, x);
+      secants += line ? 1 : 0;
+      for (const double t : draws.points_in(x)) {
+        SCOPED_TRACE(fmt::format("function {} at {:a} in {}", static_cast<int>(f), t, text_of(x)));
+        const bool needs_a_positive =
+            f == Function::sqrt || f == Function::reciprocal_sqrt || f == Function::log;
+        if ((needs_a_positive && t <= 0) || (f == Function::reciprocal && t == 0)) continue;
+        const Real y = exact(exactly(t));
+        ASSERT_TRUE(is_in(y, image(f, x)) && is_in(y, image(f, {t})));
+        ASSERT_TRUE(!line || is_in(y - exactly(line->slope) * exactly(t), line->offset));
+      }
+    }
+    EXPECT_TRUE(secants > 20 || f == Function::sin || f == Function::cos);
+  }
+}
+
+TEST_F(Bounds, OfAFunctionAtAPointAreNarrow) {
+  for (const auto& [f, exact] : exact_functions)
+    EXPECT_LT(image(f, {1.7}).width(), 1e-13) << static_cast<int>(f);
+}
+
+// Formulas of four tokens, made of the patterns that the compiler looks for and of near misses.
+class RandomFormulas {
+ public:
+  RandomFormulas(std::uint64_t seed, const RealVector& tokens) : draws_(seed), tokens_(tokens) {}
+
+  Real next(int depth) {
+    if (depth == 0) return leaf();
+    if (!earlier_.empty() && draws_.below(3) == 0) return draws_.one_of(earlier_);
+    const Real x = next(depth - 1);
+    const Real y = next(depth - 1);
+    const std::vector<std::function<Real()>> ways{
+        [&] {
+          return combination({x, y, leaf()});
+        },
+        [&] { return x * y; },
+        [&] { return x / (y * y + abs(weight()) + 1); },
+        [&] {
+          return combination({x, y}) * activated(x);
+        },
+        [&] { return activated(x); },
+        [&] {
+          return activated(combination({x, y})) - x;
+        },
+        [&] { return choose(x <= y + Real(1, 7), x, leaf()); },
+        [&] { return attended(depth); },
+        [&] { return attended(depth); },
+        [&] {
+          return normalised({x, y, leaf()});
+        }};
+    return earlier_.emplace_back(draws_.one_of(ways)());
+  }
+
+ private:
+  Real weight() {
+    const int exponent = draws_.below(12) == 0 ? draws_.one_of<int>({-600, -40, 12, 40}) : 1;
+    return exactly(std::ldexp(2 * draws_.unit() - 1, exponent));
+  }
+
+  Real combination(const RealVector& terms) {
+    Real sum = draws_.below(2) == 0 ? weight() : 0;
+    for (const Real& term : terms) sum += weight() * term;
+    return sum;
+  }
+
+  Real embedded(At token) {
+    return looked_up({weight(), weight(), weight() * sqrt(Real(2))}, 3, {token});
+  }
+
+  Real leaf() {
+    const Real a = draws_.one_of(tokens_);
+    const Real b = draws_.one_of(tokens_);
+    const Real carry = floor((tokens_[0] + tokens_[1]) / 3);
+    const Real total = tokens_[2] + tokens_[3] + carry;
+    return draws_.one_of<Real>({embedded(a), embedded(a), embedded(total - 3 * floor(total / 3)),
+                                carry, a * b, choose(a <= b, b, a), relu(a - b), a + 2 * b == 2});
+  }
+
+  Real activated(At x) {
+    const Real c = abs(weight()) + Real(1, 9);
+    return draws_.one_of<std::function<Real()>>(
+        {[&] { return relu(x); }, [&] { return x * sigmoid(x); },
+         [&] { return c * x / (1 + exp(-(c * x) * 2)); }, [&] { return x / (c + 2 * exp(x)); },
+         [&] { return x * (1 + erf(x / sqrt(Real(2)))) / 2; }, [&] { return x * (c + erf(x)); },
+         [&] { return 1 - 2 / (exp(2 * x) + 1); }, [&] { return sin(x) + cos(x); },
+         [&] { return log(x * x + c); },
+         [&] { return floor(x / (1 + x * x) * 3 + Real(1, 7)); }})();
+  }
+
+  // Two means with one softmax, which is written in one of several ways.
+  Real attended(int depth) {
+    const Real query = draws_.below(2) == 0 ? leaf() : draws_.one_of<Real>({1, 30});
+    RealVector scores;
+    for (const Real& token : tokens_)
+      scores.push_back(query * (draws_.below(6) == 0 ? next(depth - 1) : embedded(token)));
+    const auto shift = draws_.one_of<Real>({0, scores[0], leaf()});
+    Real total = draws_.one_of<int>({0, 0, 2});
+    for (const Real& score : scores) total += exp(score - shift);
+
+    RealVector means(2);
+    const bool divides_last = draws_.below(2) == 0;
+    for (Real& mean : means) {
+      for (std::size_t j = 0; j < scores.size(); ++j) {
+        const Real value = draws_.below(8) == 0 ? next(depth - 1) : embedded(tokens_[j]);
+        mean += exp(scores[j] - shift) / (divides_last ? 1 : total) * value;
+      }
+      mean = divides_last ? (mean + draws_.below(2)) / total : mean;
+    }
+    return combination(means) + relu(combination(means));
+  }
+
+  Real normalised(RealVector x) {
+    const Real length = sqrt(dot(x, x) / 3 + draws_.one_of<Real>({{1, 100'000}, 2}));
+    if (draws_.below(4) == 0) x.push_back(leaf());
+    for (Real& each : x) each = each / length;
+    return draws_.below(3) == 0 ? x.back() : combination(x);
+  }
+
+  Draws draws_;
+  RealVector tokens_, earlier_;
+};
+
+// It follows random splits, and keeps random bounds of each box for its part.
+TEST_F(Bounds, OfRandomFormulasContainTheirValuesInEveryBox) {
+  int narrow = 0;
+  int checked = 0;
+  for (std::uint64_t seed = 0; seed < 600; ++seed) {
+    const Solver solver(NumberSystem::real());
+    const RealVector tokens = solver.tokens(4, 3);
+    const Real formula = RandomFormulas(seed, tokens).next(1 + static_cast<int>(seed % 3));
+    const bounds::Hypotheses given =
+        bounds::read_hypotheses(detail::context_of(solver).hypotheses());
+    const bounds::Program program =
+        compile({formula <= Real::pi()}, given.tokens, bounds::Variables::discrete);
+    const std::vector<Index>& operands = program.instructions[program.results[0]].operands;
+    if (operands.empty()) continue;
+
+    Draws draws(seed);
+    bounds::Box box(program.domain);
+    std::shared_ptr<const bounds::Inheritance> inherited;
+    for (int level = 0; level < 6 && !program.tokens.empty(); ++level) {
+      bounds::Evaluation evaluation(program, box, inherited);
+      const Range range = evaluation.range(operands[0]);
+      const bounds::Value& value = evaluation.known(operands[0])->value;
+      for (int trial = 0; trial < 4; ++trial) {
+        // The form's own worst inputs come first.
+        std::vector<double> tables = value.tables;
+        tables.resize(program.domain.table_slots());
+        for (double& entry : tables) entry = trial < 2 ? (2 * trial - 1) * entry : draws.unit();
+        const bounds::Point point = box.highest_point(tables);
+        RealVector unknowns, values;
+        for (std::size_t k = 0; const auto& [unknown, its_values] : program.tokens) {
+          unknowns.push_back(unknown);
+          values.emplace_back(its_values[point[k++]]);
+        }
+        try {
+          const Real exact = detail::Substitution(unknowns, values).value_of(formula) - Real::pi();
+          ASSERT_TRUE(is_in(exact, range)) << "seed " << seed << ", level " << level << ": "
+                                           << exact << " in " << text_of(range);
+          ++checked;
+          narrow += range.width() < 1e-6 * range.magnitude() ? 1 : 0;
+        } catch (const Undecided&) {
+          continue;
+        }
+      }
+
+      std::vector<Index> stale;
+      for (Index k = 0; k < program.instructions.size(); ++k) {
+        if (draws.below(3) == 0) stale.push_back(k);
+      }
+      inherited = evaluation.without(stale);
+      const auto variable = static_cast<Index>(draws.below(program.domain.variables()));
+      std::vector<Index> labels(program.domain.size_of(variable));
+      for (Index& label : labels) label = static_cast<Index>(draws.below(3));
+      const std::vector<bounds::Box> parts = box.split(variable, labels);
+      double share = 0;
+      for (const bounds::Box& part : parts) share += part.share();
+      ASSERT_NEAR(share, box.share(), 1e-12) << "seed " << seed;
+      box = draws.one_of(parts);
+    }
+  }
+  EXPECT_GT(checked, 10'000);
+  EXPECT_GT(narrow, checked / 20);
+}
+
+// The bounds alone, since Z3 could settle some of these too.
+bounds::Outcome outcome_of(const Solver& solver, const Formula& statement,
+                           const bounds::Limits& limits = {}) {
+  detail::Goal goal(detail::context_of(solver).problem_for(!statement));
+  bounds::Outcome outcome = goal.attempt_bounds(bounds::advise, limits);
+  EXPECT_EQ(goal.is_proved(), outcome.kind == bounds::Outcome::proved);
+  return outcome;
+}
+
+const Claim least_logit{
+    soundness("rule.bounds_agree_with_every_input",
+              "On a random model, bounds prove that a logit is never below its least value on any "
+              "word, and refute that it is always a little above it.",
+              {.cases = 60}),
+    Cases()
+        .with("seed", [] { return gen::integer(0, 1'000'000); })
+        .with("layers", std::vector{1U, 2U})
+        .with("threads", std::vector{1U, 3U}),
+    [](int seed, unsigned layers, unsigned threads) {
+      const NumberSystem reals = NumberSystem::real();
+      Transformer model =
+          sampler(NumberSystem::float32(), static_cast<std::uint64_t>(seed)).any_model(3, layers);
+      for (Layer& layer : model.layers) {
+        for (Head& head : layer.heads) head.rule = Rule::softmax;
+      }
+      std::optional<Rational> least;
+      try {
+        for (Symbol k = 0; k < 81; ++k) {
+          const Word word{k % 3, k / 3 % 3, k / 9 % 3, k / 27};
+          const Rational logit = encode(model, word, reals).back().logits.at(0).bounds(60).low;
+          least = std::min(least.value_or(logit), logit);
+        }
+      } catch (const std::domain_error&) {
+        RC_DISCARD("it has no value");
+      } catch (const Undecided&) {
+        RC_DISCARD("it has a tie");
+      }
+      const detail::RunContext apart;
+      const Solver solver(reals);
+      const Real logit = encode(model, solver.tokens(4, 3), solver).back().logits.at(0);
+      const Rational gap = Rational::power_of_two(-50);
+      RC_ASSERT(outcome_of(solver, logit >= *least - gap, {.threads = threads}).kind ==
+                bounds::Outcome::proved);
+      RC_ASSERT(outcome_of(solver, logit >= *least + gap, {.threads = threads}).kind ==
+                bounds::Outcome::refuted);
+    }};
+
+// Two numbers of 12 digits, and the carry out of their sum.
+struct Addition {
+  Addition() {
+    for (std::size_t k = 0; k < a.size(); ++k) {
+      carry = floor((a[k] + b[k] + carry) / 10);
+      fraction = (fraction + (a[k] + b[k]) * sqrt(Real(2))) / 10;
+    }
+  }
+  Solver solver{NumberSystem::real()};
+  RealVector a = solver.tokens(12, 10), b = solver.tokens(12, 10);
+  Real carry;
+  Real fraction;  // √2·(a + b)/10^12
+};
+
+TEST_F(Bounds, FollowACarryThroughEveryDigit) {
+  const Addition sum;
+  const Real one = sqrt(Real(2)) * (1 - Real(1, 2'000'000'000'000));
+  const bounds::Outcome outcome = outcome_of(sum.solver, (sum.fraction > one) == (sum.carry == 1));
+  EXPECT_EQ(outcome.kind, bounds::Outcome::proved);
+  EXPECT_LT(outcome.boxes, 20U);
+
+  // This fails only where the sum is exactly 10^12.
+  const Real more = sqrt(Real(2)) * (1 + Real(1, 2'000'000'000'000));
+  const auto found = sum.solver.counterexample((sum.fraction > more) == (sum.carry == 1));
+  EXPECT_TRUE(found.value().at(sum.fraction) == sqrt(Real(2)));
+}
+
+TEST_F(Bounds, TakeTheFirstOfTwoEqualCandidatesOfAnArgmax) {
+  const Solver solver(NumberSystem::real());
+  const RealVector t = solver.tokens(2, 4);
+  const Real best = detail::argmax({t[0], t[1], 2});
+  const Real first = choose(t[0] >= t[1] && t[0] >= 2, 0, choose(t[1] >= 2, 1, 2));
+  const Real last = choose(t[0] > t[1] && t[0] > 2, 0, choose(t[1] > 2, 1, 2));
+  EXPECT_EQ(outcome_of(solver, best == first).kind, bounds::Outcome::proved);
+  EXPECT_EQ(outcome_of(solver, best == last).kind, bounds::Outcome::refuted);
+  EXPECT_EQ(outcome_of(solver, best == first + 3 * Real(t[0] == 1)).kind, bounds::Outcome::refuted);
+  // A part may assume those before it, but not itself.
+  EXPECT_EQ(outcome_of(solver, best == first && best + 1 == first + 1).kind,
+            bounds::Outcome::proved);
+  EXPECT_EQ(outcome_of(solver, best + 1 == last + 1 && best == last).kind,
+            bounds::Outcome::refuted);
+}
+
+TEST_F(Bounds, ReadEachAlphabetAndEachPrecondition) {
+  for (const std::size_t symbols : {2U, 32U, 33U, 300U}) {
+    const Solver solver(NumberSystem::real());
+    const Real t = solver.tokens(1, symbols)[0];
+    for (const Real& end : RealVector{0, symbols - 1}) {
+      EXPECT_EQ(outcome_of(solver, exp(t) != exp(end)).inputs, std::vector(1, RealVector{end}));
+    }
+    solver.assume(t != 0);
+    EXPECT_EQ(outcome_of(solver, exp(t) > 2).kind, bounds::Outcome::proved);
+  }
+  const Solver solver(NumberSystem::real());
+  const Real x = solver.unknowns(1)[0];
+  solver.assume(0 <= x && x < 40);  // it need not be whole
+  EXPECT_EQ(outcome_of(solver, x == floor(x)).kind, bounds::Outcome::open);
+}
+
+TEST_F(Bounds, RequireAValueAtEveryInput) {
+  const Solver solver(NumberSystem::real());
+  const RealVector t = solver.tokens(8, 10);
+  std::ignore = 1 / (exp(dot(t, t) / 100) - exp(Real(8 * 81, 100)));
+  const Answer answer = solver.prove(t[0] >= 0);
+  EXPECT_TRUE(is(Answer::refuted, answer));
+  EXPECT_EQ(answer.counterexample.value().values, RealVector(8, 9));
+}
+
+TEST_F(Bounds, LeaveATieOnManyTokensToZ3) {
+  const Solver solver;
+  const RealVector t = solver.tokens(24, 10);
+  Real sum;
+  for (std::size_t k = 0; k < t.size(); ++k) sum += t[k] * Real(1 + 97 * k * k, 13);
+  EXPECT_TRUE(is(Answer::proved,
+                 solver.prove(relu(sum - 9000) - relu(9000 - sum) == sum - 9000, 2'000'000)));
+}
+
+TEST_F(Bounds, StopAtTheirLimitsAndSayHowFarTheyGot) {
+  const Addition sum;
+  const Formula tie = sum.a[0] < 3 || exp(sum.fraction) * exp(-sum.fraction) <= 1;
+  const bounds::Outcome outcome = outcome_of(sum.solver, tie, {.work = 20'000});
+  EXPECT_EQ(outcome.kind, bounds::Outcome::open);
+  EXPECT_LE(outcome.settled, 0.31);
+  EXPECT_EQ(outcome_of(sum.solver, tie, {.deadline = std::chrono::steady_clock::now()}).boxes, 0U);
+}
+
+TEST_F(Bounds, DoNotDependOnTheHostsRoundingMode) {
+  const Solver solver(NumberSystem::real());
+  const Real t = solver.tokens(1, 2)[0];
+  int mode = FE_UPWARD;
+  std::fesetround(FE_UPWARD);
+  outcome_of(solver, exp(t) > 2, {.on_progress = [&](double) { mode = std::fegetround(); }});
+  EXPECT_EQ(std::fegetround(), FE_UPWARD);
+  std::fesetround(FE_TONEAREST);
+  EXPECT_EQ(mode, FE_TONEAREST);
+}
+
+TEST_F(Bounds, MakeAnExceptionOfEachInputThatARoundingErrorDecides) {
+  const auto context = context_in("real");
+  const Solver solver = detail::solver_for(context);
+  const Real t = solver.tokens(1, 3)[0];
+  const Real rounded = t * context->new_rounding_error({99, 100}, {101, 100});
+  EXPECT_TRUE(is(Answer::refuted, solver.prove(rounded < Real(3, 2))));
+  EXPECT_TRUE(is(Answer::proved, solver.prove(rounded < 3)));
+  EXPECT_TRUE(is(Answer::unknown, solver.prove(rounded <= 2)));
+  const detail::Theorem theorem = context->theorem().value();
+  EXPECT_EQ(theorem.exceptions(), std::vector(1, RealVector{2}));
+  EXPECT_THROW(context_in("real")->apply(theorem, {2}, "it"), std::invalid_argument);
+}
+
+}  // namespace
+}  // namespace lemmacheck::test

@@ -1,0 +1,95 @@
+"""The bounds on rounding errors that a proof in float32 assumes, against PyTorch's own kernels."""
+
+import pytest
+import torch
+import torch.nn.functional as F
+from torch import nn
+
+from lemmacheck import Unsupported, _core, prove
+from lemmacheck._proofs import Solver, _truths_in
+from lemmacheck._torch.statements import run_in_float32
+
+OPERATIONS = [
+    "x + y", "x - 0.1", "0.3 - x", "torch.add(x, y, alpha=0.7)", "x * y", "x * 0.1", "x / y", "x / 0.7", "x ** 2",
+    "x ** 3", "x.abs().sqrt()", "x.abs().rsqrt()", "x.reciprocal()", "x.clamp(-30, 30).exp()", "x.abs().log()", "x.sin()",
+    "x.cos()", "x.tanh()", "x.sigmoid()", "F.silu(x)", "x.erf()", "F.gelu(x)", "F.gelu(x, approximate='tanh')",
+    "F.leaky_relu(x, 0.1)", "(x.double() * y).float()", "x.clamp(min=0.1)", "torch.where(x > 0.1, x, 0.3)", "x.sum(-1)",
+    "x.mean(-1)", "x @ y.T", "F.linear(x, y, y[:, 0])", "x[0] @ y[0]", "x.softmax(-1)",
+    "(x + torch.full((4, 16), torch.finfo().min).triu(3)).softmax(-1)", "F.layer_norm(x, [16])",
+    "F.layer_norm(x + 100 * y[0, 0], [16], y[0], y[1])", "F.rms_norm(x, [16], y[0], 1e-6)",
+    "F.scaled_dot_product_attention(x[None, None], y[None, None], y[None, None], is_causal=True)",
+    "F.scaled_dot_product_attention(x, y, x)"]
+
+
+def is_proved_by_bounds(statement):
+    """With no concrete run, which would expose a wrong bound before this test could."""
+    core = _core.Solver(_core.Arithmetic("real"), False)
+    with run_in_float32(core, object(), is_concrete=False):
+        conclusion = _truths_in(statement(Solver(core).tokens(symbols=2)))
+    try:
+        return core.shows(conclusion, _core.Flat([]))
+    except RuntimeError as error:
+        assert "not settled" in str(error) or "counterexample" in str(error)
+        return False
+
+
+@pytest.mark.parametrize("operation", OPERATIONS)
+def test_the_bound_contains_what_pytorch_gives_and_little_else(operation):
+    def run(x, y):
+        return eval(operation, globals(), {"x": x, "y": y})
+
+    torch.manual_seed(0)
+    for scale in [1e-4, 30, 4, 1]:
+        xs, y = scale * torch.randn(2, 4, 16), torch.randn(4, 16)
+        actual = run(xs[0], y)
+        assert not is_proved_by_bounds(lambda t: (t == 1) | (run(xs[t], y) != actual).any()), scale
+    low, high = (actual + side * 0.01 * (1 + actual.abs()) for side in (-1, 1))
+    assert is_proved_by_bounds(lambda t: (t == 1) | ((low < (z := run(xs[t], y))) & (z < high)).all())
+
+
+def test_what_is_true_only_in_the_reals_is_refuted():
+    def survives(solver):
+        x = solver.tokens(10, symbols=10).float().sum()
+        return (x + 2.0**26) - 2.0**26 > x - 1
+
+    assert prove(survives, "real").verdict == "proved"
+    assert prove(survives, "float32").verdict == "refuted"
+
+
+def test_an_overflow_is_refuted():
+    def is_positive(solver):
+        return (solver.tokens(10, symbols=10).float().sum() - 1).exp() > 0
+
+    assert prove(is_positive, "real").verdict == "proved"
+    answer = prove(is_positive, "float32")
+    assert answer.verdict == "refuted" and answer.counterexample[0].tolist() == [9] * 10
+
+
+def test_a_python_float_is_rounded_as_pytorch_rounds_it():
+    def is_a_tenth(solver):
+        return torch.tensor([0.1, 0.1])[solver.tokens(symbols=2)] > 0.1
+
+    assert prove(is_a_tenth, "float32").verdict == "refuted"
+    assert prove(lambda solver: ~is_a_tenth(solver), "float32").verdict == "proved"
+
+
+def test_inputs_that_rounding_decides_are_run_if_they_are_few():
+    assert prove(lambda solver: (t := solver.tokens(2, symbols=5)).float().sum() == t.sum(), "float32")
+    assert prove(lambda solver: (t := solver.tokens(symbols=50)) / 41 * 41 == t, "float32").verdict == "refuted"
+    answer = prove(lambda solver: (t := solver.tokens(9, symbols=5)).float().sum() == t.sum(), "float32")
+    assert answer.verdict == "unknown" and "Rounding errors could change the result" in answer.reason
+
+
+def test_two_computations_of_one_number_need_not_agree():
+    weights = torch.randn(12)
+    answer = prove(lambda solver: (x := solver.tokens(12, symbols=10).float()) @ weights == x @ weights, "float32")
+    assert answer.verdict == "unknown"
+
+
+@pytest.mark.parametrize("operation", ["x.cumsum(0)", "x.log_softmax(0)", "x.half() * 2", "x % 2", "x ** 1.7",
+                                       "x * double", "x.index_add(0, torch.tensor([0, 0]), x)"])
+def test_an_operation_with_no_bound_is_refused(operation):
+    double = nn.Parameter(torch.ones(2).double())
+    with pytest.raises(Unsupported, match="no bound on the rounding error|model.float"):
+        prove(lambda solver: eval(operation, globals(), {"x": solver.tokens(2, symbols=2).float(), "double": double}) < 9,
+              "float32")
