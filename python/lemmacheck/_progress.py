@@ -1,6 +1,5 @@
 """Shows how much of a finite domain is settled, while a long proof runs."""
 
-import math
 import sys
 import time
 
@@ -24,7 +23,7 @@ class Progress:
         if seconds < self._next:
             return
         self._next = seconds + (0.2 if self._is_a_terminal else 10)
-        text = f"lemmacheck: {math.floor(1000 * share) / 10:.1f}% of the inputs are settled after {seconds:.0f} s"
+        text = f"lemmacheck: {min(share, 0.999):.1%} of the inputs are settled after {seconds:.0f} s"
         self._has_a_line = self._is_a_terminal
         print(f"\r{text}\x1b[K" if self._is_a_terminal else text, end="" if self._is_a_terminal else "\n",
               file=sys.stderr, flush=True)
