@@ -59,7 +59,7 @@ double highest_ratio(const Box& box, const TableRanges& m, const TableRanges& d,
     const double gap = (box.range_of(gaps) + Range{sign} * m.rest - t * d.rest).high;
     const Range excess = Range{std::max(gap, 0.0)} * reciprocal({least_total});
     best = std::min(best, (t + excess).high);
-    if (excess.high <= 0x1p-20 * t.magnitude()) break;
+    if (round > 0 && excess.high <= 0x1p-20 * t.magnitude()) break;
 
     const Point point = box.highest_point(highs);
     Range numerator = m.rest;
