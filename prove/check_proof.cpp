@@ -1,6 +1,7 @@
 #include "prove/check_proof.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -17,6 +18,7 @@ namespace {
 
 // Longer words are tried only once every tactic has failed.
 constexpr std::size_t longest_quick_suspect = 8;
+constexpr std::ptrdiff_t most_suspects = 32;
 constexpr double seconds_for_shrinking = 3;
 constexpr const char* give_a_generator = "Give with_word a generator of such words";
 
@@ -268,20 +270,25 @@ class ProofCheck {
     const bounds::Outcome& outcome = open.result.by_bounds.value();
     if (open.result.status == smt::Result::satisfiable && context_->has_rounding_errors())
       return unsettled(fmt::format(
-          "not settled: the statement passes when it is run at {}, but a number there is so large "
-          "that the proof cannot rule out an overflow",
+          "not settled: the statement passes when it is run at {}, but a number there is too "
+          "large for the bounds on rounding errors",
           text_of(open.result.values)));
     if (open.result.status == smt::Result::satisfiable) return refutation_or_doubt(open);
-    if (auto result = try_cases(as_cases(outcome.inputs))) return *result;
+    // The last is the most likely to fail.
+    for (const RealVector& input :
+         std::views::reverse(outcome.inputs) | std::views::take(most_suspects)) {
+      if (auto result = try_cases(as_cases({input}))) return *result;
+    }
     if (first_.ending.kind != Ending::passed) return refutation_or_doubt(open);
 
     std::string reason = doubt_about(*context_, open, inputs()) + '.';
-    if (!outcome.inputs.empty())
+    if (!outcome.inputs.empty()) {
       reason +=
-          fmt::format(" {} {}, where the statement did not fail when it was run.",
-                      context_->has_rounding_errors() ? "Rounding errors could change the result at"
-                                                      : "A comparison is undecided at",
-                      text_of(outcome.inputs.front()));
+          context_->has_rounding_errors()
+              ? " Rounding errors could change the result at more inputs than can be run, such as "
+              : " A comparison of reals is undecided at ";
+      reason += text_of(outcome.inputs.front()) + '.';
+    }
     if (outcome.loosest)
       reason += ' ' + loosest_text(*outcome.loosest, place_of(outcome.loosest->source));
     if (!task_.limits.deadline)
@@ -331,6 +338,7 @@ class ProofCheck {
     ProofResult result{.kind = ProofResult::proved, .theorem = std::move(theorem)};
     if (!first_.is_symbolic) return result;
     if (auto failure = run_exceptions(*result.theorem)) return *failure;
+    smt::set_deadline(context_->session(), {});  // a proof that came in time is not given up
 
     const smt::Result witness = find_witness(*context_, task_.effort);
     if (witness.status != smt::Result::satisfiable && !context_->has_whole_inputs())

@@ -86,7 +86,7 @@ struct Branch {
       round.settled += box.share();
     } else if (truth == Range{0}) {
       round.suspect = box.highest_point({});
-      round.single_inputs.push_back(box);
+      round.single_inputs.push_back(box);  // in case exact arithmetic cannot confirm it
     } else if (has_one_input && open.inherited) {
       stack.push_back({box});
     } else if (has_one_input) {
@@ -118,7 +118,8 @@ class Cover {
       allow_interruption();
       if (limits_.on_progress) limits_.on_progress(settled());
     }
-    if (outcome_.kind != Outcome::refuted && branches_.empty() && !has_a_gap_)
+    if (outcome_.kind != Outcome::refuted && branches_.empty() && !has_a_gap_ &&
+        !has_too_many_inputs())
       outcome_.kind = Outcome::proved;
     outcome_.settled = settled();
     for (const Task& task : tasks_) {
@@ -168,8 +169,7 @@ class Cover {
   bool is_within_limits() const {
     return work_ < limits_.work &&
            (!limits_.deadline || std::chrono::steady_clock::now() < *limits_.deadline) &&
-           (hypotheses_.inputs() <= small_domain ||
-            outcome_.inputs.size() <= most_exceptions_in_a_large_domain);
+           !has_too_many_inputs();
   }
 
   // A thread that has no branch takes the largest box of another.
@@ -229,14 +229,41 @@ class Cover {
       const RealVector input = input_at(box.highest_point({}), task);
       const std::optional<bool> truth = exact_truth(task, input);
       if (truth == false) return refute(input);
-      if (!box.has_one_input() || (!truth && !has_rounding_errors(task))) has_a_gap_ = true;
-      if (!truth) add_input(input);
-      if (truth && box.has_one_input()) task.settled += box.share();
+      if (!truth && has_rounding_errors(task)) {
+        add_exceptions(input, task);
+      } else if (truth && box.has_one_input()) {
+        task.settled += box.share();
+      } else {
+        has_a_gap_ = true;
+        add_input(input);
+      }
     }
   }
 
   void add_input(const RealVector& input) {
     if (inputs_.insert(input).second) outcome_.inputs.push_back(input);
+  }
+
+  bool has_too_many_inputs() const {
+    return hypotheses_.inputs() > small_domain &&
+           outcome_.inputs.size() > most_exceptions_in_a_large_domain;
+  }
+
+  // The input, with each choice of the tokens that the task does not depend on.
+  void add_exceptions(RealVector input, const Task& task, std::size_t from = 0) {
+    if (has_too_many_inputs()) return;
+    const std::vector<Token>& all = hypotheses_.tokens;
+    const auto is_its_own = [&](const Token& token) {
+      return std::ranges::any_of(task.program.value().tokens, [&](const Token& own) {
+        return is_same_formula(own.unknown, token.unknown);
+      });
+    };
+    while (from < all.size() && is_its_own(all[from])) ++from;
+    if (from == all.size()) return add_input(input);
+    for (const Rational& value : all[from].values) {
+      input[from] = value;
+      add_exceptions(input, task, from + 1);
+    }
   }
 
   void refute(const RealVector& input) {

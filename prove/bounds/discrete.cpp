@@ -208,6 +208,7 @@ class Finder {
 
   DiscreteParts found() && {
     for (const Part& part : parts_) {
+      allow_interruption();
       try {
         sums_.push_back(of_part(part));
       } catch (const std::domain_error&) {

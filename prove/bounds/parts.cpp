@@ -67,6 +67,7 @@ class Lister {
   }
 
   Index new_part(const Real& x) {
+    allow_interruption();
     Part part{x, step_of(x)};
     if (is_looked_into(x)) {
       const RealNode& node = *RealNode::of(x);

@@ -8,6 +8,8 @@ namespace lemmacheck::detail::bounds {
 namespace {
 
 constexpr int most_symbols = 1 << 16;
+// Each pair of them gets a comparison.
+constexpr std::size_t most_candidates = 256;
 
 const RealNode& node_of(const Real& x) { return *RealNode::of(x); }
 
@@ -44,7 +46,7 @@ std::vector<Candidate> candidates_of(Real index) {
   std::ranges::reverse(candidates);
   const bool repeats = std::ranges::adjacent_find(candidates, std::greater_equal(),
                                                   &Candidate::index) != candidates.end();
-  return repeats ? std::vector<Candidate>() : candidates;
+  return repeats || candidates.size() > most_candidates ? std::vector<Candidate>() : candidates;
 }
 
 // It is the index of some candidate, which is above all before it, and not below any after it.
@@ -52,6 +54,7 @@ Formula is_argmax(const Real& index, const std::vector<Candidate>& candidates) {
   Formula is_an_index = false;
   Formula wins_if_it_is = true;
   for (const auto& [own_index, value] : candidates) {
+    if (is_literally(index == own_index, 0)) continue;
     Formula wins = true;
     for (const auto& [other_index, other] : candidates) {
       if (other_index != own_index)

@@ -10,6 +10,7 @@ namespace {
 // The blame adds up to about 1. An instruction that gets less than this keeps its bound.
 constexpr double least_blame = 1e-4;
 constexpr Index boxes_for_a_try = 4;
+constexpr std::size_t most_parts = 128;
 
 double finite(double x) { return std::isnan(x) ? 0 : std::min(x, 1 / tiny); }
 
@@ -30,7 +31,7 @@ class Adviser {
 
   Advice advice() && {
     find_margins();
-    if (advice_.variable != no_index) return std::move(advice_);
+    if (advice_.variable != no_index) return finished();
     blame_margins();
     while (!of_instructions_.empty()) {
       const auto [instruction, blame] = *of_instructions_.rbegin();
@@ -40,10 +41,22 @@ class Adviser {
     for (const auto& [softmax, blame] : of_softmaxes_) blame_the_query(softmax, blame);
     choose_a_split();
     if (is_worth_a_try_) try_the_worst_input();
-    return std::move(advice_);
+    return finished();
   }
 
  private:
+  // A split into too many parts becomes one into the lower values and the higher.
+  Advice finished() {
+    const std::span<const Index> values = box_.allowed(advice_.variable);
+    std::set<Index> labels;
+    for (const Index value : values) labels.insert(advice_.label_of_value[value]);
+    if (labels.size() > most_parts) {
+      for (const Index value : values)
+        advice_.label_of_value[value] = value < values[values.size() / 2] ? 0 : 1;
+    }
+    return std::move(advice_);
+  }
+
   const Value& value_of(Index k) const { return evaluation_.known(k)->value; }
   bool is_undecided(Index k) { return evaluation_.known(k) != nullptr && !range(k).is_a_point(); }
   Range range(Index k) { return evaluation_.range(k); }

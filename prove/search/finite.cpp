@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "lib/number/formula/substitution.hpp"
 #include "prove/search/branching.hpp"
 
 namespace lemmacheck::detail {
@@ -63,6 +64,17 @@ Settlement search(Context& context, Goal& goal, const std::vector<bounds::Token>
   return result;
 }
 
+// Where rounding errors leave many inputs open, one that fails without any is the best to run.
+void add_a_suspect(Context& context, const Goal& goal, bounds::Outcome& outcome) {
+  RealVector errors = parts_of({goal.failure()});
+  std::erase_if(errors, [](const Real& part) { return !is_a_rounding_error(part); });
+  RealVector middles;
+  for (const Real& error : errors) middles.push_back(dot(RealNode::of(error)->items, {1, 1}) / 2);
+  Goal exact(context.problem_for(Formula(Substitution(errors, middles).value_of(goal.failure()))));
+  const bounds::Outcome found = exact.attempt_bounds(bounds::advise, context.options().limits);
+  if (found.kind == bounds::Outcome::refuted) outcome.inputs.push_back(found.inputs.back());
+}
+
 }  // namespace
 
 std::optional<Settlement> settle_if_finite(Context& context, Goal& goal, unsigned effort,
@@ -86,6 +98,9 @@ std::optional<Settlement> settle_if_finite(Context& context, Goal& goal, unsigne
   Settlement last =
       search(context, goal, given.tokens,
              context.options().limits.deadline ? UINT64_MAX : effort / in_the_end + 1);
+  if (last.status == smt::Result::unknown && context.has_rounding_errors() &&
+      !last.by_bounds.value().inputs.empty())
+    add_a_suspect(context, goal, *last.by_bounds);
   const bool got_less_far = first && last.status == smt::Result::unknown &&
                             last.by_bounds.value().boxes < first->by_bounds.value().boxes;
   return got_less_far ? *first : last;

@@ -33,6 +33,8 @@ Flat each(const auto& function, const Flat& x, const Others&... others) {
   return result;
 }
 
+constexpr const char* too_large = "a number is too large for the bounds on rounding errors";
+
 Formula is_set(const Extended& x) { return !is_equal(x, {0}); }
 
 // A proof may not ask for the name of an unknown precision.
@@ -115,7 +117,11 @@ void define_functions(py::class_<Flat>& flat) {
     Real squares;
     for (const Extended& each : x) squares += each.finite * each.finite;
     const Rational limit = detail::exactly(most);
-    detail::require({squares <= limit * limit, "a number is so large that a float might overflow"});
+    detail::require({squares <= limit * limit, too_large});
+  });
+  flat.def("require_each_within", [](const Flat& x, double most) {
+    const Rational limit = detail::exactly(most) * detail::exactly(most);
+    for (const Extended& each : x) detail::require({each.finite * each.finite <= limit, too_large});
   });
   flat.def("require_integers", [](const Flat& x, std::int64_t least, std::int64_t most) {
     detail::require({are_within(finite_parts(x), least, most), "an integer overflows its dtype"});

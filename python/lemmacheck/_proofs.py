@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 _Kind = Literal["array", "tensor", "tokens"]
 _CASES_IN_PYTORCH = 4
+_MOST_JOBS = 1024
 
 
 class _Input(NamedTuple):
@@ -233,8 +234,10 @@ def prove(statement: Statement, arithmetic: str | torch.dtype = "exact", *, and_
     The search ends after `time_limit` seconds. If all the unknowns are tokens, it uses `jobs` threads, by default one
     for each core that this process may use, and with `progress` it tells stderr how much is settled.
     """
-    if not time_limit > 0 or (jobs is not None and jobs < 1):
-        raise ValueError(f"time_limit and jobs must be positive, but they are {time_limit} and {jobs}")
+    if not time_limit > 0:
+        raise ValueError(f"time_limit must be a positive number of seconds, and not {time_limit!r}")
+    if jobs is not None and jobs not in range(1, _MOST_JOBS + 1):
+        raise ValueError(f"jobs must be a whole number from 1 to {_MOST_JOBS}, and not {jobs!r}")
     numbers = arithmetic_named(arithmetic)
     if numbers.is_float and (numbers.name != "float32" or and_above):
         raise ValueError(f"the only float that a proof can be in is float32, and not {numbers.name}"
@@ -243,7 +246,7 @@ def prove(statement: Statement, arithmetic: str | torch.dtype = "exact", *, and_
     with closing(Progress()) as display:
         verdict, reason, settled = _core.check_proof(
             _core.Solver(_core.Arithmetic("real") if numbers.is_float else numbers, and_above), proof.run, time_limit,
-            jobs or _usable_cores(), display.show if progress else None, _running_line)
+            int(jobs or _usable_cores()), display.show if progress else None, _running_line)
     solver, message = proof.last_run
     if verdict == "unknown":
         is_empty = "no obligation" in reason

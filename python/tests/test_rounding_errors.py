@@ -1,5 +1,6 @@
 """The bounds on rounding errors that a proof in float32 assumes, against PyTorch's own kernels."""
 
+import numpy as np  # noqa: F401
 import pytest
 import torch
 import torch.nn.functional as F
@@ -18,7 +19,9 @@ OPERATIONS = [
     "(x + torch.full((4, 16), torch.finfo().min).triu(3)).softmax(-1)", "F.layer_norm(x, [16])",
     "F.layer_norm(x + 100 * y[0, 0], [16], y[0], y[1])", "F.rms_norm(x, [16], y[0], 1e-6)",
     "F.scaled_dot_product_attention(x[None, None], y[None, None], y[None, None], is_causal=True)",
-    "F.scaled_dot_product_attention(x, y, x)"]
+    "F.scaled_dot_product_attention(x, y, x)", "torch.baddbmm(y[:, :4], x[None], y.T[None], alpha=0.3, beta=0.7)",
+    "(x + 9).var(-1)", "x.norm(dim=-1)", "F.normalize(x)", "x.log_softmax(-1)", "F.layer_norm(x[:, :1] + 1, [1], eps=1)",
+    "x.topk(2)[0]", "x + y.cumsum(0)", "(x + y.masked_fill(x < 0, torch.finfo().min).triu(1)).softmax(-1)"]
 
 
 def is_proved_by_bounds(statement):
@@ -73,6 +76,40 @@ def test_a_python_float_is_rounded_as_pytorch_rounds_it():
     assert prove(lambda solver: ~is_a_tenth(solver), "float32").verdict == "proved"
 
 
+def overwritten(t):
+    x = torch.full((50,), 0.1)
+    x[t] = 1.0
+    return x[37]
+
+
+@pytest.mark.parametrize("statement", [
+    "torch.tensor([0.5] * 37 + [0.7] * 13)[t] != 0.7", "F.pad(torch.ones(49), (0, 1), value=0.1)[t] != 0.1",
+    "torch.tensor([1.0] * 49 + [1e-50])[t] > 0", "(overwritten(t) != 0.1) | (t != 20)",
+    "torch.tensor([(0.7 * (t == 37)).double() + 1e-9], dtype=torch.float32) != 0.7",
+    "torch.tensor([(t == 37) * 16777217], dtype=torch.float32) != 16777216",
+    "torch.ones(2, 50).scatter(1, t.expand(2, 1), 0.1)[0, 37] != 0.1"])
+def test_a_tensor_holds_only_what_its_dtype_can(statement):
+    assert not all(eval(statement, globals(), {"t": t}).all() for t in torch.arange(50))
+    assert not prove(lambda solver: eval(statement, globals(), {"t": solver.tokens(symbols=50)}), "float32")
+
+
+def test_an_input_that_passes_when_it_is_run_stands_for_no_other():
+    def stays_finite(solver):
+        t = solver.tokens(2, symbols=20)
+        one = (t[0] == 17).float()
+        return (torch.exp(((one * 0.6 + 1e7 * one) - 1e7 * one) * 60) * (1e15 * (t[1] == 13))).isfinite()
+
+    assert not prove(stays_finite, "float32")
+
+
+def test_a_failure_is_found_beside_many_inputs_that_rounding_decides():
+    def has_two_faults(solver):
+        x = solver.tokens(12, symbols=10).float()
+        return x.sum() <= x.sum(), (x.sqrt().sum() - 30).abs() > 1e-3
+
+    assert prove(has_two_faults, "float32", time_limit=60, jobs=1).verdict == "refuted"
+
+
 def test_inputs_that_rounding_decides_are_run_if_they_are_few():
     assert prove(lambda solver: (t := solver.tokens(2, symbols=5)).float().sum() == t.sum(), "float32")
     assert prove(lambda solver: (t := solver.tokens(symbols=50)) / 41 * 41 == t, "float32").verdict == "refuted"
@@ -86,10 +123,12 @@ def test_two_computations_of_one_number_need_not_agree():
     assert answer.verdict == "unknown"
 
 
-@pytest.mark.parametrize("operation", ["x.cumsum(0)", "x.log_softmax(0)", "x.half() * 2", "x % 2", "x ** 1.7",
+@pytest.mark.parametrize("operation", ["x.cumsum(0)", "x.sum(dtype=torch.int64)", "np.cumsum(x)",
+                                       "x.masked_fill(x > 0, -torch.inf).sum()", "torch.tensor([x[0]], dtype=torch.half)",
+                                       "x.half() * 2", "x % 2", "x ** 1.7",
                                        "x * double", "x.index_add(0, torch.tensor([0, 0]), x)"])
 def test_an_operation_with_no_bound_is_refused(operation):
     double = nn.Parameter(torch.ones(2).double())
-    with pytest.raises(Unsupported, match="no bound on the rounding error|model.float"):
+    with pytest.raises(Unsupported, match="no bound on the rounding error|model.float|NumPy"):
         prove(lambda solver: eval(operation, globals(), {"x": solver.tokens(2, symbols=2).float(), "double": double}) < 9,
               "float32")

@@ -138,7 +138,7 @@ def test_ctrl_c_stops_the_search():
     killer.wait()
 
 
-@pytest.mark.parametrize("options", [{"time_limit": 0}, {"time_limit": float("nan")}, {"jobs": 0}])
+@pytest.mark.parametrize("options", [{"time_limit": 0}, {"time_limit": float("nan")}, {"jobs": 0}, {"jobs": 1.5}])
 def test_limits_must_be_positive(options):
-    with pytest.raises(ValueError, match="must be positive"):
+    with pytest.raises(ValueError, match="must be a (positive|whole) number"):
         prove(hopeless, "real", **options)

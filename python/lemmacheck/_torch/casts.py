@@ -34,26 +34,30 @@ def converted(x: Array, source: torch.dtype, target: torch.dtype) -> Array:
     return x
 
 
-def cast_in_floats(solver: Solver, x: Array, source: torch.dtype, target: torch.dtype) -> Array:
-    """To a floating dtype. An integer must be so short that the cast is exact."""
-    if source == target or source == torch.bool or x.is_known():
-        return in_dtype(x, target) if source != target else x
+def cast_in_floats(solver: Solver, x: Array, source: torch.dtype | None, target: torch.dtype) -> Array:
+    """To a floating dtype, from a tensor's or from None for Python's data. An integer must stay exact."""
+    if source in (target, torch.bool):
+        return x
+    if x.is_known():
+        return in_dtype(x, target)
     errors = RoundingErrors(solver, target, "a cast")
-    if not source.is_floating_point:
-        x.dense().require_integers(-round(1 / errors.unit), round(1 / errors.unit))
-    return errors.narrowed(x) if source.is_floating_point and source.itemsize > target.itemsize else x
+    if source is not None and not source.is_floating_point:
+        x.dense().require_each_within(1 / errors.unit)
+        return x
+    return errors.correctly_rounded(x) if source is None or source.itemsize > target.itemsize else x
 
 
 def operand_for(block: Block, x: Any, blank: Tensor) -> Array:
     """A tensor or a Python number, as elements of a tensor such as the blank."""
     if isinstance(x, Tensor):
         array = converted(read_in(block, x), x.dtype, blank.dtype)
-        if block.float_solver is not None and is_numeric(blank):
-            array = cast_in_floats(block.float_solver, array, x.dtype.to_real(), blank.dtype.to_real())
     elif isinstance(x, complex):
         array = converted(pairs(x.real, x.imag), torch.complex128, blank.dtype)
     else:
         array = converted(as_array(x), torch.float64, blank.dtype)
+    if block.float_solver is not None and is_numeric(blank):
+        source = x.dtype.to_real() if isinstance(x, Tensor) else None
+        return cast_in_floats(block.float_solver, array, source, blank.dtype.to_real())
     return array.rounded(block.numbers) if is_numeric(blank) else array
 
 

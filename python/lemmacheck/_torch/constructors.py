@@ -9,7 +9,7 @@ from torch import Tensor
 from .._array import Array, as_array, nested_array
 from .._core import Formula
 from .block import Block, Origin, set_origin
-from .casts import converted, fitted
+from .casts import converted, fitted, operand_for
 from .complexes import pairs
 from .native import Function, is_numeric, leaves_of, name_of, natively, places_of, storage_of
 from .operations import naming
@@ -57,7 +57,9 @@ def from_data(block: Block, function: Function, *args: Any, **kwargs: Any) -> An
             set_origin(blank, block.origin)
             return blank
         with naming("tensor", block.numbers):
-            if blank.is_complex():
+            if block.float_solver is not None:
+                x = nested_array(data, lambda part: operand_for(block, part, blank))
+            elif blank.is_complex():
                 x = _complex_data(block, data)
             else:
                 x = converted(read_data(block, data), torch.float64, blank.dtype)

@@ -49,6 +49,8 @@ class NumberTensor(Tensor):
     __array_ufunc__ = None  # or else NumPy would compute with its floats
 
     def __array_function__(self, function: Function, types: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        if (block := open_block.get()) is not None and block.float_solver is not None:
+            raise Unsupported(f"a proof in float32 cannot follow NumPy's {function.__name__}: use PyTorch's own")
         args, kwargs = mapped_tensors(lambda x: real_array(read_in_this_block(x).reals()), (args, kwargs))
         return function(*args, **kwargs)
 

@@ -14,11 +14,12 @@ import torch
 from torch import Tensor
 
 from .._array import Array, as_array, fabs, where
-from .._core import Arithmetic, Flat, Real, Solver, Undefined
+from .._core import Arithmetic, Flat, Real, Undefined
 from .._refusals import Unsupported, nearest_float
 from .block import Block, Origin, origin_of
-from .casts import cast_in_floats, converted, fitted, operand_for, require_in_range
+from .casts import converted, fitted, operand_for, require_in_range
 from .complexes import COMPLEX, MAKING_COMPLEX, pairs
+from .float_proofs import with_rounding_errors
 from .layers import LAYERS
 from .linear_algebra import LINEAR_ALGEBRA
 from .losses import LOSSES
@@ -26,8 +27,8 @@ from .moves import MOVES, has_unknowns, moved
 from .native import aten, is_numeric, leaves_of, mapped_tensors, name_of, natively, places_of, tensors_in
 from .pointwise import ARITHMETIC, BITWISE, COMPARISONS, FUNCTIONS
 from .reductions import REDUCTIONS
-from .rounding_errors import RoundingErrors, refuse
-from .scatters import SCATTERS, is_scattered, scattered
+from .rounding_errors import refuse
+from .scatters import SCATTERS, is_combining, is_scattered, scattered
 from .stores import CONSTANTS, REALS, Held, as_bytes, filled, hold, is_held, read, read_data, read_in, store_of
 
 # These read no element of a floating tensor, and what PyTorch makes is taken at its exact value.
@@ -177,46 +178,8 @@ def _on_axes(block: Block, name: str, args: Any, kwargs: dict[str, Any], blank: 
     return ON_AXES[name](numbers, *first, *args, **kwargs)
 
 
-def _by_pytorch(block: Block, operation: Any, args: Any, kwargs: dict[str, Any]) -> Array:
-    """What depends on no unknown counts as a weight, so PyTorch's own kernel computes it."""
-    args, kwargs = mapped_tensors(lambda x: as_bytes(_operand(block, x), x.dtype), (args, kwargs))
-    result = operation(*args, **kwargs)
-    is_from_finite = all(x.isfinite().all() for x in tensors_in(args))
-    if result.isnan().any() or (is_from_finite and not result.isfinite().all() and name_of(operation) != "log"):
-        raise Undefined("it overflows, or is NaN")
-    return read(result)
-
-
-def _with_rounding_errors(block: Block, solver: Solver, operation: Any, args: Any, kwargs: dict[str, Any],
-                          blank: Tensor) -> Any:
-    """Of an operation that computes with floats, in a proof about those."""
-    name, tensors = name_of(operation), tensors_in((args, kwargs))
-    if (name not in ON_AXES or name == "gelu") and not any(map(has_unknowns, tensors)):
-        return _by_pytorch(block, operation, args, kwargs)
-    if any(x.is_complex() for x in [blank, *tensors]) or not (name in ON_AXES or name in POINTWISE):
-        raise refuse(f"this kind of {name}")
-    if is_numeric(blank):
-        dtype = blank.dtype
-    else:
-        dtype = torch.result_type(*args[:2]) if name in COMPARISONS else next(filter(is_numeric, tensors)).dtype
-    errors = RoundingErrors(solver, dtype, name)
-
-    def operand(x: Any) -> Array:
-        if isinstance(x, Tensor):
-            return cast_in_floats(solver, _operand(block, x), x.dtype, dtype)
-        return cast_in_floats(solver, as_array(x), torch.complex128, dtype)
-
-    if name in ON_AXES:
-        args, kwargs = mapped_tensors(operand, (args, kwargs))
-        return errors.on_axes(name, args, {key: value for key, value in kwargs.items() if key != "dtype"})
-    numbers = 1 if name in ("pow", "leaky_relu") else 2 if name in ARITHMETIC else len(args)
-    operands = [operand(x) if x is not None and (position < numbers or isinstance(x, Tensor)) else x
-                for position, x in enumerate(args)]
-    return errors.pointwise(name, operands, kwargs)
-
-
 def _computes_with_floats(name: str, by_name: dict[str, Any], blank: Tensor) -> bool:
-    only_moves = name in MADE | EMPTY | _COPIES or (name in MOVES and not is_scattered(name, by_name))
+    only_moves = name in MADE | EMPTY | _COPIES or (name in MOVES and not is_combining(name, by_name))
     has_a_float = name in COMPARISONS and isinstance(by_name["other"], float)
     return not only_moves and (has_a_float or any(map(is_numeric, [blank, *tensors_in(by_name)])))
 
@@ -225,7 +188,7 @@ def _results(block: Block, operation: Any, args: Any, kwargs: dict[str, Any], bl
     name = name_of(operation)
     by_name = dict(zip((each.name for each in operation._schema.arguments), args)) | kwargs
     if block.float_solver is not None and _computes_with_floats(name, by_name, blank):
-        return _with_rounding_errors(block, block.float_solver, operation, args, kwargs, blank)
+        return with_rounding_errors(block, block.float_solver, operation, args, kwargs, blank)
     if name in MADE or name in EMPTY or name in _RANGES:
         return _made(block, name, args, blank)
     if is_drawn(operation, args):

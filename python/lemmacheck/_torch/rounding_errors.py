@@ -7,15 +7,14 @@ roundoff u, which is half the gap between 1 and the next float.
 import math
 from typing import Any, Callable
 
-import numpy as np
 import torch
 
-from .._array import Array, Operand, as_array, sqrt
-from .._core import Arithmetic, Flat, Solver
+from .._array import Array, Operand, as_array, relu, sqrt
+from .._core import Arithmetic, Flat, Real, Solver
 from .._refusals import Unsupported
-from .layers import LAYERS
+from .layers import LAYERS, log_softmax
 from .pointwise import BITWISE, COMPARISONS, FUNCTIONS
-from .reductions import REDUCTIONS
+from .reductions import REDUCTIONS, product, total
 from .stores import REALS
 
 _ROOT = 4  # a root or its reciprocal
@@ -26,19 +25,23 @@ _EXP_IN_FUSED_ATTENTION = 48
 _UNDERFLOW = 64  # times the least normal number
 # No product of two numbers below this overflows, nor a sum of 2^26 of those.
 _MODERATE = 2.0**50
+# The first still rounds to the largest float32. The second leaves room for the error of a function.
+_LARGEST = 2.0**128 - 2.0**103 - 2.0**100
 _BELOW_OVERFLOW = 0.999 * 2.0**128
 
 _WITH_NO_ERROR = {"neg", "abs", "sign", "sgn", "floor", "ceil", "trunc", "relu", "maximum", "minimum", "fmax", "fmin",
                   "clamp", "clamp_min", "clamp_max", "hardtanh", "threshold", "where", "masked_fill", "isnan", "isinf",
                   "isneginf", "isposinf", "logical_and", "logical_or", "logical_xor", "logical_not", *COMPARISONS,
                   *BITWISE}
-_COMPARING_ALONG_AXES = {"max", "min", "amax", "amin", "aminmax", "argmax", "argmin", "any", "all", "count_nonzero"}
-_SUMS_OF_PRODUCTS = {"mm", "bmm", "mv", "dot", "addmm", "sum", "mean"}
+COMPARING_ALONG_AXES = {"max", "min", "amax", "amin", "aminmax", "argmax", "argmin", "any", "all", "count_nonzero",
+                        "sort", "topk", "kthvalue", "median"}
 _ATTENTIONS = {"scaled_dot_product_attention", "_scaled_dot_product_flash_attention_for_cpu"}
+SUMMING = {"mm", "bmm", "mv", "dot", "addmm", "baddbmm", "sum", "mean", "var", "linalg_vector_norm", "_softmax",
+           "_safe_softmax", "_log_softmax", "native_layer_norm", "rms_norm", *_ATTENTIONS}
 
 
-def refuse(name: str) -> Unsupported:
-    return Unsupported(f"lemmacheck has no bound on the rounding error of {name}, which a proof in a float needs")
+def refuse(what: str) -> Unsupported:
+    return Unsupported(f"a proof in float32 has no bound on the rounding error of {what}")
 
 
 def _require_moderate(*operands: Array) -> None:
@@ -63,13 +66,19 @@ class RoundingErrors(Arithmetic):
         absolute = max(absolute_units * self.unit, self.underflow * may_underflow)
         return Array.of(self.solver.with_errors(x.dense(), units * self.unit, absolute), x.shape, self)
 
-    def narrowed(self, x: Array) -> Array:
-        return self._bounded(x, 1)
+    def correctly_rounded(self, x: Array, may_underflow: bool = True) -> Array:
+        x.dense().require_each_within(_LARGEST)
+        return self.of(x, 1, may_underflow)
+
+    def _bounded(self, x: Array, units: float) -> Array:
+        x.dense().require_length(_BELOW_OVERFLOW)
+        return self.of(x, units)
 
     # What the layers call.
 
     def round(self, x: Flat) -> Flat:
-        """It follows a scaling, whose factor may have been rounded and inverted too."""
+        """It follows a scaling, whose factor may have been rounded and inverted too, or the addition of a mask."""
+        x.require_each_within(_LARGEST)
         return self.solver.with_errors(x, 4 * self.unit, self.underflow)
 
     def affine(self, x: Flat, w: Flat, bias: Flat, shape: tuple[int, int, int, int]) -> Flat:
@@ -88,18 +97,19 @@ class RoundingErrors(Arithmetic):
     def _centred(self, rows: Array) -> Array:
         """Welford's algorithm gives the variance of numbers that are each off by this much."""
         count, size = rows.shape
-        centring = as_array(size * np.eye(size) - 1) / size
-        flat = self.solver.affine_with_errors(rows.dense(), centring.dense(), Flat([]), (1, count, size, size), 0,
-                                              (2 * size**1.5 + 4) * self.unit, 0)
-        return Array.of(flat, rows.shape)
+        units = 2 * size**1.5 + 4
+        totals = self.solver.affine_with_errors(rows.dense(), Flat([1] * size * size), Flat([]), (1, count, size, size),
+                                                0, units * self.unit, 0)
+        return self.of(rows, units, False) - Array.of(totals, rows.shape) / size
+
+    def _sum_of_squares(self, rows: Array) -> Array:
+        return total(REALS, self.of(rows * rows, rows.shape[-1] + 4), -1)
 
     def normalised(self, x: Flat, size: int, centres: bool, epsilon: Any, gain: Flat, bias: Flat) -> Flat:
         rows = Array.of(x, [-1, size])
         _require_moderate(rows, Array.of(gain, [-1]), Array.of(bias, [-1]))
         spread, rows = (self._centred(rows), self._centred(rows)) if centres else (rows, rows)
-        squares = self.of(spread * spread, size + 4).dense()
-        totals = REALS.affine(squares, Flat([1] * size), Flat([]), (1, rows.shape[0], size, 1))
-        variances = Array.of(totals, [-1, 1]) / size + self.of(as_array(epsilon), 2, False)
+        variances = self._sum_of_squares(spread)[:, None] / size + self.of(as_array(epsilon), 2, False)
         y = rows / sqrt(variances)
         _require_moderate(y)
         y = self.of(y * Array.of(gain, [size]) if len(gain) else y, _ROOT + 4)
@@ -108,19 +118,7 @@ class RoundingErrors(Arithmetic):
     # Each operation by its name in ATen.
 
     def _add(self, x: Array, y: Array, alpha: float = 1) -> Array:
-        """A float can hold its sum with any moderate number, so a mask may be as large as the dtype allows."""
-        if alpha != 1:
-            y = self._bounded(y * alpha, 2)
-        _require_moderate(*(z for z in (x, y) if not z.is_known()))
-        return self.of(x + y, may_underflow=False)
-
-    def _product(self, x: Array, y: Array) -> Array:
-        _require_moderate(x, y)
-        return self.of(x * y)
-
-    def _bounded(self, x: Array, units: float) -> Array:
-        x.dense().require_length(_BELOW_OVERFLOW)
-        return self.of(x, units)
+        return self.correctly_rounded(x + (y if alpha == 1 else self._bounded(y * alpha, 2)), may_underflow=False)
 
     def _divided(self, x: Array, y: Array, rounding_mode: str | None = None) -> Array:
         """PyTorch may multiply by the reciprocal of a divisor that is one number."""
@@ -138,8 +136,8 @@ class RoundingErrors(Arithmetic):
 
     def _power(self, x: Array, y: Operand) -> Array:
         if y not in (1, 2, 3, 0.5, -0.5, -1):
-            raise refuse("a power, unless its exponent is the Python number 1, 2, 3, 0.5, -0.5 or -1")
-        return self._product(x, x) if y == 2 else self._bounded(x ** y, _ROOT)
+            raise refuse("a power whose exponent is not the Python number 1, 2, 3, 0.5, -0.5 or -1")
+        return self._bounded(x ** y, 1 if y == 2 else _ROOT)
 
     def pointwise(self, name: str, operands: list[Any], options: dict[str, Any]) -> Array:
         if name in _WITH_NO_ERROR:
@@ -149,7 +147,8 @@ class RoundingErrors(Arithmetic):
             "add": self._add,
             "sub": lambda x, y, alpha=1: self._add(x, -y, alpha),
             "rsub": lambda x, y, alpha=1: self._add(y, -x, alpha),
-            "mul": self._product,
+            "mul": lambda x, y: self._bounded(x * y, 1),
+            "gelu": self._gelu,
             "div": self._divided,
             "pow": self._power,
             "reciprocal": lambda x: self._bounded(1 / x, _ROOT),
@@ -164,17 +163,48 @@ class RoundingErrors(Arithmetic):
             raise refuse(name)
         return formulas[name](*operands, **options)
 
+    def _add_product(self, bias: Array, x: Array, y: Array, beta: float = 1, alpha: float = 1) -> Array:
+        """The bias may be the first term of the sum."""
+        if beta == alpha == 1 and bias.shape == y.shape[-1:] and bias.is_finite():
+            return product(self, x, y, bias)
+        terms = self._bounded(product(self, x, y) * alpha, 4)
+        if beta == 0:
+            return terms
+        _require_moderate(terms)
+        (terms + bias * beta).dense().require_each_within(_LARGEST)
+        return terms + self.of(bias * beta, x.shape[-1] + 4)
+
+    def _variance(self, x: Array, axes: Any = None, correction: float | None = None, keepdim: bool = False) -> Array:
+        rows = x.rows(axes)
+        size, correction = rows.shape[-1], 1 if correction is None else correction
+        if size - correction < 1:
+            raise refuse("a variance with no degree of freedom")
+        _require_moderate(rows)
+        return self._sum_of_squares(self._centred(rows.reshape([-1, size]))) / (Real(size) - correction)
+
+    def _length(self, x: Array, order: float = 2, axes: Any = None, keepdim: bool = False) -> Array:
+        if order != 2:
+            raise refuse("a norm that is not Euclidean")
+        _require_moderate(x)
+        return self.of(sqrt(relu(self._sum_of_squares(x.rows(axes)))), _ROOT, False)
+
+    def _log_softmax(self, x: Array, axis: int, half_to_float: bool = False) -> Array:
+        """The total of the shifted exponentials is from 1 to n. Its relative error is an absolute one of its log."""
+        size = x.shape[axis] if x.shape else 1
+        _require_moderate(x)
+        return self.of(log_softmax(x, axis), 3, absolute_units=1.4 * size + _EXP_IN_SOFTMAX + _FUNCTION * math.log(size))
+
     def on_axes(self, name: str, args: Any, options: dict[str, Any]) -> Any:
-        if name in _COMPARING_ALONG_AXES:
+        if name in COMPARING_ALONG_AXES:
             return REDUCTIONS[name](REALS, *args, **options)
-        if name == "gelu":
-            return self._gelu(*args, **options)
-        is_scaled = any(options.get(scale, 1) != 1 for scale in ("alpha", "beta"))
-        has_a_bias_for_each_row = name == "addmm" and args[0].shape != args[2].shape[-1:]
-        layers = {"_softmax", "_safe_softmax", "native_layer_norm", "rms_norm", *_ATTENTIONS, *_SUMS_OF_PRODUCTS}
-        if name not in layers or is_scaled or has_a_bias_for_each_row:
-            raise refuse(name if name not in layers else f"this kind of {name}")
         args = [x.tagged(self) if isinstance(x, Array) else x for x in args]
+        own: dict[str, Callable[..., Array]] = {
+            "addmm": self._add_product, "baddbmm": self._add_product, "var": self._variance,
+            "linalg_vector_norm": self._length, "_log_softmax": self._log_softmax}
+        if name in own:
+            return own[name](*args, **options)
+        if name in ("sum", "mean") and not args[0].is_finite():
+            raise refuse(f"a {name} with an infinity in it")
         results = (LAYERS | REDUCTIONS)[name](self, *args, **options)
         if not isinstance(results, tuple):
             return results

@@ -40,9 +40,14 @@ def _reduction_of(name: str, arguments: Arguments) -> str:
     return "add" if name.endswith("_add") or arguments.get("accumulate") else arguments.get("reduce", "replace")
 
 
+def is_combining(name: str, arguments: Arguments) -> bool:
+    """Whether it computes with what it scatters, as a sum does."""
+    return name in _READS and _reduction_of(name, arguments) != "replace"
+
+
 def is_scattered(name: str, arguments: Arguments) -> bool:
     """Otherwise it is a move."""
-    return name in _READS and (_reduction_of(name, arguments) != "replace" or has_unknown_places(name, arguments))
+    return is_combining(name, arguments) or (name in _READS and has_unknown_places(name, arguments))
 
 
 def _folded(target: Array, places: Array, values: Array, combine: Combine, skips_target: bool) -> Array:

@@ -112,7 +112,19 @@ def _bytes_at(whole: Tensor, places: Indices) -> NDArray[Any]:
         return (taken.double() if taken.is_floating_point() else taken).numpy().reshape(places.shape)
 
 
+def in_dtype(x: Array, dtype: torch.dtype) -> Array:
+    """With each known number rounded to that float."""
+    return Array.of(Arithmetic(str(dtype.to_real()).removeprefix("torch.")).round_known(x.dense()), x.shape)
+
+
 def read_at(tensor: Tensor, places: Indices) -> Array:
+    """In a proof about floats, a tensor holds only what its dtype can."""
+    x, block = _stored_at(tensor, places), open_block.get()
+    rounds = block is not None and block.float_solver is not None and store_of(tensor) is not None
+    return in_dtype(x, tensor.dtype) if rounds and is_numeric(tensor) else x
+
+
+def _stored_at(tensor: Tensor, places: Indices) -> Array:
     store = store_of(tensor)
     if isinstance(store, Held):
         store.flat = _grown(store.flat, places)
@@ -146,22 +158,11 @@ def read(tensor: Tensor) -> Array:
     return _with_signs(tensor, read_at(tensor, places_of(tensor)))
 
 
-def in_dtype(x: Array, dtype: torch.dtype) -> Array:
-    """With each known number rounded to that float."""
-    return Array.of(Arithmetic(str(dtype.to_real()).removeprefix("torch.")).round_known(x.dense()), x.shape)
-
-
-def _read_in_a_float_proof(block: Block, tensor: Tensor) -> Array:
-    origin = origin_of(tensor)
-    if tensor.dtype.to_real() != torch.float32 and (origin is None or origin.run is not block.run):
-        raise Unsupported(f"a proof in float32 reads an earlier tensor of {tensor.dtype}: call model.float() first")
-    return read(tensor) if store_of(tensor) is None else in_dtype(read(tensor), tensor.dtype)
-
-
 def read_in(block: Block, tensor: Tensor) -> Array:
     block.admit(tensor)
-    if block.float_solver is not None and is_numeric(tensor):
-        return _read_in_a_float_proof(block, tensor)
+    if block.float_solver is not None and is_numeric(tensor) and tensor.dtype.to_real() != torch.float32:
+        if (origin := origin_of(tensor)) is None or origin.run is not block.run:
+            raise Unsupported(f"a proof in float32 reads an earlier tensor of {tensor.dtype}: call model.float() first")
     return read(tensor).rounded(block.numbers) if is_numeric(tensor) else read(tensor)
 
 

@@ -1,0 +1,79 @@
+"""Runs one ATen operation that computes with floats, in the symbolic run of a proof in float32."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from .._array import Array, as_array
+from .._core import Solver, Undefined
+from .block import Block
+from .casts import cast_in_floats
+from .moves import has_unknowns
+from .native import is_numeric, layout_of, leaves_of, mapped_tensors, name_of, over, storage_like, tensors_in
+from .pointwise import ARITHMETIC, COMPARISONS
+from .rounding_errors import COMPARING_ALONG_AXES, SUMMING, RoundingErrors, refuse
+from .stores import as_bytes, is_held, read, read_in
+
+
+def _written(block: Block, tensor: Tensor) -> Array:
+    x = read_in(block, tensor)
+    x.require_written()
+    return x
+
+
+def _in_ordinary_bytes(block: Block, tensor: Tensor) -> Tensor:
+    """It keeps the layout, by which PyTorch may choose a kernel."""
+    x = _written(block, tensor)
+    if not is_held(tensor):
+        return tensor
+    twin = over(storage_like(tensor), tensor.dtype, *layout_of(tensor))
+    once = tuple(slice(1) if stride == 0 else slice(None) for stride in twin.stride())
+    twin[once].copy_(as_bytes(x, tensor.dtype)[once])
+    return twin
+
+
+def _by_pytorch(block: Block, operation: Any, args: Any, kwargs: dict[str, Any]) -> list[Array]:
+    args, kwargs = mapped_tensors(lambda x: _in_ordinary_bytes(block, x), (args, kwargs))
+    results = leaves_of(operation(*args, **kwargs))
+    may_be_infinite = name_of(operation) == "log" or not all(x.isfinite().all() for x in tensors_in(args))
+    if any(x.isnan().any() or not (may_be_infinite or x.isfinite().all()) for x in results):
+        raise Undefined("it overflows, or is NaN")
+    return [read(x) for x in results]
+
+
+def _dtype_of_the_work(name: str, args: Any, blank: Tensor) -> torch.dtype:
+    if is_numeric(blank):
+        return blank.dtype
+    if name in SUMMING:
+        raise refuse(f"{name} into integers")
+    dtypes = {x.dtype for x in tensors_in(args) if is_numeric(x)}
+    if name not in COMPARISONS and len(dtypes) > 1:
+        raise refuse(f"{name} of two dtypes")
+    return torch.result_type(*args[:2]) if name in COMPARISONS else dtypes.pop()
+
+
+def with_rounding_errors(block: Block, solver: Solver, operation: Any, args: Any, kwargs: dict[str, Any],
+                         blank: Tensor) -> Any:
+    """What depends on no unknown counts as a weight, so PyTorch computes it. A sum is bounded even then."""
+    name, tensors = name_of(operation), tensors_in((args, kwargs))
+    if name not in SUMMING and not any(map(has_unknowns, tensors)):
+        return _by_pytorch(block, operation, args, kwargs)
+    if any(x.is_complex() for x in [blank, *tensors]):
+        raise refuse(f"{name} on complex numbers")
+    dtype = _dtype_of_the_work(name, args, blank)
+    errors = RoundingErrors(solver, dtype, name)
+
+    def operand(x: Any) -> Array:
+        if isinstance(x, Tensor):
+            return cast_in_floats(solver, _written(block, x), x.dtype, dtype)
+        return cast_in_floats(solver, as_array(x), None, dtype)
+
+    options = mapped_tensors(operand, {key: value for key, value in kwargs.items() if key != "dtype"})
+    if name in SUMMING or name in COMPARING_ALONG_AXES:
+        return errors.on_axes(name, mapped_tensors(operand, args), options)
+    # The Python numbers before this place are operands, and those after it are options.
+    first_option = 1 if name in ("pow", "leaky_relu", "gelu") else 2 if name in ARITHMETIC else len(args)
+    operands = [operand(x) if isinstance(x, Tensor) or (x is not None and place < first_option) else x
+                for place, x in enumerate(args)]
+    return errors.pointwise(name, operands, options)
