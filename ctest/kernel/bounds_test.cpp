@@ -139,6 +139,26 @@ TEST_F(Bounds, OfAFunctionAtAPointAreNarrow) {
     EXPECT_LT(image(f, {1.7}).width(), 1e-13) << static_cast<int>(f);
 }
 
+TEST_F(Bounds, OfASumKeepWhatItsRoundingLoses) {
+  const bounds::Domain domain({2, 2}, 2, {}, {true, true});
+  const bounds::Box box(domain);
+  const auto table = [](Index variable, double first, double second) {
+    return bounds::Value{.kind = bounds::Value::table,
+                         .range = {first, second},
+                         .variable = variable,
+                         .entries = {{first}, {second}}};
+  };
+  const bounds::Value large = table(0, 0x1p60, 0x1p61), small = table(0, 1, 3),
+                      other = table(1, 0, 1);
+  const std::vector<bounds::Term> terms{{{1}, as_operand(large)},
+                                        {{1}, as_operand(small)},
+                                        {{-1}, as_operand(large)},
+                                        {{1}, as_operand(other)}};
+  const Range range = range_in(box, sum(box, {0}, terms));
+  EXPECT_TRUE(range.contains(1) && range.contains(4)) << text_of(range);
+  EXPECT_LT(range.width(), 1e5);
+}
+
 // Formulas of four tokens, made of the patterns that the compiler looks for and of near misses.
 class RandomFormulas {
  public:

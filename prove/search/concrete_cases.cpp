@@ -167,8 +167,8 @@ class CaseList {
 // other, and so show more than the extremes do.
 std::vector<Counterexample> random_tokens(const Context& context,
                                           const std::vector<Input>& inputs) {
-  constexpr std::size_t operations_in_all = 400'000;
-  constexpr std::size_t most_cases = 8;
+  constexpr std::size_t operations_in_all = 100'000;
+  constexpr std::size_t most_cases = 4;
   const std::size_t wanted =
       std::clamp<std::size_t>(operations_in_all / context.operations(), 1, most_cases);
   std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): the same on every run

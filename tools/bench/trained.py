@@ -1,14 +1,15 @@
 #!/usr/bin/env python3
-"""Times `lemmacheck.prove` on public ten-digit adders, each in a process of its own, on one core.
+"""Times `lemmacheck.prove` on public models, each in a process of its own, on one core.
 
-FOLDER must hold clones of the repositories in ADDERS, each in a folder that is named as it is on GitHub. This runs their
-code. It fails if a model is not settled within its target.
+FOLDER must hold clones of the repositories that docs/trained-models.md names, each in a folder with the repository's
+name. This runs their code. It fails if a model is not settled within its target.
 """
 
 import argparse
 import contextlib
 import io
 import os
+import re
 import resource
 import runpy
 import sys
@@ -24,6 +25,7 @@ from torch import Tensor
 import lemmacheck
 
 Prompt = Callable[[Tensor, Tensor], Tensor]
+Statement = Callable[[lemmacheck.Solver], Tensor]
 Names = dict[str, Any]
 MOST_MIB = 2048
 
@@ -90,7 +92,7 @@ ADDERS = {
        for name in ("456p_s43", "456p_s44", "512params", "582params")}}
 
 
-def statement_about(adder: Adder, model: Any) -> Callable[[lemmacheck.Solver], Tensor]:
+def statement_about(adder: Adder, model: Any) -> Statement:
     def next_token(tokens: Tensor) -> Tensor:
         output = model.forward(tokens[None])
         last: Tensor = (output[0] if isinstance(output, tuple) else output)[0, -1]
@@ -119,28 +121,62 @@ def loaded(folder: Path, name: str) -> Any:
     return model.eval() if isinstance(model, torch.nn.Module) else model
 
 
+def parity(folder: Path) -> Statement:
+    """Only the first part of the script runs, which builds the model."""
+    sys.path.insert(0, str(folder / "parity"))
+    del sys.argv[1:]
+    source = (folder / "parity/parity_exact.py").read_text()
+    names: Names = {}
+    exec(source.partition("optim = ")[0], names)
+    model = names["model"].eval()
+
+    def is_right(solver: lemmacheck.Solver) -> Tensor:
+        bits = solver.tokens(32, symbols=2)
+        x = (model.word_embedding[torch.cat([bits, torch.tensor([2])])] + model.pos_encoding(33))[:, None]
+        for layer in model.encoder.layers:
+            x = layer(x)
+        is_odd: Tensor = model.output_layer(x[-1, 0])[0] > 0
+        return is_odd == (bits.sum() % 2 == 1)
+    return is_right
+
+
+def largest_digit(_: Path) -> Statement:
+    """It trains the model of the manual's example."""
+    page = (Path(__file__).parents[2] / "docs/trained-models.md").read_text()
+    names: Names = {}
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], names)
+    return lambda solver: names["model"]((t := solver.tokens(20, symbols=10))[None])[0].argmax() == t.max()
+
+
+OTHERS = {"parity": parity, "largest_digit": largest_digit}
+
+
 def settle(folder: Path, name: str, arithmetic: str) -> tuple[str, bool]:
     """Prints one row. Returns the verdict, and whether it met its targets."""
     os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
-    adder = ADDERS[name]
-    statement = statement_about(adder, loaded(folder, name))
+    torch.set_num_threads(1)
+    if name in OTHERS:
+        statement, target = OTHERS[name](folder), 60
+    else:
+        statement = statement_about(ADDERS[name], loaded(folder, name))
+        target = 120 if ADDERS[name].layers > 1 else 10 if arithmetic == "real" else 20
     start = time.perf_counter()
     answer = lemmacheck.prove(statement, arithmetic, time_limit=120, progress=False)
     seconds, mib = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
     numbers = " + ".join("".join(map(str, digits.flip(0).tolist())) for digits in answer.counterexample)
-    print(f"{name:24} {arithmetic:8} {answer.verdict:8} {seconds:5.1f} s {mib:5} MiB  {numbers}{answer.reason}", flush=True)
-    target = 120 if adder.layers > 1 else 10 if arithmetic == "real" else 20
+    print(f"{name:24} {arithmetic:8} {answer.verdict:8} {seconds:5.1f} s {mib:5} MiB  {numbers}{answer.reason}",
+          flush=True)
     return answer.verdict, answer.verdict != "unknown" and seconds <= target and mib <= MOST_MIB
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("names", nargs="*", default=list(ADDERS), help="by default, all the models")
+    parser.add_argument("names", nargs="*", default=[*ADDERS, *OTHERS], help="by default, all the models")
     arguments = parser.parse_args()
     missed = []
     for name in arguments.names:
-        for arithmetic in ["real", "float32"][:1 + ADDERS[name].is_trained]:
+        for arithmetic in ["real", "float32"][:1 + (name in ADDERS and ADDERS[name].is_trained)]:
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
                 verdict, is_met = process.submit(settle, arguments.folder, name, arithmetic).result()
             missed += [] if is_met else [f"{name} in {arithmetic}"]
