@@ -4,6 +4,8 @@
 #include <cfenv>
 #include <random>
 
+#include <fmt/format.h>
+
 #include "ctest/kernel/choices.hpp"
 #include "ctest/unit/random_model.hpp"
 #include "ctest/unit/solving.hpp"

@@ -57,9 +57,12 @@ Range erf_at(double x) {
   if (x >= 6) return {1 - unit_roundoff, 1};
   const double ratio = 2 * x * x;
   double sum = 1;
+  double term = 1;
   int n = 0;
-  for (double term = 1; n < ratio || term > unit_roundoff / 2 * sum; sum += term)
+  while (n < ratio || term > unit_roundoff / 2 * sum) {
     term *= ratio / (2 * ++n + 1);
+    sum += term;
+  }
   const Range series = around(sum, (4 * n + 2) * unit_roundoff);
   return intersection(erf_slope({x}) * Range{x} * series, {0, 1});
 }

@@ -22,7 +22,6 @@ namespace {
 class StopsOnCtrlC {
  public:
   explicit StopsOnCtrlC(z3::solver& solver) {
-    solver.set("ctrl_c", false);
     solving = solver.ctx();
     struct sigaction stop {};
     stop.sa_handler = [](int /*signal*/) {
@@ -42,6 +41,10 @@ class StopsOnCtrlC {
   struct sigaction usual_ {};
 };
 
+void set_effort(z3::solver& solver, unsigned effort) {
+  solver.ctx().set("rlimit", std::to_string(effort).c_str());
+}
+
 z3::solver solver_for(const z3::expr_vector& facts, const Problem& problem, const Shape& shape,
                       const Strategy& strategy) {
   z3::context& context = problem.session->for_solving();
@@ -58,7 +61,9 @@ z3::solver solver_for(const z3::expr_vector& facts, const Problem& problem, cons
     }
     solver.set("random_seed", strategy.seed);
   }
-  solver.set("rlimit", strategy.effort);
+  // Once a solver has a fact, setting an option takes longer than most questions do.
+  solver.set("ctrl_c", false);
+  set_effort(solver, strategy.effort);
   if (strategy.uses_simplex) solver.set("arith.solver", 2U);
   for (const z3::expr& fact : facts) solver.add(fact);
   return solver;
@@ -111,10 +116,10 @@ std::optional<z3::check_result> answer_in_time(z3::solver& solver, const Problem
                                                const Strategy& strategy) {
   constexpr unsigned short_search = 50'000;
   if (!problem.has_unbounded_integers) {
-    solver.set("rlimit", std::min(strategy.effort, short_search));
+    set_effort(solver, std::min(strategy.effort, short_search));
     const z3::check_result answer = answer_of(solver, problem);
     if (answer != z3::unknown || strategy.effort <= short_search) return answer;
-    solver.set("rlimit", strategy.effort);
+    set_effort(solver, strategy.effort);
   }
   const unsigned seconds = seconds_left(problem, strategy.seconds);
   if (seconds == 0) return {};

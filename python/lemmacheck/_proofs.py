@@ -188,7 +188,8 @@ class _Proof:
         block: AbstractContextManager[None] = nullcontext()
         if self.is_in_a_float:
             from ._torch.statements import run_in_float32
-            with reraising_refusals(), refusing_draws(self.statement), run_in_float32(solver._solver, self, is_concrete):
+            block = run_in_float32(solver._solver, self, is_concrete)
+            with reraising_refusals(), refusing_draws(self.statement), block:
                 conclusion = _truths_in(self.statement(solver))
             return solver._solver.shows(conclusion, Flat([]))
 

@@ -3,7 +3,7 @@
 import numpy as np  # noqa: F401
 import pytest
 import torch
-import torch.nn.functional as F
+import torch.nn.functional as F  # noqa: F401
 from torch import nn
 
 from lemmacheck import Unsupported, _core, prove
@@ -12,16 +12,17 @@ from lemmacheck._torch.statements import run_in_float32
 
 OPERATIONS = [
     "x + y", "x - 0.1", "0.3 - x", "torch.add(x, y, alpha=0.7)", "x * y", "x * 0.1", "x / y", "x / 0.7", "x ** 2",
-    "x ** 3", "x.abs().sqrt()", "x.abs().rsqrt()", "x.reciprocal()", "x.clamp(-30, 30).exp()", "x.abs().log()", "x.sin()",
-    "x.cos()", "x.tanh()", "x.sigmoid()", "F.silu(x)", "x.erf()", "F.gelu(x)", "F.gelu(x, approximate='tanh')",
-    "F.leaky_relu(x, 0.1)", "(x.double() * y).float()", "x.clamp(min=0.1)", "torch.where(x > 0.1, x, 0.3)", "x.sum(-1)",
-    "x.mean(-1)", "x @ y.T", "F.linear(x, y, y[:, 0])", "x[0] @ y[0]", "x.softmax(-1)",
-    "(x + torch.full((4, 16), torch.finfo().min).triu(3)).softmax(-1)", "F.layer_norm(x, [16])",
+    "x ** 3", "x.abs().sqrt()", "x.abs().rsqrt()", "x.reciprocal()", "x.clamp(-30, 30).exp()", "x.abs().log()",
+    "x.sin()", "x.cos()", "x.tanh()", "x.sigmoid()", "F.silu(x)", "x.erf()", "F.gelu(x)",
+    "F.gelu(x, approximate='tanh')", "F.leaky_relu(x, 0.1)", "(x.double() * y).float()", "x.clamp(min=0.1)",
+    "torch.where(x > 0.1, x, 0.3)", "x.sum(-1)", "x.mean(-1)", "x @ y.T", "F.linear(x, y, y[:, 0])", "x[0] @ y[0]",
+    "x.softmax(-1)", "(x + torch.full((4, 16), torch.finfo().min).triu(3)).softmax(-1)", "F.layer_norm(x, [16])",
     "F.layer_norm(x + 100 * y[0, 0], [16], y[0], y[1])", "F.rms_norm(x, [16], y[0], 1e-6)",
     "F.scaled_dot_product_attention(x[None, None], y[None, None], y[None, None], is_causal=True)",
     "F.scaled_dot_product_attention(x, y, x)", "torch.baddbmm(y[:, :4], x[None], y.T[None], alpha=0.3, beta=0.7)",
-    "(x + 9).var(-1)", "x.norm(dim=-1)", "F.normalize(x)", "x.log_softmax(-1)", "F.layer_norm(x[:, :1] + 1, [1], eps=1)",
-    "x.topk(2)[0]", "x + y.cumsum(0)", "(x + y.masked_fill(x < 0, torch.finfo().min).triu(1)).softmax(-1)"]
+    "(x + 9).var(-1)", "x.norm(dim=-1)", "F.normalize(x)", "x.log_softmax(-1)",
+    "F.layer_norm(x[:, :1] + 1, [1], eps=1)", "x.topk(2)[0]", "x + y.cumsum(0)",
+    "(x + y.masked_fill(x < 0, torch.finfo().min).triu(1)).softmax(-1)"]
 
 
 def is_proved_by_bounds(statement):
@@ -123,12 +124,15 @@ def test_two_computations_of_one_number_need_not_agree():
     assert answer.verdict == "unknown"
 
 
-@pytest.mark.parametrize("operation", ["x.cumsum(0)", "x.sum(dtype=torch.int64)", "np.cumsum(x)",
-                                       "x.masked_fill(x > 0, -torch.inf).sum()", "torch.tensor([x[0]], dtype=torch.half)",
-                                       "x.half() * 2", "x % 2", "x ** 1.7",
-                                       "x * double", "x.index_add(0, torch.tensor([0, 0]), x)"])
+@pytest.mark.parametrize("operation", [
+    "x.cumsum(0)", "x.sum(dtype=torch.int64)", "np.cumsum(x)", "x.masked_fill(x > 0, -torch.inf).sum()", "x.half() * 2",
+    "torch.tensor([x[0]], dtype=torch.half)", "x % 2", "x ** 1.7", "x * double",
+    "x.index_add(0, torch.tensor([0, 0]), x)"])
 def test_an_operation_with_no_bound_is_refused(operation):
     double = nn.Parameter(torch.ones(2).double())
+
+    def statement(solver):
+        return eval(operation, globals(), {"x": solver.tokens(2, symbols=2).float(), "double": double}) < 9
+
     with pytest.raises(Unsupported, match="no bound on the rounding error|model.float|NumPy"):
-        prove(lambda solver: eval(operation, globals(), {"x": solver.tokens(2, symbols=2).float(), "double": double}) < 9,
-              "float32")
+        prove(statement, "float32")

@@ -63,7 +63,7 @@ class Block:
 
     @property
     def float_solver(self) -> Solver | None:
-        return self.run and self.run.float_solver
+        return None if self.run is None else self.run.float_solver
 
     @property
     def gives_reals(self) -> bool:

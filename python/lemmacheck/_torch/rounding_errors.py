@@ -192,7 +192,8 @@ class RoundingErrors(Arithmetic):
         """The total of the shifted exponentials is from 1 to n. Its relative error is an absolute one of its log."""
         size = x.shape[axis] if x.shape else 1
         _require_moderate(x)
-        return self.of(log_softmax(x, axis), 3, absolute_units=1.4 * size + _EXP_IN_SOFTMAX + _FUNCTION * math.log(size))
+        of_the_log = 1.4 * size + _EXP_IN_SOFTMAX + _FUNCTION * math.log(size)
+        return self.of(log_softmax(x, axis), 3, absolute_units=of_the_log)
 
     def on_axes(self, name: str, args: Any, options: dict[str, Any]) -> Any:
         if name in COMPARING_ALONG_AXES:
