@@ -9,6 +9,7 @@
 #include <future>
 #include <map>
 
+#include "lib/number/flint/helper_thread.hpp"
 #include "lib/number/formula/substitution.hpp"
 
 namespace lemmacheck::detail::bounds {
@@ -198,8 +199,13 @@ class Cover {
     std::vector<Branch> next = next_branches();
     std::vector<std::future<Round>> rounds;
     for (Branch& branch : next) {
-      const auto launch = rounds.empty() ? std::launch::deferred : std::launch::async;
-      rounds.push_back(std::async(launch, [&] { return branch.run(strategy_); }));
+      const auto here = [&] { return branch.run(strategy_); };
+      const auto in_a_helper = [here] {
+        const HelperThread until_it_returns;
+        return here();
+      };
+      rounds.push_back(rounds.empty() ? std::async(std::launch::deferred, here)
+                                      : std::async(std::launch::async, in_a_helper));
     }
     for (const std::future<Round>& round : rounds) round.wait();
     for (std::size_t k = 0; k < next.size(); ++k) {

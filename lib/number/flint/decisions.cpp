@@ -11,6 +11,7 @@
 
 // It comes last, because of its macros.
 #include "lib/number/flint/constant.hpp"
+#include "lib/number/flint/helper_thread.hpp"
 
 namespace lemmacheck {
 namespace {
@@ -81,11 +82,6 @@ std::string polynomial_text(const std::vector<Rational>& coefficients) {
   }
   return text;
 }
-
-// FLINT keeps some, such as the digits of π.
-struct CachesOfThisThread {
-  ~CachesOfThisThread() { flint_cleanup(); }
-};
 
 std::pair<double, double> ends_of(const arb_struct* ball) {
   if (arb_is_finite(ball) == 0) return {-HUGE_VAL, HUGE_VAL};
@@ -195,8 +191,9 @@ std::pair<double, double> detail::doubles_around(const Real& x) {
   return ends_of(ConstantNode::of(x)->enclosed(256));
 }
 
+detail::HelperThread::~HelperThread() { flint_cleanup(); }
+
 std::pair<double, double> detail::doubles_around(Step function, double low, double high) {
-  static thread_local const CachesOfThisThread freed_when_it_ends;
   constexpr slong bits = 80;
   Ball x, other_end;
   arb_set_d(x, low);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "lib/number/flint/bulk.hpp"
+#include "lib/number/flint/helper_thread.hpp"
 #include "lib/number/formula/node.hpp"
 
 namespace lemmacheck {
@@ -25,6 +26,7 @@ Real detail::irrational(Step /*step*/, const Real& /*x*/, const Real& /*y*/) {
   throw std::runtime_error("a number that may be no fraction needs FLINT, which this build lacks");
 }
 int detail::apparent_sign(const Real& x) { return held_fraction(x).sign(); }
+detail::HelperThread::~HelperThread() = default;
 std::pair<double, double> detail::doubles_around(const Real& /*x*/) { return no_bounds; }
 std::pair<double, double> detail::doubles_around(Step /*function*/, double /*low*/,
                                                  double /*high*/) {
