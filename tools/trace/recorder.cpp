@@ -106,11 +106,18 @@ void Recorder::on_pass(const Transformer& model, const NumberSystem& numbers, co
   pass->extent = extent;
   pass->source = &traces;
   const auto operations = operations_in(numbers);
-  for (std::size_t i = extent.finished; i < traces.size(); ++i) {
-    if (choice_.position.value_or(i + 1) != i + 1 || traces[i].embedding.empty()) continue;
-    pass->positions.push_back(record_position(model, *operations, extent, traces, i));
-    numbers_kept_ += numbers_in(pass->positions.back());
+  // The latest come first, so that those which the budget would drop are never computed.
+  std::list<RecordedPosition> added;
+  std::size_t numbers_added = 0;
+  for (Position position = traces.size(); position > extent.finished; --position) {
+    const bool is_chosen = choice_.position.value_or(position) == position;
+    const bool has_room = numbers_added <= choice_.most_numbers || position == failed_position_;
+    if (!is_chosen || !has_room || traces[position - 1].embedding.empty()) continue;
+    added.push_front(record_position(model, *operations, extent, traces, position - 1));
+    numbers_added += numbers_in(added.front());
   }
+  pass->positions.splice(pass->positions.end(), added);
+  numbers_kept_ += numbers_added;
   keep_within_budget();
 }
 
