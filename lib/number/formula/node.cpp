@@ -1,8 +1,10 @@
 #include "lib/number/formula/node.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <ranges>
 #include <unordered_map>
+#include <utility>
 
 #include "lib/detail/refuse.hpp"
 
@@ -31,12 +33,56 @@ bool ByFormula::operator()(const RealVector& x, const RealVector& y) const {
   return std::ranges::lexicographical_compare(x, y, *this);
 }
 
-bool RealNode::IsSame::operator()(const RealNode* a, const RealNode* b) const {
-  if (a == b) return true;
-  return a->hash_ == b->hash_ && a->step == b->step && is_same_formula(a->x, b->x) &&
-         is_same_formula(a->y, b->y) && is_same_formula(a->z, b->z) && a->name == b->name &&
-         std::ranges::equal(a->items, b->items, is_same_formula);
-}
+// All nodes, by their formulas. A bucket is a chain through the nodes themselves, since a standard
+// set's own nodes would double the allocations and the misses in the cache.
+class RealNode::Table {
+ public:
+  /// The node with the same formula, or null.
+  RealNode* find(const RealNode& node) { return link_to(node); }
+
+  void insert(RealNode& node) {
+    if (2 * ++size_ > buckets_.size()) grow();
+    put_in_its_bucket(node);
+  }
+
+  void erase(const RealNode& node) {
+    link_to(node) = node.next_in_bucket_;
+    --size_;
+  }
+
+ private:
+  static bool are_same(const RealNode& a, const RealNode& b) {
+    if (&a == &b) return true;
+    return a.hash_ == b.hash_ && a.step == b.step && is_same_formula(a.x, b.x) &&
+           is_same_formula(a.y, b.y) && is_same_formula(a.z, b.z) && a.name == b.name &&
+           std::ranges::equal(a.items, b.items, is_same_formula);
+  }
+
+  // The top bits of a product with 2^64/φ depend on all the bits of the hash.
+  RealNode*& bucket_of(const RealNode& node) {
+    const std::uint64_t mixed = node.hash_ * std::uint64_t{0x9E37'79B9'7F4A'7C15};
+    return buckets_[mixed >> (64 - std::countr_zero(buckets_.size()))];
+  }
+
+  RealNode*& link_to(const RealNode& node) {
+    RealNode** link = &bucket_of(node);
+    while (*link != nullptr && !are_same(**link, node)) link = &(*link)->next_in_bucket_;
+    return *link;
+  }
+
+  void put_in_its_bucket(RealNode& node) {
+    node.next_in_bucket_ = std::exchange(bucket_of(node), &node);
+  }
+
+  void grow() {
+    for (RealNode* node : std::exchange(buckets_, std::vector<RealNode*>(4 * buckets_.size()))) {
+      while (node != nullptr) put_in_its_bucket(*std::exchange(node, node->next_in_bucket_));
+    }
+  }
+
+  std::vector<RealNode*> buckets_ = std::vector<RealNode*>(256);
+  std::size_t size_ = 0;
+};
 
 void RealNode::compute_hash() {
   hash_ = static_cast<std::size_t>(step);
@@ -47,14 +93,9 @@ void RealNode::compute_hash() {
   for (const Real& item : items) mix(item);
 }
 
-// It is never freed, since it must outlive every Real. It is kept sparse, because each other node
-// in a bucket is a miss in the cache.
+// It is never freed, since it must outlive every Real.
 RealNode::Table& RealNode::all() {
-  static Table& nodes = []() -> Table& {
-    auto* table = new Table;
-    table->max_load_factor(0.25F);
-    return *table;
-  }();
+  static Table& nodes = *new Table;
   return nodes;
 }
 
@@ -64,14 +105,14 @@ Real RealNode::shared(std::unique_ptr<RealNode> node) {
   if (!node->is_concrete && (step == Step::add || step == Step::multiply || step == Step::equal)) {
     std::swap(node->x, node->y);
     node->compute_hash();
-    if (const auto mirrored = all().find(node.get()); mirrored != all().end())
-      return held(*mirrored);
+    if (RealNode* mirrored = all().find(*node)) return held(mirrored);
     std::swap(node->x, node->y);
   }
   node->compute_hash();
-  const auto [entry, is_new] = all().insert(node.get());
-  if (is_new) node.release()->is_in_table_ = true;
-  return held(*entry);
+  if (RealNode* earlier = all().find(*node)) return held(earlier);
+  all().insert(*node);
+  node->is_in_table_ = true;
+  return held(node.release());
 }
 
 // It is never destroyed, since it must outlive every static Real.
@@ -84,7 +125,7 @@ static RealVector& orphaned_operands() {
 // finds the list not empty, and only adds to it.
 RealNode::~RealNode() {
   RealVector& orphans = orphaned_operands();
-  if (is_in_table_) all().erase(this);
+  if (is_in_table_) all().erase(*this);
   const bool is_outermost = orphans.empty();
   orphans.emplace_back(0);
   for (Real* operand : {&x, &y, &z}) orphans.push_back(std::move(*operand));

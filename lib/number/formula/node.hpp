@@ -4,7 +4,6 @@
 #include <memory>
 #include <set>
 #include <span>
-#include <unordered_set>
 
 #include "lib/detail/run_context.hpp"
 #include "lib/number/vector.hpp"
@@ -71,19 +70,13 @@ struct RealNode : Counted {
   std::weak_ptr<Scope> scope;
 
  private:
-  struct Hash {
-    // Without noexcept the table keeps each hash, and need not visit the nodes as it grows.
-    std::size_t operator()(const RealNode* node) const { return node->hash_; }
-  };
-  struct IsSame {
-    bool operator()(const RealNode* a, const RealNode* b) const;
-  };
-  using Table = std::unordered_set<RealNode*, Hash, IsSame>;
+  class Table;
   static Table& all();
   void compute_hash();
 
   std::size_t hash_ = 0;
   bool is_in_table_ = false;
+  RealNode* next_in_bucket_ = nullptr;
 };
 
 inline Step step_of(const Real& x) {
