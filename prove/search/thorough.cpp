@@ -104,6 +104,36 @@ void prove_thoroughly(Attempts& attempts, Goal& goal, const Formula& later) {
   if (goal.cut(!goal.failure() && later, in_every_way)) attempts.prove(goal);
 }
 
+// Z3's time grows faster than the number of conjuncts. So a long conjunction, such as a statement
+// about each element of a tensor, is proved in groups, if the groups have little in common.
+void prove_in_groups(Goal& goal, unsigned effort) {
+  constexpr std::size_t group_size = 32;
+  const std::vector<Formula> conjuncts = conjuncts_of(!goal.failure());
+  if (conjuncts.size() <= 2 * group_size) return;
+  std::vector<Formula> groups((conjuncts.size() + group_size - 1) / group_size, true);
+  for (std::size_t k = 0; k < conjuncts.size(); ++k)
+    groups[k / group_size] = groups[k / group_size] && conjuncts[k];
+
+  const std::size_t most_parts = 2 * parts_of({goal.failure()}).size();
+  std::size_t parts = 0;
+  for (const Formula& group : groups) {
+    parts += parts_of({group}).size();
+    if (parts > most_parts) return;
+  }
+  goal.cut(!goal.failure(), [&](Goal& whole) {
+    std::set<Real, ByFormula> proved;
+    for (const Formula& group : groups) {
+      const auto alone = [&](Goal& part) {
+        part.forget([&](const Formula& hypothesis) { return proved.contains(hypothesis); });
+        attempt(part, effort / 10 + 1);
+      };
+      if (!whole.cut(group, alone)) return;
+      proved.insert(group);
+    }
+    attempt(whole, effort);
+  });
+}
+
 // Easier forms of the goal come first. None of them gives a counterexample.
 smt::Result settle_directly(Context& context, Goal& goal, unsigned effort) {
   const auto try_form = [&](unsigned its_effort, const std::function<void(Goal&)>& change) {
@@ -119,6 +149,7 @@ smt::Result settle_directly(Context& context, Goal& goal, unsigned effort) {
     });
     return status;
   };
+  if (!goal.is_proved() && !context.needs_facts()) prove_in_groups(goal, effort);
   const auto is_costly = [&](const Formula& hypothesis) { return context.is_costly(hypothesis); };
   const auto shorten = [&](Goal& easier) { easier.forget(is_costly); };
   const bool has_costly = std::ranges::any_of(context.hypotheses(), is_costly);

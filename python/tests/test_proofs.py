@@ -209,3 +209,15 @@ def test_a_proof_in_a_float_takes_only_float32_and_tokens():
         prove(lambda solver: solver.array(1) == 0, "F_2")
     with pytest.raises(ValueError, match="needs an F_s"):
         prove(lambda solver: True, and_above=True)
+
+
+@pytest.mark.parametrize("wrong_index", [None, 0, 150, 299])
+def test_a_statement_about_many_elements_is_proved_only_if_it_holds_of_each(wrong_index):
+    def is_an_upper_bound(solver):
+        x, y = solver.tensor(2, 300)
+        holds = torch.maximum(x, y) >= x
+        if wrong_index is not None:
+            holds[wrong_index] &= 7 * y[wrong_index] != 12345
+        return holds
+
+    assert prove(is_an_upper_bound, "real").verdict == ("proved" if wrong_index is None else "refuted")
