@@ -10,6 +10,7 @@
 #include "prove/search/concrete_words.hpp"
 #include "prove/search/messages.hpp"
 #include "prove/search/pace.hpp"
+#include "prove/search/word_shrinking.hpp"
 #include "prove/transcripts.hpp"
 #include "prove/unbounded_length.hpp"
 
@@ -139,8 +140,7 @@ class ProofCheck {
   }
 
   std::vector<Counterexample> with_drawn_words(std::vector<Counterexample> cases) {
-    std::vector<Input> words = inputs();
-    std::erase_if(words, [](const Input& input) { return input.role != Input::word; });
+    const Inputs words = words_among(inputs());
     for (std::size_t w = 0; w < std::min(words.size(), task_.word_sources.size()); ++w) {
       if (!task_.word_sources[w]) continue;
       for (Counterexample& values : cases) values = with_drawn_word(values, w, words[w].kind);

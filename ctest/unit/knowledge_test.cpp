@@ -4,7 +4,7 @@
 #include "ctest/unit/errors.hpp"
 #include "ctest/unit/solving.hpp"
 #include "prove/check_proof.hpp"
-#include "prove/search/concrete_words.hpp"
+#include "prove/search/word_shrinking.hpp"
 
 namespace lemmacheck::test {
 namespace {

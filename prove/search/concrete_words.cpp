@@ -18,15 +18,6 @@ constexpr std::size_t longest_suspect = std::size_t{1} << 20U;
 constexpr std::size_t longest_cheap_suspect = 128;
 constexpr std::array<std::size_t, 16> lengths{1, 2, 3, 2, 4,  3,  5,  6,
                                               3, 7, 8, 4, 12, 17, 33, long_length + 1};
-// Shrinking runs at most so many positions in all.
-constexpr std::size_t most_positions_in_shrinking = 40'000;
-
-// The inputs that a case keeps among its words, or among its values.
-Inputs those_that(bool are_words, Inputs inputs) {
-  std::erase_if(inputs,
-                [&](const Input& input) { return (input.role == Input::word) != are_words; });
-  return inputs;
-}
 
 // A way to complete a word of which Z3 gave a few entries. It knows a sum only loosely, so those
 // may be wrong, and some ways do without them.
@@ -56,8 +47,8 @@ class CaseMaker {
  public:
   CaseMaker(const Context& context, const Inputs& inputs, unsigned seed)
       : context_(context),
-        numbers_(those_that(false, inputs)),
-        words_(those_that(true, inputs)),
+        numbers_(numbers_among(inputs)),
+        words_(words_among(inputs)),
         random_(seed) {}
 
   // Its positions are often the first or the last, and its words often nearly constant.
@@ -169,28 +160,6 @@ class CaseMaker {
   std::minstd_rand random_;
 };
 
-// The same case without that many positions after `kept`. Whatever named one of them names the one
-// before.
-Counterexample without(Counterexample values, const Inputs& inputs, std::size_t kept,
-                       std::size_t count) {
-  const auto moved = [&](const Real& j) {
-    return j <= kept ? j : std::max<Real>(std::max<Real>(j - count, kept), 1);
-  };
-  const Inputs numbers = those_that(false, inputs);
-  for (std::size_t k = 0; k < numbers.size(); ++k) {
-    if (numbers[k].role == Input::length) values.values[k] -= count;
-    if (numbers[k].role == Input::position) values.values[k] = moved(values.values[k]);
-  }
-  for (std::size_t w = 0; const Input& input : those_that(true, inputs)) {
-    RealVector& word = values.words[w++];
-    const auto first = word.begin() + static_cast<std::ptrdiff_t>(kept);
-    word.erase(first, first + static_cast<std::ptrdiff_t>(count));
-    if (input.kind.entries == WordKind::positions)
-      std::ranges::transform(word, word.begin(), moved);
-  }
-  return values;
-}
-
 void append(std::vector<Counterexample>& cases, const std::vector<Counterexample>& more) {
   cases.insert(cases.end(), more.begin(), more.end());
 }
@@ -295,6 +264,16 @@ std::vector<Counterexample> at_far_constants(const Context& context, const Input
 }
 
 }  // namespace
+
+Inputs words_among(Inputs inputs) {
+  std::erase_if(inputs, [](const Input& input) { return input.role != Input::word; });
+  return inputs;
+}
+
+Inputs numbers_among(Inputs inputs) {
+  std::erase_if(inputs, [](const Input& input) { return input.role == Input::word; });
+  return inputs;
+}
 
 const Real& unknown_length(const Inputs& inputs) {
   return std::ranges::find(inputs, Input::length, &Input::role)->unknown;
@@ -443,7 +422,7 @@ std::vector<Counterexample> suspected_words(Context& context, const Inputs& inpu
 
 Counterexample resized(Counterexample values, const Inputs& inputs, std::size_t length) {
   const std::size_t before = length_of(values, inputs);
-  for (std::size_t k = 0; const Input& input : those_that(false, inputs)) {
+  for (std::size_t k = 0; const Input& input : numbers_among(inputs)) {
     Real& value = values.values[k++];
     if (input.role == Input::length) value = length;
     if (input.role == Input::position)
@@ -461,47 +440,6 @@ bool is_bounded(Context& context, const Real& count) {
   const Formula is_vast = count >= Rational::power_of_two(1024);
   return rule_out(context.problem_for(is_vast), effort_for_a_word).status ==
          smt::Result::unsatisfiable;
-}
-
-Counterexample shrunk(Counterexample values, const Inputs& inputs,
-                      const std::function<bool(const Counterexample&)>& fails) {
-  std::size_t spent = 0;
-  const auto take_if_it_fails = [&](const Counterexample& smaller) {
-    spent += length_of(smaller, inputs);
-    const bool is_taken = spent <= most_positions_in_shrinking && fails(smaller);
-    if (is_taken) values = smaller;
-    return is_taken;
-  };
-  for (std::size_t count = std::bit_floor(length_of(values, inputs)); count > 0; count /= 2) {
-    for (std::size_t end = length_of(values, inputs);
-         end >= count && spent <= most_positions_in_shrinking; end -= count) {
-      if (length_of(values, inputs) > count &&
-          take_if_it_fails(without(values, inputs, end - count, count)))
-        continue;
-      if (length_of(values, inputs) > 4 * long_length && end + count < length_of(values, inputs))
-        break;
-    }
-  }
-  for (std::size_t k = 0; const Input& input : those_that(false, inputs)) {
-    const bool is_lowered = input.role == Input::count || input.role == Input::token;
-    for (std::size_t less = is_lowered ? std::bit_floor(as_count(values.values[k])) : 0; less > 0;
-         less /= 2) {
-      Counterexample lower = values;
-      lower.values[k] -= less;
-      if (lower.values[k] >= 0) take_if_it_fails(lower);
-    }
-    ++k;
-  }
-  for (std::size_t w = 0; const Input& input : those_that(true, inputs)) {
-    const Real least = input.kind.least();
-    for (std::size_t j = 0; j < values.words[w].size() && spent <= most_positions_in_shrinking;
-         ++j) {
-      Counterexample lower = values;
-      if (!is_same_formula(std::exchange(lower.words[w][j], least), least)) take_if_it_fails(lower);
-    }
-    ++w;
-  }
-  return values;
 }
 
 }  // namespace lemmacheck::detail

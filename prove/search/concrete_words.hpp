@@ -12,6 +12,10 @@ using Inputs = std::vector<Input>;
 constexpr std::size_t long_length = 64;
 constexpr unsigned effort_for_a_word = 10'000'000;
 
+/// A case keeps the values of these two kinds apart, each in this order.
+Inputs words_among(Inputs inputs);
+Inputs numbers_among(Inputs inputs);
+
 const Real& unknown_length(const Inputs& inputs);
 std::size_t length_of(const Counterexample& values, const Inputs& inputs);
 
@@ -35,10 +39,6 @@ Counterexample resized(Counterexample values, const Inputs& inputs, std::size_t 
 
 /// Whether the preconditions are shown to keep a length or a number of steps below some bound.
 bool is_bounded(Context& context, const Real& count);
-
-/// A case with fewer positions or lower symbols that still fails, if there is one.
-Counterexample shrunk(Counterexample values, const Inputs& inputs,
-                      const std::function<bool(const Counterexample&)>& fails);
 
 /// Whether Z3 finds the goal false on a word of a few positions, where it knows each scan exactly.
 /// Then no induction will prove it, although the claim may be true and only its hint wrong.

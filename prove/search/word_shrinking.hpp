@@ -1,0 +1,11 @@
+#pragma once
+
+#include "prove/search/concrete_words.hpp"
+
+namespace lemmacheck::detail {
+
+/// A case with fewer positions or lower symbols that still fails, if there is one.
+Counterexample shrunk(Counterexample values, const Inputs& inputs,
+                      const std::function<bool(const Counterexample&)>& fails);
+
+}  // namespace lemmacheck::detail
