@@ -11,6 +11,7 @@ from .native import (Function, has_tag, is_numeric, leaves_of, mapped_tensors, n
                      tensors_in)
 
 _LOGARITHMS = {"log", "log2", "log10", "log1p"}  # that of 0 is −∞, which is one way to write a mask
+_HAVING_A_SUM = {torch.float16, torch.bfloat16, torch.float32, torch.float64}
 
 
 def _are(test: Function, x: Any) -> Any:
@@ -18,7 +19,13 @@ def _are(test: Function, x: Any) -> Any:
     if isinstance(x, (float, complex, np.inexact)) or (isinstance(x, np.ndarray) and x.dtype.kind in "fc"):
         x = torch.tensor(np.array(x, np.complex128))
     is_dense = isinstance(x, Tensor) and not x.is_nested and not x.is_meta and storage_of(x) is not None
-    return test(x) if is_dense and is_numeric(x) else torch.tensor(False)
+    if not is_dense or not is_numeric(x):
+        return torch.tensor(False)
+    if x.dtype not in _HAVING_A_SUM:
+        return test(x)
+    # One quick pass settles most tensors: a NaN makes the sum NaN, and an infinity makes it infinite or NaN.
+    total = x.detach().sum()
+    return test(x) if total.isnan() or test(total) else torch.tensor(False)
 
 
 def _unexplained(is_odd: Tensor, causes: list[Tensor], is_elementwise: bool) -> Tensor:
