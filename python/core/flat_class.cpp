@@ -72,6 +72,18 @@ void define_storage(py::class_<Flat>& flat) {
     for (std::size_t k = 0; const std::size_t i : items_of(indices)) x.at(i) = values.at(k++);
   });
   flat.def("is_known", [](const Flat& x) { return std::ranges::all_of(x, &Extended::is_known); });
+  flat.def("has_an_integer", [](const Flat& x) {
+    return std::ranges::any_of(x, detail::is_surely_whole, &Extended::finite);
+  });
+  flat.def("is_literally", [](const Flat& x, double number) {
+    Dense<bool> truths(std::ssize(x));
+    std::ranges::transform(x, truths.mutable_data(),
+                           [wanted = from_double(number)](const Extended& y) {
+                             return detail::is_same_formula(y.finite, wanted.finite) &&
+                                    detail::is_same_formula(y.infinity, wanted.infinity);
+                           });
+    return truths;
+  });
   flat.def("is_finite_at", [](const Flat& x, const Dense<std::size_t>& indices) {
     return std::ranges::all_of(items_of(indices),
                                [&](std::size_t i) { return x.at(i).is_literally_finite(); });
@@ -163,6 +175,15 @@ void bind_arithmetic(py::module_& module) {
            [](Numbers numbers, const Flat& x, const Flat& w, const Flat& bias,
               std::array<std::size_t, 4> shape) {
              return affine_rows(numbers, x, w, bias, {shape[0], shape[1], shape[2], shape[3]});
+           })
+      .def("attention",
+           [](Numbers numbers, const Flat& queries, const Flat& keys, const Flat& values,
+              py::handle temperature, const Dense<std::size_t>& seen,
+              std::array<std::size_t, 4> shape) {
+             return attention_rows(
+                 numbers,
+                 {queries, keys, values, finite_part(number_of(temperature)), items_of(seen)},
+                 {shape[0], shape[1], shape[2], shape[3]});
            })
       .def("normalised", [](Numbers numbers, const Flat& x, std::size_t size, bool centres,
                             py::handle epsilon, const Flat& gain, const Flat& bias) {

@@ -183,6 +183,33 @@ Flat softmax_rows(const NumberSystem& numbers, const Flat& x, std::size_t size, 
   return result;
 }
 
+Flat attention_rows(const NumberSystem& numbers, const AttentionInputs& inputs,
+                    const ProductShape& shape) {
+  const std::size_t keys = inputs.keys.size() / (shape.batches * shape.size);
+  const Head head{.output = Matrix(shape.outputs, shape.outputs),
+                  .temperature = inputs.temperature};
+  Flat result;
+  for (std::size_t batch = 0; batch < shape.batches; ++batch) {
+    std::vector<Trace> traces(keys, Trace{.layers = {{.heads = {HeadTrace()}}}});
+    const auto at = [&](std::size_t j) -> HeadTrace& { return traces[j].layers[0].heads[0]; };
+    for (std::size_t j = 0; j < keys; ++j) {
+      at(j).key = finite_parts_of(row_of(inputs.keys, batch * keys + j, shape.size));
+      at(j).value = finite_parts_of(row_of(inputs.values, batch * keys + j, shape.outputs));
+    }
+    const auto a = detail::operations_in(numbers);
+    for (std::size_t i = batch * shape.rows; i < (batch + 1) * shape.rows; ++i) {
+      // The range stands for the mask, so each query can take the first position's place.
+      at(0).query = finite_parts_of(row_of(inputs.queries, i, shape.size));
+      const Block seen{inputs.seen[2 * i], inputs.seen[2 * i + 1] - inputs.seen[2 * i]};
+      const std::optional<RealVector> sums =
+          a->attended({head, {0, 0}, Rule::softmax, Mask::none, traces, 0, seen});
+      if (!sums) throw std::domain_error("a softmax is 0/0");
+      append(result, *sums);
+    }
+  }
+  return result;
+}
+
 Flat normalised_rows(const NumberSystem& numbers, const Flat& x, std::size_t size,
                      const Norm& norm) {
   const auto a = detail::operations_in(numbers);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "lib/transformer/transformer.hpp"
 #include "python/core/extended.hpp"
 
@@ -19,6 +21,18 @@ Flat affine_rows(const NumberSystem& numbers, const Flat& x, const Flat& w, cons
 
 /// A score of −∞ is hidden. A row that hides all gives zeros if `may_hide_all`, and else is 0/0.
 Flat softmax_rows(const NumberSystem& numbers, const Flat& x, std::size_t size, bool may_hide_all);
+
+struct AttentionInputs {
+  const Flat &queries, &keys, &values;
+  Real temperature;
+  /// For each query, the first key of its batch that it sees, and then the one after the last.
+  std::span<const std::size_t> seen;
+};
+/// softmax(⟨q, k_j⟩ / temperature)·v_j for each query q. Each batch has `rows` queries, and its own
+/// keys and values. A value has `outputs` elements.
+Flat attention_rows(const NumberSystem& numbers, const AttentionInputs& inputs,
+                    const ProductShape& shape);
+
 Flat normalised_rows(const NumberSystem& numbers, const Flat& x, std::size_t size,
                      const Norm& norm);
 Flat gelu_of_each(const NumberSystem& numbers, const Flat& x);

@@ -59,6 +59,10 @@ class Array:
         """Whether that is so for every value of the unknowns, by the way that it was made."""
         return self.flat.is_finite_at(self.indices)
 
+    def is_literally(self, number: float) -> NDArray[np.bool_]:
+        """Where an element is written as that number. Unlike `equals`, it never has a tie to decide."""
+        return self.dense().is_literally(number).reshape(self.shape)
+
     def require_written(self) -> None:
         if not self.is_finite():
             self.dense().require_written()

@@ -12,6 +12,8 @@ import torch
 from .._array import Array, as_array, exp, joined, log, sqrt, where
 from .._core import Arithmetic, Real, Undefined
 from .._refusals import Unsupported
+from .attention import scores_of
+from .block import current_block
 from .pointwise import sigmoid, tanh_gelu
 from .reductions import (Table, constant, count, elements, log_sum_exp, mean, product, rounded_once, running_sum, total,
                          variance)
@@ -69,7 +71,7 @@ def _convolution(numbers: Arithmetic, x: Array, weight: Array, bias: Array | Non
     return sums if bias is None else sums + bias.reshape([groups, -1, 1])
 
 
-def _softmax(numbers: Arithmetic, x: Array, axis: int, may_hide_all: bool = False) -> Array:
+def softmax(numbers: Arithmetic, x: Array, axis: int, may_hide_all: bool = False) -> Array:
     rows = x.swapaxes(axis, -1)
     weights = numbers.softmax(elements(numbers, rows), rows.shape[-1], may_hide_all)
     return Array.of(weights, rows.shape, numbers).swapaxes(axis, -1)
@@ -80,12 +82,31 @@ def log_softmax(x: Array, axis: int, half_to_float: bool = False) -> Array:
     return (rows - log_sum_exp(rows, -1)[..., None]).swapaxes(axis, -1)
 
 
+def _in_one_step(query: Array, key: Array, value: Array, mask: Array | None, is_causal: bool,
+                 scale: float | None) -> Array | None:
+    batch = np.broadcast_shapes(query.shape[:-2], key.shape[:-2], value.shape[:-2])
+    query, key, value = (x.broadcast_to([*batch, *x.shape[-2:]]) for x in (query, key, value))
+    shape = (*query.shape[:-1], key.shape[-2])
+    scores = scores_of(current_block(), query, key)
+    if scores is None or scale == 0:
+        return None
+    scores = scores.divided(as_array(Real(query.shape[-1]).sqrt()) if scale is None else 1 / as_array(scale))
+    if scores is not None and is_causal:
+        scores = scores.masked(as_array(np.where(np.tri(shape[-2], shape[-1]), 0, -math.inf)), shape)
+    if scores is not None and mask is not None:
+        scores = scores.masked(mask, shape)
+    weights = None if scores is None else scores.normalised()
+    return None if weights is None else weights.attended(value)
+
+
 def _attention(numbers: Arithmetic, query: Array, key: Array, value: Array, attn_mask: Array | None = None,
                dropout_p: float = 0, is_causal: bool = False, scale: float | None = None,
                enable_gqa: bool = False) -> Array:
     """The mask is added. Without a scale, the scores are divided by the exact root of the head's size."""
     if enable_gqa:
         key, value = (x.moved(lambda at: at.repeat(query.shape[-3] // at.shape[-3], -3)) for x in (key, value))
+    if dropout_p == 0 and (attended := _in_one_step(query, key, value, attn_mask, is_causal, scale)) is not None:
+        return attended
     scores = product(numbers, query, key.swapaxes(-1, -2))
     if scale is None:
         scores = (scores / constant(numbers, Real(query.shape[-1]).sqrt())).rounded(numbers)
@@ -94,7 +115,7 @@ def _attention(numbers: Arithmetic, query: Array, key: Array, value: Array, attn
     if is_causal:
         is_seen = as_array(np.tri(scores.shape[-2], scores.shape[-1]))
         scores = where(is_seen, scores, as_array(-math.inf).rounded(numbers))
-    weights = _softmax(numbers, scores if attn_mask is None else scores + attn_mask, -1, True)
+    weights = softmax(numbers, scores if attn_mask is None else scores + attn_mask, -1, True)
     if dropout_p > 0:
         is_kept = torch.dropout(torch.ones(weights.shape), dropout_p, True).numpy() != 0
         weights = weights * as_array(is_kept) / constant(numbers, 1 - Real(dropout_p) or 1)
@@ -185,8 +206,8 @@ LAYERS: Table = {
         _scaled_sum(numbers, bias, total(numbers, product(numbers, x, y), 0), **scales),
     "convolution": _convolution,
 
-    "_softmax": lambda numbers, x, axis, half_to_float: _softmax(numbers, x, axis),
-    "_safe_softmax": lambda numbers, x, axis, dtype=None: _softmax(numbers, x, axis, True),
+    "_softmax": lambda numbers, x, axis, half_to_float: softmax(numbers, x, axis),
+    "_safe_softmax": lambda numbers, x, axis, dtype=None: softmax(numbers, x, axis, True),
     "_log_softmax": rounded_once(log_softmax),
     "scaled_dot_product_attention": _attention,
     "_scaled_dot_product_flash_attention_for_cpu": _flash_attention,

@@ -16,11 +16,12 @@ from torch import Tensor
 from .._array import Array, as_array, fabs, where
 from .._core import Arithmetic, Flat, Real, Undefined
 from .._refusals import Unsupported, nearest_float
+from .attention import Scores, is_a_scale, scores_in, scores_of
 from .block import Block, Origin, origin_of
 from .casts import converted, fitted, operand_for, require_in_range
 from .complexes import COMPLEX, MAKING_COMPLEX, pairs
 from .float_proofs import with_rounding_errors
-from .layers import LAYERS
+from .layers import LAYERS, softmax
 from .linear_algebra import LINEAR_ALGEBRA
 from .losses import LOSSES
 from .moves import MOVES, has_unknowns, moved
@@ -178,6 +179,50 @@ def _on_axes(block: Block, name: str, args: Any, kwargs: dict[str, Any], blank: 
     return ON_AXES[name](numbers, *first, *args, **kwargs)
 
 
+def _pointwise_on_scores(block: Block, name: str, args: Any, kwargs: dict[str, Any], blank: Tensor) -> Scores | None:
+    """Scales or masks them, if that is what the operation does."""
+    found = [(position, x) for position, x in enumerate(map(scores_in, args)) if x is not None]
+    if len(found) != 1 or kwargs or args[found[0][0]].shape != blank.shape:
+        return None
+    (position, scores), shape = found[0], tuple(blank.shape)
+    others = _pointwise_operands(block, name, [*args[:position], 0, *args[position + 1:]], blank)
+    others = [as_array(x).copied() for x in others]
+
+    def applied(x: Array) -> Array:
+        result: Array = POINTWISE[name](*others[:position], x, *others[position + 1:])
+        return result
+
+    scores = scores.followed_by(applied, shape)
+    if name == "mul" and is_a_scale(factor := others[1 - position]):
+        return scores.divided(1 / factor)
+    if name == "div" and position == 0:
+        return scores.divided(others[1])
+    # A choice masks the scores if all that it can put in their place is −∞.
+    chooses = (name, position) in (("masked_fill", 0), ("where", 1), ("where", 2))
+    substitute = others[1 if position == 2 else -1]
+    if name == "add" or (chooses and substitute.is_literally(-math.inf).all()):
+        return scores.masked(applied(as_array(0)), shape)
+    return None
+
+
+def _as_attention(block: Block, name: str, args: Any, kwargs: dict[str, Any], blank: Tensor) -> Scores | Array | None:
+    """The result, if the operation can be a part of one step of attention."""
+    if not block.numbers.is_real or block.is_a_proof or not blank.is_floating_point() or not args:
+        return None
+    if name in ("mul", "div", "add", "masked_fill", "where"):
+        return _pointwise_on_scores(block, name, args, kwargs, blank)
+    scores = scores_in(args[0])
+    if name in ("mm", "bmm") and scores is None:
+        return scores_of(block, _operand(block, args[0]), _operand(block, args[1]).swapaxes(-1, -2))
+    if scores is None:
+        return None
+    if name in ("mm", "bmm"):
+        return scores.attended(_operand(block, args[1]))
+    if name in ("_softmax", "_safe_softmax") and args[1] in (-1, blank.dim() - 1):
+        return scores.followed_by(lambda x: softmax(REALS, x, -1), tuple(blank.shape)).normalised()
+    return scores if name in ("clone", "_to_copy") else None
+
+
 def _computes_with_floats(name: str, by_name: dict[str, Any], blank: Tensor) -> bool:
     only_moves = name in MADE | EMPTY | _COPIES or (name in MOVES and not is_combining(name, by_name))
     has_a_float = name in COMPARISONS and isinstance(by_name["other"], float)
@@ -189,6 +234,8 @@ def _results(block: Block, operation: Any, args: Any, kwargs: dict[str, Any], bl
     by_name = dict(zip((each.name for each in operation._schema.arguments), args)) | kwargs
     if block.float_solver is not None and _computes_with_floats(name, by_name, blank):
         return with_rounding_errors(block, block.float_solver, operation, args, kwargs, blank)
+    if (attention := _as_attention(block, name, args, kwargs, blank)) is not None:
+        return attention
     if name in MADE or name in EMPTY or name in _RANGES:
         return _made(block, name, args, blank)
     if is_drawn(operation, args):
@@ -257,7 +304,12 @@ def _tensor_of(origin: Origin, name: str, result: Array | Callable[[], Array], b
             return fitted(result() if callable(result) else result, blank_like, origin.numbers)
 
     blank_like = torch.empty_like(blank, device="meta")
-    return hold(blank, finished, origin) if callable(result) else filled(blank, finished(), origin)
+    if not callable(result):
+        return filled(blank, finished(), origin)
+    store = store_of(hold(blank, finished, origin))
+    if isinstance(store, Held) and blank.is_contiguous():
+        store.recipe = result
+    return blank
 
 
 def _remember_source(cast: Tensor, source: Tensor | float) -> None:

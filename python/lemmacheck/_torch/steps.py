@@ -6,7 +6,8 @@ import sys
 import traceback
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, Callable
 
 import numpy as np
 from torch import Tensor
@@ -15,6 +16,7 @@ from torch.overrides import TorchFunctionMode
 from .._array import Array
 from .._core import Flat, Real, Undefined
 from .._places import users_line
+from .attention import scores_in
 from .block import current_block, open_block
 from .floats import CASTS, UNINITIALISED
 from .native import (Function, has_foreign_class, is_numeric, leaves_of, name_of, natively, storage_of, targets_of,
@@ -29,9 +31,14 @@ Place = tuple[str, str, int]
 
 @dataclass(frozen=True)
 class Result:
-    numbers: Array
+    source: Array | Callable[[], Array]
     is_floating: bool
     """Otherwise it is a decision: a truth, an index or a count."""
+
+    @cached_property
+    def numbers(self) -> Array:
+        """Most floating results of a long run are never compared, so they may be made exact only now."""
+        return self.source() if callable(self.source) else self.source
 
 
 @dataclass(frozen=True)
@@ -125,9 +132,13 @@ class Recorder(Watcher):
                 return None
             return Result(Array.of(Flat(leaves), np.shape(x)), not all(isinstance(each, int) for each in leaves))
         store = store_of(x)
+        if (scores := scores_in(x)) is not None:
+            return Result(partial(scores.in_shape, tuple(x.shape)), True)
         if x.is_meta or x.is_nested or (isinstance(store, Held) and not isinstance(store.contents, Flat)):
             return None
         if not self.block.numbers.is_float:
             return Result(read_in(self.block, x).copied(), is_numeric(x))
         x = self.block.stand_in(x).to_dense()
-        return None if x.isnan().any() else Result(read(x).copied(), is_numeric(x))
+        if x.isnan().any():
+            return None
+        return Result(partial(read, x.clone()) if store_of(x) is None else read(x).copied(), is_numeric(x))

@@ -39,6 +39,8 @@ class Held:
     """The arithmetic of which they are all known to be elements."""
     before_rounding: Flat | None = None
     """If this is a cast of a tensor, its numbers. So `model.float()` can leave a model's weights as they are."""
+    recipe: Callable[[], Array] | None = None
+    """What computes them all on demand, in order. It is kept until one of them is overwritten."""
 
     @property
     def flat(self) -> Flat:
@@ -253,7 +255,7 @@ def write_at(block: Block, tensor: Tensor, places: Indices, x: Array) -> None:
         store.flat = _grown(store.flat, places)
         store.flat.put(places, x.dense())
         store.rounded_in = store.rounded_in if store.rounded_in is x.rounded_in else None
-        store.before_rounding = None
+        store.before_rounding = store.recipe = None
         origin = origin_of(tensor)
         if not block.numbers.is_float and origin is not None and origin.numbers is not block.numbers:
             set_origin(tensor, Origin(block.numbers, origin.run))
