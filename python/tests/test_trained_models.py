@@ -4,6 +4,7 @@ import copy
 import itertools
 import os
 import re
+import signal
 import subprocess
 from pathlib import Path
 
@@ -118,7 +119,7 @@ def test_small_domains_are_decided():
 def hopeless(solver):
     x = solver.tokens(30, symbols=10).float() @ torch.arange(1.0, 31).sqrt() / 100
     first = solver.tokens(symbols=4)
-    return (first < 3) | (x.exp() * (-x).exp() <= 1 + 1e-13)  # the loose line
+    return (first < 3) | ((2 * x).sin() - 2 * x.sin() * x.cos() <= 1e-13)  # the loose line
 
 
 def test_unknown_says_how_far_it_got_and_where_the_bounds_are_loose(capsys, monkeypatch):
@@ -132,6 +133,7 @@ def test_unknown_says_how_far_it_got_and_where_the_bounds_are_loose(capsys, monk
 
 
 def test_ctrl_c_stops_the_search():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background starts deaf to it
     killer = subprocess.Popen(f"sleep 2; kill -INT {os.getpid()}", shell=True)
     with pytest.raises(KeyboardInterrupt):
         prove(hopeless, "real", jobs=2, progress=False)
