@@ -13,18 +13,12 @@ from .moves import has_unknowns
 from .native import is_numeric, layout_of, leaves_of, mapped_tensors, name_of, over, storage_like, tensors_in
 from .pointwise import ARITHMETIC, COMPARISONS
 from .rounding_errors import COMPARING_ALONG_AXES, SUMMING, RoundingErrors, refuse
-from .stores import as_bytes, is_held, read, read_in
-
-
-def _written(block: Block, tensor: Tensor) -> Array:
-    x = read_in(block, tensor)
-    x.require_written()
-    return x
+from .stores import as_bytes, is_held, read, read_written
 
 
 def _in_ordinary_bytes(block: Block, tensor: Tensor) -> Tensor:
     """It keeps the layout, by which PyTorch may choose a kernel."""
-    x = _written(block, tensor)
+    x = read_written(block, tensor)
     if not is_held(tensor):
         return tensor
     twin = over(storage_like(tensor), tensor.dtype, *layout_of(tensor))
@@ -66,7 +60,7 @@ def with_rounding_errors(block: Block, solver: Solver, operation: Any, args: Any
 
     def operand(x: Any) -> Array:
         if isinstance(x, Tensor):
-            return cast_in_floats(solver, _written(block, x), x.dtype, dtype)
+            return cast_in_floats(solver, read_written(block, x), x.dtype, dtype)
         return cast_in_floats(solver, as_array(x), None, dtype)
 
     options = mapped_tensors(operand, {key: value for key, value in kwargs.items() if key != "dtype"})

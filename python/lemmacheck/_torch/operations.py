@@ -30,7 +30,7 @@ from .pointwise import ARITHMETIC, BITWISE, COMPARISONS, FUNCTIONS
 from .reductions import REDUCTIONS
 from .rounding_errors import refuse
 from .scatters import SCATTERS, is_combining, is_scattered, scattered
-from .stores import CONSTANTS, REALS, Held, as_bytes, filled, hold, is_held, read, read_data, read_in, store_of
+from .stores import CONSTANTS, REALS, Held, as_bytes, filled, hold, is_held, read, read_data, read_written, store_of
 
 # These read no element of a floating tensor, and what PyTorch makes is taken at its exact value.
 _DRAWN = {"rand", "randn", "randint", "randperm", "rand_like", "randn_like", "randint_like", "uniform_", "normal_",
@@ -111,17 +111,11 @@ def _made(block: Block, name: str, args: Any, blank: Tensor) -> Array:
     return read(blank)
 
 
-def _operand(block: Block, tensor: Tensor) -> Array:
-    x = read_in(block, tensor)
-    x.require_written()
-    return x
-
-
 def _on_complex_numbers(block: Block, name: str, args: Any, kwargs: dict[str, Any]) -> Array:
     def operand(x: Any) -> Array:
         if not isinstance(x, Tensor):
             return pairs(x.real, x.imag)
-        return _operand(block, x) if x.is_complex() else pairs(_operand(block, x).rounded(block.numbers))
+        return read_written(block, x) if x.is_complex() else pairs(read_written(block, x).rounded(block.numbers))
 
     if name not in COMPLEX or kwargs.get("rounding_mode"):
         raise Unsupported(f"lemmacheck has no {name} on complex tensors: use torch.view_as_real")
@@ -137,15 +131,15 @@ def _pointwise_operands(block: Block, name: str, args: Any, blank: Tensor) -> li
         if origin is not None and origin.numbers is CONSTANTS and x.dim() == 0:
             x = read(x).number()
         elif isinstance(x, Tensor):
-            return _operand(block, x).rounded(numbers)
+            return read_written(block, x).rounded(numbers)
         if name in ARITHMETIC and position < 2:
             return as_array(x).rounded(numbers) if numbers.is_fixed else as_array(x)
         return as_array(x) if position == 0 or isinstance(x, Real) else x
 
     if name == "masked_fill":
-        return [operand_for(block, args[0], blank), _operand(block, args[1]), operand_for(block, args[2], blank)]
+        return [operand_for(block, args[0], blank), read_written(block, args[1]), operand_for(block, args[2], blank)]
     if name == "where":
-        return [_operand(block, args[0]), *(operand_for(block, x, blank) for x in args[1:])]
+        return [read_written(block, args[0]), *(operand_for(block, x, blank) for x in args[1:])]
     operands = [operand(position, x) for position, x in enumerate(args)]
     if name == "nan_to_num":
         limits = torch.finfo(blank.dtype if is_numeric(blank) else torch.float32)
@@ -174,7 +168,7 @@ def _on_axes(block: Block, name: str, args: Any, kwargs: dict[str, Any], blank: 
         return ON_AXES[name](REALS, operand_for(block, args[0], blank), *args[1:])
     # With beta=0, PyTorch reads no element of the first operand, which is often torch.empty.
     first = [as_array(0)] if kwargs.get("beta") == 0 else []
-    args, kwargs = mapped_tensors(partial(_operand, block), (args[len(first):], kwargs))
+    args, kwargs = mapped_tensors(partial(read_written, block), (args[len(first):], kwargs))
     kwargs.pop("dtype", None)
     return ON_AXES[name](numbers, *first, *args, **kwargs)
 
@@ -213,11 +207,11 @@ def _as_attention(block: Block, name: str, args: Any, kwargs: dict[str, Any], bl
         return _pointwise_on_scores(block, name, args, kwargs, blank)
     scores = scores_in(args[0])
     if name in ("mm", "bmm") and scores is None:
-        return scores_of(block, _operand(block, args[0]), _operand(block, args[1]).swapaxes(-1, -2))
+        return scores_of(block, read_written(block, args[0]), read_written(block, args[1]).swapaxes(-1, -2))
     if scores is None:
         return None
     if name in ("mm", "bmm"):
-        return scores.attended(_operand(block, args[1]))
+        return scores.attended(read_written(block, args[1]))
     if name in ("_softmax", "_safe_softmax") and args[1] in (-1, blank.dim() - 1):
         return scores.followed_by(lambda x: softmax(REALS, x, -1), tuple(blank.shape)).normalised()
     return scores if name in ("clone", "_to_copy") else None
@@ -248,14 +242,14 @@ def _results(block: Block, operation: Any, args: Any, kwargs: dict[str, Any], bl
     elif name in MOVES:
         return moved(block, operation, by_name, blank)
     elif name in MAKING_COMPLEX:
-        return MAKING_COMPLEX[name](*(_operand(block, x) for x in args))
+        return MAKING_COMPLEX[name](*(read_written(block, x) for x in args))
     elif name != "where" and (blank.is_complex() or any(x.is_complex() for x in tensors_in((args, kwargs)))
                               or any(isinstance(x, complex) for x in args)):
         return _on_complex_numbers(block, name, args, kwargs)
     elif name in ON_AXES:
         result = _on_axes(block, name, args, kwargs, blank)
     elif blank.is_complex():
-        return where(_operand(block, args[0])[..., None], *(operand_for(block, x, blank) for x in args[1:]))
+        return where(read_written(block, args[0])[..., None], *(operand_for(block, x, blank) for x in args[1:]))
     else:
         result = _pointwise(block, name, args, kwargs, blank)
     # A sum or a product of truths is a truth.
@@ -273,7 +267,7 @@ def _as_python_value(block: Block, name: str, args: Any) -> Any:
     """Those operations whose result leaves as a number or a truth, or has no shape until it is computed."""
     if any(x.is_complex() for x in args[:2]):
         raise Unsupported(f"lemmacheck has no {name} of this kind on complex tensors: use torch.view_as_real")
-    x, *others = (_operand(block, each) for each in args[:2])
+    x, *others = (read_written(block, each) for each in args[:2])
     if name == "nonzero":
         return torch.nonzero(torch.tensor(x.is_nonzero().doubles()))
     if name == "allclose" and block.float_solver is not None:

@@ -168,6 +168,13 @@ def read_in(block: Block, tensor: Tensor) -> Array:
     return read(tensor).rounded(block.numbers) if is_numeric(tensor) else read(tensor)
 
 
+def read_written(block: Block, tensor: Tensor) -> Array:
+    """For an operand, which has no value if an element of it is uninitialised memory."""
+    x = read_in(block, tensor)
+    x.require_written()
+    return x
+
+
 def read_in_this_block(tensor: Tensor) -> Array:
     block = open_block.get()
     if block is None:
