@@ -59,6 +59,7 @@ class AigerReader {
   explicit AigerReader(std::string_view bytes)
       : lines_(bytes),
         header_(read_aiger_header(lines_)),
+        has_crlf_(bytes.substr(0, bytes.size() - lines_.rest().size()).ends_with("\r\n")),
         wiring_(header_.variables + 1 + header_.outputs, "variable", header_.line) {}
 
   Graph read() && {
@@ -138,6 +139,9 @@ class AigerReader {
                   "the file is cut short, or its header is wrong: it has {} gates, not {}",
                   gates_read, header_.gates);
       }
+      // A conversion of line ends puts a byte 13 before each byte 10, even within the gates.
+      if (has_crlf_ && bytes_.starts_with("\r\n"))
+        refuse_at(header_.line, "this binary AIGER file has been saved as text, which damages it");
       byte = static_cast<unsigned char>(bytes_.front());
       bytes_.remove_prefix(1);
       number |= shift < 35 ? std::size_t{byte & 0x7FU} << shift : SIZE_MAX;
@@ -192,6 +196,7 @@ class AigerReader {
 
   NumberedLines lines_;
   AigerHeader header_;
+  bool has_crlf_;  // at the end of the header
   Wiring wiring_;
   std::string_view bytes_;  // the binary part that is yet to be read
 };

@@ -150,6 +150,14 @@ TEST(Aiger, TakesAnyLiteralAndBothForms) {
             (std::vector<Node>{1, 1}));
 }
 
+// The second gap of the gate is the byte 10. As 13, it would give another valid circuit.
+TEST(Aiger, RefusesGatesThatAConversionOfLineEndsDamaged) {
+  const std::string clean = "aig 8 7 0 1 1\n16\n\x02\n";
+  EXPECT_EQ(parse_graph(clean).gate(8).arguments, (std::vector<Node>{7, 2}));
+  EXPECT_TRUE(is_refused(replaced(clean, "\n", "\r\n"), "saved as text"));
+  EXPECT_EQ(truth_table(replaced(binary_aiger, "\n", "\r\n")), "00 01 10 01");
+}
+
 TEST(Aiger, ChecksItsOwnTag) {
   for (const char* text : {"3 2\n", "a\n", "1 aag 0 0 0 0 0\n", "abc 0 0 0 0 0\n"})
     EXPECT_TRUE(refuses([&] { detail::parse_aiger(text); }, "should start with")) << text;
