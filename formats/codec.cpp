@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <cmath>
 
 #include <nlohmann/json.hpp>
 
@@ -14,8 +15,22 @@ namespace lemmacheck {
 
 using detail::at_place;
 
-// A formula that is longer when it is written out in full names its shared parts.
+namespace {
+
+// Past this length, a formula is saved with names for its shared parts.
 constexpr std::size_t longest_plain_formula = 1000;
+
+// An exact number without quotes must be whole, since JSON's other numbers are rounded when read.
+std::int64_t unquoted_number(const JsonReader& in) {
+  if (const auto number = in.json().get<double>(); number != std::floor(number)) {
+    detail::refuse_at(in,
+                      R"(expected a whole number, or a fraction in quotes such as "1/4", found {})",
+                      in.json().dump());
+  }
+  return in.integer(INT64_MIN, INT64_MAX);
+}
+
+}  // namespace
 
 void detail::at_place(const JsonReader& in, const std::function<void()>& step) {
   try {
@@ -87,8 +102,8 @@ void read_json(const JsonReader& in, std::string& value) {
 
 void write_json(Json& out, const Rational& value) { out = value.to_string(); }
 void read_json(const JsonReader& in, Rational& value) {
-  if (in.json().is_number_integer()) {
-    value = in.integer(INT64_MIN, INT64_MAX);
+  if (in.json().is_number()) {
+    value = unquoted_number(in);
     return;
   }
   at_place(in, [&] { value = detail::parse_saved_fraction(in.text()); });
@@ -107,8 +122,8 @@ void write_json(Json& out, const Real& value) {
 }
 
 void read_json(const JsonReader& in, Real& value) {
-  if (in.json().is_number_integer()) {
-    value = in.integer(INT64_MIN, INT64_MAX);
+  if (in.json().is_number()) {
+    value = unquoted_number(in);
     return;
   }
   const JsonReader formula = detail::is_long_formula(in.json()) ? in[detail::long_formula_key] : in;

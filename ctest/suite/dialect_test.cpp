@@ -1,4 +1,4 @@
-// Circuits as other tools write them.
+// Files as other tools and people write them.
 
 #include "ctest/suite/shell.hpp"
 
@@ -61,6 +61,25 @@ TEST_F(Dialects, WhatAbcWritesKeepsItsMeaning) {
     run("rm -f w.*; berkeley-abc -c 'read source.bench; strash; " + writer + file + "'");
     EXPECT_EQ(table_of(read(file.substr(1))), "010010 110111 110001 010100 ") << writer;
   }
+}
+
+TEST_F(Dialects, AnExactNumberWithoutQuotesMustBeWhole) {
+  const auto write_case = [&](const std::string& delta, const std::string& m) {
+    write("case.json", R"({"format": "lemmacheck-case/1", "claim": "gate.line_34_refuted", )"
+                       R"("case": {"arithmetic": "F_2", "e": 1, "z": "1", "t": 1, "delta": )" +
+                           delta + R"(, "M": )" + m + "}}");
+  };
+  for (const char* two : {R"("2")", "2", "2.0"}) {
+    write_case(R"("1/4")", two);
+    EXPECT_TRUE(fails_with("lemmacheck replay case.json", "expected 1, actual 3/4")) << two;
+  }
+  write_case("0.25", "2");
+  EXPECT_TRUE(is_refused("lemmacheck replay case.json", R"(in quotes such as "1/4", found 0.25)"));
+}
+
+TEST_F(Dialects, ABadSeedInResultsHasItsLine) {
+  write("results.json", "{\"format\": \"lemmacheck-results/1\",\n\"seed\": \"random\"}");
+  EXPECT_TRUE(is_refused("lemmacheck report results.json -o page.html", "line 2: the seed must"));
 }
 
 }  // namespace

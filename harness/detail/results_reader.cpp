@@ -200,7 +200,8 @@ void read_run(const JsonReader& in, Results& results) {
   if (!in.find("seed"))
     in.fail("\"seed\" is missing; results come from check --json, not from list");
   SearchSettings& settings = results.settings;
-  settings.seed = parse_count("the seed", in["seed"].text(), 0, UINT64_MAX);
+  const JsonReader seed = in["seed"];
+  at_place(seed, [&] { settings.seed = parse_count("the seed", seed.text(), 0, UINT64_MAX); });
   if (const auto stated = in.find("settings")) {
     settings.max_size = static_cast<int>((*stated)["max_size"].natural(100));
     settings.max_discard_ratio = (*stated)["max_discard_ratio"].natural();
