@@ -6,7 +6,7 @@
 namespace lemmacheck::detail {
 namespace {
 
-// 2 × variable + negation. Variable 0 is the constant false.
+// Twice the variable, plus 1 if it is negated. Variable 0 is the constant false.
 using Literal = std::size_t;
 
 struct AigerHeader {
@@ -92,9 +92,8 @@ class AigerReader {
     lines_.require(what);
     if (lines_.numbers().size() != count || !lines_.word().empty()) {
       refuse_at(lines_,
-                "by the header this is {}, of {} literal{}; the file is cut short, or its "
-                "header is wrong",
-                what, count, count == 1 ? "" : "s");
+                "by the header this is {}, of {}; the file is cut short, or its header is wrong",
+                what, counted(count, "literal"));
     }
     for (const Literal literal : lines_.numbers()) {
       if (literal / 2 > header_.variables) {
@@ -130,7 +129,8 @@ class AigerReader {
     return lines_.rest();
   }
 
-  // 7-bit groups, with the low one first.
+  // A number is stored in groups of 7 bits, lowest first. The top bit says that another follows.
+  // One of more than 35 bits is returned as SIZE_MAX, which no caller accepts.
   std::size_t next_number(std::size_t gates_read) {
     std::size_t number = 0;
     for (unsigned shift = 0, byte = 0x80; (byte & 0x80U) != 0 && shift < 42; shift += 7) {
@@ -149,7 +149,8 @@ class AigerReader {
     return number;
   }
 
-  // Each but the first is twice its distance from the one before, plus 1 if it is lower.
+  // Each output but the first is stored as twice its distance from the one before, plus 1 if it is
+  // lower.
   Literal compact_output(const std::vector<std::pair<Literal, std::size_t>>& earlier) {
     const std::size_t n = next_number(0);
     Literal literal = n;

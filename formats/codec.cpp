@@ -84,7 +84,7 @@ void read_json(const JsonReader& in, int& value) {
 void write_json(Json& out, std::size_t value) { out = value; }
 void read_json(const JsonReader& in, std::size_t& value) { value = in.natural(); }
 
-// JSON holds only valid UTF-8, so any other string is stored as its bytes.
+// JSON holds only valid UTF-8. To be safe, any string that is not ASCII is stored as its bytes.
 void write_json(Json& out, const std::string& value) {
   const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
   out = std::ranges::all_of(value, is_ascii)

@@ -1,3 +1,5 @@
+// The half of text.hpp that prepares text for people.
+
 #include <algorithm>
 #include <numeric>
 #include <utility>
@@ -17,7 +19,7 @@ std::string_view front_of(std::string_view text, std::size_t columns) {
 }
 
 // The fewest edits that turn the text into some part of the name, and then into all of it.
-std::pair<std::size_t, std::size_t> distance(std::string_view text, std::string_view name) {
+std::pair<std::size_t, std::size_t> edit_distances(std::string_view text, std::string_view name) {
   const auto last_row = [&](std::vector<std::size_t> row) {
     for (const char c : text) {
       std::size_t diagonal = row[0]++;
@@ -36,7 +38,8 @@ std::pair<std::size_t, std::size_t> distance(std::string_view text, std::string_
 
 }  // namespace
 
-// fmt's debug format knows Unicode. It must not see what it would escape needlessly.
+// fmt's debug format does the escaping. It would also escape line ends, tabs, quotes and
+// backslashes, so it gets only the runs between those.
 std::string printable(std::string_view text) {
   std::string safe;
   while (!text.empty()) {
@@ -65,8 +68,9 @@ std::string counted(std::uint64_t count, const std::string& noun) {
 }
 
 std::string nearest(std::string_view text, const std::vector<std::string>& names) {
-  const auto best = std::ranges::min_element(
-      names, {}, [&](const std::string& name) { return distance(text.substr(0, 200), name); });
+  const auto best = std::ranges::min_element(names, {}, [&](const std::string& name) {
+    return edit_distances(text.substr(0, 200), name);
+  });
   return best == names.end() ? "" : fmt::format("; did you mean {}?", *best);
 }
 

@@ -36,12 +36,15 @@ class GraphReader {
     graph_.alphabet = json["alphabet"].natural(max_alphabet);
     if (graph_.alphabet == 0) json["alphabet"].fail("the alphabet is empty");
     graph_.inputs = json["inputs"].natural(max_nodes);
-    if (graph_.gates.empty())  // so none was streamed
+    // Streamed nodes leave one null in their place, so any further element was no object.
+    const bool were_streamed = !graph_.gates.empty();
+    if (!were_streamed) {
       for (const JsonReader& node : json["nodes"].elements()) add_node(node);
-    else if (json["nodes"].length() > 1)
+    } else if (json["nodes"].length() > 1) {
       fail_at_gate(graph_.gates.size(), "expected an object");
+    }
     if (graph_.size() > max_nodes)
-      json["inputs"].fail(fmt::format("the graph is past the limit of {} nodes", max_nodes));
+      refuse_at(json["inputs"], "the graph is past the limit of {} nodes", max_nodes);
     resolve_functions(json["functions"]);
     for (std::size_t i = 0; i < graph_.gates.size(); ++i) check_gate(i);
 
@@ -94,7 +97,7 @@ class GraphReader {
   }
 
   Graph graph_;
-  std::map<std::string, std::size_t> names_;  // in order of first use
+  std::map<std::string, std::size_t> names_;  // of functions, numbered in order of first use
 };
 
 // Counts the nodes and functions, far faster than parsing them would.
@@ -133,8 +136,8 @@ Function function_from_json(std::string name, const JsonReader& json, std::size_
   } else {
     std::string known;
     for (const Family each : all_families()) known += std::string(name_of(each)) + ", ";
-    family_name->fail(fmt::format("unknown family {}; the families are {}threshold",
-                                  in_quotes(family_name->text()), known));
+    refuse_at(*family_name, "unknown family {}; the families are {}threshold",
+              in_quotes(family_name->text()), known);
   }
   if (const auto defect = defect_of(function, alphabet))
     refuse_at(json, "function {}: {}", in_quotes(function.name), *defect);

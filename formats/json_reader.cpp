@@ -21,29 +21,10 @@ const Json::object_t& object_at(const JsonReader& in) {
   return in.json().get_ref<const Json::object_t&>();
 }
 
-void write(std::string& text, const Json& value, std::size_t indent) {
-  const auto compact = [](const Json& json) {
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-  };
-  if (value.is_primitive() || value.empty()) {
-    text += compact(value);
-    return;
-  }
-  const bool is_flat = value.is_array() && std::ranges::all_of(value, &Json::is_primitive);
-  const std::string line = is_flat ? "" : '\n' + std::string(indent + 2, ' ');
-  text += value.is_array() ? '[' : '{';
-  for (auto item = value.begin(); item != value.end(); ++item) {
-    if (item != value.begin()) text += is_flat ? ", " : ",";
-    text += line;
-    if (value.is_object()) text += compact(item.key()) + ": ";
-    write(text, *item, indent + 2);
-  }
-  text += line.substr(0, indent + 1) + (value.is_array() ? ']' : '}');
-}
-
 // Some programs write 3 as 3.0.
 bool is_whole_real(const Json& value) {
-  const double real = value.is_number_float() ? value.get<double>() : 0.5;
+  if (!value.is_number_float()) return false;
+  const auto real = value.get<double>();
   return std::abs(real) < 0x1p53 && real == std::floor(real);
 }
 
@@ -140,8 +121,8 @@ void JsonReader::require_format(std::string_view name, std::uint64_t version) co
   if (found == wanted) return;
   if (found.starts_with(std::string(name) + '/') &&
       detail::parse_natural(found.substr(name.size() + 1)) > version) {
-    format->fail(
-        fmt::format("{} is a newer format than {}, which this lemmacheck reads", found, wanted));
+    detail::refuse_at(*format, "{} is a newer format than {}, which this lemmacheck reads", found,
+                      wanted);
   }
   format->fail(fmt::format("the format is {}, not \"{}\"", in_quotes(found), wanted));
 }
@@ -151,11 +132,5 @@ void JsonReader::fail(const std::string& cause) const { throw detail::JsonError(
 detail::JsonError::JsonError(std::string path, const std::string& cause)
     : std::invalid_argument(path.empty() ? cause : fmt::format("{} (at {})", cause, path)),
       path_(std::move(path)) {}
-
-std::string detail::json_text(const Json& value) {
-  std::string text;
-  write(text, value, 0);
-  return text + '\n';
-}
 
 }  // namespace lemmacheck

@@ -1,6 +1,6 @@
 #include "formats/logits.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace lemmacheck::detail {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t decimal_places = 24;
 constexpr std::size_t longest_short_fraction = 9;
 
-// A whole number of units of the last decimal place.
+// The decimal for a whole number of units of the last decimal place.
 std::string decimal_text(const Rational& units) {
   std::string text = fmt::format("{:0>{}}", abs(units).to_string(), decimal_places + 1);
   text.insert(text.size() - decimal_places, ".");
@@ -25,24 +25,22 @@ std::string nearest_decimal(const Real& x) {
 }  // namespace
 
 std::string short_text(const RealVector& x) {
-  std::string text = "(";
+  std::vector<std::string> texts;
   for (const Real& value : x) {
-    if (text.size() > 1) text += ", ";
     const std::string fraction = as_fraction(value) != nullptr ? value.to_string() : "";
     const bool is_short = !fraction.empty() && fraction.size() <= longest_short_fraction;
-    text += is_short ? fraction : fmt::format("≈{:.7g}", value.to_double());
+    texts.push_back(is_short ? fraction : fmt::format("≈{:.7g}", value.to_double()));
   }
-  return text + ')';
+  return fmt::format("({})", fmt::join(texts, ", "));
 }
 
 std::string precise_text(const RealVector& x) {
-  std::string text = "[";
+  std::vector<std::string> texts;
   for (const Real& value : x) {
-    text += text.size() > 1 ? ", \"" : "\"";
-    text += as_fraction(value) != nullptr ? value.to_string() : nearest_decimal(value);
-    text += '"';
+    const bool is_exact = as_fraction(value) != nullptr;
+    texts.push_back('"' + (is_exact ? value.to_string() : nearest_decimal(value)) + '"');
   }
-  return text + ']';
+  return fmt::format("[{}]", fmt::join(texts, ", "));
 }
 
 std::string decimal_error() { return decimal_text(1); }

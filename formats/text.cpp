@@ -10,6 +10,18 @@ constexpr std::string_view no_break_space = "\xC2\xA0";
 
 bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
+// A "//" within a name, such as a path, starts no comment.
+std::string_view without_comment(std::string_view line) {
+  line = line.substr(0, line.find('#'));
+  for (auto at = line.find("//"); at != std::string_view::npos; at = line.find("//", at + 1)) {
+    const std::string_view before = line.substr(0, at);
+    if (before.empty() || is_blank(before.back()) || before.ends_with(')') ||
+        before.ends_with(no_break_space))
+      return before;
+  }
+  return line;
+}
+
 }  // namespace
 
 std::string normalised_text(std::string bytes) {
@@ -65,12 +77,7 @@ std::optional<std::string_view> Lines::next() {
     std::string_view line = rest_.substr(0, rest_.find('\n'));
     rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
     ++number_;
-    line = line.substr(0, line.find('#'));
-    std::size_t slashes = line.find("//");
-    while (slashes != std::string_view::npos && slashes > 0 && !is_blank(line[slashes - 1]) &&
-           line[slashes - 1] != ')' && !line.substr(0, slashes).ends_with(no_break_space))
-      slashes = line.find("//", slashes + 1);  // those within a name are part of it
-    line = trimmed(line.substr(0, slashes));
+    line = trimmed(without_comment(line));
     if (!line.empty()) return line;
   }
   return {};
