@@ -129,8 +129,7 @@ Safetensors parse_safetensors(std::string_view bytes) {
   return file;
 }
 
-void write_safetensors(const std::filesystem::path& path,
-                       const std::vector<std::pair<std::string, std::string>>& metadata,
+void write_safetensors(const std::filesystem::path& path, const OrderedMetadata& metadata,
                        const std::vector<TensorSource>& tensors, const std::string& type) {
   const auto rows_of = [](const Shape& shape) {
     return std::accumulate(shape.begin(), shape.end() - 1, std::size_t{1}, std::multiplies());

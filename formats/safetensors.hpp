@@ -25,10 +25,12 @@ struct StoredTensor {
   double operator[](std::size_t index) const;
 };
 
-using Notes = std::map<std::string, std::string>;
+using Metadata = std::map<std::string, std::string>;
+/// The same for writing, where the order of the keys is kept.
+using OrderedMetadata = std::vector<std::pair<std::string, std::string>>;
 
 struct Safetensors {
-  Notes metadata;
+  Metadata metadata;
   std::map<std::string, StoredTensor> tensors;
 };
 
@@ -43,8 +45,7 @@ struct TensorSource {
 };
 
 /// Writes F64 or F32, atomically. Throws std::invalid_argument past 16 GiB, or if it cannot write.
-void write_safetensors(const std::filesystem::path& path,
-                       const std::vector<std::pair<std::string, std::string>>& metadata,
+void write_safetensors(const std::filesystem::path& path, const OrderedMetadata& metadata,
                        const std::vector<TensorSource>& tensors, const std::string& type);
 
 }  // namespace lemmacheck::detail

@@ -38,8 +38,8 @@ Rational decimal(const JsonReader& in) {
   int exponent = digits == text ? 0 : std::stoi(text.substr(digits.size() + 1));
   if (const std::size_t point = digits.find('.'); point != std::string::npos)
     exponent -= static_cast<int>(digits.erase(point, 1).size() - point);
-  const std::string noughts(static_cast<std::size_t>(std::abs(exponent)), '0');
-  return Rational::parse(digits + (exponent < 0 ? "/1" : "") + noughts);
+  const std::string zero_digits(static_cast<std::size_t>(std::abs(exponent)), '0');
+  return Rational::parse(digits + (exponent < 0 ? "/1" : "") + zero_digits);
 }
 
 // Reads each key only where HookedTransformer would, so that a key of a part that the model lacks
@@ -77,7 +77,7 @@ class Config {
     return architecture_.sizes.at(key);
   }
 
-  // As Python takes it. A string is refused, since "False" is true there.
+  // The truth of a value, as Python sees it. A string is refused, since "False" is true there.
   bool is_on(const std::string& key) const {
     const JsonReader value = at(key);
     if (value.json().is_number()) return value.json() != 0;
@@ -194,15 +194,16 @@ ConfigValues parse_config(const std::string& text) {
   return values;
 }
 
-// A note is a string, with a plain value in it as JSON or Python spells that.
-Json value_of_note(const std::string& text) {
+// Metadata holds only strings. One may spell a number, a truth value or null, as JSON or Python
+// does.
+Json metadata_value(const std::string& text) {
   const std::string word = lower_case(text);
   const Json value = Json::parse(word == "none" ? "null" : word.substr(0, 100), nullptr, false);
   return value.is_primitive() && !value.is_string() ? value : Json(text);
 }
 
 // An export may state its keys one by one, and all together as `config`.
-ConfigValues config_of_export(const Notes& metadata) {
+ConfigValues config_of_export(const Metadata& metadata) {
   ConfigValues values;
   if (metadata.contains("config")) {
     values = naming_file("the config in its metadata",
@@ -210,7 +211,7 @@ ConfigValues config_of_export(const Notes& metadata) {
   }
   for (const auto& [key, text] : metadata) {
     if (!architecture_defaults().contains(key) && !size_keys().contains(key)) continue;
-    const Json value = value_of_note(text);
+    const Json value = metadata_value(text);
     if (values.try_emplace(key, value).first->second != value)
       refuse("its metadata gives {} twice, with different values", key);
   }
@@ -226,37 +227,36 @@ Real Architecture::temperature(std::size_t layer, std::size_t head_size) const {
   return of_layer * sqrt(Real(std::max<std::size_t>(head_size, 1)));
 }
 
-Writer writer_of(const Notes& metadata) {
+Writer writer_of(const Metadata& metadata) {
   const std::string format = metadata.contains("format") ? metadata.at("format") : "";
   if (format == "lemmacheck-weights/1") return Writer::own_format;
   if (format.starts_with("lemmacheck-weights/")) {
     refuse("{} is a newer format than lemmacheck-weights/1, which this lemmacheck reads",
            in_quotes(format));
   }
-  // PyTorch's tools need the format "pt", so the mark of this export is its whole set of keys.
-  static constexpr std::array mark{"inputs",
-                                   "steps",
-                                   "outputs",
-                                   "config",
-                                   "n_layers",
-                                   "d_model",
-                                   "n_ctx",
-                                   "d_head",
-                                   "n_heads",
-                                   "d_mlp",
-                                   "d_vocab",
-                                   "act_fn",
-                                   "normalization_type",
-                                   "use_attn_scale",
-                                   "attention_dir"};
-  const bool is_marked = format == "pt" && std::ranges::all_of(mark, [&](const char* key) {
-                           return metadata.contains(key);
-                         });
-  return is_marked ? Writer::export_for_transformer_lens : Writer::stranger;
+  // PyTorch's tools need the format "pt", so this export is recognised by its whole set of keys.
+  static const std::vector<std::string> export_keys{"inputs",
+                                                    "steps",
+                                                    "outputs",
+                                                    "config",
+                                                    "n_layers",
+                                                    "d_model",
+                                                    "n_ctx",
+                                                    "d_head",
+                                                    "n_heads",
+                                                    "d_mlp",
+                                                    "d_vocab",
+                                                    "act_fn",
+                                                    "normalization_type",
+                                                    "use_attn_scale",
+                                                    "attention_dir"};
+  const auto is_there = [&](const std::string& key) { return metadata.contains(key); };
+  const bool is_export = format == "pt" && std::ranges::all_of(export_keys, is_there);
+  return is_export ? Writer::export_for_transformer_lens : Writer::third_party;
 }
 
-Architecture architecture_of(const Notes& metadata, const std::optional<std::string>& config) {
-  const bool is_export = writer_of(metadata) != Writer::stranger;
+Architecture architecture_of(const Metadata& metadata, const std::optional<std::string>& config) {
+  const bool is_export = writer_of(metadata) != Writer::third_party;
   ConfigValues values = is_export ? config_of_export(metadata) : ConfigValues();
   if (is_export || !config) values.try_emplace("normalization_type", nullptr);
   const bool has_config = config || (is_export && metadata.contains("config"));

@@ -30,15 +30,15 @@ struct Architecture {
 };
 
 /// Who wrote a file. Only in our own two kinds does the metadata mean anything.
-enum class Writer { stranger, own_format, export_for_transformer_lens };
+enum class Writer { third_party, own_format, export_for_transformer_lens };
 /// Throws std::invalid_argument on a newer version of our format.
-Writer writer_of(const Notes& metadata);
+Writer writer_of(const Metadata& metadata);
 
 /// With no config and no metadata of ours, it is causal and has ReLU, no norm and no scale.
 /// Throws std::invalid_argument, with the name of the key, on whatever is not implemented.
-Architecture architecture_of(const Notes& metadata, const std::optional<std::string>& config);
+Architecture architecture_of(const Metadata& metadata, const std::optional<std::string>& config);
 
-/// Whether a note of this name suggests that the model is not of the default architecture.
+/// Whether metadata with this key suggests that the model is not of the default architecture.
 bool describes_architecture(const std::string& key);
 
 }  // namespace lemmacheck::detail

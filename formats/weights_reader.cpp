@@ -69,21 +69,21 @@ class WeightsReader {
     width_ = embedding[1];
     if (embedding[0] == 0 || width_ == 0) refuse("embed.W_E is empty");
     model_.layout.add("residual", width_);
-    model_.word_embedding = blank(embedding[0], width_);
-    model_.output = blank(shape_of("unembed.W_U", 2)[1], width_);
+    model_.word_embedding = zero_matrix(embedding[0], width_);
+    model_.output = zero_matrix(shape_of("unembed.W_U", 2)[1], width_);
     if (model_.output.rows() == 0) refuse("unembed.W_U gives no logits");
     model_.before_output = architecture_.final_norm;
     std::size_t layers = 0;
     while (has_any(block(layers))) ++layers;
-    agree("n_layers", layers);
+    require_stated_size("n_layers", layers);
     for (std::size_t l = 0; l < layers; ++l) {
       Layer& layer = model_.layers.emplace_back();
       if (has_any(block(l) + "attn.")) add_attention(layer, block(l) + "attn.", rule);
       add_feed_forward(layer, block(l) + "mlp.");
     }
-    agree("d_model", width_);
-    agree("d_vocab", model_.symbols());
-    agree("d_vocab_out", model_.output.rows());
+    require_stated_size("d_model", width_);
+    require_stated_size("d_vocab", model_.symbols());
+    require_stated_size("d_vocab_out", model_.output.rows());
     if (architecture_.is_attention_only == false && layers > 0 && !has_mlp_)
       refuse("attn_only is false, but the tensor blocks.0.mlp.W_in is missing");
     require_few_weights();
@@ -125,13 +125,13 @@ class WeightsReader {
     return shape;
   }
 
-  void agree(const std::string& key, std::size_t size) const {
+  void require_stated_size(const std::string& key, std::size_t size) const {
     const auto stated = architecture_.sizes.find(key);
     if (stated != architecture_.sizes.end() && stated->second != size)
       refuse("{} is {}, but the shapes of the tensors give {}", key, stated->second, size);
   }
 
-  Matrix blank(std::size_t rows, std::size_t columns) {
+  Matrix zero_matrix(std::size_t rows, std::size_t columns) {
     rows_ += rows;
     if (rows_ > max_stored_rows)
       refuse("its matrices are past the limit of {} rows in all", max_stored_rows);
@@ -144,20 +144,20 @@ class WeightsReader {
     const std::size_t size = queries[2];
     heads_ += heads;
     if (heads_ > max_stored_heads) refuse("it is past the limit of {} heads", max_stored_heads);
-    agree("n_heads", heads);
-    agree("d_head", size);
+    require_stated_size("n_heads", heads);
+    require_stated_size("d_head", size);
 
     const bool is_grouped = tensors_.contains(prefix + "_W_V");
     const Shape values = shape_of(prefix + (is_grouped ? "_W_V" : "W_V"), 3);
     if (is_grouped && (values[0] == 0 || heads % values[0] != 0))
       refuse("the {} of {}_W_V cannot serve {} evenly", counted(values[0], "head"), prefix, heads);
     if (is_grouped) groups_[model_.layers.size()] = values[0];
-    agree("n_key_value_heads", values[0]);
+    require_stated_size("n_key_value_heads", values[0]);
 
     for (std::size_t h = 0; h < heads; ++h) {
-      Head& head = layer.heads.emplace_back(Head{blank(size, width_), blank(size, width_),
-                                                 blank(values[2], width_), blank(width_, values[2]),
-                                                 rule, architecture_.mask});
+      Head& head = layer.heads.emplace_back(
+          Head{zero_matrix(size, width_), zero_matrix(size, width_), zero_matrix(values[2], width_),
+               zero_matrix(width_, values[2]), rule, architecture_.mask});
       head.temperature = architecture_.temperature(model_.layers.size(), size);
     }
     layer.before_attention = architecture_.norm;
@@ -174,26 +174,30 @@ class WeightsReader {
 
   void add_feed_forward(Layer& layer, const std::string& prefix) {
     if (!has_any(prefix)) {
-      layer.feed_forward = FeedForward{blank(0, width_), {}, blank(width_, 0)};
+      layer.feed_forward = FeedForward{zero_matrix(0, width_), {}, zero_matrix(width_, 0)};
       return;
     }
     const std::size_t units = shape_of(prefix + "W_in", 2)[1];
     if (architecture_.is_attention_only == true)
       refuse("attn_only is true, but there is {}W_in", prefix);
     if (!architecture_.activation) refuse("act_fn is null, but there is {}W_in", prefix);
-    agree("d_mlp", units);
+    require_stated_size("d_mlp", units);
     has_mlp_ = true;
-    layer.feed_forward = FeedForward{
-        blank(units, width_), zeros(units), blank(width_, units), {}, *architecture_.activation};
+    layer.feed_forward = FeedForward{zero_matrix(units, width_),
+                                     zeros(units),
+                                     zero_matrix(width_, units),
+                                     {},
+                                     *architecture_.activation};
     layer.before_feed_forward = architecture_.norm;
   }
 
-  // Only the columns that are used, which is what keeps the fast engine fast.
+  // The table keeps only the range of columns that are not 0, which the fast engine relies on for
+  // its speed.
   void read_positions() {
     const std::size_t positions = shape_of("pos_embed.W_pos", 2)[0];
-    const StoredTensor& table = checked("pos_embed.W_pos", {positions, width_});
+    const StoredTensor& table = tensor_of_shape("pos_embed.W_pos", {positions, width_});
     if (positions == 0) refuse("pos_embed.W_pos has no positions");
-    agree("n_ctx", positions);
+    require_stated_size("n_ctx", positions);
     Coordinate first = width_;
     Coordinate end = 0;
     for (std::size_t i = 0; i < positions * width_; ++i) {
@@ -207,7 +211,7 @@ class WeightsReader {
     }
   }
 
-  const StoredTensor& checked(const std::string& name, const Shape& wanted) {
+  const StoredTensor& tensor_of_shape(const std::string& name, const Shape& wanted) {
     if (shape_of(name, wanted.size()) != wanted)
       refuse("the shape of {} is [{}], but must be [{}]", name,
              fmt::join(tensors_.at(name).shape, ", "), fmt::join(wanted, ", "));
@@ -237,7 +241,7 @@ class WeightsReader {
       part = (place.head - 1) / (heads / parts);
     }
     const std::size_t start = part * place.rows * place.columns;
-    return [&tensor = checked(name_at(place), shape), start](std::size_t i) {
+    return [&tensor = tensor_of_shape(name_at(place), shape), start](std::size_t i) {
       return tensor[start + i];
     };
   }
@@ -257,7 +261,7 @@ class WeightsReader {
     }
   }
 
-  // They are counted before any is held.
+  // The weights are counted before any of them takes memory.
   void require_few_weights() {
     std::size_t weights = 0;
     const auto count = [&](std::size_t /*row*/, std::size_t /*column*/, double /*value*/) {
@@ -304,9 +308,9 @@ class WeightsReader {
   bool has_mlp_ = false;
 };
 
-// With no config, a stranger's file has the default architecture. These are the signs that it may
-// not.
-void require_plain(const Safetensors& file) {
+// With no config, a third party's file has the default architecture. These are the signs that it
+// may not.
+void require_no_need_for_config(const Safetensors& file) {
   const auto ask = [](const std::string& sign) {
     refuse("the file alone does not settle the model, since {}; give its config with --config",
            sign);
@@ -331,14 +335,14 @@ bool has_a_wide_head(const Transformer& model) {
 Weights parse_weights(std::string_view bytes, const std::optional<std::string>& config) {
   const Safetensors file = parse_safetensors(bytes);
   const Writer writer = writer_of(file.metadata);
-  const bool is_bare = writer == Writer::stranger && !config;
-  if (is_bare) require_plain(file);
+  const bool has_no_config = writer == Writer::third_party && !config;
+  if (has_no_config) require_no_need_for_config(file);
 
   // lemmacheck-weights/1 takes the arithmetic's own rule, as the model that it was made from does.
   const auto rule = writer == Writer::own_format ? std::nullopt : std::optional(Rule::softmax);
   Weights weights{WeightsReader(file, architecture_of(file.metadata, config)).read(rule)};
-  weights.leaves_scale_open = is_bare && has_a_wide_head(weights.model);
-  if (writer == Writer::stranger) return weights;
+  weights.leaves_scale_open = has_no_config && has_a_wide_head(weights.model);
+  if (writer == Writer::third_party) return weights;
 
   const auto stated = [&](const std::string& key, std::size_t most) {
     const auto number = parse_natural(file.metadata.contains(key) ? file.metadata.at(key) : "");

@@ -11,17 +11,17 @@
 namespace lemmacheck::detail {
 namespace {
 
-using Metadata = std::vector<std::pair<std::string, std::string>>;
-using Stored = std::function<double(const Rational&)>;
+using ToStoredValue = std::function<double(const Rational&)>;
 
 // With `every_bias`, the biases that the model lacks are written as zeros.
-std::vector<TensorSource> tensors_of(const Transformer& model, const Stored& stored,
+std::vector<TensorSource> tensors_of(const Transformer& model, const ToStoredValue& stored,
                                      bool every_bias) {
   std::vector<TensorSource> all;
-  // The heads of a layer share a tensor. Only the part that is being written is laid out.
+  // The heads of a layer share a tensor, with one part each. A part is transposed only when its
+  // first row is written, so that one at a time is in memory.
   using Parts = std::vector<std::function<Matrix()>>;
   std::map<std::string, std::shared_ptr<Parts>> parts_of;
-  const auto laid_out = std::make_shared<Matrix>();
+  const auto current_part = std::make_shared<Matrix>();
   const auto add = [&](const TensorPlace& place, Shape shape, const std::function<Matrix()>& part) {
     const std::size_t rows = shape.size() == 1 ? 1 : shape.front();
     if (place.head > 0) shape.insert(shape.begin(), model.layers[place.layer - 1].heads.size());
@@ -29,8 +29,8 @@ std::vector<TensorSource> tensors_of(const Transformer& model, const Stored& sto
     if (!parts) {
       parts = std::make_shared<Parts>();
       all.push_back({stored_name(place), shape, [=](std::size_t i, std::vector<double>& row) {
-                       if (i % rows == 0) *laid_out = parts->at(i / rows)();
-                       for (const Term& term : laid_out->row(i % rows))
+                       if (i % rows == 0) *current_part = parts->at(i / rows)();
+                       for (const Term& term : current_part->row(i % rows))
                          row.at(term.index) = stored(Rational(term.weight));
                      }});
     }
@@ -56,7 +56,7 @@ std::vector<TensorSource> tensors_of(const Transformer& model, const Stored& sto
   return all;
 }
 
-Metadata metadata_of(const CotProgram& program, const std::string& format) {
+OrderedMetadata metadata_of(const CotProgram& program, const std::string& format) {
   return {{"format", format},
           {"precision", std::to_string(program.precision)},
           {"inputs", std::to_string(std::max<std::size_t>(program.inputs, 1))},
@@ -64,8 +64,8 @@ Metadata metadata_of(const CotProgram& program, const std::string& format) {
           {"outputs", std::to_string(program.outputs)}};
 }
 
-// The largest sum of the sizes of a row's weights.
-double norm_of(const Matrix& matrix) {
+// The largest sum of absolute values in a row.
+double infinity_norm(const Matrix& matrix) {
   double largest = 0;
   for (std::size_t i = 0; i < matrix.rows(); ++i) {
     double sum = 0;
@@ -90,8 +90,8 @@ void require_right_in_floats(const CotProgram& program) {
   const int s = program.precision;
   if (s > 100) refuse("float32 cannot hold the scores at s = {}; the limit is 100", s);
   const FeedForward& functions = program.model.layers.at(1).feed_forward;
-  const double error =
-      2 * s * std::exp(-std::ldexp(4, s)) * norm_of(functions.w2) * norm_of(functions.w1);
+  const double error = 2 * s * std::exp(-std::ldexp(4, s)) * infinity_norm(functions.w2) *
+                       infinity_norm(functions.w1);
   if (error > 1.0 / 6)
     refuse(
         "at s = {} the true softmax may move a value by {:.2f}, so the model could decode wrongly; "
@@ -152,7 +152,8 @@ void export_for_transformer_lens(const CotProgram& program, const std::filesyste
     for (const Head& head : layer.heads)
       head_size = std::max({head_size, head.query.rows(), head.value.rows()});
   }
-  for (Layer& layer : model.layers) {  // with zeros, which add nothing
+  // Every layer is padded to those sizes with zeros, which add nothing.
+  for (Layer& layer : model.layers) {
     layer.heads.resize(heads);
     for (Head& head : layer.heads) {
       for (Matrix* w : {&head.query, &head.key, &head.value})
@@ -173,7 +174,7 @@ void export_for_transformer_lens(const CotProgram& program, const std::filesyste
                     {"normalization_type", nullptr},
                     {"use_attn_scale", false},
                     {"attention_dir", "causal"}};
-  Metadata metadata = metadata_of(program, "pt");
+  OrderedMetadata metadata = metadata_of(program, "pt");
   metadata.emplace_back("config", config.dump());
   for (const auto& [key, value] : config.items())
     metadata.emplace_back(key, value.is_string() ? value.get<std::string>() : value.dump());
