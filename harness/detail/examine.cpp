@@ -1,11 +1,11 @@
+// Runs a failed case again, shrinks it, and confirms the result in a new process.
+
 #include <cstdio>
-#include <system_error>
 
 #include <fmt/format.h>
 
+#include "harness/detail/replay.hpp"
 #include "harness/detail/run_case.hpp"
-#include "harness/detail/search.hpp"
-#include "harness/detail/workers.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -31,7 +31,7 @@ class ShrinkClock {
  public:
   explicit ShrinkClock(std::chrono::milliseconds budget) : budget_(budget) {}
 
-  // Nothing until the shrinking has begun.
+  // Returns nothing until the shrinking has begun.
   std::optional<ShrinkProgress> read(const ShrinkCounts& counts) {
     if (counts.candidates == 0) return {};
     const auto now = std::chrono::steady_clock::now();
@@ -93,52 +93,6 @@ void examine_in_worker(const RegisteredClaim& claim, const Settings& settings, c
   send();
 }
 
-// After an interruption a case is still worth saving, but not worth a long wait.
-Supervision patience(const Settings& settings, bool outlasts_interruption) {
-  return {interruption() != 0 ? std::chrono::seconds(2) : settings.timeout, outlasts_interruption};
-}
-
-// How far a worker got with a saved case.
-enum class Stage { reading, found_stale, running };
-
-// Runs one case, alone in a new process.
-std::optional<Failure> failure_alone(const SavedCase& saved, const Supervision& supervision) {
-  const SharedArray<Stage> stage(1);
-  const auto read_and_run = [&](const Worker& worker) {
-    const auto send = [&](const Failure& failure) {
-      worker.send(message_text({.failed = FailedCase{0, failure}}));
-    };
-    Values values;
-    try {
-      values = values_in(saved);
-    } catch (const StaleCase& stale) {
-      stage[0] = Stage::found_stale;
-      return send({FailureKind::gave_up, stale.what()});
-    }
-    stage[0] = Stage::running;
-    worker.beat();
-    const Outcome outcome = run_case(*saved.claim, values);
-    if (outcome.discarded_by) send({FailureKind::gave_up, *outcome.discarded_by});
-    if (outcome.failure) send(*outcome.failure);
-  };
-  WorkerEnd end = run_workers(1, supervision, read_and_run).front();
-  if (end.failure && stage[0] == Stage::reading)
-    end.failure->message += ", while the saved values were read";
-  if (end.failure || end.last_message.empty()) return end.failure;
-  Failure failure = parse_message(end.last_message).failed->failure;
-  if (stage[0] == Stage::found_stale) throw StaleCase(failure.message);
-  return failure;
-}
-
-// A counterexample that cannot be shown is an error. Any other failure keeps its own cause first.
-Failure not_shown(Failure failure, const Failure& of_showing) {
-  const std::string cause = "the values cannot be shown: " + of_showing.message;
-  if (failure.kind == FailureKind::assertion)
-    return {of_showing.kind, cause + '\n' + failure.message};
-  failure.message += '\n' + cause;
-  return failure;
-}
-
 FailedCase run_again(const RegisteredClaim& claim, const Settings& settings, const Stop& stop,
                      const OnProgress& on_progress) {
   const Failure unrepeatable{FailureKind::exception,
@@ -149,15 +103,17 @@ FailedCase run_again(const RegisteredClaim& claim, const Settings& settings, con
 
   const SharedArray<ShrinkCounts> counts(1);
   ShrinkClock clock(settings.shrink_time);
-  Supervision supervision = patience(settings, failed.failure.kind == FailureKind::interrupted);
+  Supervision supervision =
+      supervision_for(settings, failed.failure.kind == FailureKind::interrupted);
   supervision.keep_going = [&](std::size_t, std::chrono::milliseconds) {
     const std::optional<ShrinkProgress> shrinking = clock.read(counts[0]);
     if (shrinking && on_progress) on_progress(claim, {.shrinking = shrinking});
     return !clock.has_run_out();
   };
-  const WorkerEnd end = run_workers(1, supervision, [&](const Worker& worker) {
-                          examine_in_worker(claim, settings, stop, failed, counts[0], worker);
-                        }).front();
+  const auto work = [&](const Worker& worker) {
+    examine_in_worker(claim, settings, stop, failed, counts[0], worker);
+  };
+  const WorkerEnd end = run_workers(1, supervision, work).front();
   if (!end.last_message.empty()) failed = *parse_message(end.last_message).failed;
   if (clock.has_run_out() && failed.shrinking) {
     failed.shrinking->stopped =
@@ -184,7 +140,7 @@ std::optional<Failure> failure_of_the_record(const RegisteredClaim& claim, const
                                              const CaseRecord& record) {
   try {
     return failure_alone({"the case", &claim, record.file},
-                         patience(settings, interruption() != 0));
+                         supervision_for(settings, interruption() != 0));
   } catch (const StaleCase& stale) {
     return Failure{FailureKind::exception, stale.what()};
   }
@@ -224,52 +180,6 @@ FailedCase examine(const RegisteredClaim& claim, const Settings& settings, const
       "the smallest case did not fail so when it was saved and run alone: " +
       (alone ? alone->message
              : "the body keeps some state between cases, or the case is not saved whole");
-  return failed;
-}
-
-std::optional<Failure> replay(const SavedCase& saved, const Settings& settings,
-                              const OnProgress& on_progress) {
-  Supervision supervision{settings.timeout};
-  supervision.keep_going = [&](std::size_t, std::chrono::milliseconds quiet) {
-    if (on_progress) on_progress(*saved.claim, {.running_for = quiet, .saved_case = &saved});
-    return true;
-  };
-  return failure_alone(saved, supervision);
-}
-
-// A reader that crashes or hangs refuses nothing, and replaying the case shows that fault.
-void require_readable(const SavedCase& saved) {
-  const auto read = [&](const Worker& worker) {
-    try {
-      values_in(saved);
-    } catch (const StaleCase& stale) {
-      worker.send(message_text({.failed = FailedCase{0, {FailureKind::gave_up, stale.what()}}}));
-    }
-  };
-  std::string refusal;
-  try {
-    refusal = run_workers(1, {std::chrono::seconds(10), true}, read).front().last_message;
-  } catch (const std::system_error&) {
-    return;  // no worker can start, and the case is worth more than the check
-  }
-  if (!refusal.empty()) throw StaleCase(parse_message(refusal).failed->failure.message);
-}
-
-FailedCase with_values(const SavedCase& saved, const Failure& failure, const Settings& settings) {
-  FailedCase failed{0, failure};
-  const auto show = [&](const Worker& worker) {
-    const Values values = values_in(saved);
-    worker.beat();
-    failed.record = record_of(*saved.claim, values);
-    worker.send(message_text({.failed = failed}));
-  };
-  const WorkerEnd end = run_workers(1, patience(settings, interruption() != 0), show).front();
-  if (end.last_message.empty())
-    failed.failure = not_shown(failure, *end.failure);
-  else
-    failed.record = parse_message(end.last_message).failed->record;
-  failed.path = saved.path.string();
-  failed.origin = saved.origin;
   return failed;
 }
 

@@ -43,7 +43,7 @@ struct Tally {
   /// The latest case numbers with discards and their counts, for cutting the tally short.
   std::vector<std::pair<std::uint64_t, std::uint64_t>> recent_discards;
   std::uint64_t domain_size = 0;  ///< of an enumeration
-  // These are empty if the search stopped at a failure.
+  // The rest are empty if the search stopped at a failure.
   ClassCounts classes;          ///< how many of the cases were in each
   std::uint64_t solved = 0;     ///< cases in which a solver discharged every obligation
   bool was_any_length = false;  ///< whether it did so for every length, in each of those
@@ -159,5 +159,8 @@ Results read_results(const std::filesystem::path& path);
 /// What a search found, on one line, as a worker sends it to its parent.
 std::string message_text(const ClaimResult& found);
 ClaimResult parse_message(std::string_view text);
+/// The same for a failure alone.
+std::string failure_message_text(const Failure& failure);
+Failure parse_failure_message(std::string_view text);
 
 }  // namespace lemmacheck::detail

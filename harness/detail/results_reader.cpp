@@ -162,7 +162,7 @@ PaperSpec read_paper(const JsonReader& in) {
   return paper;
 }
 
-// The claims are judged already.
+// The claims of `run` must have been judged.
 FindingSpec read_finding(const JsonReader& in, const Results& run) {
   FindingSpec finding;
   finding.id = in["id"].text();
@@ -220,8 +220,9 @@ void read_run(const JsonReader& in, Results& results) {
   read_if_there(in, "not_run", results.not_run);
 }
 
-// A file's errors and skips stand. Its other verdicts must be the judge's, or ones that a failed
-// control makes errors, which older files do not say.
+// A file's errors and skips stand, and its other verdicts must agree with the judge's. One
+// exception is a refutation whose control failed: the judge makes it an error, but older files do
+// not.
 void judge_again(const JsonReader& claims, Results& results) {
   std::vector<Verdict> stated;
   std::set<std::string> ids;
@@ -238,7 +239,7 @@ void judge_again(const JsonReader& claims, Results& results) {
     const ClaimResult& result = results.claims[i];
     const bool is_as_declared =
         result.failed && is_declared_failure(result.spec, result.failed->failure);
-    if (stated[i] == result.verdict || (stated[i] == Verdict::error) ||
+    if (stated[i] == result.verdict || stated[i] == Verdict::error ||
         (stated[i] == Verdict::refuted && is_as_declared))
       continue;
     std::string cause = result.failed ? "a case failed" : "it has no counterexample";
@@ -283,5 +284,7 @@ ClaimResult parse_message(std::string_view text) {
   read_search(JsonReader(Json::parse(text)), found);
   return found;
 }
+
+Failure parse_failure_message(std::string_view text) { return parse_message(text).failed->failure; }
 
 }  // namespace lemmacheck::detail

@@ -211,4 +211,8 @@ std::string message_text(const ClaimResult& found) {
   return out.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+std::string failure_message_text(const Failure& failure) {
+  return message_text({.failed = FailedCase{0, failure}});
+}
+
 }  // namespace lemmacheck::detail

@@ -115,14 +115,13 @@ void require_holdable(const RegisteredClaim& claim, const std::string& field,
         HeldValue(claim, index, values[next]).value();
       }
     } catch (const std::invalid_argument& refusal) {
-      const Failure failure{FailureKind::exception, refusal.what()};
-      worker.send(message_text({.failed = FailedCase{0, failure}}));
+      worker.send(failure_message_text({FailureKind::exception, refusal.what()}));
     }
   };
   for (; next < values.size(); ++next) {  // a new worker goes on after a value that ended one
     const WorkerEnd end = run_workers(1, {settings.timeout}, read_the_rest).front();
     if (!end.last_message.empty())
-      throw std::invalid_argument(parse_message(end.last_message).failed->failure.message);
+      throw std::invalid_argument(parse_failure_message(end.last_message).message);
   }
 }
 
