@@ -1,5 +1,4 @@
-#include <algorithm>
-#include <cmath>
+#include <tuple>
 
 #include "formats/text.hpp"
 #include "harness/detail/names.hpp"
@@ -8,11 +7,6 @@ namespace lemmacheck::detail {
 namespace {
 
 using Ruling = std::pair<Verdict, std::string>;
-
-constexpr double surprise = 20.72326583694641;  // ln 10^9
-
-// a·ln(a/b), which is 0 at a = 0.
-double entropy_term(double a, double b) { return a == 0 ? 0 : a * std::log(a / b); }
 
 // The first required class that a whole run has missed, in words. A short run misses none.
 std::optional<std::string> missed_cover(const ClaimResult& result, const SearchSettings& settings) {
@@ -59,13 +53,6 @@ std::optional<std::string> shortfall_of(const ClaimResult& result, const SearchS
   if (settings.max_size < SearchSettings().max_size)
     return fmt::format("no counterexample with max_size={}", settings.max_size);
   return {};
-}
-
-// An error says nothing about the statement, unless an assertion failed.
-bool speaks_against_its_claim(const ClaimResult& result) {
-  const bool has_counterexample =
-      result.failed && result.failed->failure.kind == FailureKind::assertion;
-  return result.is_unexpected() && (result.verdict != Verdict::error || has_counterexample);
 }
 
 Ruling ruling_on(const ClaimResult& result, const Results& run) {
@@ -126,60 +113,6 @@ void judge(Results& results) {
     }
     award_evidence(result);
   }
-}
-
-// Chernoff: P(count ≤ q·n) ≤ exp(−n·KL(q ‖ p)) for q < p. It allows each draw its own odds, as
-// their sizes differ.
-bool is_beyond_chance(std::uint64_t count, std::uint64_t cases, double percent) {
-  const auto n = static_cast<double>(cases);
-  const double q = static_cast<double>(count) / n;
-  const double p = percent / 100;
-  return q < p && (p == 1 || n * (entropy_term(q, p) + entropy_term(1 - q, 1 - p)) > surprise);
-}
-
-std::optional<std::string> defect_of(const Cover& cover, const Spec& spec) {
-  const std::string name = in_quotes(cover.name);
-  const bool is_share = cover.percent > 0 && cover.percent <= 100;
-  if (!is_share) return fmt::format("the share of {} is not above 0 and at most 100 percent", name);
-  if (spec.expected == Verdict::refuted)
-    return fmt::format("it requires {}, but its search is to stop at a counterexample", name);
-  if (spec.evidence != Evidence::sampled || is_beyond_chance(0, spec.cases, cover.percent))
-    return {};
-  return fmt::format("{} cases could miss {:g}% of {} by chance; it needs .cases = {:.0f} or more",
-                     spec.cases, cover.percent, name,
-                     std::floor(surprise / -std::log1p(-cover.percent / 100)) + 1);
-}
-
-bool Results::all_expected() const {
-  return not_run == 0 && std::ranges::none_of(claims, &ClaimResult::is_unexpected);
-}
-
-const ClaimResult* Results::find(std::string_view id) const {
-  const auto found = std::ranges::find_if(claims, [&](const auto& c) { return c.spec.id == id; });
-  return found == claims.end() ? nullptr : &*found;
-}
-
-Status status_of(const FindingSpec& finding, const Results& results) {
-  bool have_all_run = true;
-  for (const std::string& id : claims_of(finding)) {
-    const ClaimResult* result = results.find(id);
-    if (result != nullptr && speaks_against_its_claim(*result)) return Status::contradicted;
-    have_all_run = have_all_run && result != nullptr && result->verdict == result->spec.expected;
-  }
-  if (finding.shown_by.empty()) return Status::argued;
-  return have_all_run ? Status::confirmed : Status::not_run;
-}
-
-std::vector<const ClaimResult*> proved_among(const std::vector<std::string>& ids,
-                                             const Results& results) {
-  std::vector<const ClaimResult*> proved;
-  for (const std::string& id : ids) {
-    const ClaimResult* result = results.find(id);
-    if (result != nullptr && result->verdict == Verdict::holds &&
-        result->evidence == Evidence::proved)
-      proved.push_back(result);
-  }
-  return proved;
 }
 
 bool is_declared_failure(const Spec& spec, const Failure& failure) {

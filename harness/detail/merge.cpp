@@ -70,34 +70,6 @@ void require_one_whole_run(const std::vector<NamedResults>& files) {
 
 }  // namespace
 
-Tally Tally::up_to(std::uint64_t last, const Shard& shard) const {
-  if (last == UINT64_MAX) return *this;
-  Tally cut{std::min(visited, shard.cases_up_to(last)), discarded, {}, domain_size};
-  for (const auto& [number, count] : recent_discards) {
-    if (number <= last) cut.recent_discards.emplace_back(number, count);
-    if (number > last) cut.discarded -= std::min(count, cut.discarded);
-  }
-  return cut;
-}
-
-Tally& Tally::operator+=(const Tally& other) {
-  visited += other.visited;
-  discarded += other.discarded;
-  if (other.solved > 0) {
-    was_any_length = other.was_any_length && (solved == 0 || was_any_length);
-    was_any_step = other.was_any_step && (solved == 0 || was_any_step);
-  }
-  solved += other.solved;
-  for (const auto& [name, count] : other.classes) classes[name] += count;
-  domain_size = std::max(domain_size, other.domain_size);
-  recent_discards.insert(recent_discards.end(), other.recent_discards.begin(),
-                         other.recent_discards.end());
-  std::ranges::sort(recent_discards);
-  if (recent_discards.size() > max_recent_discards)
-    recent_discards.erase(recent_discards.begin(), recent_discards.end() - max_recent_discards);
-  return *this;
-}
-
 Results merge(const std::vector<NamedResults>& shards) {
   require_one_whole_run(shards);
   Results merged = shards.front().results;
