@@ -44,22 +44,21 @@ class Cases {
 
   /// Adds one of these arithmetics, such as `{NumberSystem::float16(), NumberSystem::bfloat16()}`.
   Cases<T..., NumberSystem> in_any_of(const std::vector<NumberSystem>& arithmetics) const {
-    static_assert(!(std::is_same_v<T, NumberSystem> || ...), "a claim has one arithmetic");
-    return Cases<T..., NumberSystem>(detail::with_arithmetics(spaces_, arithmetics));
+    static_assert(!has_arithmetic, "a claim has one arithmetic");
+    return Cases<T..., NumberSystem>(detail::with_choice_of_arithmetic(spaces_, arithmetics));
   }
   auto in_reals() const { return in_any_of({NumberSystem::real()}); }
 
   /// Makes the claim a proof, for each combination of its listed values. Adds a Solver as its
   /// arithmetic: `Solver::every_precision(2)`, or `Solver()` for the rationals.
   Cases<T..., Solver> proved_in(const Solver& solver) const {
-    static_assert(!((std::is_same_v<T, NumberSystem> || std::is_same_v<T, Solver>) || ...),
-                  "a claim has one arithmetic");
+    static_assert(!has_arithmetic && !has_solver, "a claim has one arithmetic");
     return Cases<T..., Solver>(detail::with_solver(spaces_, solver));
   }
 
   /// Adds one of the solver's unknowns. A counterexample has its value.
   Cases<T..., Real> with_unknown(const std::string& name) const {
-    static_assert((std::is_same_v<T, Solver> || ...), "unknowns need proved_in before them");
+    static_assert(has_solver, "unknowns need proved_in before them");
     return Cases<T..., Real>(detail::with_unknown(spaces_, name));
   }
 
@@ -88,7 +87,7 @@ class Cases {
 
   /// Makes it a proof for every length n ≥ 1, and adds that. A claim has one length.
   Cases<T..., Real> with_length(const std::string& name) const {
-    static_assert((std::is_same_v<T, Solver> || ...), "unknowns need proved_in before them");
+    static_assert(has_solver, "unknowns need proved_in before them");
     return Cases<T..., Real>(detail::with_length(spaces_, name));
   }
   /// Adds any word of that length. `alphabet` is a number of symbols, or a function from the first
@@ -121,13 +120,16 @@ class Cases {
   }
   /// Adds any whole number from 0, such as a number of steps. It comes after the words, if any.
   Cases<T..., Real> with_count(const std::string& name) const {
-    static_assert((std::is_same_v<T, Solver> || ...), "unknowns need proved_in before them");
+    static_assert(has_solver, "unknowns need proved_in before them");
     return Cases<T..., Real>(detail::with_count(spaces_, name));
   }
 
   const detail::CaseSpaces& spaces() const { return spaces_; }
 
  private:
+  static constexpr bool has_arithmetic = (std::is_same_v<T, NumberSystem> || ...);
+  static constexpr bool has_solver = (std::is_same_v<T, Solver> || ...);
+
   template <class Source>
   static detail::Count count_from(Source source) {
     return [resolve = detail::Dependent<Source, T...>{source}](detail::Earlier earlier) {
@@ -150,24 +152,24 @@ class Cases {
 
   Cases<T..., RealVector> unknowns_of_sizes(const std::string& name, const detail::Sizes& sizes,
                                             const detail::Count& alphabet = {}) const {
-    static_assert((std::is_same_v<T, Solver> || ...), "unknowns need proved_in before them");
+    static_assert(has_solver, "unknowns need proved_in before them");
     return Cases<T..., RealVector>(detail::with_unknowns(spaces_, name, sizes, alphabet));
   }
 
   Cases<T..., AnyWord> word_of(
       const std::string& name, const auto& kind,
       const std::function<rc::Gen<Word>(detail::Earlier)>& examples = {}) const {
-    static_assert((std::is_same_v<T, Solver> || ...), "unknowns need proved_in before them");
+    static_assert(has_solver, "unknowns need proved_in before them");
     return Cases<T..., AnyWord>(detail::with_word(spaces_, name, kind, examples));
   }
 
   template <class Least>
   Cases<T..., NumberSystem> in(const std::vector<std::string>& arithmetics, Least least,
                                int most) const {
-    static_assert(!(std::is_same_v<T, NumberSystem> || ...), "a claim has one arithmetic");
+    static_assert(!has_arithmetic, "a claim has one arithmetic");
     const detail::Dependent<Least, T...> resolve{least};
     return Cases<T..., NumberSystem>(
-        detail::with_arithmetic(spaces_, arithmetics, resolve, resolve.reads, most));
+        detail::split_by_arithmetic(spaces_, arithmetics, resolve, resolve.reads, most));
   }
 
   detail::CaseSpaces spaces_;

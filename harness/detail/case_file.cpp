@@ -116,7 +116,7 @@ CaseRecord record_of(const RegisteredClaim& claim, const Values& values) {
 
 SavedCase parse_case(std::string bytes, const std::filesystem::path& path) {
   SavedCase saved{path};
-  bool is_sound = false;
+  bool is_well_formed = false;
   try {
     saved.text = normalised_text(std::move(bytes));
     parse_json(saved.text, [&](const JsonReader& in) {
@@ -124,14 +124,14 @@ SavedCase parse_case(std::string bytes, const std::filesystem::path& path) {
       const std::string id = in["claim"].text();
       [[maybe_unused]] const JsonReader values = in["case"];  // which must be there
       if (const auto found = in.find("found")) saved.origin = read_origin(*found);
-      is_sound = true;
+      is_well_formed = true;
       saved.claim = find_claim(id);
       if (saved.claim == nullptr)
         in["claim"].fail("unknown claim " + in_quotes(id) + nearest_id_hint(id));
     });
   } catch (const std::invalid_argument& error) {
     const std::string cause = path.string() + ": " + error.what();
-    if (is_sound) throw StaleCase(cause);
+    if (is_well_formed) throw StaleCase(cause);
     throw std::invalid_argument(cause);
   }
   return saved;
@@ -159,11 +159,11 @@ std::filesystem::path save_case(const std::filesystem::path& folder, const std::
   if (bytes.size() > max_file_bytes)
     refuse("it is past the limit of {} MiB", max_file_bytes >> 20U);
   parse_json(bytes, [](const JsonReader&) {});
-  std::error_code reported_by_the_write;
-  std::filesystem::create_directories(folder, reported_by_the_write);
+  std::error_code ignored;  // the write reports it
+  std::filesystem::create_directories(folder, ignored);
   for (auto tag = static_cast<std::uint32_t>(stable_hash(text));; ++tag) {
     std::filesystem::path path = folder / fmt::format("{}-{:08x}.json", id, tag);
-    if (!std::filesystem::exists(path, reported_by_the_write)) write_atomically(path, bytes);
+    if (!std::filesystem::exists(path, ignored)) write_atomically(path, bytes);
     if (holds_case(path, text)) return path;
   }
 }

@@ -66,8 +66,8 @@ DrawnCase DrawnCase::with(std::size_t field, const rc::Shrinkable<std::any>& sma
 
 std::optional<DrawnCase> DrawnCase::with_one_more_bit(std::size_t field) const {
   for (std::size_t i = field + 1; i < values_.size(); ++i) {
-    const auto& raised = claim_->space.fields[i].raised;
-    if (const auto next = raised ? raised(values_, values_[i]) : std::nullopt)
+    const auto& next_precision = claim_->space.fields[i].next_precision;
+    if (const auto next = next_precision ? next_precision(values_, values_[i]) : std::nullopt)
       return with(i, *next, 0);
   }
   return {};

@@ -37,8 +37,8 @@ Field fixed_point_field(const LeastPrecision& least, std::size_t reads, int most
     const auto& numbers = std::any_cast<const NumberSystem&>(value);
     return numbers.is_fixed() && numbers.precision() >= least(earlier);
   };
-  field.raised = [=](Earlier earlier,
-                     const std::any& value) -> std::optional<rc::Shrinkable<std::any>> {
+  field.next_precision = [=](Earlier earlier,
+                             const std::any& value) -> std::optional<rc::Shrinkable<std::any>> {
     const int s = std::any_cast<const NumberSystem&>(value).precision();
     if (s >= most) return {};
     const auto lower = [first = least(earlier)](int bits) { return rc::seq::range(first, bits); };
@@ -48,8 +48,9 @@ Field fixed_point_field(const LeastPrecision& least, std::size_t reads, int most
   return field;
 }
 
-// In a proof, a list is made once from placeholders, and then stands for all their values.
-std::function<Values(Earlier)> without_looking_inside(std::function<Values(Earlier)> list) {
+// In a proof, a list is made once from placeholders, and then stands for all their values. So it
+// must not look at them, not even by catching the refusal.
+std::function<Values(Earlier)> listed_on_placeholders(std::function<Values(Earlier)> list) {
   struct Listing : RunContext {
     bool is_a_proof() const override { return true; }
     void on_refusal(const std::string& message) override { refusal = message; }
@@ -91,15 +92,16 @@ Field listed_field(std::string name, Codec codec, std::size_t reads,
 CaseSpaces with_field(CaseSpaces spaces, const Field& field) {
   for (CaseSpace& space : spaces) {
     Field& added = space.fields.emplace_back(field);
-    if (space.has_solver && field.list) added.list = without_looking_inside(field.list);
+    if (space.has_solver && field.list) added.list = listed_on_placeholders(field.list);
   }
   return spaces;
 }
 
-CaseSpaces with_arithmetic(const CaseSpaces& spaces, const std::vector<std::string>& arithmetics,
-                           const LeastPrecision& least, std::size_t reads, int most) {
+CaseSpaces split_by_arithmetic(const CaseSpaces& spaces,
+                               const std::vector<std::string>& arithmetics,
+                               const LeastPrecision& least, std::size_t reads, int most) {
   CaseSpaces result;
-  result.clear();
+  result.clear();  // it starts with one space
   for (const CaseSpace& space : spaces) {
     for (const std::string& arithmetic : arithmetics) {
       result.push_back(space);
@@ -112,7 +114,7 @@ CaseSpaces with_arithmetic(const CaseSpaces& spaces, const std::vector<std::stri
   return result;
 }
 
-CaseSpaces with_arithmetics(CaseSpaces spaces, const std::vector<NumberSystem>& choices) {
+CaseSpaces with_choice_of_arithmetic(CaseSpaces spaces, const std::vector<NumberSystem>& choices) {
   const auto all_are = [&](auto kind) { return std::ranges::all_of(choices, kind); };
   for (CaseSpace& space : spaces) {
     if (all_are(&NumberSystem::is_fixed)) {

@@ -43,10 +43,11 @@ struct Field {
   /// Set on the arithmetic and on unknowns: whether a saved value is one that the claim is about.
   std::function<bool(Earlier, const std::any&)> admits;
   /// Set on F_s only: the next precision, if the claim has one.
-  std::function<std::optional<rc::Shrinkable<std::any>>(Earlier, const std::any&)> raised;
+  std::function<std::optional<rc::Shrinkable<std::any>>(Earlier, const std::any&)> next_precision;
   /// Set on a solver and its unknowns, which a saved case may leave out: whether it does so.
   bool (*is_open)(const std::any&) = nullptr;
-  /// Set on the same: the value in a run with that solver, which makes unknowns for placeholders.
+  /// Set on the same fields: the value for a run with this solver, with new unknowns in place of
+  /// the placeholders.
   std::function<std::any(const Solver&, Earlier, const std::any&)> in_a_run;
   /// Set on a word of a proof, if the claim gave a generator for its concrete cases.
   std::function<rc::Gen<Word>(Earlier)> examples;
@@ -70,7 +71,7 @@ struct CaseSpace {
 
 struct CaseSpaces : std::vector<CaseSpace> {
   LEMMACHECK_COMPILED_ONCE(CaseSpaces);
-  /// It starts as one, with no fields.
+  /// It starts with one space, which has no fields.
   CaseSpaces();
 };
 
@@ -80,10 +81,11 @@ CaseSpaces with_field(CaseSpaces spaces, const Field& field);
 using LeastPrecision = std::function<int(Earlier)>;
 
 /// Each of `spaces` in each of the arithmetics, with the field "arithmetic" appended.
-CaseSpaces with_arithmetic(const CaseSpaces& spaces, const std::vector<std::string>& arithmetics,
-                           const LeastPrecision& least, std::size_t reads, int most);
-/// The same, with a choice of arithmetics in one claim.
-CaseSpaces with_arithmetics(CaseSpaces spaces, const std::vector<NumberSystem>& choices);
+CaseSpaces split_by_arithmetic(const CaseSpaces& spaces,
+                               const std::vector<std::string>& arithmetics,
+                               const LeastPrecision& least, std::size_t reads, int most);
+/// Each of `spaces` with the field "arithmetic" appended, which takes any of the choices.
+CaseSpaces with_choice_of_arithmetic(CaseSpaces spaces, const std::vector<NumberSystem>& choices);
 
 // The rest erases the types of generators and bodies, after checking them.
 

@@ -27,6 +27,8 @@ bool is_element(const Real& x, Earlier earlier) {
   return numbers.is_real() || (as_fraction(x) != nullptr && numbers.contains(*as_fraction(x)));
 }
 
+bool is_whole_number(const Real& x) { return floor(x) == x; }
+
 bool is_whole_within(const Real& x, const Real& least, const Real& most) {
   return floor(x) == x && least <= x && x <= most;
 }
@@ -45,9 +47,11 @@ Real length_in(const std::any& value) {
   return word != nullptr ? word->length() : as_real(value);
 }
 
-// `is_right` gets a concrete value, and the claim's length.
-CaseSpaces with_sized(CaseSpaces spaces, Field field,
-                      const std::function<bool(Earlier, const std::any&, const Real&)>& is_right) {
+// Appends a field that depends on the length. The first such field is the source of that length.
+// `is_valid` gets a concrete value, and the length.
+CaseSpaces with_length_dependent(
+    CaseSpaces spaces, Field field,
+    const std::function<bool(Earlier, const std::any&, const Real&)>& is_valid) {
   if (!spaces.front().length_field &&
       std::ranges::any_of(spaces.front().fields, &Field::is_a_count))
     refuse("{} must come before every with_count", field.name);
@@ -58,12 +62,12 @@ CaseSpaces with_sized(CaseSpaces spaces, Field field,
     const Real n = length_in(source < earlier.size() ? earlier[source] : value);
     if (!is_concrete(n) || !is_concrete(length_in(value)))
       return is_concrete(n) == is_concrete(length_in(value));
-    return is_right(earlier, value, n);
+    return is_valid(earlier, value, n);
   };
   return with_listed(std::move(spaces), field);
 }
 
-Field whole_field(const std::string& name, Real (ProofRun::*make)()) {
+Field whole_number_field(const std::string& name, Real (ProofRun::*make)()) {
   Field field(name, codec_of<Real>());
   field.list = [](Earlier) { return Values{new_argument("any")}; };
   field.in_a_run = [=](const Solver&, Earlier, const std::any& value) {
@@ -166,7 +170,8 @@ CaseSpaces with_unknowns(CaseSpaces spaces, const std::string& name, const Sizes
     return sizes(earlier).contains(as_reals(value).size()) &&
            std::ranges::all_of(as_reals(value), is_allowed);
   };
-  // Its size is saved even so. Without one, a saved case has the least.
+  // A vector of unknowns is never left out, since its size must be saved. A case that was written
+  // without it gets the least size.
   field.is_open = [](const std::any&) { return false; };
   field.in_a_run = [=](const Solver& solver, Earlier earlier, const std::any& value) {
     const RealVector& x = as_reals(value);
@@ -179,24 +184,26 @@ CaseSpaces with_unknowns(CaseSpaces spaces, const std::string& name, const Sizes
 CaseSpaces with_length(CaseSpaces spaces, const std::string& name) {
   if (std::ranges::any_of(spaces.front().fields, &Field::is_the_length))
     refuse("a claim has one length, so {} would be equal to the one before it", name);
-  Field field = whole_field(name, &ProofRun::length);
+  Field field = whole_number_field(name, &ProofRun::length);
   field.is_the_length = true;
-  return with_sized(std::move(spaces), field, [](Earlier, const std::any& value, const Real& n) {
-    return is_whole_within(n, 1, n) && (as_real(value) == n).is(true);
-  });
+  return with_length_dependent(std::move(spaces), field,
+                               [](Earlier, const std::any& value, const Real& n) {
+                                 return is_whole_within(n, 1, n) && (as_real(value) == n).is(true);
+                               });
 }
 
 CaseSpaces with_position(CaseSpaces spaces, const std::string& name) {
   if (!spaces.front().length_field)
     refuse("the position {} needs with_word or with_length before it", name);
-  return with_sized(std::move(spaces), whole_field(name, &ProofRun::next_position),
-                    [](Earlier, const std::any& value, const Real& n) {
-                      return is_whole_within(as_real(value), 1, n);
-                    });
+  return with_length_dependent(std::move(spaces),
+                               whole_number_field(name, &ProofRun::next_position),
+                               [](Earlier, const std::any& value, const Real& n) {
+                                 return is_whole_within(as_real(value), 1, n);
+                               });
 }
 
 CaseSpaces with_count(CaseSpaces spaces, const std::string& name) {
-  Field field = whole_field(name, &ProofRun::next_count);
+  Field field = whole_number_field(name, &ProofRun::next_count);
   field.is_a_count = true;
   field.is_open = [](const std::any& value) { return !is_concrete(as_real(value)); };
   field.admits = [](Earlier, const std::any& value) {
@@ -219,18 +226,18 @@ CaseSpaces with_word(CaseSpaces spaces, const std::string& name,
   field.in_a_run = [=](const Solver&, Earlier earlier, const std::any& value) {
     return is_concrete(length_in(value)) ? value : ProofRun::current()->next_word(kind(earlier));
   };
-  const auto is_right = [=](Earlier earlier, const std::any& value, const Real& n) {
+  const auto is_valid = [=](Earlier earlier, const std::any& value, const Real& n) {
     const WordKind wanted = kind(earlier);
     const RealVector entries = std::any_cast<const AnyWord&>(value).entries();
     for (std::size_t j = 1; j <= entries.size(); ++j) {
       const Real& x = entries[j - 1];
       const bool is_of_the_sort =
-          wanted.entries == WordKind::elements ? is_element(x, earlier) : is_whole_within(x, x, x);
+          wanted.entries == WordKind::elements ? is_element(x, earlier) : is_whole_number(x);
       if (!is_of_the_sort || !wanted.allows(x, j)) return false;
     }
     return !entries.empty() && (n == entries.size()).is(true);
   };
-  return with_sized(std::move(spaces), field, is_right);
+  return with_length_dependent(std::move(spaces), field, is_valid);
 }
 
 }  // namespace lemmacheck::detail

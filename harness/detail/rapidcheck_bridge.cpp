@@ -45,7 +45,7 @@ std::string unquoted(std::string_view tag) {
 }
 
 // Collects RC_TAG, RC_CLASSIFY and RC_LOG.
-struct Notes : rc::detail::PropertyContext {
+struct TagsAndLog : rc::detail::PropertyContext {
   std::vector<std::string> tags;
   std::optional<LogStream> log;
 
@@ -74,7 +74,7 @@ Failure from_exception(const std::string& message) {
   return {FailureKind::exception, "unexpected exception" + message, site};
 }
 
-// As `observe`, but tags and notes go to whoever collects them already.
+// As `observe`, but tags and the log go to whoever collects them already.
 Outcome attempt(const std::function<void()>& body) {
   Outcome outcome;
   testing::TestPartResultArray expectations;
@@ -171,7 +171,7 @@ Failure current_failure() {
 }
 
 Outcome observe(const std::function<void()>& body) {
-  Notes context;
+  TagsAndLog context;
   const rc::detail::ImplicitParam<rc::detail::param::CurrentPropertyContext> let(&context);
   Outcome outcome = attempt(body);
   if (!do_death_tests_fork()) {

@@ -10,7 +10,8 @@
 
 #include "prove/solver.hpp"
 
-// The one place that uses RapidCheck's internals. This half mends its macros.
+// This header and its .cpp are the one place that uses RapidCheck's internals. The header redefines
+// its macros, so that they work in proofs and short-circuit as C++ does.
 
 namespace lemmacheck::detail {
 

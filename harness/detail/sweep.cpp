@@ -1,6 +1,7 @@
 #include "harness/detail/sweep.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <nlohmann/json.hpp>
 #include <rapidcheck.h>
@@ -34,6 +35,7 @@ std::string text_of(const Field& field, const std::any& value) {
   return json.is_string() ? json.get<std::string>() : json.dump();
 }
 
+// The text may be JSON, the s of F_s, or a string without its quotes. The first that fits counts.
 std::any value_from(const Field& field, const std::string& text) {
   std::string cause;
   for (const Json& form : {Json::parse(text, nullptr, false), Json("F_" + text), Json(text)}) {
@@ -89,9 +91,9 @@ RegisteredClaim holding(const RegisteredClaim& claim, const std::string& field,
   RegisteredClaim held = claim;
   held.spec.expected = Verdict::holds;
   held.spec.covers.clear();
-  Field& still = held.space.fields[index] = Field(field, claim.space.fields[index].codec);
-  still.list = [fixed](Earlier) { return Values{fixed->value()}; };
-  still.draw = [fixed](Earlier, const rc::Random&, int) {
+  Field& constant = held.space.fields[index] = Field(field, claim.space.fields[index].codec);
+  constant.list = [fixed](Earlier) { return Values{fixed->value()}; };
+  constant.draw = [fixed](Earlier, const rc::Random&, int) {
     return rc::shrinkable::just(fixed->value());
   };
   // What the earlier values rule out is no case of the claim.
@@ -130,22 +132,23 @@ std::vector<std::string> values_of(const RegisteredClaim& claim, const std::stri
   RegisteredClaim start = claim;
   start.space.fields.resize(index_of(claim, field) + 1);
   const Field& swept = start.space.fields.back();
-  const WorkerEnd end =
-      run_workers(1, {settings.timeout}, [&](const Worker& worker) {
-        Json texts = Json::array();
-        std::set<std::string> seen;
-        std::uint64_t draws = 5000;
-        if (swept.list) draws = swept.reads > 0 ? 100 : 1;
-        for (std::uint64_t number = 1; number <= draws; ++number) {
-          worker.beat();
-          const Values drawn = DrawnCase(start, settings.search, {number}).values();
-          for (const std::any& value : swept.list ? swept.list(drawn) : Values{drawn.back()}) {
-            if (std::string text = text_of(swept, value); seen.insert(text).second)
-              texts.push_back(text);
-          }
-        }
-        worker.send(texts.dump());
-      }).front();
+  // A list is the same in every case, unless it depends on earlier values.
+  std::uint64_t draws = 5000;
+  if (swept.list) draws = swept.reads > 0 ? 100 : 1;
+  const auto collect = [&](const Worker& worker) {
+    Json texts = Json::array();
+    std::set<std::string> seen;
+    for (std::uint64_t number = 1; number <= draws; ++number) {
+      worker.beat();
+      const Values drawn = DrawnCase(start, settings.search, {number}).values();
+      for (const std::any& value : swept.list ? swept.list(drawn) : Values{drawn.back()}) {
+        if (std::string text = text_of(swept, value); seen.insert(text).second)
+          texts.push_back(text);
+      }
+    }
+    worker.send(texts.dump());
+  };
+  const WorkerEnd end = run_workers(1, {settings.timeout}, collect).front();
   if (end.failure) refuse("cannot list the values: {}", end.failure->message);
 
   return in_order(Json::parse(end.last_message));

@@ -3,7 +3,8 @@
 #include "harness/detail/registry.hpp"
 #include "harness/detail/settings.hpp"
 
-// Holding one of a claim's values still. A value is written as a saved case has it, without quotes.
+// Holding one of a claim's values constant. A value is written as a saved case has it, without
+// quotes.
 
 namespace lemmacheck::detail {
 
