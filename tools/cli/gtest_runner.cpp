@@ -11,13 +11,12 @@
 #include "harness/detail/workers.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/early_exit.hpp"
+#include "tools/cli/gtest_tests.hpp"
 #include "tools/text/terminal.hpp"
 #include "tools/text/views.hpp"
 
 namespace lemmacheck::detail {
 namespace {
-
-constexpr int skipped_status = 77;
 
 class ClaimTest : public testing::Test {
  public:
@@ -66,18 +65,6 @@ class ClaimTest : public testing::Test {
   const Call& call_;
 };
 
-template <class Visit>
-void for_each_test(Visit visit) {
-  const testing::UnitTest& unit = *testing::UnitTest::GetInstance();
-  for (int i = 0; i < unit.total_test_suite_count(); ++i) {
-    const testing::TestSuite& suite = *unit.GetTestSuite(i);
-    for (int j = 0; j < suite.total_test_count(); ++j) {
-      const testing::TestInfo& test = *suite.GetTestInfo(j);
-      visit(fmt::format("{}.{}", suite.name(), test.name()), test);
-    }
-  }
-}
-
 [[noreturn]] void end_with(int status, const std::string& cause) {
   std::fflush(nullptr);
   tell(cause);
@@ -119,7 +106,7 @@ void confine_reproduce(RcParams& params) {
 }
 
 // Sees to it that a pass means that tests ran.
-struct Witness : testing::EmptyTestEventListener {
+struct RunListener : testing::EmptyTestEventListener {
   RcParams params = parse_rc_params(environment("RC_PARAMS"));
   bool has_seen_a_test = false;
 
@@ -149,23 +136,6 @@ struct Witness : testing::EmptyTestEventListener {
       std::cout << printable(current_failure().message) << '\n';
   }
 };
-
-// "Lemma B.8" becomes "lemma-B.8".
-std::string label_of(std::string ref) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '.'; };
-  std::ranges::replace_if(ref, std::not_fn(is_plain), '-');
-  return lower_case(ref.substr(0, 1)) + (ref.empty() ? "" : ref.substr(1));
-}
-
-// The script that includes this sets ${timeout} and ${with_long_claims}.
-std::string ctest_entry(const Suite& suite, const std::string& name,
-                        const std::vector<std::string>& labels) {
-  return fmt::format(
-      "add_test([==[{0}]==] [==[{1}]==] ctest-run [==[--gtest_filter={0}]==])\n"
-      "set_tests_properties([==[{0}]==] PROPERTIES LABELS [==[{2}]==] SKIP_RETURN_CODE {3} "
-      "${{timeout}})\n",
-      name, suite.program.string(), fmt::join(labels, ";"), skipped_status);
-}
 
 // CTest chooses the tests, and each of them runs at least once.
 void leave_the_choice_to_ctest() {
@@ -205,9 +175,9 @@ int run_gtest(std::vector<char*> arguments, const Suite& suite, bool is_for_ctes
   const bool is_meant_to_die = std::ranges::any_of(arguments, is_for_a_death_test);
   if (!is_meant_to_die && !is_for_ctest) refuse_clashing_gtest_flags(arguments);
   testing::UnitTest& unit = *testing::UnitTest::GetInstance();
-  auto* witness = new Witness;
-  unit.listeners().Append(witness);  // which owns it
-  static const Call call{.suite = suite, .settings = settings_from(witness->params)};
+  auto* listener = new RunListener;
+  unit.listeners().Append(listener);  // which owns it
+  static const Call call{.suite = suite, .settings = settings_from(listener->params)};
   std::string program = suite.program.string();
   arguments.front() = program.data();  // a death test starts it again, and does not search the PATH
   int count = static_cast<int>(arguments.size());
@@ -225,30 +195,9 @@ int run_gtest(std::vector<char*> arguments, const Suite& suite, bool is_for_ctes
     const int status = RUN_ALL_TESTS();
     if (status != 0 || !is_for_ctest) return status;
     if (unit.skipped_test_count() > 0 || unit.ad_hoc_test_result().Skipped()) return skipped_status;
-    if (!witness->has_seen_a_test) end_with(2, "the test did not run");
+    if (!listener->has_seen_a_test) end_with(2, "the test did not run");
     return 0;
   });
-}
-
-std::string ctest_script(const Suite& suite) {
-  std::string script;
-  for (const RegisteredClaim& claim : all_claims()) {
-    const Spec& spec = claim.spec;
-    std::vector<std::string> labels{"claim", std::string(name_of(spec.expected)),
-                                    std::string(name_of(spec.subject)),
-                                    std::string(name_of(spec.evidence))};
-    for (const std::string& ref : spec.refs)
-      if (!equation_number(ref)) labels.push_back(label_of(ref));
-    if (spec.is_long) labels.emplace_back("long");
-    const std::string entry = ctest_entry(suite, spec.id, labels);
-    script += spec.is_long ? "if(with_long_claims)\n" + entry + "endif()\n" : entry;
-  }
-  testing::InitGoogleTest();  // expands parameterised tests
-  for_each_test([&](const std::string& name, const testing::TestInfo&) {
-    const bool is_disabled = fnmatch("*[./]DISABLED_*", ('.' + name).c_str(), 0) == 0;
-    if (!is_disabled) script += ctest_entry(suite, name, {"test"});
-  });
-  return script;
 }
 
 }  // namespace lemmacheck::detail

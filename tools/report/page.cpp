@@ -53,15 +53,6 @@ std::string body_html(Page& page) {
 
 }  // namespace
 
-std::string escaped(std::string_view text) {
-  static const std::map<char, std::string> entities{
-      {'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}, {'\'', "&#39;"}};
-  std::string safe;
-  for (const char c : printable(text))
-    safe += entities.contains(c) ? entities.at(c) : std::string(1, c);
-  return safe;
-}
-
 Report report_of(const std::vector<NamedResults>& runs, const std::string& program,
                  const Settings& settings) {
   constexpr auto frame = R"(<!DOCTYPE html>

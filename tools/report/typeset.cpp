@@ -1,6 +1,7 @@
 // Claims are plain text, in which x_i, V_(c+1) and 2^-s stand for subscripts and superscripts.
 
 #include <cctype>
+#include <map>
 
 #include "tools/report/report.hpp"
 
@@ -56,6 +57,15 @@ bool ends_in_a_name(std::string_view before) {
 }
 
 }  // namespace
+
+std::string escaped(std::string_view text) {
+  static const std::map<char, std::string> entities{
+      {'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}, {'\'', "&#39;"}};
+  std::string safe;
+  for (const char c : printable(text))
+    safe += entities.contains(c) ? entities.at(c) : std::string(1, c);
+  return safe;
+}
 
 std::string typeset(std::string_view text) {
   std::string html;
