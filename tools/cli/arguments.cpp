@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <map>
 #include <random>
 #include <sstream>
@@ -34,9 +33,9 @@ std::chrono::milliseconds parse_duration(std::string_view option, std::string_vi
 
 Subject parse_subject(std::string_view text) {
   std::vector<std::string> names;
-  for (const Subject subject :
-       {Subject::printed, Subject::reading, Subject::repaired, Subject::library}) {
-    if (names.emplace_back(name_of(subject)) == text) return subject;
+  for (const auto& [subject, name] : subject_names) {
+    if (name == text) return subject;
+    names.emplace_back(name);
   }
   throw std::invalid_argument("unknown subject " + in_quotes(text) + nearest(text, names));
 }
@@ -54,9 +53,8 @@ Shard parse_shard(std::string_view text) {
 Word parse_symbols(std::string_view text, std::size_t alphabet, std::size_t inputs) {
   text = trimmed(text);
   const bool has_commas = text.find(',') != std::string::npos;
-  const bool has_blanks = std::ranges::any_of(
-      std::string_view(" \t\n"), [&](char c) { return text.find(c) != std::string::npos; });
-  // On a small alphabet blanks only group digits. On a large one they part whole symbols.
+  const bool has_blanks = text.find_first_of(" \t\n") != std::string::npos;
+  // On a small alphabet blanks only group digits. On a large one they separate whole symbols.
   const bool is_by_digit = !has_commas && (alphabet <= 10 || (!has_blanks && inputs != 1));
   Word word;
   for (bool more = !text.empty(); more;) {

@@ -19,10 +19,10 @@ struct Task {
 
 std::vector<Task> tasks() {
   const auto expression = [](std::size_t n) { return gen::expression_graph(n); };
-  const auto its_input = [](std::size_t n) { return gen::expression_input(n); };
+  const auto expression_input = [](std::size_t n) { return gen::expression_input(n); };
   return {{"word problem", {4, 8, 16}, gen::word_problem_graph, gen::word_problem_input},
           {"connectivity", {4, 8, 16}, gen::connectivity_graph, gen::connectivity_input},
-          {"expression", {4, 16, 64}, expression, its_input},
+          {"expression", {4, 16, 64}, expression, expression_input},
           {"edit distance", {2, 4, 8}, gen::edit_distance_graph, gen::edit_distance_input}};
 }
 

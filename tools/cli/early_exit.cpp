@@ -18,20 +18,20 @@ namespace lemmacheck::detail {
 namespace {
 
 // What the child tells its parent.
-struct Logbook {
+struct ChildState {
   std::array<char, 512> running_test;
   bool has_ended;
   int status;
 };
 
-Logbook& logbook() {
-  static const SharedArray<Logbook> shared(1);
+ChildState& child_state() {
+  static const SharedArray<ChildState> shared(1);
   return shared[0];
 }
 
 int note_end(int status) {
-  logbook().status = status;
-  logbook().has_ended = true;
+  child_state().status = status;
+  child_state().has_ended = true;
   return status;
 }
 
@@ -48,15 +48,15 @@ int wait_for_tests(pid_t child) {
 
 // The status of the whole run, from how the child went and from what it had noted.
 int status_after(int wait_status) {
-  const Logbook& log = logbook();
-  const std::string test = log.running_test.data();
+  const ChildState& state = child_state();
+  const std::string test = state.running_test.data();
   const std::string culprit = test.empty() ? "code outside the tests" : test;
   if (WIFSIGNALED(wait_status)) {
     tell(fmt::format("{} FAILED: it was ended by signal {}", culprit, WTERMSIG(wait_status)));
     return 128 + WTERMSIG(wait_status);
   }
   // What runs at the exit, such as a check for leaks, may turn a pass into a failure, but not back.
-  if (log.has_ended) return log.status != 0 ? log.status : WEXITSTATUS(wait_status);
+  if (state.has_ended) return state.status != 0 ? state.status : WEXITSTATUS(wait_status);
   tell(fmt::format("{} FAILED: it exited early with status {}, so no later test ran", culprit,
                    WEXITSTATUS(wait_status)));
   return 1;
@@ -65,7 +65,7 @@ int status_after(int wait_status) {
 }  // namespace
 
 int watching_for_early_exit(const std::function<int()>& run_tests) {
-  logbook() = {};  // maps it before the fork
+  child_state() = {};  // maps it before the fork
   std::fflush(nullptr);
   const pid_t child = fork();
   if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start the tests");
@@ -75,7 +75,7 @@ int watching_for_early_exit(const std::function<int()>& run_tests) {
 }
 
 void note_running_test(const std::string& name) {
-  auto& noted = logbook().running_test;
+  auto& noted = child_state().running_test;
   noted = {};
   name.copy(noted.data(), noted.size() - 1);
 }

@@ -25,8 +25,7 @@ SuiteNames names_of_this_suite() {
       fmt::format("Checks {} about transformer weights{}", counted(all_claims().size(), "claim"),
                   papers.empty() ? "." : ", from:");
   for (const PaperSpec& paper : papers)
-    names.description +=
-        on_one_line(fmt::format("  {}: {}", paper.id, paper.title)).insert(0, "\n");
+    names.description += '\n' + on_one_line(fmt::format("  {}: {}", paper.id, paper.title));
   if (claim == nullptr) return names;
 
   const Spec& spec = claim->spec;

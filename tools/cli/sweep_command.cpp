@@ -24,8 +24,10 @@ Texts listed_values(const std::string& text) {
   std::istringstream items(text + ',');
   for (std::string item; std::getline(items, item, ',');) {
     const std::size_t dots = item.find("..");
-    if (dots == std::string::npos) values.emplace_back(trimmed(item));
-    if (dots == std::string::npos) continue;
+    if (dots == std::string::npos) {
+      values.emplace_back(trimmed(item));
+      continue;
+    }
     const auto first =
         parse_count("the start of a range", trimmed(item.substr(0, dots)), 0, INT64_MAX);
     const auto last =
@@ -103,8 +105,8 @@ struct Sweep {
   }
 
   // Neighbours with one verdict and one reason share a line.
-  std::string text() {
-    std::string lines = wrapped(claim.spec.id + ": " + claim.spec.statement, 0, prose_width());
+  std::string verdict_lines() const {
+    std::string lines;
     for (auto from = results.begin(); from != results.end();) {
       const ClaimResult& result = from->second;
       const auto to = std::find_if(from, results.end(), [&](const auto& each) {
@@ -119,6 +121,25 @@ struct Sweep {
                '\n';
       from = to;
     }
+    return lines;
+  }
+
+  // It also saves the case, so that the text can say how to replay it.
+  std::string failure_text(std::size_t index) {
+    ClaimResult& result = results.at(index);
+    result.spec.expected = Verdict::refuted;  // so that later runs do not try its case first
+    save_failed_case(result, call.settings.search, call.suite, tell);
+    std::string lines =
+        '\n' + on_one_line(fmt::format("It first fails at {} = {}:", call.field, values[index])) +
+        '\n' + describe_failure(*result.failed);
+    if (!result.failed->path.empty())
+      lines += "  replay   " + on_one_line(call.suite.replay(result.failed->path)) + '\n';
+    return lines;
+  }
+
+  std::string text() {
+    std::string lines =
+        wrapped(claim.spec.id + ": " + claim.spec.statement, 0, prose_width()) + verdict_lines();
     if (claim.spec.evidence == Evidence::sampled && first_with(Verdict::holds))
       lines += fmt::format(
           "Where it holds, that is evidence from {} for each value, and no proof.\n",
@@ -126,19 +147,9 @@ struct Sweep {
     if (results.size() < values.size())
       lines += fmt::format("It tried {} of {} values. --values names others.\n", results.size(),
                            values.size());
-    const auto first = first_with(Verdict::refuted);
-    if (!first)
-      return lines +
-             (first_with(Verdict::error) ? "An error is no verdict.\n" : "No failure was found.\n");
-    ClaimResult& result = results.at(*first);
-    result.spec.expected = Verdict::refuted;  // so that later runs do not try its case first
-    save_failed_case(result, call.settings.search, call.suite, tell);
-    lines += '\n' +
-             on_one_line(fmt::format("It first fails at {} = {}:", call.field, values[*first])) +
-             '\n' + describe_failure(*result.failed);
-    return result.failed->path.empty()
-               ? lines
-               : lines + "  replay   " + on_one_line(call.suite.replay(result.failed->path)) + '\n';
+    if (const auto first = first_with(Verdict::refuted)) return lines + failure_text(*first);
+    return lines +
+           (first_with(Verdict::error) ? "An error is no verdict.\n" : "No failure was found.\n");
   }
 };
 

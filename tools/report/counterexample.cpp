@@ -22,8 +22,8 @@ std::string drawing_as(Page& page, const JsonReader& value) {
   }
 }
 
-// Graphs are told by their format, so the results may be another suite's. One is drawn, and its
-// text is made anew.
+// A graph is recognised by its format, so the results may be another suite's. For a graph, this
+// also replaces `text` with its notation.
 std::string drawing_of(Page& page, const std::optional<JsonReader>& value, std::string& text) {
   if (!value || !value->json().is_object()) return "";
   Computation shown;

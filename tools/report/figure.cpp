@@ -66,7 +66,8 @@ std::string polyline(const Curve& curve, const char* stroke, const Axis& x, cons
   for (const auto& [at, value] : curve.points)
     points += fmt::format("{:.4g},{:.4g} ", at.to_double(), value.to_double());
   return fmt::format(
-             R"svg(<polyline transform="matrix({:g} 0 0 {:g} {:g} {:g})" fill="none" vector-effect="non-scaling-stroke" {} points="{}"><title>{}</title></polyline>)svg",
+             R"svg(<polyline transform="matrix({:g} 0 0 {:g} {:g} {:g})" fill="none" )svg"
+             R"svg(vector-effect="non-scaling-stroke" {} points="{}"><title>{}</title></polyline>)svg",
              x.scale(), y.scale(), x.pixel(0), y.pixel(0), stroke, points, escaped(curve.name)) +
          '\n';
 }
@@ -92,7 +93,7 @@ std::string plot_svg(const Plot& plot) {
   std::string body =
       label(210, 22, "middle", plot.title) + grid(x, y) + label(210, 272, "middle", plot.x_name);
   double line = 276;
-  const auto explain = [&](const Curve& curve, const char* stroke) {
+  const auto add_to_legend = [&](const Curve& curve, const char* stroke) {
     line += 19;
     body += fmt::format(R"(<path d="M36 {}h30" {}/>)", line - 4, stroke) +
             label(74, line, "start", curve.name);
@@ -100,9 +101,9 @@ std::string plot_svg(const Plot& plot) {
   for (const Curve& curve : plot.wanted) body += polyline(curve, band, x, y);
   for (std::size_t i = 0; i < plot.curves.size(); ++i) {
     body += polyline(plot.curves[i], strokes.at(i), x, y);
-    explain(plot.curves[i], strokes.at(i));
+    add_to_legend(plot.curves[i], strokes.at(i));
   }
-  if (!plot.wanted.empty()) explain(plot.wanted.front(), band);
+  if (!plot.wanted.empty()) add_to_legend(plot.wanted.front(), band);
   return svg_element(400, line + 14, plot.title, body);
 }
 
@@ -135,9 +136,10 @@ std::string residual_svg(const Layout& layout, const std::vector<Stage>& stages)
                       value == 0 ? "#6e7781" : "#1f2328");
       }
       if (k == 0 || values == slice(stages[k - 1].state, block)) continue;
-      body += fmt::format(
-          R"(<rect class="changed" x="{}" y="{}" width="{}" height="24" fill="none" stroke="#1f2328" stroke-width="2"/>)",
-          x_of(k), y, cell * static_cast<double>(block.size));
+      body +=
+          fmt::format(R"(<rect class="changed" x="{}" y="{}" width="{}" height="24" fill="none" )"
+                      R"(stroke="#1f2328" stroke-width="2"/>)",
+                      x_of(k), y, cell * static_cast<double>(block.size));
     }
     y += 29;
   }

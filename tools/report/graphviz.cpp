@@ -21,7 +21,8 @@ std::string dot_escaped(const std::string& name) {
   return safe + (name.size() > longest_name ? "…" : "");
 }
 
-// Without its XML prologue, and without ids, which would repeat from one drawing to the next.
+// Returns the SVG without its XML prologue, and without ids, which would repeat from one drawing to
+// the next.
 std::string run_dot(const std::string& text) {
   const std::string command = "(printf %s " + shell_word(text) + " | dot -Tsvg) 2>/dev/null";
   std::FILE* out = popen(command.c_str(), "r");  // NOLINT(bugprone-command-processor): it is quoted
@@ -71,7 +72,7 @@ std::string drawn(Page& page, const std::string& name, const std::string& statem
   return entry->second;
 }
 
-// The first is where a search or a machine starts.
+// A vertex `is_first` if a search or a machine starts there.
 std::string vertex(std::size_t number, const std::string& label, bool is_first, bool is_final) {
   return fmt::format("{} [label=\"{}\", peripheries={}{}]\n", number, label, is_final ? 2 : 1,
                      is_first ? ", fillcolor=\"#ddf4ff\"" : "");

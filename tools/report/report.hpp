@@ -21,7 +21,7 @@ struct Report {
 Report report_of(const std::vector<NamedResults>& runs, const std::string& program,
                  const Settings& settings);
 
-// Its parts.
+// The parts of a report.
 
 /// Text that stays text in HTML and SVG, between tags or in a quoted attribute.
 std::string escaped(std::string_view text);
@@ -57,7 +57,7 @@ std::string verdict_html(const Row& row);
 /// The claim's id, as a link to its row.
 std::string link_html(const Row& row);
 std::string table_html(const std::vector<Row>& rows);
-/// Those about this finding or claim.
+/// The figures about this finding or claim.
 std::string figures_html(const std::string& id);
 /// The key lemmas of all papers, and a guide to the words of the page. Empty if it has no paper.
 std::string opening_html(const Page& page);

@@ -14,16 +14,16 @@ std::string row_html(const Row& row) {
   if (result.execution) remarks += R"(<span class="quiet">)" + execution_text(result) + "</span>";
   if (!result.reason.empty())
     remarks += R"(<span class="quiet">Reason: )" + escaped(result.reason) + "</span>";
-  return fmt::format(
-             R"(<tr id="claim-{}"><td>{}</td><td class="claim">{}<code>{}</code>{}</td><td>{}</td><td>{}</td>)"
-             R"(<td>{}</td><td>{} <span class="quiet">{}</span></td><td class="seed">{}</td></tr>)",
-             row.number, escaped(row.steps), typeset(spec.statement), escaped(spec.id), remarks,
-             name_of(spec.subject),
-             spec.arithmetic == "fixed" ? "F<sub>s</sub>" : escaped(spec.arithmetic),
-             verdict_html(row),
-             result.scope_of_proof().empty() ? std::string(name_of(result.evidence))
-                                             : "proved for " + result.scope_of_proof(),
-             counted(result.cases(), "case"), row.run->results.settings.seed) +
+  return fmt::format(R"(<tr id="claim-{}"><td>{}</td><td class="claim">{}<code>{}</code>{}</td>)"
+                     R"(<td>{}</td><td>{}</td><td>{}</td>)"
+                     R"(<td>{} <span class="quiet">{}</span></td><td class="seed">{}</td></tr>)",
+                     row.number, escaped(row.steps), typeset(spec.statement), escaped(spec.id),
+                     remarks, name_of(spec.subject),
+                     spec.arithmetic == "fixed" ? "F<sub>s</sub>" : escaped(spec.arithmetic),
+                     verdict_html(row),
+                     result.scope_of_proof().empty() ? std::string(name_of(result.evidence))
+                                                     : "proved for " + result.scope_of_proof(),
+                     counted(result.cases(), "case"), row.run->results.settings.seed) +
          '\n';
 }
 

@@ -18,6 +18,7 @@ std::size_t prose_width();
 
 /// Keeps standard output for `print`: all else that is written there goes to standard error.
 void reserve_output();
+/// Gives standard output back to everything that writes there.
 void release_output();
 
 /// Writes to standard output. Throws std::invalid_argument if that fails, as on a full disk.

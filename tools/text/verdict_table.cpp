@@ -5,6 +5,18 @@
 #include "tools/text/views.hpp"
 
 namespace lemmacheck::detail {
+namespace {
+
+// "F_s" for "fixed", "bf16" for "bfloat16", and "-" for none.
+std::string short_arithmetic(std::string name) {
+  if (name.empty()) return "-";
+  if (name == "fixed") return "F_s";
+  if (const std::size_t at = name.find("float"); at != std::string::npos && name != "float")
+    name.replace(at, std::string_view("float").size(), "f");
+  return on_one_line(name);
+}
+
+}  // namespace
 
 VerdictTable::VerdictTable(const Results& declared, std::size_t width)
     : declared_(declared), width_(width) {
@@ -75,12 +87,9 @@ std::string VerdictTable::reference_of(const Spec& spec) const {
 std::string VerdictTable::lines(const Spec& spec, std::string_view subject,
                                 const std::string& outcome, const std::string& remark) const {
   const std::string reference = reference_of(spec);
-  std::string in = spec.arithmetic;
-  if (const std::size_t at = in.find("float"); at != std::string::npos && in.size() > 5)
-    in.erase(at + 1, 4);  // bf16
-  std::string line = fmt::format("{:<8} {:<5}  {}  {:<{}}", subject,
-                                 in == "fixed" ? "F_s" : on_one_line(in.empty() ? "-" : in),
-                                 outcome, on_one_line(spec.id), id_width_);
+  std::string line =
+      fmt::format("{:<8} {:<5}  {}  {:<{}}", subject, short_arithmetic(spec.arithmetic), outcome,
+                  on_one_line(spec.id), id_width_);
   std::string below = on_one_line(spec.statement + remark);
   if (reference_width_ > 0) line = fmt::format("{:<{}}  {}", reference, reference_width_, line);
   if (reference_width_ == 0 && !reference.empty()) below = reference + ": " + below;

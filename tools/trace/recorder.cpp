@@ -33,7 +33,7 @@ bool has_unknowns(const NumberSystem& numbers) {
 }
 
 // A pass that threw may have stopped before these scores, or at them. Then they are left empty.
-Attention attention_in(TensorOperations& a, const View& view) {
+Attention attention_in(TensorOperations& operations, const View& view) {
   Attention attention{view.rule, view.mask, view.head.window, view.seen};
   const auto [layer, head] = view.index;
   for (std::size_t j = view.seen.begin; j < view.seen.end(); ++j) {
@@ -41,31 +41,33 @@ Attention attention_in(TensorOperations& a, const View& view) {
     if (layers.size() <= layer || layers[layer].heads.size() <= head) return attention;
   }
   try {
-    attention.scores = a.scores(view);
-    attention.weights = a.weights(view.rule, attention.scores).value_or(RealVector());
+    attention.scores = operations.scores(view);
+    attention.weights = operations.weights(view.rule, attention.scores).value_or(RealVector());
   } catch (const std::exception&) {
     attention.weights.clear();
   }
   return attention;
 }
 
-RealVector hidden_units_of(TensorOperations& a, const Layer& layer, const LayerTrace& trace) {
+RealVector hidden_units_of(TensorOperations& operations, const Layer& layer,
+                           const LayerTrace& trace) {
   if (layer.map || trace.after_feed_forward.empty()) return {};
-  return activations(a, layer.feed_forward,
-                     normalised(a, layer.before_feed_forward, trace.after_attention));
+  return activations(operations, layer.feed_forward,
+                     normalised(operations, layer.before_feed_forward, trace.after_attention));
 }
 
-RecordedPosition record_position(const Transformer& model, TensorOperations& a,
+RecordedPosition record_position(const Transformer& model, TensorOperations& operations,
                                  const Extent& extent, const std::vector<Trace>& traces,
                                  std::size_t i) {
   RecordedPosition recorded{i + 1, traces[i]};
   for (std::size_t l = 0; l < traces[i].layers.size(); ++l) {
     std::vector<Attention>& heads = recorded.attention.emplace_back();
     for (std::size_t h = 0; h < traces[i].layers[l].heads.size(); ++h)
-      heads.push_back(
-          attention_in(a, view_at(model, a.numbers(), extent.usual_mask, traces, {l, h}, i)));
+      heads.push_back(attention_in(
+          operations, view_at(model, operations.numbers(), extent.usual_mask, traces, {l, h}, i)));
     RealVector& units = recorded.hidden_units.emplace_back();
-    if (extent.runs_layer(l)) units = hidden_units_of(a, model.layers[l], traces[i].layers[l]);
+    if (extent.runs_layer(l))
+      units = hidden_units_of(operations, model.layers[l], traces[i].layers[l]);
   }
   return recorded;
 }

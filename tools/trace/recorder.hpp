@@ -36,7 +36,7 @@ struct RecordedPass {
   std::size_t length = 0;  ///< how many positions ran, whether or not they were kept
   std::size_t layers = 0;
   Extent extent{};
-  /// A decoder's steps are one pass. They are told by the traces that they share.
+  /// A decoder's steps are one pass. They are recognised by the traces that they share.
   const void* source = nullptr;
 };
 

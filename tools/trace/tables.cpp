@@ -87,7 +87,7 @@ std::vector<std::string> numbered_columns(std::size_t count) {
 }
 
 // Of a wide table of weights: the column that each row weighs most, and the last few.
-std::set<std::size_t> telling_columns(const TraceTable& weights) {
+std::set<std::size_t> columns_to_show(const TraceTable& weights) {
   constexpr std::size_t last_few = 5;
   const std::size_t count = weights.columns.size();
   std::set<std::size_t> columns;
@@ -183,7 +183,7 @@ struct PassTables {
     }
     if (columns == 0) return {vectors, {name + ": it sees no position"}};
     if (choice.is_whole) return {vectors, scores, weights};
-    const std::set<std::size_t> shown = telling_columns(weights);
+    const std::set<std::size_t> shown = columns_to_show(weights);
     return {vectors, with_columns(scores, shown), with_columns(weights, shown)};
   }
 
@@ -282,20 +282,21 @@ struct PassTables {
       }
     }
     heads.columns = numbered_columns(columns);
-    if (!choice.is_whole) heads = with_columns(heads, telling_columns(heads));
+    if (!choice.is_whole) heads = with_columns(heads, columns_to_show(heads));
 
-    TraceSection lead{
+    TraceSection opening{
         fmt::format("Where it failed: pass {}, position {}", pass.number, at.position),
         {blocks_table({"What each step changed there", "step"}, pass.layout, steps,
                       failed_at.block)}};
     std::vector<std::string> always_zero;
     for (const auto& [name, block] : pass.layout.blocks()) {
-      if (std::ranges::count(lead.tables.front().columns, name) == 0) always_zero.push_back(name);
+      if (std::ranges::count(opening.tables.front().columns, name) == 0)
+        always_zero.push_back(name);
     }
     if (!always_zero.empty())
-      lead.tables.push_back({fmt::format("These stayed 0: {}.", fmt::join(always_zero, ", "))});
-    if (columns > 0) lead.tables.push_back(heads);
-    return lead;
+      opening.tables.push_back({fmt::format("These stayed 0: {}.", fmt::join(always_zero, ", "))});
+    if (columns > 0) opening.tables.push_back(heads);
+    return opening;
   }
 };
 
@@ -306,12 +307,12 @@ TraceSection section_of(const RecordedPass& pass, const TraceChoice& choice,
   return PassTables{pass, choice, failed_at}.section();
 }
 
-std::optional<TraceSection> lead_of(const RecordedPass& pass, const Where& failed_at,
-                                    std::size_t passes, bool is_whole) {
+std::optional<TraceSection> failure_section_of(const RecordedPass& pass, const Where& failed_at,
+                                               std::size_t passes, bool is_whole) {
   const TraceChoice everything{.is_whole = is_whole};
   const PassTables tables{pass, everything, failed_at};
   const auto at =
-      std::ranges::find(pass.positions, tables.failed_at.position, &RecordedPosition::position);
+      std::ranges::find(pass.positions, failed_at.position, &RecordedPosition::position);
   if (at != pass.positions.end()) return tables.failed_section(*at);
   if (pass.length > 0 || passes == 1) return {};
   return TraceSection{fmt::format("Where it failed: after pass {}", pass.number),

@@ -101,8 +101,9 @@ TraceView view_of(const Recording& recording, const Where& failed_at, TraceChoic
   const RecordedPass* failed = choice.pass ? nullptr : pass_that_failed(recording, failed_at);
   TraceView view;
   if (failed != nullptr && !is_narrowed) {
-    if (auto lead = lead_of(*failed, failed_at, recording.passes_run, choice.is_whole))
-      view.push_back(*std::move(lead));
+    if (auto opening =
+            failure_section_of(*failed, failed_at, recording.passes_run, choice.is_whole))
+      view.push_back(*std::move(opening));
   }
   std::optional<RecordedPass> excerpt;
   if (choice.is_whole) {
