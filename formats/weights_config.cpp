@@ -235,21 +235,12 @@ Writer writer_of(const Metadata& metadata) {
            in_quotes(format));
   }
   // PyTorch's tools need the format "pt", so this export is recognised by its whole set of keys.
-  static const std::vector<std::string> export_keys{"inputs",
-                                                    "steps",
-                                                    "outputs",
-                                                    "config",
-                                                    "n_layers",
-                                                    "d_model",
-                                                    "n_ctx",
-                                                    "d_head",
-                                                    "n_heads",
-                                                    "d_mlp",
-                                                    "d_vocab",
-                                                    "act_fn",
-                                                    "normalization_type",
-                                                    "use_attn_scale",
-                                                    "attention_dir"};
+  static const std::vector<std::string> export_keys{
+      // What every export states.
+      "inputs", "steps", "outputs",
+      // The config, whole and key by key.
+      "config", "n_layers", "d_model", "n_ctx", "d_head", "n_heads", "d_mlp", "d_vocab", "act_fn",
+      "normalization_type", "use_attn_scale", "attention_dir"};
   const auto is_there = [&](const std::string& key) { return metadata.contains(key); };
   const bool is_export = format == "pt" && std::ranges::all_of(export_keys, is_there);
   return is_export ? Writer::export_for_transformer_lens : Writer::third_party;

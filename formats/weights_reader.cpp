@@ -310,7 +310,7 @@ class WeightsReader {
 
 // With no config, a third party's file has the default architecture. These are the signs that it
 // may not.
-void require_no_need_for_config(const Safetensors& file) {
+void refuse_if_config_is_needed(const Safetensors& file) {
   const auto ask = [](const std::string& sign) {
     refuse("the file alone does not settle the model, since {}; give its config with --config",
            sign);
@@ -335,13 +335,13 @@ bool has_a_wide_head(const Transformer& model) {
 Weights parse_weights(std::string_view bytes, const std::optional<std::string>& config) {
   const Safetensors file = parse_safetensors(bytes);
   const Writer writer = writer_of(file.metadata);
-  const bool has_no_config = writer == Writer::third_party && !config;
-  if (has_no_config) require_no_need_for_config(file);
+  const bool lacks_a_config = writer == Writer::third_party && !config;
+  if (lacks_a_config) refuse_if_config_is_needed(file);
 
   // lemmacheck-weights/1 takes the arithmetic's own rule, as the model that it was made from does.
   const auto rule = writer == Writer::own_format ? std::nullopt : std::optional(Rule::softmax);
   Weights weights{WeightsReader(file, architecture_of(file.metadata, config)).read(rule)};
-  weights.leaves_scale_open = has_no_config && has_a_wide_head(weights.model);
+  weights.leaves_scale_open = lacks_a_config && has_a_wide_head(weights.model);
   if (writer == Writer::third_party) return weights;
 
   const auto stated = [&](const std::string& key, std::size_t most) {

@@ -1,3 +1,4 @@
+#include <map>
 #include <tuple>
 
 #include "formats/text.hpp"
