@@ -6,7 +6,7 @@
 namespace lemmacheck::detail {
 namespace {
 
-// 2 × variable + negation. Variable 0 is the constant false.
+// Twice the variable, plus 1 if it is negated. Variable 0 is the constant false.
 using Literal = std::size_t;
 
 struct AigerHeader {
@@ -59,6 +59,7 @@ class AigerReader {
   explicit AigerReader(std::string_view bytes)
       : lines_(bytes),
         header_(read_aiger_header(lines_)),
+        has_crlf_(bytes.substr(0, bytes.size() - lines_.rest().size()).ends_with("\r\n")),
         wiring_(header_.variables + 1 + header_.outputs, "variable", header_.line) {}
 
   Graph read() && {
@@ -91,9 +92,8 @@ class AigerReader {
     lines_.require(what);
     if (lines_.numbers().size() != count || !lines_.word().empty()) {
       refuse_at(lines_,
-                "by the header this is {}, of {} literal{}; the file is cut short, or its "
-                "header is wrong",
-                what, count, count == 1 ? "" : "s");
+                "by the header this is {}, of {}; the file is cut short, or its header is wrong",
+                what, counted(count, "literal"));
     }
     for (const Literal literal : lines_.numbers()) {
       if (literal / 2 > header_.variables) {
@@ -129,7 +129,8 @@ class AigerReader {
     return lines_.rest();
   }
 
-  // 7-bit groups, with the low one first.
+  // A number is stored in groups of 7 bits, lowest first. The top bit says that another follows.
+  // One of more than 35 bits is returned as SIZE_MAX, which no caller accepts.
   std::size_t next_number(std::size_t gates_read) {
     std::size_t number = 0;
     for (unsigned shift = 0, byte = 0x80; (byte & 0x80U) != 0 && shift < 42; shift += 7) {
@@ -138,6 +139,9 @@ class AigerReader {
                   "the file is cut short, or its header is wrong: it has {} gates, not {}",
                   gates_read, header_.gates);
       }
+      // A conversion of line ends puts a byte 13 before each byte 10, even within the gates.
+      if (has_crlf_ && bytes_.starts_with("\r\n"))
+        refuse_at(header_.line, "this binary AIGER file has been saved as text, which damages it");
       byte = static_cast<unsigned char>(bytes_.front());
       bytes_.remove_prefix(1);
       number |= shift < 35 ? std::size_t{byte & 0x7FU} << shift : SIZE_MAX;
@@ -145,7 +149,8 @@ class AigerReader {
     return number;
   }
 
-  // Each but the first is twice its distance from the one before, plus 1 if it is lower.
+  // Each output but the first is stored as twice its distance from the one before, plus 1 if it is
+  // lower.
   Literal compact_output(const std::vector<std::pair<Literal, std::size_t>>& earlier) {
     const std::size_t n = next_number(0);
     Literal literal = n;
@@ -192,6 +197,7 @@ class AigerReader {
 
   NumberedLines lines_;
   AigerHeader header_;
+  bool has_crlf_;  // at the end of the header
   Wiring wiring_;
   std::string_view bytes_;  // the binary part that is yet to be read
 };
