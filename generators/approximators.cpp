@@ -5,6 +5,7 @@
 #include <rapidcheck/gen/Transform.h>
 
 #include "generators/detail/number_range.hpp"
+#include "generators/detail/shorter.hpp"
 #include "generators/detail/smaller.hpp"
 #include "generators/detail/structural.hpp"
 
@@ -64,10 +65,7 @@ std::vector<Distortion> shrink(const Distortion& distortion, const Rational& del
   for (const auto list : {&Distortion::right, &Distortion::wrong}) {
     const Vector& values = distortion.*list;
     for (const Rational& value : values) next().*list = {value};
-    for (std::ptrdiff_t i = 0; values.size() > 2 && i < std::ssize(values); ++i) {
-      Vector& fewer = next().*list;
-      fewer.erase(fewer.begin() + i);
-    }
+    for (const Vector& fewer : detail::without_an_item(values, 2)) next().*list = fewer;
   }
   for (const Rational& x : extras.shrink(distortion.junk)) next().junk = x;
   for (const Rational& x : extras.shrink(distortion.ballast)) next().ballast = x;

@@ -22,9 +22,6 @@ void rename_vertices(Digraph& graph, const std::function<Symbol(Symbol)>& name) 
 // that is `trivial` has the source as a target, and may have no edge. Below 3 vertices all are.
 Digraph sample_digraph(gen::detail::Dice& dice, std::size_t n, bool one_is_reached,
                        bool is_trivial) {
-  const auto shuffle = [&](auto& items) {
-    for (std::size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[dice.below(i)]);
-  };
   Digraph graph{n};
   const std::size_t open = one_is_reached ? n - (n > 3 && dice.one_in(4) ? 2 : 1) : n;
   const std::size_t core = dice.one_in(4) ? dice.between(1, open) : open - dice.below(2);
@@ -45,9 +42,9 @@ Digraph sample_digraph(gen::detail::Dice& dice, std::size_t n, bool one_is_reach
     graph.targets[0] = one_is_reached ? reached(graph).back() : dice.between(1, n - 2);
   Word names(n);
   std::iota(names.begin(), names.end(), 0);
-  shuffle(names);
-  shuffle(graph.edges);
-  shuffle(graph.targets);
+  dice.shuffle(names);
+  dice.shuffle(graph.edges);
+  dice.shuffle(graph.targets);
   rename_vertices(graph, [&](Symbol v) { return names[v]; });
   return graph;
 }

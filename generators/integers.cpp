@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "generators/detail/require_range.hpp"
+#include "generators/detail/shorter.hpp"
 #include "generators/detail/structural.hpp"
 
 namespace lemmacheck::gen {
@@ -69,13 +70,7 @@ rc::Gen<Word> word(std::size_t alphabet, Range length) {
         return x;
       },
       [=](const Word& x) {
-        std::vector<Word> candidates;
-        for (auto run = static_cast<std::ptrdiff_t>(x.size() - length.least); run > 0; run /= 2) {
-          for (std::ptrdiff_t start = 0; start + run <= std::ssize(x); start += run) {
-            Word& shorter = candidates.emplace_back(x);
-            shorter.erase(shorter.begin() + start, shorter.begin() + start + run);
-          }
-        }
+        std::vector<Word> candidates = detail::without_a_run(x, length.least);
         for (std::size_t i = 0; i < x.size(); ++i) {
           for (const Symbol lower : towards(x[i], Symbol{0})) candidates.emplace_back(x)[i] = lower;
         }

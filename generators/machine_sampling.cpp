@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "generators/detail/require_range.hpp"
+#include "generators/detail/shorter.hpp"
 #include "generators/detail/structural.hpp"
 #include "generators/machines.hpp"
 #include "lib/graph/function.hpp"
@@ -43,10 +44,8 @@ TuringMachine draw_machine(detail::Dice& dice, Range states, Range length) {
 template <class Machine>
 std::vector<Machine> with_shorter_inputs(const Machine& machine, std::size_t least) {
   std::vector<Machine> smaller;
-  for (std::size_t i = 0; i < machine.input.size() && machine.input.size() > least; ++i) {
-    Word& input = smaller.emplace_back(machine).input;
-    input.erase(input.begin() + std::ptrdiff_t(i));
-  }
+  for (const Word& input : detail::without_an_item(machine.input, least))
+    smaller.emplace_back(machine).input = input;
   return smaller;
 }
 

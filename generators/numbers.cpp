@@ -8,6 +8,7 @@
 
 #include "generators/detail/number_range.hpp"
 #include "generators/detail/require_range.hpp"
+#include "generators/detail/shorter.hpp"
 #include "generators/detail/structural.hpp"
 #include "generators/integers.hpp"
 
@@ -83,11 +84,7 @@ rc::Gen<Vector> vector(const NumberSystem& numbers, Range length, const Rational
         return x;
       },
       [=](const Vector& x) {
-        std::vector<Vector> candidates;
-        for (std::ptrdiff_t i = 0; x.size() > length.least && i < std::ssize(x); ++i) {
-          Vector& shorter = candidates.emplace_back(x);
-          shorter.erase(shorter.begin() + i);
-        }
+        std::vector<Vector> candidates = detail::without_an_item(x, length.least);
         for (std::size_t i = 0; i < x.size(); ++i) {
           for (const Rational& value : range().shrink(x[i])) candidates.emplace_back(x)[i] = value;
         }

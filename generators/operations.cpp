@@ -5,6 +5,7 @@
 #include "generators/detail/function_sampling.hpp"
 #include "generators/detail/function_shrinking.hpp"
 #include "generators/detail/require_range.hpp"
+#include "generators/detail/shorter.hpp"
 #include "generators/detail/smaller.hpp"
 #include "generators/detail/structural.hpp"
 
@@ -51,11 +52,7 @@ Operations shrink(const Operation& f, const OperationOptions& options) {
 
 std::vector<Operations> shrink(const Operations& all, Range count,
                                const OperationOptions& options) {
-  std::vector<Operations> candidates;
-  for (std::ptrdiff_t i = 0; all.size() > count.least && i < std::ssize(all); ++i) {
-    Operations& fewer = candidates.emplace_back(all);
-    fewer.erase(fewer.begin() + i);
-  }
+  std::vector<Operations> candidates = detail::without_an_item(all, count.least);
   if (!all.empty() && all.front().alphabet > options.alphabet.least) {
     for (Operation& f : candidates.emplace_back(all)) f = detail::without_symbol(f, f.alphabet - 1);
   }

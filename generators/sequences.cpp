@@ -4,6 +4,7 @@
 #include <ostream>
 
 #include "generators/detail/require_range.hpp"
+#include "generators/detail/shorter.hpp"
 #include "generators/detail/structural.hpp"
 #include "lib/detail/refuse.hpp"
 
@@ -52,12 +53,8 @@ rc::Gen<Sequence> gen::sequence(Range alphabet, Range length) {
   };
   return detail::structural<Sequence>(sample, [=](const Sequence& x) {
     std::vector<Sequence> smaller;
-    for (std::size_t cut = x.word.size() - length.least; cut > 0; cut /= 2) {
-      for (std::size_t i = 0; i + cut <= x.word.size(); i += cut) {
-        Word& word = smaller.emplace_back(x).word;
-        word.erase(word.begin() + std::ptrdiff_t(i), word.begin() + std::ptrdiff_t(i + cut));
-      }
-    }
+    for (const Word& word : detail::without_a_run(x.word, length.least))
+      smaller.push_back({x.alphabet, word});
     for (Symbol gone = 1; gone < x.alphabet && x.alphabet > alphabet.least; ++gone) {
       --smaller.emplace_back(x).alphabet;
       for (Symbol& symbol : smaller.back().word) symbol -= symbol >= gone ? 1 : 0;

@@ -22,7 +22,7 @@ std::vector<Word> with_a_zero(const Word& x) {
 Word shuffled(Dice& dice, std::size_t count) {
   Word order(count);
   std::iota(order.begin(), order.end(), 0);
-  for (std::size_t i = count; i > 1; --i) std::swap(order[i - 1], order[dice.below(i)]);
+  dice.shuffle(order);
   return order;
 }
 

@@ -1,6 +1,7 @@
 #include "generators/transformers.hpp"
 
 #include "generators/detail/model_sampling.hpp"
+#include "generators/detail/shorter.hpp"
 #include "generators/detail/structural.hpp"
 #include "lib/transformer/fields.hpp"
 
@@ -29,12 +30,10 @@ PositionalTable without_position(const PositionalTable& table, Position dropped)
 std::vector<Transformer> shrink(Transformer model, Range positions) {
   std::vector<Transformer> candidates;
   const auto next = [&]() -> Transformer& { return candidates.emplace_back(model); };
-  const auto erase = [](auto& items, std::size_t i) {
-    items.erase(items.begin() + static_cast<std::ptrdiff_t>(i));
-  };
   for (std::size_t l = 0; l < model.layers.size(); ++l) {
-    erase(next().layers, l);
-    for (std::size_t h = 0; h < model.layers[l].heads.size(); ++h) erase(next().layers[l].heads, h);
+    detail::erase_at(next().layers, l);
+    for (std::size_t h = 0; h < model.layers[l].heads.size(); ++h)
+      detail::erase_at(next().layers[l].heads, h);
     if (model.layers[l].feed_forward.units() > 0)
       next().layers[l].feed_forward = FeedForward::empty(model.width());
   }

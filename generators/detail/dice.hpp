@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include <rapidcheck/Random.h>
@@ -34,6 +35,11 @@ class Dice {
   template <class T>
   T pick(const std::vector<T>& options) {
     return options[below(options.size())];
+  }
+
+  template <class T>
+  void shuffle(std::vector<T>& items) {
+    for (std::size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[below(i)]);
   }
 
  private:

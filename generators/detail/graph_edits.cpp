@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "generators/detail/function_shrinking.hpp"
+#include "generators/detail/shorter.hpp"
 
 namespace lemmacheck::gen::detail {
 
@@ -11,7 +12,7 @@ Computation without_unused_functions(Computation c) {
   Graph& graph = c.graph;
   for (std::size_t j = graph.functions.size(); j-- > 0;) {
     if (std::ranges::find(graph.gates, j, &Gate::function) != graph.gates.end()) continue;
-    graph.functions.erase(graph.functions.begin() + static_cast<std::ptrdiff_t>(j));
+    erase_at(graph.functions, j);
     for (Gate& gate : graph.gates) gate.function -= gate.function > j ? 1 : 0;
   }
   return c;
@@ -56,8 +57,7 @@ Computation with_gate(Computation c, Node node, const Function& function,
 Computation without_symbol(Computation c, Symbol dropped) {
   for (Symbol& symbol : c.input) symbol = renumbered(symbol, dropped);
   for (Function& function : c.graph.functions) {
-    const Operation f{function, lemmacheck::detail::fixed_arity(function).value_or(0),
-                      c.graph.alphabet};
+    const Operation f{function, lemmacheck::detail::least_arity(function), c.graph.alphabet};
     function = without_symbol(f, dropped).function;
   }
   --c.graph.alphabet;

@@ -21,6 +21,13 @@ std::vector<std::size_t> usable_alphabets(const GraphOptions& options) {
   return sizes;
 }
 
+bool allows_constants(const GraphOptions& options) {
+  const auto can_be_constant = [](const Function& f) {
+    return lemmacheck::detail::least_arity(f) == 0;
+  };
+  return options.functions.empty() || std::ranges::any_of(options.functions, can_be_constant);
+}
+
 void validate(const GraphOptions& options) {
   require_range(options.alphabet, "alphabet sizes");
   require_range(options.inputs, "input counts");
@@ -37,16 +44,14 @@ void validate(const GraphOptions& options) {
         fmt::format("no alphabet of {} to {} symbols suits all of the given functions",
                     options.alphabet.least, options.alphabet.most));
   }
-  bool has_constant = options.functions.empty();
   for (const Function& function : options.functions) {
-    const std::size_t arity = lemmacheck::detail::fixed_arity(function).value_or(0);
-    has_constant = has_constant || arity == 0;
+    const std::size_t arity = lemmacheck::detail::least_arity(function);
     if (arity > options.max_arity) {
       throw std::invalid_argument(fmt::format("\"{}\" has arity {}, above max_arity = {}",
                                               function.name, arity, options.max_arity));
     }
   }
-  if (!has_constant && (options.inputs.most == 0 || options.max_depth == 0)) {
+  if (!allows_constants(options) && (options.inputs.most == 0 || options.max_depth == 0)) {
     throw std::invalid_argument("graphs without inputs, or of depth 0, need a function of arity 0");
   }
 }

@@ -79,8 +79,7 @@ class Builder {
   std::size_t choose_function() {
     std::vector<std::size_t> usable;
     for (std::size_t j = 0; j < graph_.functions.size(); ++j) {
-      if (!readable_.empty() ||
-          lemmacheck::detail::fixed_arity(graph_.functions[j]).value_or(0) == 0) {
+      if (!readable_.empty() || lemmacheck::detail::least_arity(graph_.functions[j]) == 0) {
         usable.push_back(j);
       }
     }
@@ -132,12 +131,9 @@ class Builder {
 };
 
 std::size_t sample_input_count(Dice& dice, const GraphOptions& options, std::size_t size) {
-  const bool has_constant =
-      options.functions.empty() || std::ranges::any_of(options.functions, [](const Function& f) {
-        return lemmacheck::detail::fixed_arity(f).value_or(0) == 0;
-      });
   const std::size_t most = std::min(options.inputs.most, size);
-  const std::size_t least = std::max<std::size_t>(options.inputs.least, has_constant ? 0 : 1);
+  const std::size_t least =
+      std::max<std::size_t>(options.inputs.least, allows_constants(options) ? 0 : 1);
   const std::size_t usual_most = std::clamp((size + 1) / 2, least, most);
   if (dice.one_in(5)) return dice.between(least, most);
   return dice.between(std::clamp<std::size_t>(1, least, usual_most), usual_most);

@@ -7,6 +7,7 @@
 #include "generators/detail/function_shrinking.hpp"
 #include "generators/detail/graph_edits.hpp"
 #include "generators/detail/graph_limits.hpp"
+#include "generators/detail/shorter.hpp"
 #include "generators/detail/small_graphs.hpp"
 #include "generators/detail/smaller.hpp"
 
@@ -14,11 +15,6 @@ namespace lemmacheck::gen::detail {
 namespace {
 
 using Batch = std::vector<Computation>;
-
-template <class T>
-void erase_at(std::vector<T>& items, std::size_t index) {
-  items.erase(items.begin() + static_cast<std::ptrdiff_t>(index));
-}
 
 Operation operation_at(const Graph& graph, Node node) {
   const Gate& gate = graph.gate(node);

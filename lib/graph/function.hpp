@@ -87,6 +87,11 @@ std::optional<Family> family_named(std::string_view name);
 
 /// The one arity that the function takes, unless it takes any.
 std::optional<std::size_t> fixed_arity(const Function& function);
+
+/// The fewest arguments that the function takes.
+inline std::size_t least_arity(const Function& function) {
+  return fixed_arity(function).value_or(0);
+}
 /// Why the function is not defined on this alphabet, if it is not.
 std::optional<std::string> defect_of(const Function& function, std::size_t alphabet);
 

@@ -111,7 +111,7 @@ std::size_t max_fan_in(const Graph& graph) {
 std::vector<Operation> operations_of(const Graph& graph) {
   std::vector<Operation> operations;
   for (const Function& function : graph.functions) {
-    operations.push_back({function, detail::fixed_arity(function).value_or(0), graph.alphabet});
+    operations.push_back({function, detail::least_arity(function), graph.alphabet});
   }
   for (const Gate& gate : graph.gates) {
     std::size_t& arity = operations.at(gate.function).arity;
