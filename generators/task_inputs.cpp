@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "generators/detail/require_range.hpp"
 #include "generators/detail/structural.hpp"
 #include "generators/integers.hpp"
 #include "generators/tasks.hpp"
@@ -51,6 +52,7 @@ rc::Gen<Word> word_problem_input(std::size_t permutations) {
 rc::Gen<Word> connectivity_input(std::size_t vertices) {
   return detail::structural<Word>(
       [=](Dice& dice) {
+        detail::require_range(Range{1, vertices}, "vertices");
         // Near one edge for each vertex, both answers are common. A path through every vertex
         // needs all of the graph's rounds.
         const bool is_path = dice.one_in(4);
@@ -72,6 +74,7 @@ rc::Gen<Word> connectivity_input(std::size_t vertices) {
 rc::Gen<Word> expression_input(std::size_t operands, std::size_t prime) {
   return detail::structural<Word>(
       [=](Dice& dice) {
+        detail::require_range(Range{1, operands}, "operands");
         Word x(2 * operands - 1);
         for (std::size_t i = 0; i < x.size(); ++i) x[i] = dice.below(i % 2 == 0 ? prime : 4);
         return x;
