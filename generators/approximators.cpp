@@ -19,7 +19,7 @@ detail::NumberRange between(const Rational& low, const Rational& high) {
   return {NumberSystem::exact(), low, high};
 }
 
-// A wrong coordinate's value. A right one is 1 minus such a value.
+// The output at a symbol other than f(x). The output at f(x) is 1 minus such a value.
 Rational sample_error(detail::Dice& dice, const Rational& delta) {
   switch (dice.below(6)) {
     case 0:
@@ -34,6 +34,7 @@ Rational sample_error(detail::Dice& dice, const Rational& delta) {
   }
 }
 
+// The size of a penalty, a ballast or a junk weight.
 Rational sample_extra(detail::Dice& dice) {
   if (dice.one_in(3)) return 0;
   return dice.one_in(2) ? huge() : between(0, 8).sample(dice);

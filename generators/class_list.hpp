@@ -19,7 +19,7 @@ struct Classes {
   void has(bool condition, const std::string& feature);
 };
 
-/// A type has no classes, unless an overload beside it says otherwise.
+/// A type has no classes, unless there is an overload for it in its own namespace.
 template <class T>
 void classify(Classes& /*classes*/, const T& /*value*/) {}
 

@@ -137,6 +137,7 @@ void classify(Classes& classes, const Graph& graph) {
     classes.has(!graph.is_input(node) && readers[node] > 0, "an output that feeds a gate");
   }
   for (const Node node : graph.outputs) ++readers[node];
+  // Entry 0 stands for no node, so it never has a reader.
   classes.has(std::ranges::count(readers, 0) > 1, "an unused node");
   classes.has(graph.size() >= 4 && std::has_single_bit(graph.size()), "2^k nodes");
   classes.has(graph.size() >= 5 && std::has_single_bit(graph.size() - 1), "2^k + 1 nodes");

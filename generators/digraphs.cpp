@@ -18,8 +18,9 @@ void rename_vertices(Digraph& graph, const std::function<Symbol(Symbol)>& name) 
   graph.source = name(graph.source);
 }
 
-// From the source 0: a core, a path that leaves it, and vertices that those never enter. A graph
-// that is `trivial` has the source as a target, and may have no edge. Below 3 vertices all are.
+// Until they are renamed, the vertices are in this order: a core of random edges around the source
+// 0, a path that leaves the core, and from `open` on, vertices that neither of those enters. A
+// trivial graph has the source as a target, and may have no edge. Below 3 vertices all are trivial.
 Digraph sample_digraph(gen::detail::Dice& dice, std::size_t n, bool one_is_reached,
                        bool is_trivial) {
   Digraph graph{n};

@@ -26,7 +26,7 @@ struct Digraph {
 LEMMACHECK_MEMBERS(Digraph::Edge, from, to);
 LEMMACHECK_MEMBERS(Digraph, vertices, edges, source, targets);
 
-/// Directly: the vertices within that many edges of the source, in order.
+/// The vertices within that many edges of the source, in order.
 Word reached(const Digraph& graph, std::size_t steps = SIZE_MAX);
 bool reaches(const Digraph& graph, Symbol vertex, std::size_t steps = SIZE_MAX);
 

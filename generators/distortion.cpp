@@ -17,6 +17,7 @@ Terms on_each(const Block& block, const Rational& weight) {
 Block argument(const Operation& f, std::size_t i) { return {i * f.alphabet, f.alphabet}; }
 Block outputs(const Operation& f) { return {0, f.alphabet}; }
 
+// Adds units whose outputs cancel in F_s only if the order of units and columns is kept.
 void add_ballast(FeedForward& network, const Operation& f, const Rational& ballast,
                  const NumberSystem& numbers) {
   // 0 + b − b + z is z. With z first, z + b saturates and z is lost.
@@ -50,6 +51,7 @@ void add_rows(FeedForward& network, const Operation& f, const Distortion& distor
   }
 }
 
+// Adds units that are 0 on one-hot arguments. On others, (12) allows any output.
 void add_junk(FeedForward& network, const Operation& f, const Rational& junk) {
   Terms writes = on_each(outputs(f), junk);
   for (Term& term : writes) term.weight *= term.index % 2 == 0 ? 1 : -1;

@@ -21,7 +21,7 @@ struct Automaton {
 };
 LEMMACHECK_MEMBERS(Automaton, next, accepts, input);
 
-/// Directly: q_0, …, q_n.
+/// The states q_0, …, q_n of its run on its input.
 Word states_of(const Automaton& automaton);
 
 /// A Turing machine that starts in state 0 with every head at cell 0, and an input. Symbol 0 is the
@@ -46,16 +46,17 @@ LEMMACHECK_MEMBERS(TuringMachine::Transition, state, writes, moves);
 LEMMACHECK_MEMBERS(TuringMachine, states, symbols, tapes, table, input);
 
 struct MachineRun {
-  std::vector<std::size_t> rows;  ///< of the table, one for each step
-  std::vector<std::vector<int>>
-      heads;  ///< for each tape: its cell at the start, and after each step
+  std::vector<std::size_t> rows;  ///< the row of the table that each step uses
+  /// For each tape, the cell of its head at the start and after each step.
+  std::vector<std::vector<int>> heads;
   bool has_halted = false;
-  Word output;  ///< if it has: from the last head rightwards, up to a blank
+  Word output;  ///< once it has halted: the last tape, from its head up to a blank
 };
-/// Directly, for at most that many steps.
+/// Runs the machine on its input, for at most that many steps.
 MachineRun simulate(const TuringMachine& machine, std::size_t steps);
 
-/// These throw std::invalid_argument unless the table is whole, and names only what there is.
+/// These throw std::invalid_argument if a row is missing, or names a state, a symbol or a move that
+/// does not exist.
 void validate(const Automaton& automaton);
 void validate(const TuringMachine& machine);
 void classify(Classes& classes, const Automaton& automaton);

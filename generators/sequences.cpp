@@ -38,17 +38,19 @@ rc::Gen<Sequence> gen::sequence(Range alphabet, Range length) {
   const auto sample = [=](detail::Dice& dice) {
     detail::require_range({std::max<std::size_t>(alphabet.least, 1), alphabet.most},
                           "the alphabet");
-    detail::require_range({length.least, length.most}, "the length");
+    detail::require_range(length, "the length");
     Sequence drawn{dice.between(std::max<std::size_t>(alphabet.least, 1), alphabet.most)};
     Word& word = drawn.word;
     word.resize(dice.one_in(4) ? length.most : dice.between(length.least, length.most));
-    const bool has_loner = drawn.alphabet > 1 && !word.empty() && dice.one_in(3);
+    const bool has_unique_symbol = drawn.alphabet > 1 && !word.empty() && dice.one_in(3);
     const std::size_t period = dice.between(1, 4);
-    const auto slips = dice.pick<std::size_t>({1, 1, 2, 8});
-    for (std::size_t i = 0; i < word.size(); ++i)
-      word[i] = i < period || dice.one_in(slips) ? dice.below(drawn.alphabet - (has_loner ? 1 : 0))
-                                                 : word[i - period];
-    if (has_loner) word[dice.below(word.size())] = drawn.alphabet - 1;
+    const auto rarity_of_changes = dice.pick<std::size_t>({1, 1, 2, 8});
+    const std::size_t common_symbols = drawn.alphabet - (has_unique_symbol ? 1 : 0);
+    for (std::size_t i = 0; i < word.size(); ++i) {
+      const bool is_drawn = i < period || dice.one_in(rarity_of_changes);
+      word[i] = is_drawn ? dice.below(common_symbols) : word[i - period];
+    }
+    if (has_unique_symbol) word[dice.below(word.size())] = drawn.alphabet - 1;
     return drawn;
   };
   return detail::structural<Sequence>(sample, [=](const Sequence& x) {

@@ -90,8 +90,8 @@ Graph word_problem_graph(std::size_t permutations) {
 Graph connectivity_graph(std::size_t vertices) {
   require_at_least(vertices, 2, "vertices");
   Graph graph{2, 0};
-  std::vector<Nodes> within(vertices,
-                            Nodes(vertices));  // whether a path of at most `reach` edges joins them
+  // within[i][j] is the node that says whether a path of at most `reach` edges joins i and j.
+  std::vector<Nodes> within(vertices, Nodes(vertices));
   for (std::size_t i = 0; i < vertices; ++i) {
     for (std::size_t j = i + 1; j < vertices; ++j) within[i][j] = within[j][i] = ++graph.inputs;
   }
@@ -139,8 +139,8 @@ Graph expression_graph(std::size_t operands, std::size_t prime) {
 
 Graph edit_distance_graph(std::size_t length) {
   require_at_least(length, 1, "letter");
-  const std::size_t symbols =
-      std::max<std::size_t>(length + 1, 3);  // no distance passes the length
+  // No distance is above the length, and the words have three letters.
+  const std::size_t symbols = std::max<std::size_t>(length + 1, 3);
   const auto binary = [&](const std::string& name,
                           const std::function<Symbol(Symbol, Symbol)>& rule) {
     return tabulated(name, 2, symbols,

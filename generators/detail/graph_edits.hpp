@@ -23,8 +23,8 @@ Computation without_inputs(const Computation& c);
 Computation with_gate(Computation c, Node node, const Function& function,
                       std::vector<Node> arguments);
 
-/// If the other nodes have these `values`, the gate has its own, and any wrong argument changes it.
-/// No change, if there is no such table.
+/// Replaces the gate's function by a `detector`: a table that gives the gate's entry of `values` on
+/// its arguments' entries, and on nothing else. It changes nothing if there is no such table.
 Computation with_detector(Computation c, Node node, const Word& values);
 /// The same for every gate.
 Computation with_detectors(Computation c, const Word& values);

@@ -23,7 +23,7 @@ Operation operation_at(const Graph& graph, Node node) {
 
 // Each pass offers the candidates for one site: a run of nodes, a node, a symbol and so on.
 
-// Site k is part of a halving: the two halves, then the four quarters, then the eighths.
+// The sites are the two halves of the nodes, then the four quarters, then the eighths, and so on.
 Batch delete_a_run(const Computation& c, std::size_t site) {
   const std::size_t parts = std::bit_floor(site + 2);
   const std::size_t from_end = site + 2 - parts;
@@ -74,7 +74,7 @@ Batch lower_an_arity(const Computation& c, std::size_t site) {
   return candidates;
 }
 
-// A failure may hang on how the arities of one function differ.
+// A failure may depend on how the arities of one function differ.
 Batch lower_every_arity(const Computation& c, std::size_t site) {
   Computation lower = c;
   for (Gate& gate : lower.graph.gates) {

@@ -12,8 +12,8 @@ constexpr std::size_t most_inputs_and_outputs = 6;
 
 using List = std::vector<Computation>;
 
-// The first node has the highest symbol, and other inputs and constants have 0: a difference shows
-// more.
+// The first node has the highest symbol, and other inputs and constants have 0. A model that reads
+// the wrong node is then more likely to give a wrong value.
 Computation inputs_alone(std::size_t symbols, std::size_t inputs) {
   Computation c{{.alphabet = symbols, .inputs = inputs}, Word(inputs)};
   if (inputs > 0) c.input.front() = symbols - 1;

@@ -7,9 +7,9 @@
 namespace lemmacheck::gen::detail {
 
 /// The plainest computations on one or two symbols, smallest first: every shape of up to 4 nodes,
-/// edges and outputs, and a few more without gates. Many failures hang on a count, such as of nodes
-/// or of outputs, and come and go as it falls. No small step leads across such a gap, but a fresh
-/// start does.
+/// edges and outputs, and a few more without gates. Many failures occur only at some counts of
+/// nodes or of outputs. Small steps get stuck at a count at which the claim holds, so the shrinker
+/// also tries these.
 const std::vector<Computation>& small_computations();
 
 }  // namespace lemmacheck::gen::detail
