@@ -48,6 +48,7 @@ void validate(const Graph& graph);
 
 /// The longest path to each node; entry i − 1 is for v_i. Inputs and constants have depth 0.
 std::vector<std::size_t> node_depths(const Graph& graph);
+/// The largest of those. Unlike in Definition 3.1, a node counts even if it leads to no output.
 std::size_t depth(const Graph& graph);
 /// C_max: the largest number of arguments of a gate.
 std::size_t max_fan_in(const Graph& graph);

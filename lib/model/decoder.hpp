@@ -39,7 +39,7 @@ class Decoder {
   Trace feed_traced(Symbol token);
   /// OUT·x at the latest position.
   RealVector logits() const;
-  /// The vector after the last layer there. It needs a position.
+  /// The vector after the last layer there. Throws std::logic_error before the first `feed`.
   RealVector hidden() const;
   /// Feeds the latest hidden vector in place of a token, as Coconut does.
   Symbol think();
@@ -68,7 +68,7 @@ struct DecodeOptions {
 Word chain_of_thought(const Transformer& model, const Word& prompt, std::size_t steps,
                       const NumberSystem& numbers, const DecodeOptions& options = {});
 
-// The two decoders of latent thought. A pass is one loop, or the making of one thought, from 1.
+// The two decoders of latent thought. A pass is one loop or one thought, and passes count from 1.
 // Both throw std::invalid_argument if the prompt is empty or the positional table is too short.
 
 struct LatentDecodeOptions {

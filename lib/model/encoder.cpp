@@ -11,7 +11,7 @@ namespace {
 using detail::pass_observer;
 using detail::TensorOperations;
 
-// Returns x in the arithmetic.
+// Checks the shapes, counts the pass, and returns x rounded into the arithmetic.
 RealVector start_network(const FeedForward& network, const RealVector& x, TensorOperations& a) {
   validate(network);
   if (!detail::Sparse(network.w1).fits(network.units(), x.size()))

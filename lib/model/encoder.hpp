@@ -13,8 +13,8 @@ std::vector<Trace> encode(const Transformer& model, const RealVector& tokens,
 /// The same, with these vectors in place of the tokens' WE.
 std::vector<Trace> encode_vectors(const Transformer& model, const std::vector<RealVector>& words,
                                   const NumberSystem& numbers);
-/// The trace of one position, from 1. In the last layer with heads no other position attends, so
-/// that layer's time grows only with the length, and what has no value there goes unseen.
+/// The trace of one position, from 1. In the last layer with heads no other position attends. So
+/// that layer takes linear time, and an error there at another position is not reported.
 Trace encode_at(const Transformer& model, const RealVector& tokens, Position position,
                 const NumberSystem& numbers);
 

@@ -92,7 +92,7 @@ class WatchedFastModel : public LoadedModel {
   }
 
   std::unique_ptr<LoadedModel> fast_;
-  std::optional<ReferenceModel> watched_;  // until it meets something with no value
+  std::optional<ReferenceModel> watched_;  // reset once its pass throws Undefined
 };
 
 // The length n is the last argument of a scale and of a position's function.

@@ -12,7 +12,7 @@ namespace lemmacheck::detail {
 
 /// The quickest operations that give what the definition gives in this arithmetic.
 std::unique_ptr<TensorOperations> operations_in(const NumberSystem& numbers);
-/// Those of the rationals and the reals.
+/// The operations of the rationals and the reals, in which nothing is rounded.
 std::unique_ptr<TensorOperations> unrounded_operations(const NumberSystem& numbers);
 
 /// The fast engine if it is asked for and takes this model, and otherwise the reference. `usual` is
@@ -20,7 +20,8 @@ std::unique_ptr<TensorOperations> unrounded_operations(const NumberSystem& numbe
 std::unique_ptr<LoadedModel> load(const Transformer& model, const NumberSystem& numbers,
                                   Engine engine, Mask usual);
 
-/// Whether a later token can change nothing at an earlier position of a decoder.
+/// Whether a decoder can cache its earlier positions: every mask is causal, and nothing depends on
+/// the length.
 bool keeps_the_past(const Transformer& model);
 
 }  // namespace lemmacheck::detail

@@ -10,7 +10,7 @@
 namespace lemmacheck::detail {
 namespace {
 
-// All that is read again of a position are its keys, its values and its latest vector.
+// Keeps only what is read again: a position's keys, its values and its latest vector.
 void drop_spent_vectors(Trace& trace) {
   LayerTrace& latest = trace.layers.back();
   trace.embedding = RealVector();
@@ -49,15 +49,16 @@ class PartialPass final : public ReferencePass {
   }
 
  private:
-  // Without a mask, positions with the same query get the same result. In a head that counts, all
-  // do.
+  // Without a mask, positions with the same query get the same result. Under uniform attention,
+  // that is all of them.
   struct SharedResults {
     std::map<RealVector, RealVector, ByFormula> by_query;
-    std::size_t room = 16;  // it grows only as results are used again
+    std::size_t capacity = 16;  // it grows only as results are used again
   };
   static constexpr std::size_t few_positions = 4;
 
-  // Whether index i goes through the whole of layer l. Past the last head, only one may be read.
+  // Whether index i goes through the whole of layer l. From the last layer with heads on, that is
+  // only `extent_.only`, if it is set.
   bool is_wanted(std::size_t l, std::size_t i) const {
     return extent_.only.value_or(i) == i || l < last_with_heads_;
   }
@@ -77,7 +78,11 @@ class PartialPass final : public ReferencePass {
 
   void start_layer(std::size_t l, std::size_t i) override {
     Trace& trace = traces()[i];
-    if (!extent_.runs_layer(l)) return trace.layers.push_back({{}, trace.hidden(), trace.hidden()});
+    if (!extent_.runs_layer(l)) {
+      trace.layers.push_back(
+          {.heads = {}, .after_attention = trace.hidden(), .after_feed_forward = trace.hidden()});
+      return;
+    }
     if (model().layers[l].heads.empty() && !is_wanted(l, i)) return;
     move_to(l + 1, i);
     if (extent_.on_logits && l > 0) trace.layers.back().heads.clear();
@@ -98,13 +103,13 @@ class PartialPass final : public ReferencePass {
     const bool is_shared =
         view.mask == Mask::none && !is_relative(view.head) && view.seen.size > few_positions;
     if (!is_shared) return ReferencePass::attend(view);
-    auto& [results, room] = shared_[view.index.second];
+    auto& [results, capacity] = shared_[view.index.second];
     if (const auto earlier = results.find(view.query()); earlier != results.end()) {
-      ++room;
+      ++capacity;
       return earlier->second;
     }
     RealVector result = ReferencePass::attend(view);
-    if (results.size() < room) results.emplace(view.query(), result);
+    if (results.size() < capacity) results.emplace(view.query(), result);
     return result;
   }
 

@@ -13,17 +13,18 @@ namespace lemmacheck::detail {
 
 /// How much of a model one call of `forward` runs, and keeps.
 struct Extent {
-  Mask usual_mask = Mask::none;  ///< of a head that names none
-  std::size_t finished = 0;      ///< so many of the first traces are complete already
+  Mask usual_mask = Mask::none;  ///< the mask of a head that sets none
+  std::size_t finished = 0;      ///< how many of the first traces are complete already
   /// The layers outside this range, which counts from 0, pass their input on.
   std::size_t first_layer = 0;
   std::size_t end_layer = SIZE_MAX;
-  /// If it is set, the other indices go only as far as this one reads them.
+  /// If it is set, only this index, from 0, needs a whole trace. The others stop once they have
+  /// their keys and values in the last layer with heads.
   std::optional<std::size_t> only{};
   /// If it is set, it is given the logits of each position in turn, and every vector is dropped
   /// once nothing reads it.
   std::function<void(const Trace&)> on_logits{};
-  /// It is told each layer and position, both from 1.
+  /// If it is set, it is called as each layer is completed at each position. Both count from 1.
   std::function<void(std::size_t, Position)> on_progress{};
   /// Whether the vectors are h^(0) already, as from the second loop on, so that no PE is added.
   bool is_embedded = false;
@@ -31,8 +32,8 @@ struct Extent {
   bool runs_layer(std::size_t l) const { return first_layer <= l && l < end_layer; }
 };
 
-/// The pass, from the vectors of the words after the finished positions to their traces. Throws
-/// Undefined or Undecided with the place.
+/// Appends a trace for each of `words`, which are the vectors of the positions after the finished
+/// ones. Throws Undefined or Undecided, which name the position and the layer.
 void forward(const Transformer& model, TensorOperations& a, const Extent& extent,
              std::vector<RealVector> words, std::vector<Trace>& traces);
 

@@ -18,6 +18,7 @@ constexpr std::size_t least_products_in_bulk = 128;
 constexpr std::size_t least_positions_for_a_running_sum = 32;
 constexpr std::size_t most_running_sums = 1024;
 
+// Whether x has enough irrational coordinates that a sum of products with it is best one step.
 bool is_worth_a_list(const RealVector& x) {
   const auto is_irrational = [](const Real& value) {
     return as_fraction(value) == nullptr && !is_surd(value);
@@ -84,7 +85,7 @@ class Unrounded final : public Stepwise {
     std::vector<KeyAndValue> positions;
   };
 
-  // Q, K and V of all the heads read one vector in turn.
+  // Q, K and V of all the heads read one vector in turn, so the latest list is kept.
   const List& list_of(const RealVector& x) {
     if (!latest_ || !std::ranges::equal(RealNode::of(latest_->node)->items, x, is_same_formula))
       latest_.emplace(x);
