@@ -6,6 +6,9 @@
 
 namespace lemmacheck::merrill {
 
+/// What a network adds to each block.
+using Updates = std::vector<std::pair<Block, Form>>;
+
 /// Multi-pre-norm, Definition 5. Each projection is divided by its length, and 0 stays 0.
 class PreNorm {
  public:

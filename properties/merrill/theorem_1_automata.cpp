@@ -80,7 +80,7 @@ struct AutomatonModel {
     const Block sigma = pre.of(fetched_symbol);
     const Form is_past_the_end = end_test == EndTest::with ? Form(pre.of(differs)) : Form(0);
 
-    std::vector<std::pair<Block, Form>> votes{{next.part(state_token(a, 0)), 1 - sum(relu(q))}};
+    Updates votes{{next.part(state_token(a, 0)), 1 - sum(relu(q))}};
     for (Symbol from = 0; from < a.next.size(); ++from) {
       for (Symbol x = 0; x < a.symbols(); ++x) {
         votes.emplace_back(next.part(state_token(a, a.next[from][x])),

@@ -3,8 +3,6 @@
 namespace lemmacheck::merrill {
 namespace {
 
-using Updates = std::vector<std::pair<Block, Form>>;
-
 constexpr std::array<int, 3> all_moves{-1, 0, 1};
 Coordinate flag_of(const TuringModel::Tape& tape, int move) {
   return tape

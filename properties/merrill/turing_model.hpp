@@ -69,7 +69,7 @@ class TuringModel {
   Matrix word_embedding() const;
   Layer count_and_sum() const;
   Layer make_hashes() const;
-  std::vector<std::pair<Block, Form>> hashes_of(std::size_t tape, PreNorm& pre) const;
+  Updates hashes_of(std::size_t tape, PreNorm& pre) const;
   Layer read_tapes() const;
   Layer blank_the_misses() const;
   Layer apply_delta() const;

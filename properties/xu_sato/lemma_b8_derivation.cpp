@@ -37,7 +37,7 @@ struct Point {
 auto at_point(const std::function<void(const Point&)>& check) {
   return [=](const NumberSystem& numbers, const Rational& delta, int e, const Rational& z, int t,
              const Rational& m) {
-    RC_PRE(0 < delta && delta <= Rational(1, 3) && m >= 1 && is_mask({e, t}));
+    RC_PRE(0 < delta && delta <= Rational(1, 3) && m >= 1 && are_bits({e, t}));
     RC_PRE(rounded({delta, z, m}, numbers) == Vector({delta, z, m}) &&
            (e == 1 ? z >= 1 - delta : z <= delta));
     check({numbers, {numbers, delta}, {numbers, e}, {numbers, z}, {numbers, t}, {numbers, m}});

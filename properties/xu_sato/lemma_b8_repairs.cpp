@@ -67,7 +67,7 @@ struct Setting {
   void operator()(const NumberSystem& numbers, int e, int t, const Rational& m,
                   const Rational& z) const {
     const Interval allowed = tolerance.around(numbers, e);
-    RC_PRE(is_mask({e, t}) && all_within({z}, numbers, allowed.low, allowed.high));
+    RC_PRE(are_bits({e, t}) && all_within({z}, numbers, allowed.low, allowed.high));
     RC_PRE(all_within({m}, numbers, m_range(numbers).low, m_range(numbers).high));
     RC_CLASSIFY(abs(z - (e == 1 ? allowed.low : allowed.high)) < step(numbers),
                 "z: at the limit δ");

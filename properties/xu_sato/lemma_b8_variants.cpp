@@ -59,7 +59,7 @@ auto functions(const std::vector<int>& switches, gen::OperationOptions options =
 auto on_instance(void (*check)(const Instance&)) {
   return [=](const Operation& f, const NumberSystem& numbers, const Word& x,
              const FeedForward& network, int t, const Rational& m) {
-    RC_PRE(is_word(x, f.alphabet, f.arity) && is_mask({t}) && m >= 1 && numbers.contains(m));
+    RC_PRE(is_word(x, f.alphabet, f.arity) && are_bits({t}) && m >= 1 && numbers.contains(m));
     RC_PRE(network.inputs() == f.arity * f.alphabet && network.outputs() == f.alphabet);
     const Vector u = one_hot(x, f.alphabet);
     const Vector z = feed_forward(network, u, numbers);

@@ -23,8 +23,6 @@ inline const Topic definition_b4{"xu-sato", {"Def. B.4"}};
 
 inline Matrix identity(std::size_t size) { return Matrix::identity(size); }
 inline Matrix zero(std::size_t rows, std::size_t columns) { return {rows, columns}; }
-/// 1_n as a column.
-inline Matrix ones(std::size_t size) { return Matrix::ones(size, 1); }
 
 /// B_s.
 inline Rational largest(int s) { return Rational::power_of_two(s) - Rational::power_of_two(-s); }
@@ -137,8 +135,6 @@ inline void tag_error(const Vector& z, Symbol symbol, const Rational& delta,
          : error > 0          ? "FF_f error: below δ/2"
                               : "FF_f error: 0");
 }
-
-inline bool is_mask(const Vector& x) { return hadamard(x, x) == x; }
 
 // Weights that several files use. Each is typed out in the file of its lemma.
 

@@ -40,7 +40,7 @@ CotPlan plan_for(const Operations& functions, const NumberSystem& numbers) {
 // Σ_j t_j·e(f_j(x_j)).
 Vector right_side(const Operations& functions, const Word& x, const Vector& t) {
   const std::vector<Word> tuples = split_arguments(functions, x);
-  RC_PRE(is_mask(t) && t.size() == functions.size());
+  RC_PRE(are_bits(t) && t.size() == functions.size());
   Vector sum = zeros(functions.front().alphabet);
   for (std::size_t j = 0; j < functions.size(); ++j)
     sum = sum + t[j] * one_hot(functions[j](tuples[j]), sum.size());
@@ -84,35 +84,28 @@ auto with_labels(rc::Gen<Vector> (*labels)(std::size_t),
   });
 }
 
+auto with_weights_and_state(const Cases<Operations, Word, Vector, NumberSystem>& cases) {
+  return cases.with("distortion", gen::distortion()).with("*", unspecified);
+}
+
 const Claim one_hot_t{
     theorem_3_5.repaired(
         "cot.gated_sum", {47},
         "For one-hot t and any first coordinates ≥ 0, FF_2 and FF_3 give Σ_j t_j·e(f_j(x_j))."),
-    with_labels(gen::one_hot)
-        .in_both_arithmetics()
-        .with("distortion", gen::distortion())
-        .with("*", unspecified),
-    check};
+    with_weights_and_state(with_labels(gen::one_hot).in_both_arithmetics()), check};
 
 const Claim any_t_exact{
     theorem_3_5.repaired(
         "cot.gated_sum_any_t_exact", {47},
         "Our layers 2 and 3 give Σ_j t_j·e(f_j(x_j)) for every t of zeros and ones."),
-    with_labels(gen::mask)
-        .in_exact_arithmetic()
-        .with("distortion", gen::distortion())
-        .with("*", unspecified),
-    check};
+    with_weights_and_state(with_labels(gen::mask).in_exact_arithmetic()), check};
 
 // Their fold saturates. That is a limit of our layers, and (49) uses only one-hot t.
 const Claim any_t{theorem_3_5.repaired(
                       "cot.gated_sum_any_t_refuted", {47},
                       "Our layers 2 and 3 give Σ_j t_j·e(f_j(x_j)) for every t of zeros and ones.",
                       {.fails_at = {"Eq. 47", "token"}, .control = "cot.gated_sum"}),
-                  with_labels(gen::mask, fair_functions)
-                      .in_fixed_point()
-                      .with("distortion", gen::distortion())
-                      .with("*", unspecified),
+                  with_weights_and_state(with_labels(gen::mask, fair_functions).in_fixed_point()),
                   check};
 
 }  // namespace

@@ -141,7 +141,7 @@ auto on_any_slots(bool at_sources_too) {
   return [=](const Computation& c, const NumberSystem& numbers, const Distortion& distortion,
              Word z, const Vector& t) {
     const PaperModel p(c, numbers, distortion);
-    RC_PRE(z.size() >= p.graph.size() && t.size() >= p.graph.size() && is_mask(t));
+    RC_PRE(z.size() >= p.graph.size() && t.size() >= p.graph.size() && are_bits(t));
     z.resize(p.graph.size());
     for (Symbol& symbol : z) symbol %= p.graph.alphabet;
     std::vector<FeedForward> layers = p.update(FlagRule::mean);

@@ -44,10 +44,14 @@ struct Model {
   Layer first_layer() const;
   /// Proposition B.4, with the threshold ε.
   FeedForward filter(const Real& epsilon) const;
-  /// Proposition B.3, and that.
+  /// The head of Proposition B.3, and then the filter.
   Layer second_layer(const Rational& epsilon) const;
   /// These layers between the embeddings and W_O.
   Transformer with(std::vector<Layer> layers) const;
+  /// Both layers, with the threshold ε.
+  Transformer whole(const Rational& epsilon) const {
+    return with({first_layer(), second_layer(epsilon)});
+  }
 
   /// The unit vector with equal weight on these coordinates, each as often as it is listed.
   RealVector superposition(const Word& coordinates) const;

@@ -31,8 +31,7 @@ auto check_theorem(ThresholdOf threshold, Checks checks, std::size_t d_pe = 2) {
     assume_the_promise(g);
     RC_PRE(root_has_an_edge(g));
     const Pass pass{g, g.vertices, d_pe};
-    check_decoding(pass.m.with({pass.m.first_layer(), pass.m.second_layer(threshold(g))}), pass,
-                   numbers, checks);
+    check_decoding(pass.m.whole(threshold(g)), pass, numbers, checks);
   };
 }
 
@@ -50,7 +49,7 @@ const Claim repaired_theorem{
 // Theorem 1 asks for one θ. This one depends on n_max = 3 and T_max alone, with m = n_max².
 Transformer model_for_three_vertices() {
   const Model m{3, 28, frequencies(2)};  // T_max allows 6 edges and 3 thoughts
-  return m.with({m.first_layer(), m.second_layer(Rational(1, 4 * 9))});
+  return m.whole(Rational(1, 4 * 9));
 }
 
 std::vector<Digraph> tasks_on_three_vertices() {
@@ -108,8 +107,7 @@ auto check_one_model(const Rational& threshold) {
     assume_the_promise(g);
     RC_PRE(g.vertices == 7U && root_has_an_edge(g));
     const Model m{7, 140, frequencies(2)};
-    check_decoding(m.with({m.first_layer(), m.second_layer(threshold)}), {g, 7}, numbers,
-                   Checks::thoughts_too);
+    check_decoding(m.whole(threshold), {g, 7}, numbers, Checks::thoughts_too);
   };
 }
 constexpr const char* those_cliques = "eight graphs of 7 vertices and 21 edges";
@@ -145,8 +143,7 @@ const Claim root_without_edge{
       assume_the_promise(g);
       RC_PRE(!root_has_an_edge(g));
       const Pass pass{g, 1};
-      check_decoding(pass.m.with({pass.m.first_layer(), pass.m.second_layer(printed_threshold(g))}),
-                     pass, numbers, Checks::answer_only);
+      check_decoding(pass.m.whole(printed_threshold(g)), pass, numbers, Checks::answer_only);
     }};
 
 const Claim in_floats{
