@@ -131,7 +131,7 @@ const Claim thoughts{
         expected = transform(model, inputs, true, numbers);
       }
       expect_states(model, numbers, expected, [&] {
-        return think(model, prompt, tokens.size() - prompt.size() + 1, numbers);
+        return coconut_traces(model, prompt, tokens.size() - prompt.size() + 1, numbers);
       });
     }};
 

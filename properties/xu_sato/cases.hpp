@@ -12,9 +12,9 @@ inline auto computations(const gen::GraphOptions& options = {}) {
   return for_all("graph", gen::computation(options));
 }
 
-/// A counterexample with one symbol, no input or no gate is not what the authors meant. This only
-/// limits the search of a claim that is to be refuted, so a saved case of that kind still replays.
-/// A failure that hangs on a count of nodes or outputs needs no depth.
+/// Options for a counterexample that the authors would accept: it has two symbols or more, an input
+/// and a gate. They limit only the search, so a saved case outside them still replays. A failure
+/// that depends only on the number of nodes or outputs can take a `min_depth` of 0.
 inline gen::GraphOptions fair(gen::GraphOptions options = {}, std::size_t min_depth = 1) {
   options.alphabet.least = 2;
   options.inputs.least = std::max<std::size_t>(options.inputs.least, 1);
@@ -50,12 +50,12 @@ inline auto small_circuits(std::size_t least_inputs = 1) {
     return on_every_input(graphs);
   });
 }
-inline constexpr const char* those_circuits = "the circuits of up to 2 inputs and 2 gates";
+inline constexpr const char* small_circuits_domain = "the circuits of up to 2 inputs and 2 gates";
 
 /// Only the exact lookup tables.
 inline std::vector<Distortion> undistorted() { return {Distortion{}}; }
 
-/// Requires the graphs that the printed constructions trip over.
+/// The least percentage of cases with each kind of graph on which a printed construction fails.
 inline const Spec hard_graphs{.covers = {{"graph has: a function at two arities", 15},
                                          {"graph has: a constant", 8},
                                          {"graph has: an output that feeds a gate", 20},
@@ -63,7 +63,7 @@ inline const Spec hard_graphs{.covers = {{"graph has: a function at two arities"
                                          {"graph depth: 5-8", 5},
                                          {"graph fan-in: 5-8", 5}}};
 
-/// Those, with approximators at the edge of (12).
+/// The same, and also for approximators whose errors are as large as (12) allows.
 inline const Spec hard_trials = [](Spec spec) {
   spec.covers.insert(spec.covers.end(), {{"distortion error: exactly 1/3", 50},
                                          {"distortion has: a huge value", 25},
@@ -100,7 +100,8 @@ inline auto functions_with_arguments(gen::Range count, gen::OperationOptions opt
   });
 }
 
-/// x_1, x_2, …. Discards the case if the word does not fit the functions.
+/// The arguments x_j of each function in turn. Discards the case if the word does not fit the
+/// functions.
 inline std::vector<Word> split_arguments(const Operations& functions, const Word& x) {
   RC_PRE(!functions.empty() && is_word(x, functions.front().alphabet, total_arity(functions)));
   std::vector<Word> tuples;

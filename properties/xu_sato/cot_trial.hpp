@@ -25,7 +25,7 @@ inline auto fixed_point_trials(const gen::GraphOptions& options = {}) {
   return computations(options).in_fixed_point(least_bits, 24).with("distortion", gen::distortion());
 }
 
-/// Claims change one part of a trial to put a printed step back.
+/// One case, with its compiled model. A claim may change a part of it to put a printed step back.
 struct Trial {
   Computation given;
   NumberSystem numbers;
@@ -98,7 +98,7 @@ struct Trial {
     return nodes;
   }
 
-  /// The values of the first `count` of those.
+  /// The values of the first `count` of those predecessors.
   Word arguments(Position i, std::size_t count) const {
     Word word;
     for (const Node node : predecessors(i)) word.push_back(values.at(node - 1));
@@ -146,7 +146,7 @@ inline auto on_trial(const std::function<void(Trial&)>& check) {
 
 /// (52): at every step, the token block of the last hidden vector is exactly e(v_(n+k+1)(x)).
 void check_induction_step(const Trial& trial);
-/// That, and the answer, through the compiler's front door and with its own approximators.
+/// Checks (52) and the answer on what `compile_cot` gives with its default approximators.
 inline void check_compiled(const Computation& computation, const NumberSystem& numbers) {
   Trial trial(computation, numbers, {});
   const CotProgram program = compile_cot(computation.graph, {trial.plan.precision});

@@ -20,6 +20,8 @@ inline auto latent_trials(const gen::GraphOptions& options = latent_graphs()) {
   return computations(options).in_both_arithmetics(2, 16).with("distortion", gen::distortion());
 }
 
+/// One case, with its compiled model. J is the number of outputs, and a pass is a loop or a
+/// thought.
 struct LatentTrial {
   Computation given;
   NumberSystem numbers;
@@ -28,8 +30,8 @@ struct LatentTrial {
   Transformer model;
   Word values;                      ///< v_i(x), by direct evaluation
   std::vector<std::size_t> depths;  ///< of each node
-  std::size_t deepest = 1;          ///< D
-  std::size_t prompt = 0;           ///< P
+  std::size_t deepest = 1;          ///< D: the depth of the deepest output, and at least 1
+  std::size_t prompt = 0;           ///< P: the length of the padded input
   std::size_t passes = 0;           ///< D or D + J − 1, worked out here and not by the plan
 
   LatentTrial(Latent kind, const Computation& computation, const NumberSystem& arithmetic,
@@ -72,7 +74,7 @@ struct LatentTrial {
            one_hot(values[node - 1], given.graph.alphabet);
   }
 
-  /// Σ_j select_j·slot(o_j, pass).
+  /// The output block: Σ_j select_j·slot(o_j, pass).
   Vector shown(const Vector& select, std::size_t pass) const {
     Vector sum = zeros(given.graph.alphabet);
     for (std::size_t j = 0; j < select.size(); ++j)
@@ -80,6 +82,7 @@ struct LatentTrial {
     return sum;
   }
 
+  /// e_j at the position that shows output j, and zero at the others.
   Vector select(Position position) const {
     const std::size_t outputs = given.graph.outputs.size();
     const Position first = is_looped() ? prompt - outputs + 1 : prompt + deepest - 1;

@@ -70,7 +70,7 @@ void check_retrieval(std::size_t k, const NumberSystem& numbers, const RealVecto
     expect_equal({"Eq. 42", i}, traces[i - 1][retriever.blocks.target], {values.back()});
 }
 
-// Codes of k signs from these bits. One that equals the last code gets its last sign turned.
+// Codes of k signs from these bits. An earlier code that equals the last has a sign flipped.
 Vector codes_from(const Word& bits, std::size_t k) {
   Vector codes = 2 * Vector(bits.begin(), bits.end()) + filled(bits.size(), -1);
   const Block last{codes.size() - k, k};

@@ -2,7 +2,7 @@
 //
 // 1. The statement. Let u hold the one-hot arguments x of a function f, and let t be 0 or 1. Let
 // the network FF_f approximate f as in (12): its output z is at least 1 − δ at the symbol f(x), and
-// at most δ at every other symbol, with δ = 1/3. Then two feed-forward layers write the exact
+// at most δ at every other symbol, where δ ≤ 1/3. Then two feed-forward layers write the exact
 // one-hot vector of f(x) if t = 1, and nothing if t = 0:
 //
 //     (0, u, t)  ↦  (t·e(f(x)), u, t)                                                      (24)

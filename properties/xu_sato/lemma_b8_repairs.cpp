@@ -37,7 +37,7 @@ Interval working_m(const NumberSystem& numbers) {
   return {2, gen::reach(numbers) - Rational(3, 2)};
 }
 
-// A gate, with the preconditions under which a claim puts it.
+// A gate, with the ranges of z and M on which a claim runs it. It is also that claim's body.
 struct Setting {
   FeedForward (*layer)(const GateStream&, const Rational& m);
   Tolerance tolerance;
@@ -85,7 +85,7 @@ FeedForward new_biases(const GateStream& stream, const Rational& m) {
 
 // ReLU(3z − 1) − ReLU(3z − t − 1).
 
-const Setting full{full_gate, {{1, 3}}};
+const Setting full{full_gate, {.delta = {1, 3}}};
 
 const Claim full_holds{
     lemma_b8.repaired("gate.full", {24},
@@ -116,7 +116,7 @@ const Claim full_closed{
 // Few values lie in the one step past a bound, so these searches are longer.
 const Spec full_fails{.fails_at = {"Eq. 24", "z"}, .control = "gate.full", .cases = 5000};
 
-const Setting full_past{full_gate, {{1, 3}, false, 1}};
+const Setting full_past{full_gate, {.delta = {1, 3}, .steps_past = 1}};
 const Claim full_delta{
     lemma_b8.repaired("gate.full_larger_delta_refuted", {24},
                       "The repaired gate is right one step past δ = 1/3.", full_fails),
@@ -128,7 +128,7 @@ const Claim full_s{lemma_b8.repaired("gate.full_s1_refuted", {24},
 
 // (30) with only its biases changed.
 
-const Tolerance quarter{{1, 4}, true};
+const Tolerance quarter{.delta = {1, 4}, .is_two_sided = true};
 const Setting biases{new_biases, quarter, working_m};
 
 const Claim biases_hold{lemma_b8.repaired("gate.biases", {24},
@@ -145,13 +145,14 @@ const Claim biases_everywhere{
 
 const Spec biases_fail{.fails_at = {"Eq. 24", "z"}, .control = "gate.biases", .cases = 5000};
 
-const Setting biases_past{new_biases, {{1, 4}, true, 1}, working_m};
+const Setting biases_past{
+    new_biases, {.delta = {1, 4}, .is_two_sided = true, .steps_past = 1}, working_m};
 const Claim biases_delta{
     lemma_b8.repaired("gate.biases_larger_delta_refuted", {24},
                       "(30) with the new biases is right one step past δ = 1/4.", biases_fail),
     biases_past.sampled(in_both_arithmetics()), biases_past};
 
-const Setting one_sided{new_biases, {{1, 4}}, working_m};
+const Setting one_sided{new_biases, {.delta = {1, 4}}, working_m};
 const Claim biases_one_sided{
     lemma_b8.repaired("gate.biases_one_sided_refuted", {24},
                       "(30) with the new biases is right for z that meet (12) with δ = 1/4.",

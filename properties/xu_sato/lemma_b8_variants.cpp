@@ -86,7 +86,7 @@ const Claim line_27{lemma_b8.printed("gate.line_27", {26, 27},
                           concatenate({hidden(c.approximator, c.u, c.numbers), c.u}));
                     })};
 
-// (28) is (29) with FF_f written out by (25), which is how c.z is computed.
+// (28) is (29) with FF_f written out as in (25), and c.z is computed in that way.
 const Claim line_29{
     lemma_b8.printed("gate.line_29", {28, 29},
                      "The first layer adds (FF_f(u), 0, 0), and so gives (FF_f(u), u, t)."),

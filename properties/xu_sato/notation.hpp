@@ -93,8 +93,8 @@ inline Vector feed_forward(const FeedForward& network, const Vector& u,
 }
 
 /// Coconut's trace at each position, by the reference engine.
-inline std::vector<Trace> think(const Transformer& model, const Word& x, std::size_t thoughts,
-                                const NumberSystem& numbers) {
+inline std::vector<Trace> coconut_traces(const Transformer& model, const Word& x,
+                                         std::size_t thoughts, const NumberSystem& numbers) {
   std::vector<Trace> traces;
   const auto keep = [&](std::size_t, Position, const Trace& trace) { traces.push_back(trace); };
   continuous_thought(model, x, thoughts, numbers, {Engine::reference, keep});
@@ -147,7 +147,7 @@ FeedForward printed_gate(std::size_t n, std::size_t l, const Rational& m);
 Transformer repaired_model(const CotStream& h, const std::vector<FeedForward>& networks,
                            const Real& s);
 
-// Bodies that sampled claims and proofs share. Each is among the variants of its lemma.
+// Bodies that sampled claims and proofs share. Each is defined in its lemma's *_variants.cpp.
 
 /// The layer maps (x, mask) to (x ⊙ mask, mask), for 0 ≤ x ≤ most. Each coordinate of the mask
 /// stands for an equal part of x.

@@ -101,7 +101,7 @@ struct PaperModel {
   /// (66): Lemma B.6 with a mask that covers a slot each.
   FeedForward mask() const { return selector(layout, input_slots(), own, largest(2)); }
 
-  /// (57), and a 1 after each block, from e_i.
+  /// The head (57). It also gathers e_i, which gives the 1 after each input in (67).
   Head gather() const {
     const Block inputs = input_slots();
     const std::size_t n = graph.inputs;
@@ -166,7 +166,7 @@ struct PaperModel {
     return {Layer{{}, mask()}, Layer{{gather()}, clamp}};
   }
 
-  /// Those with the clamp, and then these feed-forward layers.
+  /// The gathering layers with the clamp, and then these feed-forward layers.
   std::vector<Layer> gathering_and(const std::vector<FeedForward>& layers) const {
     std::vector<Layer> all = gathering(true);
     for (const FeedForward& layer : layers) all.push_back({{}, layer});

@@ -23,7 +23,7 @@ FeedForward two_units(std::size_t n, int first, int second, int bias) {
   return {Matrix::of({row, row}), Vector{bias, bias - 1}, Matrix::of({{1, -1}})};
 }
 
-auto check_gate(Family family) {
+auto check_wide_gate(Family family) {
   return [=](std::size_t n, const Word& x, const NumberSystem& numbers) {
     RC_PRE(is_word(x, 2, n));
     const auto [on_x, on_one, bias] = row_of(family);
@@ -47,19 +47,19 @@ const Claim conjunction{
     lemma_b10.reading("wide_gates.and",
                       "AND is step(⟨(1, −1, …), input⟩ + 1), although the fold saturates.",
                       {.domain = "all inputs of up to 12 bits, at s = 1 and 2"}),
-    every_input().in_fixed_point(1, 2), check_gate(Family::logical_and)};
+    every_input().in_fixed_point(1, 2), check_wide_gate(Family::logical_and)};
 
 const Claim disjunction{
     lemma_b10.reading("wide_gates.or",
                       "OR is step(⟨(1, 0, …), input⟩), although the fold saturates.",
                       {.domain = "all inputs of up to 12 bits, at s = 1 and 2"}),
-    every_input().in_fixed_point(1, 2), check_gate(Family::logical_or)};
+    every_input().in_fixed_point(1, 2), check_wide_gate(Family::logical_or)};
 
 const Claim majority{
     lemma_b10.reading("wide_gates.majority",
                       "MAJORITY is step(⟨(2, −1, …), input⟩), at s = max(2, ⌈log2 n⌉ + 1).",
                       {.domain = "all inputs of up to 12 bits"}),
-    every_input().in_fixed_point(majority_bits, 0), check_gate(Family::majority)};
+    every_input().in_fixed_point(majority_bits, 0), check_wide_gate(Family::majority)};
 
 // The same units on one-hot arguments (1 − x_i, x_i), whose sum is the constant 1. They give e(y).
 FeedForward approximator(const Operation& f) {
@@ -73,7 +73,12 @@ FeedForward approximator(const Operation& f) {
 }
 
 gen::GraphOptions circuits(std::size_t max_fan_in, bool with_majority = false) {
-  gen::GraphOptions options{{2, 2}, {1, 12}, {2, 40}, {1, 1}, max_fan_in, SIZE_MAX};
+  gen::GraphOptions options{.alphabet = {2, 2},
+                            .inputs = {1, 12},
+                            .nodes = {2, 40},
+                            .outputs = {1, 1},
+                            .max_arity = max_fan_in,
+                            .max_rows = SIZE_MAX};
   options.functions = {function_of(Family::logical_not), function_of(Family::logical_and),
                        function_of(Family::logical_or)};
   if (with_majority) options.functions.push_back(function_of(Family::majority));

@@ -16,7 +16,7 @@ const Claim embedding{
       });
     })};
 
-// There the label of an input is zero. This is the other reading.
+// Above, the label of an input is zero. The paper could also mean any label.
 const Claim input_labels{
     theorem_3_5.reading("cot.inputs_with_labels", {36, 38},
                         "Input nodes may carry any function's label: no token is decoded there."),
@@ -82,12 +82,13 @@ const Claim no_constant{
       check_retrieval(trial);
     })};
 
-// The first m coordinates that attention leaves are (45), ending in C_sum slots of zeros or fewer.
-auto ends_in_zeros(bool but_for_the_fetched) {
+// The first m coordinates that attention leaves are (45). That ends in C_sum slots of zeros as
+// printed, or in C_sum − C_max if the fetched values take the place of some.
+auto ends_in_zeros(bool fetched_take_slots) {
   return [=](const Computation& computation) {
     const Trial trial(computation, NumberSystem::exact(), {});
     const Graph& graph = trial.plan.graph;
-    const std::size_t slots = total_fan_in(graph) - (but_for_the_fetched ? max_fan_in(graph) : 0);
+    const std::size_t slots = total_fan_in(graph) - (fetched_take_slots ? max_fan_in(graph) : 0);
     trial.for_each_step([&](Position i, const Trace& trace) {
       const Vector front = slice(trial.state(i, trial.value(i)), {0, trial.plan.arguments.begin});
       expect_equal(
@@ -102,12 +103,12 @@ const Claim too_long{
     theorem_3_5.reading("cot.state_length_refuted", {45},
                         "Attention leaves (45), with all of its C_sum·|Σ| zeros, in m coordinates.",
                         {.fails_at = {"Eq. 45"}, .control = "cot.state_length"}),
-    computations(fair()), ends_in_zeros(false)};
+    computations(fair()), ends_in_zeros(/*fetched_take_slots=*/false)};
 
 const Claim right_length{
     theorem_3_5.reading("cot.state_length", {45},
                         "Attention leaves (45), with (C_sum − C_max)·|Σ| zeros, in m coordinates."),
-    computations(), ends_in_zeros(true)};
+    computations(), ends_in_zeros(/*fetched_take_slots=*/true)};
 
 // Four readings of (46). (49) restates it and the label block, which this compares too.
 void check_routing(const Trial& trial) {
@@ -123,8 +124,7 @@ const Claim routing_layer{
         "Layer 1 can give each function its arguments and keep the first r coordinates."),
     trials(), on_trial(check_routing)};
 
-// Empties FF_1, and calls `copy` with each slot that attention fills and each place it is meant
-// for.
+// Empties FF_1, and calls `copy` with each head h and each block that takes its fetched value.
 void reroute(Trial& trial, const std::function<void(std::size_t h, const Block& argument)>& copy) {
   const CotPlan& plan = trial.plan;
   trial.model.layers[0].feed_forward = FeedForward::empty(plan.layout.width());

@@ -8,9 +8,10 @@
 //
 // By induction, chain of thought evaluates the graph, with one token for each node.
 //
-// It holds once the gate, the padding, the arities and the clearing of the token are repaired, as
-// docs/findings.md describes. theorem_3_5_whole.cpp proves the induction. The other theorem_3_5
-// files check the printed lines one by one, and that `compile_cot` gives exactly the weights below.
+// It holds once the gate, the padding, the copying, the arities and the clearing of the token are
+// repaired, as docs/findings.md describes. theorem_3_5_whole.cpp proves the induction. The other
+// theorem_3_5 files check the printed lines one by one, and that `compile_cot` gives exactly the
+// weights below.
 
 #include <lemmacheck.hpp>
 
@@ -37,8 +38,7 @@ Transformer repaired_model(const CotStream& h, const std::vector<FeedForward>& n
   // Apply: all the functions run side by side, by Lemma B.7, and the old token is cleared.
   const FeedForward apply =
       place(h.layout, side_by_side(networks), h.arguments, h.values) + clear(h.layout, h.token);
-  // Gate: the node's label picks one result, which is rounded to one-hot by Lemma B.8. This is
-  // (47).
+  // Gate: the node's label picks one result, and Lemma B.8 rounds it to one-hot. This is (47).
   const FeedForward pick = gate(h.layout, h.values, h.label, h.token);
 
   return {.layout = h.layout,
@@ -127,10 +127,12 @@ void gives_the_next_value(std::size_t symbols, const Word& arities, const Number
                           const AnyWord& second, const AnyWord& third, const Real& i,
                           const RealVector& results, const RealVector& z) {
   RC_PRE(values.length() <= numbers.largest());  // so each position is below 2^s
-  RC_PRE(labels[i] < arities.size());            // the label after the last is an input's
+  RC_PRE(labels[i] < arities.size());            // so v_(i+1) is a gate, and not an input
   RC_PRE(are_symbols(results, symbols));
-  for (std::size_t k = 0; k < z.size(); ++k)  // (12)
-    RC_PRE(Formula(choose(results[k / symbols] == k % symbols, 3 * z[k] >= 2, 3 * z[k] <= 1)));
+  for (std::size_t k = 0; k < z.size(); ++k) {  // each function's part of z meets (12)
+    const Formula is_the_result = results[k / symbols] == k % symbols;
+    RC_PRE(Formula(choose(is_the_result, 3 * z[k] >= 2, 3 * z[k] <= 1)));
+  }
 
   const CotStream h = cot_stream(symbols, arities, 1);
   std::vector<FeedForward> networks;

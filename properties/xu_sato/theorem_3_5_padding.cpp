@@ -18,10 +18,11 @@ void pad_with_zeros(Trial& trial, Position first, Position last) {
 // Only where a token is decoded, so the failure cannot be put down to an idle position. It is in
 // the first softmax, whose q and k are printed, so none of our other weights has run.
 const Claim zero_padding{
-    theorem_3_5.printed(
-        "cot.zero_padding_refuted", {42},
-        "With predecessors padded by index 0, each head's softmax is defined.",
-        {.fails_at = {"Eq. 42", "softmax"}, .control = "cot.retrieval", .domain = those_circuits}),
+    theorem_3_5.printed("cot.zero_padding_refuted", {42},
+                        "With predecessors padded by index 0, each head's softmax is defined.",
+                        {.fails_at = {"Eq. 42", "softmax"},
+                         .control = "cot.retrieval",
+                         .domain = small_circuits_domain}),
     small_circuits().in_fixed_point(least_bits, 0).with("distortion", undistorted),
     on_trial([](Trial& trial) {
       pad_with_zeros(trial, trial.plan.graph.inputs, trial.plan.graph.size() - 1);

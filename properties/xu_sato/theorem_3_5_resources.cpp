@@ -87,7 +87,7 @@ const Claim with_table{
 
 // s(n) = C·⌈log2 n⌉, and how little precision will do.
 
-// The model at any s. A position of more than s bits loses its high ones.
+// Compiles the model at any s. A position of more than s bits loses its high bits.
 void compile_at(Trial& trial, int s) {
   const Graph graph = trial.plan.graph;
   trial.plan = plan_cot(graph, s);
@@ -103,9 +103,9 @@ void compile_at(Trial& trial, int s) {
 }
 
 // The induction step at the precision that a rule picks, with exact lookup tables.
-using Rule = std::function<int(const Graph& normalised)>;
+using PrecisionRule = std::function<int(const Graph& normalised)>;
 
-auto at_precision(const Rule& rule) {
+auto at_precision(const PrecisionRule& rule) {
   return [=](const Computation& computation) {
     Trial trial(computation, NumberSystem::fixed(cot_precision(computation.graph)), {});
     const int s = std::max(rule(trial.plan.graph), 1);  // F_0 is {0}, which holds no e(x)
@@ -136,6 +136,7 @@ int printed_rule(const Graph& graph) {
   return unit == 0 ? 0 : (repaired_rule(graph) + unit - 1) / unit * unit;
 }
 
+// C·⌈log2 n⌉ for the least C with s ≥ 2 and n^C above the number of steps.
 int by_steps(const Graph& graph) {
   RC_PRE(graph.inputs >= 2U);
   int s = 0;
@@ -175,6 +176,7 @@ const Claim one_bit{theorem_3_5.repaired("cot.precision_one_refuted", {52},
 
 // Code 0 is free, so position 2^s can have it. After that two positions must share a code.
 int with_code_zero(const Graph& graph) { return std::max(2, ceil_log2(graph.size() - 1)); }
+// The least s ≥ 2 for which the graph has at most 2^s + 2 nodes.
 int with_one_more(const Graph& graph) {
   return std::max(2, ceil_log2(std::max<std::size_t>(graph.size(), 3) - 2));
 }
@@ -200,7 +202,7 @@ auto wide_parities() {
                        .functions = {function_of(Family::logical_xor)}});
 }
 
-auto with_own_approximators(const Rule& rule) {
+auto with_own_approximators(const PrecisionRule& rule) {
   return [=](const Computation& computation) {
     Trial trial(computation, NumberSystem::fixed(cot_precision(computation.graph)), {});
     trial.recompile(Graph(trial.plan.graph), rule(trial.plan.graph));

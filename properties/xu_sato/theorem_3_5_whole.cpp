@@ -25,8 +25,8 @@ std::size_t all_rows(std::size_t symbols, const Word& arities) {
   return rows;
 }
 
-// A graph as the model sees it. Position j of each word describes the node v_(j+1), and counts only
-// if that is no input.
+// A graph as the model sees it. Position j of each word describes the node v_(j+1), and is ignored
+// if that is an input.
 struct AnyGraph {
   std::size_t symbols;
   Word arities;

@@ -1,4 +1,4 @@
-// Theorem 3.6 for Coconut: how many thoughts it needs, and (75) to (78).
+// Theorem 3.6 for Coconut: how many thoughts it needs, and (76) to (78).
 
 #include "properties/xu_sato/paper_model.hpp"
 
@@ -31,8 +31,8 @@ const Claim depth_thoughts{
       const std::size_t outputs = c.graph.outputs.size();
       RC_PRE(0 < thoughts && thoughts < outputs && outputs <= c.input.size());
       const Position first = c.input.size() + thoughts - outputs + 1;
-      const auto traces =
-          think(compile_latent(c.graph, Latent::coconut).model, c.input, thoughts, numbers);
+      const auto traces = coconut_traces(compile_latent(c.graph, Latent::coconut).model, c.input,
+                                         thoughts, numbers);
       expect_equal({"Theorem 3.6, y_1", first}, traces.at(first - 1).decoded,
                    evaluate(c.graph, c.input).front());
     }};
@@ -44,9 +44,9 @@ const Claim blind{
     [](const NumberSystem& numbers, const Transformer& model, Word x) {
       RC_PRE(x.size() >= 3 && is_word(x, model.symbols(), model.positional.positions()));
       x.pop_back();  // its position is for a thought
-      const std::vector<Trace> usual = think(model, x, 2, numbers);
+      const std::vector<Trace> usual = coconut_traces(model, x, 2, numbers);
       for (x.back() = 0; x.back() < model.symbols(); ++x.back()) {
-        const std::vector<Trace> other = think(model, x, 2, numbers);
+        const std::vector<Trace> other = coconut_traces(model, x, 2, numbers);
         RC_ASSERT(std::equal(usual.begin(), usual.begin() + std::ssize(x) - 1, other.begin()));
       }
     }};
@@ -58,7 +58,7 @@ const Claim zero_mask{
         "For k < depth(G), the layer of Lemma B.6 with the mask e'_k keeps h_(k+1).",
         {.fails_at = {"Eq. 78, h_(k+1)"},
          .control = "loop_lines.line_78",
-         .domain = those_circuits}),
+         .domain = small_circuits_domain}),
     small_circuits().in_exact_arithmetic(), [](const Computation& c, const NumberSystem& numbers) {
       for (std::size_t k = 1; k < depth(c.graph); ++k) {
         const Vector h = PaperModel(c, numbers, {}).h(k + 1);
@@ -77,7 +77,7 @@ auto first_thought(bool also_updates) {
     const Transformer model = p.with_layers(
         also_updates ? p.gathering_and(p.update(FlagRule::conjunction)) : p.gathering(true),
         [&](Position i) { return p.state(i, 0, p.embedded(i, false)); });
-    const Trace last = think(model, Word(p.graph.inputs, 0), 1, numbers).back();
+    const Trace last = coconut_traces(model, Word(p.graph.inputs, 0), 1, numbers).back();
     expect_equal({"Eq. 77"}, p.layout, last.layers.back().after_feed_forward,
                  p.state(p.graph.inputs, 0, p.h(1)));
   });

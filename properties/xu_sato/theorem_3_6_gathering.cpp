@@ -134,8 +134,8 @@ const Claim clamped{
         "With v scaled by 2n and a clamp at 1, the head gives (e(x_1), …, e(x_n))."),
     inputs(in_both_arithmetics(2, 24)), gathers(2, true)};
 
-// One coordinate of slot t, which only position t may fill. The others stand alone beside it. Every
-// score is the same sum of ones, which is at least 0 whatever it saturates to.
+// This follows one coordinate of slot t, which only position t may fill. The coordinates do not
+// interact. Every score is the same sum of ones, which is at least 0 even if it saturates.
 void gathers_at_any_length(const NumberSystem& numbers, const AnyWord& x, const Real& i,
                            const Real& t, const Real& score) {
   const Real& n = x.length();

@@ -16,7 +16,8 @@ void run_loops(const PaperModel& p, const std::vector<Layer>& layers,
           }});
 }
 
-// The mask and the head give `wanted`. The first loop starts from (65), and a later one from that.
+// The mask and the head give `wanted`. The first loop starts from (65), and a later one from
+// `wanted` itself.
 void check_gathered(const PaperModel& p, const std::string& step, bool is_first, bool is_clamped,
                     const Vector& wanted) {
   const auto slots = [&](Position i) { return is_first ? p.embedded(i, false) : wanted; };

@@ -12,7 +12,7 @@ void for_each_place(const LatentTrial& trial,
     visit(pass, trial.is_looped() ? 1 + pass % trial.prompt : trial.prompt + pass - 1);
 }
 
-// From the correct state, whatever the other layers do.
+// Layers 3 and 4 start from the correct state, so this does not depend on the other layers.
 void check_update(const LatentTrial& trial) {
   for_each_place(trial, [&](std::size_t pass, Position i) {
     Vector state = trial.state(pass, i, 2);
@@ -22,7 +22,7 @@ void check_update(const LatentTrial& trial) {
   });
 }
 
-void check_selection(const LatentTrial& trial) {
+void check_last_layer(const LatentTrial& trial) {
   for_each_place(trial, [&](std::size_t pass, Position i) {
     expect_equal(
         {"selection", i, 5}, trial.model.layout,
@@ -48,7 +48,7 @@ const Claim looped_selection{
     theorem_3_6.repaired("looped.selection", {71},
                          "The last layer replaces the old output by the selected node's value.",
                          hard_trials),
-    latent_trials(), on_trial(Latent::looped, check_selection)};
+    latent_trials(), on_trial(Latent::looped, check_last_layer)};
 
 const Claim looped_invariant{
     theorem_3_6.repaired(
@@ -80,7 +80,7 @@ const Claim coconut_selection{
         "coconut.selection", {78},
         "The last layer replaces the old output by the selected node's value, and clears e'_k.",
         hard_trials),
-    latent_trials(), on_trial(Latent::coconut, check_selection)};
+    latent_trials(), on_trial(Latent::coconut, check_last_layer)};
 
 const Claim coconut_invariant{
     theorem_3_6.repaired(
@@ -129,7 +129,7 @@ const Claim unused_nodes{
     latent_trials(fair(latent_graphs(), 0)),
     on_trial(Latent::looped, [](LatentTrial& trial) { check_settled(trial, SIZE_MAX); })};
 
-// The compilers' front doors, with their own approximators.
+// This runs `compile_cot` and `compile_latent` as a user would, with their default approximators.
 const Claim agree{
     theorem_3_6.repaired(
         "latent.all_models_agree",
@@ -172,8 +172,9 @@ const Claim two_bits{
       }
     }};
 
-// With ff at least |Σ| and the reads of any gate, an input takes 12·ff nonzero weights, a gate
-// 20·ff and an output 6·ff. Theorem 3.5 leaves PE out of its count too.
+// Let ff be at least |Σ|, and at least the number of inputs of each FF_f. Then an input takes at
+// most 12·ff nonzero weights, a gate 20·ff and an output 6·ff. As for Theorem 3.5, PE is not
+// counted.
 const Claim parameters{
     theorem_3_6.repaired(
         "latent.parameters",

@@ -8,7 +8,7 @@ namespace {
 
 auto fair_trials() { return latent_trials(fair(latent_graphs())); }
 
-auto fixed_point_trials() {
+auto fair_fixed_point_trials() {
   return computations(fair(latent_graphs(), 0))
       .in_fixed_point(2, 16)
       .with("distortion", gen::distortion());
@@ -53,7 +53,7 @@ const Claim scaled_by_n{
     theorem_3_6.repaired("looped.values_scaled_by_n_refuted", {57},
                          "Our head gathers the inputs with v scaled by n and not 2n.",
                          not_gathered),
-    fixed_point_trials(), on_trial(Latent::looped, [](LatentTrial& trial) {
+    fair_fixed_point_trials(), on_trial(Latent::looped, [](LatentTrial& trial) {
       Matrix& value = trial.model.layers[1].heads[0].value;
       value = Rational(1, 2) * value;
       check_gathering(trial);
@@ -67,13 +67,13 @@ const Claim no_clamp{
       check_gathering(trial);
     })};
 
-// That reorders the columns of FF_f, and in F_s its sums with them.
+// Reading the values directly reorders the columns of FF_f, and in F_s that changes its sums.
 const Claim direct_wiring{
     theorem_3_6.repaired(
         "looped.direct_wiring_refuted", {60},
         "Our invariant holds if each FF_f reads its predecessors' values directly.",
         {.fails_at = {"invariant"}, .control = "looped.invariant", .cases = 5000}),
-    fixed_point_trials(), on_trial(Latent::looped, [](LatentTrial& trial) {
+    fair_fixed_point_trials(), on_trial(Latent::looped, [](LatentTrial& trial) {
       const LatentPlan& plan = trial.plan;
       std::vector<Node> edges;
       for (const Gate& gate : plan.graph.gates)

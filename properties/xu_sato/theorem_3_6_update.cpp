@@ -36,10 +36,11 @@ Vector line_62(const PaperModel& p, std::size_t k) {
 
 // Only the equation runs here, and no weights of ours.
 const Claim line_63{
-    theorem_3_6.printed(
-        "loop_lines.line_63_refuted", {60, 63},
-        "The mean of the flags is t_(i,k+1), so (60) turns h(k) into h(k + 1).",
-        {.fails_at = {"Eq. 63, flags"}, .control = "loop_lines.line_63", .domain = those_circuits}),
+    theorem_3_6.printed("loop_lines.line_63_refuted", {60, 63},
+                        "The mean of the flags is t_(i,k+1), so (60) turns h(k) into h(k + 1).",
+                        {.fails_at = {"Eq. 63, flags"},
+                         .control = "loop_lines.line_63",
+                         .domain = small_circuits_domain}),
     small_circuits().in_exact_arithmetic().with("distortion", undistorted),
     on_model([](const PaperModel& p, const NumberSystem&) {
       for (std::size_t k = 0; k <= depth(p.graph); ++k) {
@@ -80,8 +81,8 @@ const Claim line_63_repaired{
     advances("Eq. 63", FlagRule::conjunction,
              [](const PaperModel& p, std::size_t k) { return p.state(1, 0, p.h(k + 1)); })};
 
-// (63) is false, but is the answer? Each update overwrites a slot, so an early value leaves no
-// trace.
+// (63) is false, but is the answer? Each update overwrites a slot, so a value that is computed too
+// early does no harm.
 auto decodes(FlagRule rule) {
   return on_model([=](const PaperModel& p, const NumberSystem& numbers) {
     const std::vector<FeedForward> layers = p.update(rule);
@@ -136,7 +137,8 @@ void check_60(const PaperModel& p, const std::vector<FeedForward>& layers, const
                apply_layers(layers, p.state(1, 0, concatenate(before)), numbers), line_60(p, z, t));
 }
 
-// z and t are cut from words that are long enough for any generated graph.
+// z and t are cut from words of 16 entries, which is enough for any generated graph. The entries of
+// z are below 12, which each size of alphabet divides.
 auto on_any_slots(bool at_sources_too) {
   return [=](const Computation& c, const NumberSystem& numbers, const Distortion& distortion,
              Word z, const Vector& t) {

@@ -68,7 +68,7 @@ class Invariant {
   }
 
  private:
-  // t_(i,k)·e(v_i(x)), of (61).
+  // t_(i,k)·e(v_i(x)). In (61) the value lags one pass behind, but in our model it does not.
   RealVector slot(Node node, const Real& k) const {
     return choose(depths_[node - 1] <= k, one_hot(values_[node - 1], graph_.alphabet),
                   RealVector(graph_.alphabet));
