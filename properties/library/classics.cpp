@@ -12,7 +12,7 @@ const Spec of_any_word{
     .domain =
         "the length, the word and the position unknown; nothing is enumerated or left to prose"};
 
-// After a start token, whose key scores 1/2 against every symbol.
+// The word follows a start token, whose key scores 1/2 against every symbol.
 void finds_last_occurrence(const NumberSystem& numbers, const AnyWord& word, const Real& i) {
   Layout h;
   const Block symbol = h.add("symbol", 3);
@@ -94,8 +94,8 @@ const Claim soft_look_up{
       expect_near({"look-up"}, trace[m.found][0], word[t], Real(1, 4));
     }};
 
-// Symbol 0 opens a bracket, and 1 closes one. Layer 1 finds the depth over i, and layer 2 whether
-// that was ever below 0. The first logit is 0, and wins a tie.
+// Symbol 0 opens a bracket, and 1 closes one. Layer 1 finds the depth divided by i, and layer 2
+// whether that was ever below 0. The first logit is 0, and wins a tie.
 struct BracketCounter {
   Layout h;
   Block step = h.add("step", 1);

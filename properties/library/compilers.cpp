@@ -65,7 +65,8 @@ Vector embedded(const LatentTrial& trial, Position i, Symbol token) {
   return state;
 }
 
-// Each position that holds an input adds [1/visible]·2P of it: its own, and every thought.
+// The state after the head. An input is held by its own position and by every thought, and each of
+// those adds [1/visible]·2P times it.
 Vector attended(const LatentTrial& trial, std::size_t pass, Position i) {
   const NumberSystem& numbers = trial.numbers;
   const std::size_t visible = std::max(i, trial.prompt);

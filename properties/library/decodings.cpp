@@ -10,6 +10,7 @@ namespace lemmacheck::decodings {
 namespace {
 
 const Topic classic;
+// A position, a count or a state, as the many callbacks below take it.
 using At = const Real&;
 
 // With the query (2t, −1), the score 2·t·j − j² is t² − (j − t)², so position t wins.
@@ -196,14 +197,14 @@ Transformer copying_model() {
 
 // A random walk that stops where it would have to repeat a bigram.
 rc::Gen<Word> words_of_new_bigrams() {
-  const auto walk = [](const Word& wishes) {
+  const auto walk = [](const Word& steps) {
     Word word;
     std::set<std::pair<Symbol, Symbol>> seen;
-    for (const Symbol wish : wishes) {
-      Symbol next = wish;
+    for (const Symbol drawn : steps) {
+      Symbol next = drawn;
       while (!word.empty() && !seen.emplace(word.back(), next).second) {
         next = (next + 1) % alphabet;
-        if (next == wish) return word;
+        if (next == drawn) return word;
       }
       word.push_back(next);
     }

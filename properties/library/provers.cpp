@@ -1,4 +1,4 @@
-// Who checks the provers: each against concrete arithmetic, or against running every input.
+// Each prover is checked against concrete arithmetic, or against running every input.
 
 #include "properties/xu_sato/cases.hpp"
 #include "prove/kernel/context.hpp"
@@ -135,7 +135,8 @@ const Claim right_weights{
       RC_ASSERT(!proof.compared_circuits || graph.alphabet == 1);  // there, all is one constant
     }};
 
-// Each edit is four numbers: a tensor, a row, a column and a change.
+// Each edit is four numbers: a tensor, a row, a column and a change. Of every eight edits, one is
+// to a bias, two are to the positional table, and five are to a matrix.
 void edit(Transformer& model, const Word& edits) {
   std::vector<Matrix*> matrices;
   std::vector<RealVector*> vectors;
@@ -150,24 +151,29 @@ void edit(Transformer& model, const Word& edits) {
   });
   PositionalTable& table = model.positional;
   for (std::size_t e = 0; e + 4 <= edits.size(); e += 4) {
-    const auto [tensor, row, column, change] =
-        std::array{edits[e], edits[e + 1], edits[e + 2], edits[e + 3]};
-    const auto changed = [n = change](const Real& weight) {
+    const std::size_t tensor = edits[e];
+    const std::size_t row = edits[e + 1];
+    const std::size_t column = edits[e + 2];
+    const std::size_t change = edits[e + 3];
+    const auto changed = [change](const Real& weight) {
       const Rational x(weight);
-      return Vector{0, -x, x + 1, x - 1, x + Rational(1, 4), x / 2, 2 * x, 1000}[n % 8];
+      return Vector{0, -x, x + 1, x - 1, x + Rational(1, 4), x / 2, 2 * x, 1000}[change % 8];
     };
     if (tensor % 8 == 0) {
       RealVector& v = *vectors[tensor / 8 % vectors.size()];
-      v[row % v.size()] = changed(v[row % v.size()]);
+      Real& weight = v[row % v.size()];
+      weight = changed(weight);
     } else if (tensor % 8 <= 2 && table.positions() > 0) {
       const Coordinate c = table.columns()[column % table.columns().size];
-      table.set(1 + row % table.positions(), c, changed(table.at(1 + row % table.positions(), c)));
+      const Position i = 1 + row % table.positions();
+      table.set(i, c, changed(table.at(i, c)));
     } else {
       Matrix& w = *matrices[tensor / 8 % matrices.size()];
-      const Terms& terms = w.row(row % w.rows());
+      const std::size_t r = row % w.rows();
+      const Terms& terms = w.row(r);
       const std::size_t c = terms.empty() || column % 3 == 0 ? column / 3 % w.columns()
                                                              : terms[column % terms.size()].index;
-      w.add(row % w.rows(), c, changed(w.at(row % w.rows(), c)) - w.at(row % w.rows(), c));
+      w.add(r, c, changed(w.at(r, c)) - w.at(r, c));
     }
   }
 }

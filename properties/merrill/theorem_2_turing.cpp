@@ -12,8 +12,7 @@ Word prompt_of(const TuringMachine& machine) {
   return tokens;
 }
 
-// What should follow the prompt: δ_0, a row for each step, and the output with the blank that ends
-// it.
+// What should follow the prompt: δ_0, a row for each step, the output, and a blank to end it.
 Word continuation_of(const TuringMachine& machine, const MachineRun& run) {
   const Vocabulary vocabulary{machine.symbols};
   Word tokens{vocabulary.delta_0()};

@@ -70,8 +70,7 @@ Matrix TuringModel::word_embedding() const {
   return words;
 }
 
-// The heads give 1/i and each h_(i−1)/i. The network marks the positions 1 to 4, as footnote 10
-// does.
+// The heads give 1/i and each h_(i−1)/i. The network marks positions 1 to 4, as in footnote 10.
 Layer TuringModel::count_and_sum() const {
   PreNorm for_heads;
   const Block at_dollar = for_heads.of(is_dollar);
@@ -184,8 +183,7 @@ Layer TuringModel::blank_the_misses() const {
   return {.feed_forward = network(h, updates), .before_feed_forward = pre.norm()};
 }
 
-// The transition table, with a unit for each row. In the halting state, γ of the last tape is
-// output.
+// The transition table, with a unit for each row. In the halting state it emits the last tape's γ.
 Layer TuringModel::apply_delta() const {
   PreNorm pre;
   const Block q = pre.of(state);

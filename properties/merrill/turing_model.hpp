@@ -6,7 +6,7 @@
 
 namespace lemmacheck::merrill {
 
-/// Each is repaired, unless a claim puts back what is printed.
+/// Which parts are as the paper prints them. By default, all are repaired.
 struct Printed {
   bool value = false;  ///< the value ⟨φ_j, σ_j⟩, without 1[x_j ∉ Σ]·e_1
   bool key = false;    ///< h_j, and not h_(j−1)
@@ -40,7 +40,7 @@ class TuringModel {
 
   explicit TuringModel(TuringMachine given, Printed as_printed = {});
 
-  /// Up to the heads that read the tapes.
+  /// The model as far as the heads that read the tapes.
   Transformer readers() const;
   Transformer whole() const;
 

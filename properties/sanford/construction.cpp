@@ -52,13 +52,13 @@ Head last_occurrence(std::size_t n, std::size_t symbols, const Block& mu_1, cons
   return scaled_head(query, key, stacked({h.index, h.symbol}), std::max(n, symbols), full_turn);
 }
 
-Layer layer_of(const Head& head, const Filing& file) {
+Layer layer_of(const Head& head, const Store& store) {
   const auto map = [=](RealVector x) {
     const Real first = floor(x[h.fetched[0]] + Real(1, 2));
     const Real second = floor(x[h.fetched[1]] + Real(1, 2));
     x[h.fetched[0]] = 0;
     x[h.fetched[1]] = 0;
-    file(x, first, second);
+    store(x, first, second);
     return x;
   };
   return {.heads = {head}, .map = map, .feed_forward_residual = false};

@@ -49,10 +49,10 @@ inline Angles repaired_angles(const Real& n) { return {n, 2}; }
 /// holds X_i, or else from the start token.
 Head last_occurrence(std::size_t n, std::size_t symbols, const Block& mu_1, const Angles& angles);
 
-/// Files two fetched numbers in a position's vector.
-using Filing = std::function<void(RealVector& x, const Real& first, const Real& second)>;
-/// The head, and then a map that rounds what it fetched, as Definition A.1 does, and files it.
-Layer layer_of(const Head& head, const Filing& file);
+/// Stores two fetched numbers in a position's vector.
+using Store = std::function<void(RealVector& x, const Real& first, const Real& second)>;
+/// The head, and then a map that rounds what it fetched, as Definition A.1 does, and stores it.
+Layer layer_of(const Head& head, const Store& store);
 
 /// Runs the layers on the start token and the word. `previous` may fill the block of that name.
 /// The symbols of both count from 0.

@@ -37,10 +37,10 @@ void expect_hop(const Real& answer, const Word& x, std::size_t k, std::size_t i)
 // Layer 1 gives each position the symbol before it. Position 1 has none, and gets ⊥.
 Layer fetch_previous(std::size_t n) {
   const auto before = [](const RealVector& x) { return 1 + relu(x[h.index[0]] - 2); };
-  const auto file = [](RealVector& x, const Real& symbol, const Real&) {
+  const auto store = [](RealVector& x, const Real& symbol, const Real&) {
     x[h.previous[0]] = choose(x[h.index[0]] > 1, symbol, 0);
   };
-  return layer_of(look_up(n, before, h.symbol, h.symbol), file);
+  return layer_of(look_up(n, before, h.symbol, h.symbol), store);
 }
 
 // Looks at the pointer, and so doubles it. With `hops`, it also takes over the symbol there.
@@ -49,12 +49,12 @@ Layer follow_pointer(std::size_t n, bool hops) {
   const auto target = [](const RealVector& x) {
     return choose(x[h.pointer[0]] == 0, x[h.index[0]], x[h.pointer[0]]);
   };
-  const auto file = [=](RealVector& x, const Real& further, const Real& there) {
+  const auto store = [=](RealVector& x, const Real& further, const Real& there) {
     const Formula is_lost = x[h.pointer[0]] == 0;
     x[h.pointer[0]] = choose(is_lost, 0, further);
     if (hops) x[h.carried[0]] = choose(is_lost, 0, there);
   };
-  return layer_of(look_up(n, target, h.pointer, h.carried), file);
+  return layer_of(look_up(n, target, h.pointer, h.carried), store);
 }
 
 // One way to reach hop_k. The first layers set the pointer to find^1, and carry hop_0 or hop_1.
@@ -92,9 +92,11 @@ std::size_t bits_of(std::size_t k) { return static_cast<std::size_t>(std::bit_wi
 Plan printed_plan(std::size_t k) {
   return {.first_hops = k % 2, .later_hops = k / 2, .lookups = bits_of(k) - 1};
 }
-Plan overlapping(std::size_t /*k*/) {
+// hop_1 alone, with Lemma D.2's printed head.
+Plan with_printed_angles(std::size_t /*k*/) {
   return {.first_hops = 1, .later_hops = 0, .lookups = 0, .angles = printed_angles};
 }
+// The repaired recurrence, but with only as many look-ups as the printed depth allows.
 Plan cut_short(std::size_t k) {
   return {.first_hops = 1, .later_hops = k - 1, .lookups = bits_of(k) - 1};
 }
@@ -115,7 +117,8 @@ void expect_invariant(const Plan& plan, const Trace& trace, const Word& x, std::
   }
 }
 
-// The answer, and with `depth` each layer's state and the number of layers too.
+// Checks the answer. If `depth` is given, it also checks each layer's state and the number of
+// layers.
 auto check(Plan (*plan_for)(std::size_t k), std::size_t (*depth)(std::size_t k) = nullptr) {
   return [=](const NumberSystem& numbers, std::size_t n, std::size_t k, const Sequence& x) {
     RC_PRE(k >= 1 && x.word.size() == n && x.alphabet <= n);
@@ -145,12 +148,12 @@ auto fair_tasks(const Cases<NumberSystem>& numbers, gen::Range hops, std::size_t
 }
 
 // A word on 3 symbols whose hops are short, so that many fit: no symbol stands twice in a row, and
-// X_i is X_(i−2) unless die i shows 3.
-Sequence with_short_hops(const Word& dice) {
+// X_i is X_(i−2) unless draws[i] is 3.
+Sequence with_short_hops(const Word& draws) {
   Sequence x{3, {0, 1}};
-  for (std::size_t i = 2; i < dice.size(); ++i) {
+  for (std::size_t i = 2; i < draws.size(); ++i) {
     const Symbol third = 3 - x.word[i - 1] - x.word[i - 2];
-    x.word.push_back(dice[i] == 3 ? third : x.word[i - 2]);
+    x.word.push_back(draws[i] == 3 ? third : x.word[i - 2]);
   }
   return x;
 }
@@ -191,7 +194,7 @@ const Spec with_repeats{.cases = 1500,
 
 const Claim printed_heads{theorem_4_2.reading("hop.printed_angles_refuted",
                                               "Lemma D.2's printed head gives hop_1.", wrong),
-                          fair_tasks(in_reals(), {1, 1}), check(overlapping)};
+                          fair_tasks(in_reals(), {1, 1}), check(with_printed_angles)};
 
 const Claim printed_recurrence{theorem_4_2.reading("hop.printed_recurrence_refuted",
                                                    "The printed recurrence gives hop_k.", wrong),

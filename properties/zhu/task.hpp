@@ -55,17 +55,17 @@ inline void assume_the_promise(const Digraph& g) {
   RC_PRE(g.targets.size() == 2 && reaches(g, g.targets[0]) != reaches(g, g.targets[1]));
 }
 
-/// Without that, Proposition B.3 divides by 0. It can fail only if the root is a candidate.
+/// Without an edge, Proposition B.3 divides by 0. The promise then makes the root a candidate.
 inline bool root_has_an_edge(const Digraph& g) {
   return std::ranges::count(g.edges, g.source, &Digraph::Edge::from) > 0;
 }
 
-/// From 3 vertices on, the root is no candidate, as a counterexample should have it.
+/// If `least` is 3 or more, the root is never a candidate, which suits a counterexample.
 inline auto graphs(std::size_t least, std::size_t most) {
   return in_reals().with("graph", gen::digraph({least, most}));
 }
 
-/// Those that Proposition B.3 is about.
+/// The graphs whose root has an edge, as Proposition B.3 needs.
 inline auto graphs_with_an_edge(std::size_t least, std::size_t most) {
   return in_reals().with("graph", rc::gen::suchThat(gen::digraph({least, most}), root_has_an_edge));
 }

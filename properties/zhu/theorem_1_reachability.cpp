@@ -9,7 +9,7 @@ const Topic theorem_1{"zhu", {"Lemma 2", "Theorem 1"}};
 
 enum class Checks { answer_only, thoughts_too };
 
-// Both layers, on their own thoughts.
+// Runs both layers, and feeds back the thoughts that they give.
 void check_decoding(const Transformer& model, const Pass& pass, const NumberSystem& numbers,
                     Checks checks) {
   const Digraph& g = pass.g;
@@ -25,7 +25,8 @@ void check_decoding(const Transformer& model, const Pass& pass, const NumberSyst
   expect_equal({"Theorem 1"}, decoder.feed(g.vertices + answer), reachable);
 }
 
-// With a model for this graph's n, m and T. C = n passes any diameter.
+// The model is built for this graph's n, m and T. It takes C = n thoughts, which is above any
+// distance.
 auto check_theorem(ThresholdOf threshold, Checks checks, std::size_t d_pe = 2) {
   return [=](const NumberSystem& numbers, const Digraph& g) {
     assume_the_promise(g);
@@ -110,20 +111,20 @@ auto check_one_model(const Rational& threshold) {
     check_decoding(m.whole(threshold), {g, 7}, numbers, Checks::thoughts_too);
   };
 }
-constexpr const char* those_cliques = "eight graphs of 7 vertices and 21 edges";
+constexpr const char* cliques_domain = "eight graphs of 7 vertices and 21 edges";
 
 const Claim one_printed_model{
     theorem_1.printed(
         "reach.one_model_dense_refuted",
         "With ε = 1/(4·n_max), one θ gives exact thoughts on dense graphs.",
-        {.fails_at = {"Lemma 2"}, .control = "reach.one_model_dense", .domain = those_cliques}),
+        {.fails_at = {"Lemma 2"}, .control = "reach.one_model_dense", .domain = cliques_domain}),
     in_reals().with("graph", cliques_with_an_exit), check_one_model({1, 4 * 7})};
 
 const Claim one_repaired_model{
     theorem_1.repaired(
         "reach.one_model_dense",
         "With m = n_max², one θ gives exact thoughts and the right answer on dense graphs.",
-        {.domain = those_cliques}),
+        {.domain = cliques_domain}),
     in_reals().with("graph", cliques_with_an_exit), check_one_model({1, 4 * 49})};
 
 // The root loses its edges, and takes the place of the reachable candidate.
