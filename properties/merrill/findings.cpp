@@ -21,16 +21,13 @@ const Paper paper{
          "C allows, and a norm sends 0 to 0, as Theorem 1's key 0 needs. A network then tests φ̄ = "
          "φ_i on the norm of their difference. The paper does not say how it tests that.",
          "The proof of Theorem 1 does not say how the model knows that q_n is the last state. Such "
-         "a "
-         "test is routine, and Theorem 2 has one, so this is no finding. We add the key's hash to "
-         "the value, and answer once the head returns another hash than its query. Without a test "
-         "the model goes on (automaton.no_stop_refuted).",
-         "Beside the two repairs of Theorem 2, we fill in or choose six points, none of which is "
-         "a fault. (1) The proof selects between the moves +1 and −1, and we also handle δ_0's "
-         "move "
+         "a test is routine, and Theorem 2 has one, so this is no finding. We add the key's hash "
+         "to the value, and answer once the head returns another hash than its query. Without a "
+         "test the model goes on (automaton.no_stop_refuted).",
+         "Beside the two repairs of Theorem 2, we fill in or choose six points, none of which is a "
+         "fault. (1) The proof selects between the moves +1 and −1, and we also handle δ_0's move "
          "of 0. (2) Outputs have tokens of their own, which hold a halting state and the move +1, "
-         "so "
-         "no head looks left for a halting state. (3) $ counts as no input, by the proof's key "
+         "so no head looks left for a halting state. (3) $ counts as no input, by the proof's key "
          "1[x_j ∉ Σ]; Appendix D has 1[n < j]. (4) The input is in cells 1 to n, as in Appendix D, "
          "and each head starts at cell 0, left of it; Appendix B starts the input at 0. (5) Our "
          "machines write the blank b as 0. (6) We count a decoding step for each token that is fed "

@@ -24,17 +24,14 @@ const Paper paper{
           "rounds to B_s (xu-sato.notation).",
           "Z3 proves Lemma B.6 for every s at the widths 1 to 6. It proves Lemma B.5 for every s "
           "and every length below 2^s, and takes it as a fact that exp(−B_s) rounds to 0. For "
-          "every "
-          "s ≥ 2, it proves the repaired Lemma B.8 on up to 4 symbols.",
+          "every s ≥ 2, it proves the repaired Lemma B.8 on up to 4 symbols.",
           "The repaired Theorem 3.5 is proved whole, for every s ≥ 2, graph, input and number of "
           "steps, on up to 4 symbols and with up to 4 functions of up to 3 arguments. The default "
-          "run "
-          "takes three lists of arities (cot.whole_theorem), and a long claim takes all of them. "
-          "Larger functions are only sampled.",
+          "run takes three lists of arities (cot.whole_theorem), and a long claim takes all of "
+          "them. Larger functions are only sampled.",
           "The repaired Theorem 3.6 is proved through (61) to (63), for every s ≥ 2 and every "
-          "input, "
-          "on two small graphs (looped.whole_theorem, coconut.whole_theorem). Its model grows with "
-          "the graph, so other graphs are only sampled.",
+          "input, on two small graphs (looped.whole_theorem, coconut.whole_theorem). Its model "
+          "grows with the graph, so other graphs are only sampled.",
           "The proofs of Theorems 3.5 and 3.6 print states and few weights, so most weights that "
           "we run there are ours. All of them run as matrices, and none is replaced by a formula.",
           "Our model for Theorem 3.6 has five layers: mask the inputs; gather and clamp them; add "
@@ -108,10 +105,10 @@ const Finding gate_weights{
      .why =
          "At t = 1 it computes ReLU(2z) − ReLU(2z + 1), which is −1 for every z ≥ 0 and every M. "
          "(33) and (34) use two other formulas, and at z = t = 1 both give 1 − δ in place of 1.",
-     .other_repairs = {OtherRepair{"Keep (30), and make its first two biases −M − 1/2 and −M − "
-                                   "3/2. That needs δ ≤ 1/4, 2 ≤ M "
-                                   "≤ B_s − 3/2, and a bound on z, here 5/4, which (12) lacks.",
-                                   {"gate.biases", "gate.biases_all_reals"}}}}};
+     .other_repairs = {
+         OtherRepair{"Keep (30), and make its first two biases −M − 1/2 and −M − 3/2. That needs δ "
+                     "≤ 1/4, 2 ≤ M ≤ B_s − 3/2, and a bound on z, here 5/4, which (12) lacks.",
+                     {"gate.biases", "gate.biases_all_reals"}}}}};
 
 const Finding selector_copies{
     {.id = "xu-sato.copying",

@@ -150,8 +150,7 @@ const Claim settling_needs_two_bits{
 const Claim shows{
     theorem_3_6.repaired("latent.output_every_precision", {71, 78},
                          "For every s ≥ 2, one layer clears the old output and copies the selected "
-                         "one by ReLU(value + selector − 1), "
-                         "and in Coconut also clears e'_k.",
+                         "one by ReLU(value + selector − 1), and in Coconut also clears e'_k.",
                          proved_on("both models, on a graph of 2 outputs and 2 symbols. Outputs "
                                    "that are not selected add zeros")),
     states(2).with("is Coconut", std::vector{false, true}),

@@ -22,11 +22,10 @@ const Paper paper{
          "Both layers run as the printed matrices, and so do the Q and K of Lemmas 3 and 6. Only "
          "the positional encoding is a formula, as in Definition 1. In Proposition B.4 we read "
          "W_1 as diag(Uᵀ, Uᵀ), as its proof uses it.",
-         "Theorem 1 asks for one θ for all graphs of up to n_max vertices. We run one θ on "
-         "all graphs of 3 vertices (reach.one_model), which are too small for the fault below, and "
-         "one on eight graphs of 7 vertices that have it (reach.one_model_dense). Each other claim "
-         "builds its θ for the "
-         "n, m and T of its graph."}}};
+         "Theorem 1 asks for one θ for all graphs of up to n_max vertices. We run one θ on all "
+         "graphs of 3 vertices (reach.one_model), which are too small for the fault below, and one "
+         "on eight graphs of 7 vertices that have it (reach.one_model_dense). Each other claim "
+         "builds its θ for the n, m and T of its graph."}}};
 
 const Finding on_threshold{
     {.id = "zhu.threshold",

@@ -146,14 +146,12 @@ void check_filter(std::size_t vertices, const NumberSystem& numbers, const Real&
 }
 
 const Claim filter_proof{
-    proposition_b4.repaired(
-        "reach.threshold_every_size",
-        "At each vertex, σ_ε with ε = 1/(4m) keeps a weight of at least "
-        "1/(√3·|I_c|), and drops noise alone.",
-        {.domain =
-             "m, |I_c| ≤ m, the weight and any noise up to 1/(16m) unknown; 1, 2, 3 and 100 "
-             "vertices, "
-             "at each of which every vertex is checked to stand alone with the same weights"}),
+    proposition_b4.repaired("reach.threshold_every_size",
+                            "At each vertex, σ_ε with ε = 1/(4m) keeps a weight of at least "
+                            "1/(√3·|I_c|), and drops noise alone.",
+                            {.domain = "m, |I_c| ≤ m, the weight and any noise up to 1/(16m) "
+                                       "unknown; 1, 2, 3 and 100 vertices, at each of which every "
+                                       "vertex is checked to stand alone with the same weights"}),
     for_all("n", Word{1, 2, 3, 100})
         .proved_in(Solver(NumberSystem::real()))
         .with_length("m")
