@@ -92,6 +92,7 @@ std::optional<std::size_t> fixed_arity(const Function& function);
 inline std::size_t least_arity(const Function& function) {
   return fixed_arity(function).value_or(0);
 }
+
 /// Why the function is not defined on this alphabet, if it is not.
 std::optional<std::string> defect_of(const Function& function, std::size_t alphabet);
 

@@ -84,7 +84,7 @@ auto with_labels(rc::Gen<Vector> (*labels)(std::size_t),
   });
 }
 
-auto with_weights_and_state(const Cases<Operations, Word, Vector, NumberSystem>& cases) {
+auto with_distortion_and_star(const Cases<Operations, Word, Vector, NumberSystem>& cases) {
   return cases.with("distortion", gen::distortion()).with("*", unspecified);
 }
 
@@ -92,20 +92,20 @@ const Claim one_hot_t{
     theorem_3_5.repaired(
         "cot.gated_sum", {47},
         "For one-hot t and any first coordinates ≥ 0, FF_2 and FF_3 give Σ_j t_j·e(f_j(x_j))."),
-    with_weights_and_state(with_labels(gen::one_hot).in_both_arithmetics()), check};
+    with_distortion_and_star(with_labels(gen::one_hot).in_both_arithmetics()), check};
 
 const Claim any_t_exact{
     theorem_3_5.repaired(
         "cot.gated_sum_any_t_exact", {47},
         "Our layers 2 and 3 give Σ_j t_j·e(f_j(x_j)) for every t of zeros and ones."),
-    with_weights_and_state(with_labels(gen::mask).in_exact_arithmetic()), check};
+    with_distortion_and_star(with_labels(gen::mask).in_exact_arithmetic()), check};
 
 // Their fold saturates. That is a limit of our layers, and (49) uses only one-hot t.
 const Claim any_t{theorem_3_5.repaired(
                       "cot.gated_sum_any_t_refuted", {47},
                       "Our layers 2 and 3 give Σ_j t_j·e(f_j(x_j)) for every t of zeros and ones.",
                       {.fails_at = {"Eq. 47", "token"}, .control = "cot.gated_sum"}),
-                  with_weights_and_state(with_labels(gen::mask, fair_functions).in_fixed_point()),
+                  with_distortion_and_star(with_labels(gen::mask, fair_functions).in_fixed_point()),
                   check};
 
 }  // namespace
