@@ -5,6 +5,7 @@
 #include <rapidcheck/gen/Transform.h>
 
 #include "generators/detail/number_range.hpp"
+#include "generators/detail/shorter.hpp"
 #include "generators/detail/smaller.hpp"
 #include "generators/detail/structural.hpp"
 
@@ -18,7 +19,7 @@ detail::NumberRange between(const Rational& low, const Rational& high) {
   return {NumberSystem::exact(), low, high};
 }
 
-// A wrong coordinate's value. A right one is 1 minus such a value.
+// The output at a symbol other than f(x). The output at f(x) is 1 minus such a value.
 Rational sample_error(detail::Dice& dice, const Rational& delta) {
   switch (dice.below(6)) {
     case 0:
@@ -33,6 +34,7 @@ Rational sample_error(detail::Dice& dice, const Rational& delta) {
   }
 }
 
+// The size of a penalty, a ballast or a junk weight.
 Rational sample_extra(detail::Dice& dice) {
   if (dice.one_in(3)) return 0;
   return dice.one_in(2) ? huge() : between(0, 8).sample(dice);
@@ -64,10 +66,7 @@ std::vector<Distortion> shrink(const Distortion& distortion, const Rational& del
   for (const auto list : {&Distortion::right, &Distortion::wrong}) {
     const Vector& values = distortion.*list;
     for (const Rational& value : values) next().*list = {value};
-    for (std::ptrdiff_t i = 0; values.size() > 2 && i < std::ssize(values); ++i) {
-      Vector& fewer = next().*list;
-      fewer.erase(fewer.begin() + i);
-    }
+    for (const Vector& fewer : detail::without_an_item(values, 2)) next().*list = fewer;
   }
   for (const Rational& x : extras.shrink(distortion.junk)) next().junk = x;
   for (const Rational& x : extras.shrink(distortion.ballast)) next().ballast = x;

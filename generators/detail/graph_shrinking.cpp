@@ -7,6 +7,7 @@
 #include "generators/detail/function_shrinking.hpp"
 #include "generators/detail/graph_edits.hpp"
 #include "generators/detail/graph_limits.hpp"
+#include "generators/detail/shorter.hpp"
 #include "generators/detail/small_graphs.hpp"
 #include "generators/detail/smaller.hpp"
 
@@ -15,11 +16,6 @@ namespace {
 
 using Batch = std::vector<Computation>;
 
-template <class T>
-void erase_at(std::vector<T>& items, std::size_t index) {
-  items.erase(items.begin() + static_cast<std::ptrdiff_t>(index));
-}
-
 Operation operation_at(const Graph& graph, Node node) {
   const Gate& gate = graph.gate(node);
   return {graph.functions[gate.function], gate.arguments.size(), graph.alphabet};
@@ -27,7 +23,7 @@ Operation operation_at(const Graph& graph, Node node) {
 
 // Each pass offers the candidates for one site: a run of nodes, a node, a symbol and so on.
 
-// Site k is part of a halving: the two halves, then the four quarters, then the eighths.
+// The sites are the two halves of the nodes, then the four quarters, then the eighths, and so on.
 Batch delete_a_run(const Computation& c, std::size_t site) {
   const std::size_t parts = std::bit_floor(site + 2);
   const std::size_t from_end = site + 2 - parts;
@@ -78,7 +74,7 @@ Batch lower_an_arity(const Computation& c, std::size_t site) {
   return candidates;
 }
 
-// A failure may hang on how the arities of one function differ.
+// A failure may depend on how the arities of one function differ.
 Batch lower_every_arity(const Computation& c, std::size_t site) {
   Computation lower = c;
   for (Gate& gate : lower.graph.gates) {

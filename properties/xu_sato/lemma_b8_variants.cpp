@@ -59,7 +59,7 @@ auto functions(const std::vector<int>& switches, gen::OperationOptions options =
 auto on_instance(void (*check)(const Instance&)) {
   return [=](const Operation& f, const NumberSystem& numbers, const Word& x,
              const FeedForward& network, int t, const Rational& m) {
-    RC_PRE(is_word(x, f.alphabet, f.arity) && is_mask({t}) && m >= 1 && numbers.contains(m));
+    RC_PRE(is_word(x, f.alphabet, f.arity) && are_bits({t}) && m >= 1 && numbers.contains(m));
     RC_PRE(network.inputs() == f.arity * f.alphabet && network.outputs() == f.alphabet);
     const Vector u = one_hot(x, f.alphabet);
     const Vector z = feed_forward(network, u, numbers);
@@ -86,7 +86,7 @@ const Claim line_27{lemma_b8.printed("gate.line_27", {26, 27},
                           concatenate({hidden(c.approximator, c.u, c.numbers), c.u}));
                     })};
 
-// (28) is (29) with FF_f written out by (25), which is how c.z is computed.
+// (28) is (29) with FF_f written out as in (25), and c.z is computed in that way.
 const Claim line_29{
     lemma_b8.printed("gate.line_29", {28, 29},
                      "The first layer adds (FF_f(u), 0, 0), and so gives (FF_f(u), u, t)."),

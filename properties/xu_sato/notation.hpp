@@ -23,8 +23,6 @@ inline const Topic definition_b4{"xu-sato", {"Def. B.4"}};
 
 inline Matrix identity(std::size_t size) { return Matrix::identity(size); }
 inline Matrix zero(std::size_t rows, std::size_t columns) { return {rows, columns}; }
-/// 1_n as a column.
-inline Matrix ones(std::size_t size) { return Matrix::ones(size, 1); }
 
 /// B_s.
 inline Rational largest(int s) { return Rational::power_of_two(s) - Rational::power_of_two(-s); }
@@ -95,8 +93,8 @@ inline Vector feed_forward(const FeedForward& network, const Vector& u,
 }
 
 /// Coconut's trace at each position, by the reference engine.
-inline std::vector<Trace> think(const Transformer& model, const Word& x, std::size_t thoughts,
-                                const NumberSystem& numbers) {
+inline std::vector<Trace> coconut_traces(const Transformer& model, const Word& x,
+                                         std::size_t thoughts, const NumberSystem& numbers) {
   std::vector<Trace> traces;
   const auto keep = [&](std::size_t, Position, const Trace& trace) { traces.push_back(trace); };
   continuous_thought(model, x, thoughts, numbers, {Engine::reference, keep});
@@ -138,8 +136,6 @@ inline void tag_error(const Vector& z, Symbol symbol, const Rational& delta,
                               : "FF_f error: 0");
 }
 
-inline bool is_mask(const Vector& x) { return hadamard(x, x) == x; }
-
 // Weights that several files use. Each is typed out in the file of its lemma.
 
 /// (14) and (17), on (x, e_i) of m coordinates each.
@@ -151,7 +147,7 @@ FeedForward printed_gate(std::size_t n, std::size_t l, const Rational& m);
 Transformer repaired_model(const CotStream& h, const std::vector<FeedForward>& networks,
                            const Real& s);
 
-// Bodies that sampled claims and proofs share. Each is among the variants of its lemma.
+// Bodies that sampled claims and proofs share. Each is defined in its lemma's *_variants.cpp.
 
 /// The layer maps (x, mask) to (x ⊙ mask, mask), for 0 ≤ x ≤ most. Each coordinate of the mask
 /// stands for an equal part of x.

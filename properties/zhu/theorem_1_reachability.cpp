@@ -9,7 +9,7 @@ const Topic theorem_1{"zhu", {"Lemma 2", "Theorem 1"}};
 
 enum class Checks { answer_only, thoughts_too };
 
-// Both layers, on their own thoughts.
+// Runs both layers, and feeds back the thoughts that they give.
 void check_decoding(const Transformer& model, const Pass& pass, const NumberSystem& numbers,
                     Checks checks) {
   const Digraph& g = pass.g;
@@ -25,14 +25,14 @@ void check_decoding(const Transformer& model, const Pass& pass, const NumberSyst
   expect_equal({"Theorem 1"}, decoder.feed(g.vertices + answer), reachable);
 }
 
-// With a model for this graph's n, m and T. C = n passes any diameter.
+// The model is built for this graph's n, m and T. It takes C = n thoughts, which is above any
+// distance.
 auto check_theorem(ThresholdOf threshold, Checks checks, std::size_t d_pe = 2) {
   return [=](const NumberSystem& numbers, const Digraph& g) {
     assume_the_promise(g);
     RC_PRE(root_has_an_edge(g));
     const Pass pass{g, g.vertices, d_pe};
-    check_decoding(pass.m.with({pass.m.first_layer(), pass.m.second_layer(threshold(g))}), pass,
-                   numbers, checks);
+    check_decoding(pass.m.whole(threshold(g)), pass, numbers, checks);
   };
 }
 
@@ -50,7 +50,7 @@ const Claim repaired_theorem{
 // Theorem 1 asks for one θ. This one depends on n_max = 3 and T_max alone, with m = n_max².
 Transformer model_for_three_vertices() {
   const Model m{3, 28, frequencies(2)};  // T_max allows 6 edges and 3 thoughts
-  return m.with({m.first_layer(), m.second_layer(Rational(1, 4 * 9))});
+  return m.whole(Rational(1, 4 * 9));
 }
 
 std::vector<Digraph> tasks_on_three_vertices() {
@@ -108,24 +108,23 @@ auto check_one_model(const Rational& threshold) {
     assume_the_promise(g);
     RC_PRE(g.vertices == 7U && root_has_an_edge(g));
     const Model m{7, 140, frequencies(2)};
-    check_decoding(m.with({m.first_layer(), m.second_layer(threshold)}), {g, 7}, numbers,
-                   Checks::thoughts_too);
+    check_decoding(m.whole(threshold), {g, 7}, numbers, Checks::thoughts_too);
   };
 }
-constexpr const char* those_cliques = "eight graphs of 7 vertices and 21 edges";
+constexpr const char* cliques_domain = "eight graphs of 7 vertices and 21 edges";
 
 const Claim one_printed_model{
     theorem_1.printed(
         "reach.one_model_dense_refuted",
         "With ε = 1/(4·n_max), one θ gives exact thoughts on dense graphs.",
-        {.fails_at = {"Lemma 2"}, .control = "reach.one_model_dense", .domain = those_cliques}),
+        {.fails_at = {"Lemma 2"}, .control = "reach.one_model_dense", .domain = cliques_domain}),
     in_reals().with("graph", cliques_with_an_exit), check_one_model({1, 4 * 7})};
 
 const Claim one_repaired_model{
     theorem_1.repaired(
         "reach.one_model_dense",
         "With m = n_max², one θ gives exact thoughts and the right answer on dense graphs.",
-        {.domain = those_cliques}),
+        {.domain = cliques_domain}),
     in_reals().with("graph", cliques_with_an_exit), check_one_model({1, 4 * 49})};
 
 // The root loses its edges, and takes the place of the reachable candidate.
@@ -145,8 +144,7 @@ const Claim root_without_edge{
       assume_the_promise(g);
       RC_PRE(!root_has_an_edge(g));
       const Pass pass{g, 1};
-      check_decoding(pass.m.with({pass.m.first_layer(), pass.m.second_layer(printed_threshold(g))}),
-                     pass, numbers, Checks::answer_only);
+      check_decoding(pass.m.whole(printed_threshold(g)), pass, numbers, Checks::answer_only);
     }};
 
 const Claim in_floats{
