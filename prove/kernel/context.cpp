@@ -5,6 +5,7 @@
 
 #include "lib/detail/refuse.hpp"
 #include "lib/number/formula/substitution.hpp"
+#include "prove/kernel/mentions.hpp"
 #include "prove/kernel/rewrites.hpp"
 #include "prove/kernel/scans.hpp"
 
@@ -14,12 +15,6 @@ namespace {
 constexpr std::size_t index_of_precision = INT64_MAX;
 constexpr std::size_t index_of_no_input = INT64_MAX - 1;
 constexpr std::size_t most_values = 16;
-
-// A linear question, so that it never takes long.
-smt::Method quickly(unsigned effort, bool relaxes_integers) {
-  return {{.drops_products = true, .relaxes_integers = relaxes_integers},
-          [=](const smt::Shape&) { return smt::Strategy{effort}; }};
-}
 
 // A search speaks of all positions, and so gets a fact for each one that a question mentions.
 bool is_long_or_universal(const Formula& hypothesis) {
@@ -294,7 +289,8 @@ bool Context::implies(const Formula& statement) {
   if (is_concrete(statement)) return statement;
   if (state_.implied.contains(statement)) return true;
   const smt::Result result = recorded([&] {
-    return smt::check(short_problem_for(state_.is_defined && !statement), quickly(1'000'000, true));
+    return smt::check(short_problem_for(state_.is_defined && !statement),
+                      linear_method(1'000'000, true));
   });
   if (result.status == smt::Result::unsatisfiable) state_.implied.insert(statement);
   return result.status == smt::Result::unsatisfiable;
@@ -303,10 +299,10 @@ bool Context::implies(const Formula& statement) {
 std::optional<Vector> Context::few_values_of(const Real& x) {
   if (const auto earlier = state_.few_values.find(x); earlier != state_.few_values.end())
     return earlier->second;
-  const Formula mentions_x = x <= 0 || x > 0;  // it is always true, and brings in the facts about x
+  const Formula mentions_x = tautology_about(x);
   const smt::Result result = recorded([&] {
     return smt::list_values(short_problem_for(state_.is_defined && mentions_x),
-                            quickly(10'000'000, state_.has_whole_inputs), x, most_values);
+                            linear_method(10'000'000, state_.has_whole_inputs), x, most_values);
   });
   std::optional<Vector>& values = state_.few_values[x];
   if (result.status == smt::Result::unsatisfiable) values = result.watched;
@@ -316,10 +312,10 @@ std::optional<Vector> Context::few_values_of(const Real& x) {
 Real Context::only_value_of(const Real& x) {
   const auto [entry, is_new] = only_values_.try_emplace(x, x);
   if (!is_new) return entry->second;
-  Goal goal = goal_against(x <= 0 || x > 0);
+  Goal goal = goal_against(tautology_about(x));
   smt::Problem problem = goal.bare_;
   problem.statements = {goal.failure()};
-  const smt::Result result = smt::list_values(problem, quickly(100'000, true), x, 1);
+  const smt::Result result = smt::list_values(problem, linear_method(100'000, true), x, 1);
   if (result.status != smt::Result::unsatisfiable) return x;
   if (!result.script.empty()) scripts_of_lemmas_.push_back(result.script);
   return entry->second = result.watched.at(0);

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "prove/kernel/function_facts.hpp"
+#include "prove/kernel/mentions.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -67,9 +68,8 @@ std::vector<Formula> laws_of_real_functions(const RealVector& formulas) {
   std::deque<Real> uses;  // it grows while it is read
   const auto add_uses_in = [&](const RealVector& wholes) {
     for (const Real& part : parts_of(wholes)) {
-      const auto is_it = [&](const Real& use) { return is_same_formula(use, part); };
       if (is_function(step_of(part)) && step_of(part) != Step::sqrt && uses.size() < most_uses &&
-          std::ranges::none_of(uses, is_it))
+          !contains_formula(uses, part))
         uses.push_back(part);
     }
   };

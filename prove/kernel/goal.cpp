@@ -5,6 +5,7 @@
 #include "lib/detail/refuse.hpp"
 #include "prove/kernel/context.hpp"
 #include "prove/kernel/function_facts.hpp"
+#include "prove/kernel/mentions.hpp"
 
 namespace lemmacheck::detail {
 
@@ -13,6 +14,11 @@ smt::Problem in_one_arithmetic(smt::Problem problem, const NumberSystem& numbers
   problem.is_every_precision = false;
   if (numbers.is_fixed()) problem.grid = Rational::power_of_two(-numbers.precision());
   return problem;
+}
+
+smt::Method linear_method(unsigned effort, bool relaxes_integers) {
+  return {{.drops_products = true, .relaxes_integers = relaxes_integers},
+          [=](const smt::Shape&) { return smt::Strategy{effort}; }};
 }
 
 namespace {
@@ -211,8 +217,7 @@ bool Goal::refine(const Real& application, const Real& operand) {
   const Formula lemma =
       rises ? (x > operand || application <= value) && (x < operand || application >= value)
             : x != operand || application == value;
-  const auto is_it = [&](const Formula& other) { return is_same_formula(other, lemma); };
-  if (std::ranges::any_of(refinements_, is_it)) return false;
+  if (contains_formula(refinements_, lemma)) return false;
   refinements_.push_back(lemma);
   return true;
 }

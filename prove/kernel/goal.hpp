@@ -87,4 +87,7 @@ class Goal {
 /// The problem in one arithmetic. In F_s its unknowns are then on the grid.
 smt::Problem in_one_arithmetic(smt::Problem problem, const NumberSystem& numbers);
 
+/// A method that tells Z3 nothing about products of unknowns, so that a question never takes long.
+smt::Method linear_method(unsigned effort, bool relaxes_integers = false);
+
 }  // namespace lemmacheck::detail

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "prove/kernel/mentions.hpp"
+
 namespace lemmacheck::detail {
 namespace {
 
@@ -12,14 +14,6 @@ Real scan_of(const Real& function, const Real& limit, NextState next) {
   const Real j = new_argument("j", Sort::whole);
   const Formulas step{{state, j}, {next(state, j, apply(Step::applied, function, j))}};
   return apply(Step::scan, step_function(step, 0), limit, 0);
-}
-
-bool mentions(const Real& formula, const Real& variable) {
-  const auto is_it = [&](const Real& part) { return is_same_formula(part, variable); };
-  return std::ranges::any_of(parts_of({formula}), [&](const Real& part) {
-    return is_it(part) || (step_of(part) == Step::function &&
-                           std::ranges::any_of(RealNode::of(part)->items, is_it));
-  });
 }
 
 // The kind that the step looks like, and its term.
@@ -76,6 +70,14 @@ Scan::Scan(const Real& formula)
 
 Real Scan::at_position(const Real& part, const Real& j) const {
   return Substitution({RealNode::of(function)->x}, {j}).value_of(part);
+}
+
+std::vector<Scan> scans_in(const RealVector& formulas) {
+  std::vector<Scan> scans;
+  for (const Real& part : parts_of(formulas)) {
+    if (step_of(part) == Step::scan) scans.emplace_back(part);
+  }
+  return scans;
 }
 
 RealVector edges_of(const Scan& scan, Step comparison) {

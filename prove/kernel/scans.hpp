@@ -6,7 +6,7 @@
 
 namespace lemmacheck::detail {
 
-// Each takes a function of the position, and a whole limit.
+// Each of these three takes a function of the position, and a limit that is a whole number.
 
 /// The step is state + term(j).
 Real sum_of(const Real& term, const Real& limit);
@@ -35,7 +35,11 @@ struct Scan {
   Real term{};  ///< of a sum, or the property of a search. Otherwise it is the step
 };
 
-/// The positions at which a comparison of j + c with a fixed number, in the scan's term, turns.
+/// The scans among these formulas.
+std::vector<Scan> scans_in(const RealVector& formulas);
+
+/// The positions j at which a comparison in the scan's term changes its result, if it compares
+/// j + c with a number that does not depend on j.
 /// `comparison` is Step::equal or Step::at_most.
 RealVector edges_of(const Scan& scan, Step comparison);
 

@@ -28,9 +28,6 @@ class Attempts {
   std::int64_t parts_left_;
 };
 
-/// The scans among these formulas.
-std::vector<Scan> scans_in(const RealVector& formulas);
-
 /// Guesses simple lemmas about the scans in a goal, and adds those that induction proves: bounds on
 /// the state, bounds on what the steps add to it, and comparisons of two scans. Returns whether
 /// that proves the goal. `depth` is how far to go into scans within scans.

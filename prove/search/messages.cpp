@@ -1,10 +1,9 @@
 #include "prove/search/messages.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "lib/detail/names.hpp"
+#include "prove/kernel/mentions.hpp"
 #include "prove/search/concrete_words.hpp"
 #include "prove/search/goal_text.hpp"
 
@@ -95,8 +94,7 @@ std::string place_of_failure(const Obligation& obligation, const Real& length) {
   problem.watched = {length};
   const RealVector mentioned = parts_of({obligation.failure});
   for (const auto& [name, x] : obligation.purpose.named) {
-    const auto is_x = [&x = x](const Real& part) { return is_same_formula(part, x); };
-    if (step_of(x) == Step::unknown && std::ranges::none_of(mentioned, is_x)) continue;
+    if (step_of(x) == Step::unknown && !contains_formula(mentioned, x)) continue;
     names.push_back(name);
     problem.watched.push_back(x);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "prove/kernel/mentions.hpp"
 #include "prove/search/attempts.hpp"
 
 namespace lemmacheck::detail {
@@ -12,6 +13,7 @@ constexpr std::size_t most_limits = 4;
 constexpr std::size_t most_edges = 3;
 constexpr std::size_t most_constants = 4;
 constexpr std::size_t most_increases = 32;
+constexpr unsigned effort_for_a_guess = 300'000;
 
 // The uses of one scan.
 struct Family {
@@ -21,8 +23,7 @@ struct Family {
 };
 
 void add_if_new(RealVector& all, const Real& x, std::size_t most) {
-  const auto is_x = [&](const Real& other) { return is_same_formula(other, x); };
-  if (all.size() < most && std::ranges::none_of(all, is_x)) all.push_back(x);
+  if (all.size() < most && !contains_formula(all, x)) all.push_back(x);
 }
 
 std::vector<Family> families_in(const Goal& goal) {
@@ -125,14 +126,12 @@ class ScanLemmas {
     const Real gain =
         scan.kind == Scan::sum ? scan.term_at(j) : next_state(scan.function, state, j) - state;
     const Formula is_a_step = 1 <= j && after < j && j <= limit;
-    constexpr unsigned effort = 300'000;
-    const smt::Method linear{{.drops_products = true},
-                             [](const smt::Shape&) { return smt::Strategy{effort}; }};
+    const smt::Method linear = linear_method(effort_for_a_guess);
     if (check(context.problem_for(is_a_step), linear).status == smt::Result::unsatisfiable)
       return {};
 
-    const smt::Result listed = list_values(
-        context.problem_for(is_a_step && (gain <= 0 || gain > 0)), linear, gain, most_increases);
+    const smt::Result listed = list_values(context.problem_for(is_a_step && tautology_about(gain)),
+                                           linear, gain, most_increases);
     if (listed.status != smt::Result::unsatisfiable) return Increase();
     const auto [least, most] = std::ranges::minmax(Vector(listed.watched));
     return Increase{least, most};

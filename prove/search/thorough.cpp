@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "prove/kernel/mentions.hpp"
 #include "prove/search/attempts.hpp"
 #include "prove/search/token_cases.hpp"
 
@@ -10,11 +11,6 @@ namespace {
 
 constexpr std::size_t most_induction_variables = 3;
 constexpr std::size_t most_later_conclusions = 8;
-
-bool mentions(const Formula& statement, const Real& unknown) {
-  return std::ranges::any_of(parts_of({statement}),
-                             [&](const Real& x) { return is_same_formula(x, unknown); });
-}
 
 // The whole unknowns on which the limits of the goal's scans depend.
 RealVector induction_variables(const Goal& goal) {
@@ -34,7 +30,8 @@ RealVector induction_variables(const Goal& goal) {
 Property goal_as_a_property(const Goal& goal, const Real& variable) {
   Formula fails = true;
   for (const Formula& statement : goal.statements()) {
-    if (mentions(statement, variable) || is_same_formula(statement, goal.failure()))
+    const bool has_it_outside_steps = contains_formula(parts_of({statement}), variable);
+    if (has_it_outside_steps || is_same_formula(statement, goal.failure()))
       fails = fails && statement;
   }
   RealVector kept;
@@ -218,23 +215,13 @@ bool Attempts::add_by_induction(Goal& goal, const Property& property, const Real
                                 const std::function<void(Goal&)>& help) {
   if (is_spent() || is_concrete(limit)) return false;
   const Real k = new_argument("k", Sort::whole);
-  const std::vector<Formula>& given = context_.hypotheses();
   const auto is_a_lemma = [&](const Formula& statement) {
-    return std::ranges::none_of(
-        given, [&](const Formula& each) { return is_same_formula(each, statement); });
+    return !contains_formula(context_.hypotheses(), statement);
   };
   return goal.cut_by_induction(function_of(k, property(k)), limit, [&](Goal& step) {
     step.forget(is_a_lemma);  // they are about other positions
     if (!prove(step) && help) help(step);
   });
-}
-
-std::vector<Scan> scans_in(const RealVector& formulas) {
-  std::vector<Scan> scans;
-  for (const Real& part : parts_of(formulas)) {
-    if (step_of(part) == Step::scan) scans.emplace_back(part);
-  }
-  return scans;
 }
 
 std::vector<Formula> conjuncts_of(const Formula& statement) {

@@ -4,7 +4,7 @@
 #include <ranges>
 #include <unordered_map>
 
-#include "prove/search/tactics.hpp"
+#include "prove/kernel/mentions.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -44,10 +44,9 @@ std::unordered_map<const RealNode*, double> paths_through_arithmetic(const RealV
 
 // None, unless they are few.
 Vector values_of(Context& context, const Real& term) {
-  const smt::Method linear{{.drops_products = true},
-                           [](const smt::Shape&) { return smt::Strategy{300'000}; }};
-  const smt::Result listed =
-      list_values(context.short_problem_for(term <= 0 || term > 0), linear, term, most_values);
+  constexpr unsigned effort = 300'000;
+  const smt::Result listed = list_values(context.short_problem_for(tautology_about(term)),
+                                         linear_method(effort), term, most_values);
   return listed.status == smt::Result::unsatisfiable ? Vector(listed.watched) : Vector();
 }
 
