@@ -70,12 +70,6 @@ std::optional<Value> by_table(const Box& box, const auto& operation, const Opera
   return one.table_of([&](Index value) { return operation(one.entry(operands, value)...); });
 }
 
-double total_of(const std::vector<Noise>& noise) {
-  double total = 0;
-  for (const Noise& each : noise) total += std::abs(each.coefficient);
-  return total;
-}
-
 // An affine form that is being added up.
 class FormSum {
  public:
@@ -156,7 +150,7 @@ class FormSum {
   }
 
   double size_of_the_form() const {
-    double size = std::abs(form_.centre) + total_of(form_.noise) + form_.radius;
+    double size = std::abs(form_.centre) + total_noise(form_) + form_.radius;
     const Domain& domain = box_.domain();
     for (const Index v : form_.tables.empty() ? none_ : domain.variables_with_tables()) {
       double largest = 0;
@@ -184,6 +178,12 @@ Value form_of(const Box& box, Range constant, std::span<const Term> terms, Range
 
 }  // namespace
 
+double total_noise(const Value& x) {
+  double total = 0;
+  for (const Noise& each : x.noise) total += std::abs(each.coefficient);
+  return total;
+}
+
 Range range_in(const Box& box, const Value& x) {
   if (x.kind == Value::interval || x.range.is_a_point()) return x.range;
   Range range = no_reals;
@@ -191,7 +191,7 @@ Range range_in(const Box& box, const Value& x) {
     for (const Index value : box.allowed(x.variable)) range = hull(range, x.entries[value]);
   } else {
     range = Range{x.centre} + (x.tables.empty() ? Range() : box.range_of(x.tables)) +
-            within(with_allowance(total_of(x.noise) + x.radius, x.noise.size() + 1));
+            within(with_allowance(total_noise(x) + x.radius, x.noise.size() + 1));
   }
   return intersection(range, x.range);
 }
@@ -271,7 +271,7 @@ void name_the_error(Value& x, Index symbol) {
   if (x.kind == Value::affine && x.range.width() < x.radius) x = as_affine(x.range);
   if (x.kind != Value::affine) return;
   if (x.noise.size() > long_noise) {
-    const double negligible = 0x1p-20 * total_of(x.noise);
+    const double negligible = 0x1p-20 * total_noise(x);
     std::erase_if(x.noise, [&](const Noise& each) {
       const bool is_negligible = std::abs(each.coefficient) < negligible;
       if (is_negligible) x.radius = sum_up(x.radius, std::abs(each.coefficient));

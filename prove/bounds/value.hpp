@@ -48,6 +48,9 @@ struct Term {
   Operand operand;
 };
 
+/// Σ|coefficient| over the noise symbols of x. It is not rounded outwards.
+double total_noise(const Value& x);
+
 /// The narrowest range that x gives in this box.
 Range range_in(const Box& box, const Value& x);
 

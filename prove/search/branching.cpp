@@ -14,6 +14,9 @@ constexpr std::size_t most_parts = 128;
 
 double finite(double x) { return std::isnan(x) ? 0 : std::min(x, 1 / tiny); }
 
+// How far an affine form may be from its centre plus its tables.
+double error_of(const Value& x) { return total_noise(x) + x.radius; }
+
 // A number that must be shown to lie on one side of 0.
 struct Margin {
   Index instruction;
@@ -126,19 +129,13 @@ class Adviser {
 
   // Blame.
 
-  double noise_of(const Value& x) const {
-    double total = x.radius;
-    for (const Noise& each : x.noise) total += std::abs(each.coefficient);
-    return total;
-  }
-
   // Each margin counts by the share of its noise that must go. That is above 1 if it fails at its
   // worst input with no noise at all.
   void blame_margins() {
     std::vector<double> needs;
     for (const auto& [k, must_be_high] : margins_) {
       const Range x = range(k);
-      const double noise = value_of(k).kind == Value::affine ? noise_of(value_of(k)) : x.width();
+      const double noise = value_of(k).kind == Value::affine ? error_of(value_of(k)) : x.width();
       needs.push_back(std::clamp(finite((must_be_high ? -x.low : x.high) / noise), 1e-3, 10.0));
     }
     const double total = std::accumulate(needs.begin(), needs.end(), 0.0);
@@ -150,7 +147,7 @@ class Adviser {
         continue;
       }
       for (const auto& [symbol, coefficient] : x.noise)
-        blame_for_noise(symbol, blame * std::abs(coefficient) / noise_of(x));
+        blame_for_noise(symbol, blame * std::abs(coefficient) / error_of(x));
       spread_over_variables(x, 1e-9 * blame);
     }
     if (margins_.empty()) return;
@@ -213,7 +210,7 @@ class Adviser {
       return 0;
     }
     if (x.kind != Value::affine) return blame;
-    const double of_noise = 2 * noise_of(x);
+    const double of_noise = 2 * error_of(x);
     const double of_tables = x.tables.empty() ? 0 : std::max(range.width() - of_noise, 0.0);
     const double share = blame / (of_tables + of_noise + tiny);
     spread_over_variables(x, share * of_tables);
