@@ -47,6 +47,12 @@ std::string progress_text(const bounds::Outcome& outcome) {
       outcome.parts > 1 ? fmt::format(", on average over {} comparisons", outcome.parts) : "");
 }
 
+// The number of boxes counts only between searches that have settled the same share.
+std::pair<double, std::uint64_t> progress_of(const Settlement& result) {
+  const bounds::Outcome& outcome = result.by_bounds.value();
+  return {outcome.settled, outcome.boxes};
+}
+
 Settlement search(Context& context, Goal& goal, const std::vector<bounds::Token>& tokens,
                   std::uint64_t work) {
   bounds::Limits limits = context.options().limits;
@@ -101,8 +107,9 @@ std::optional<Settlement> settle_if_finite(Context& context, Goal& goal, unsigne
   if (last.status == smt::Result::unknown && context.has_rounding_errors() &&
       !last.by_bounds.value().inputs.empty())
     add_a_suspect(context, goal, *last.by_bounds);
-  const bool got_less_far = first && last.status == smt::Result::unknown &&
-                            last.by_bounds.value().boxes < first->by_bounds.value().boxes;
+  // The deadline may have stopped the second search before it caught up with the first.
+  const bool got_less_far =
+      first && last.status == smt::Result::unknown && progress_of(last) < progress_of(*first);
   return got_less_far ? *first : last;
 }
 
