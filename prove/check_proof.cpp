@@ -10,6 +10,7 @@
 #include "prove/search/concrete_words.hpp"
 #include "prove/search/messages.hpp"
 #include "prove/search/pace.hpp"
+#include "prove/search/unrolling.hpp"
 #include "prove/search/word_shrinking.hpp"
 #include "prove/transcripts.hpp"
 #include "prove/unbounded_length.hpp"

@@ -17,7 +17,7 @@ struct Event {
 
 /// What one run of a body did.
 struct Transcript {
-  std::vector<Input> inputs;
+  Inputs inputs;
   std::vector<Event> events;
   std::vector<Theorem> lemmas;  ///< that it applied
   RealVector steps;             ///< of each decoder that it gave a hint

@@ -21,8 +21,7 @@ bool have_one_form(const Event& a, const Event& b) {
          a.values.size() == b.values.size();
 }
 
-Substitution at_inputs(const Context& context, const std::vector<Input>& inputs,
-                       const Counterexample& values) {
+Substitution at_inputs(const Context& context, const Inputs& inputs, const Counterexample& values) {
   RealVector unknowns;
   RealVector given;
   if (!is_concrete(context.bits())) {

@@ -4,8 +4,8 @@
 
 #include "lib/number/formula/substitution.hpp"
 #include "prove/any_word.hpp"
-#include "prove/search/concrete_words.hpp"
 #include "prove/search/thorough.hpp"
+#include "prove/search/word_maker.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -33,7 +33,7 @@ Real stretched(const RealVector& entries, const WordKind& kind, Stretch::Words h
   return traced_function(entry_at, "a word");
 }
 
-std::optional<Theorem> try_stretch(const Theorem& theorem, const std::vector<Input>& inputs,
+std::optional<Theorem> try_stretch(const Theorem& theorem, const Inputs& inputs,
                                    const Real& growing, const Counterexample& values,
                                    const Stretch& stretch, Tactics tactics) {
   const bool is_every_precision = !is_concrete(theorem.bits());
@@ -81,11 +81,10 @@ std::optional<Theorem> try_stretch(const Theorem& theorem, const std::vector<Inp
 
 }  // namespace
 
-std::optional<Theorem> prove_unbounded_length(const Theorem& theorem,
-                                              const std::vector<Input>& inputs,
+std::optional<Theorem> prove_unbounded_length(const Theorem& theorem, const Inputs& inputs,
                                               std::vector<Counterexample> cases,
                                               const Real& growing) {
-  std::ranges::stable_sort(cases, {}, [&](const auto& each) { return length_of(each, inputs); });
+  sort_by_length(cases, inputs);
   std::vector<Stretch> stretches{{Stretch::constant, false, false},
                                  {Stretch::constant, true, false},
                                  {Stretch::padded, false, false},
@@ -108,6 +107,12 @@ std::optional<Theorem> prove_unbounded_length(const Theorem& theorem,
       return found;
   }
   return {};
+}
+
+bool is_bounded(Context& context, const Real& count) {
+  const Formula is_vast = count >= Rational::power_of_two(1024);
+  return rule_out(context.problem_for(is_vast), effort_for_a_word).status ==
+         smt::Result::unsatisfiable;
 }
 
 }  // namespace lemmacheck::detail

@@ -4,7 +4,6 @@
 #include <random>
 #include <set>
 
-#include "lib/detail/refuse.hpp"
 #include "prove/search/concrete_words.hpp"
 #include "prove/search/tactics.hpp"
 
@@ -165,8 +164,7 @@ class CaseList {
 
 // A run of a large body takes seconds, so it gets only a few cases. Random tokens differ from each
 // other, and so show more than the extremes do.
-std::vector<Counterexample> random_tokens(const Context& context,
-                                          const std::vector<Input>& inputs) {
+std::vector<Counterexample> random_tokens(const Context& context, const Inputs& inputs) {
   constexpr std::size_t operations_in_all = 100'000;
   constexpr std::size_t most_cases = 4;
   const std::size_t wanted =
@@ -204,7 +202,7 @@ Counterexample case_of(const smt::Result& found, const Context& context) {
   return result;
 }
 
-std::vector<Counterexample> concrete_cases(Context& context, const std::vector<Input>& inputs,
+std::vector<Counterexample> concrete_cases(Context& context, const Inputs& inputs,
                                            const smt::Result& witness, Breadth breadth) {
   if (context.has_whole_inputs())
     return word_cases(context, inputs, breadth == Breadth::check ? 16 : 400);
@@ -227,7 +225,7 @@ std::vector<Counterexample> concrete_cases(Context& context, const std::vector<I
   return cases;
 }
 
-std::vector<Counterexample> suspected_cases(Context& context, const std::vector<Input>& inputs,
+std::vector<Counterexample> suspected_cases(Context& context, const Inputs& inputs,
                                             const Obligation& obligation, const smt::Result& found,
                                             std::size_t longest) {
   if (context.has_whole_inputs()) return suspected_words(context, inputs, obligation, longest);
@@ -236,23 +234,3 @@ std::vector<Counterexample> suspected_cases(Context& context, const std::vector<
 }
 
 }  // namespace lemmacheck::detail
-
-namespace lemmacheck {
-
-Real Counterexample::at(const Real& x) const { return of({x}).front(); }
-
-RealVector Counterexample::of(const RealVector& x) const {
-  RealVector unknowns;
-  RealVector their_values;
-  for (const Real& part : detail::parts_of(x)) {
-    if (detail::step_of(part) != detail::Step::unknown) continue;
-    const bool is_s = detail::is_precision(part);
-    if (!is_s && (detail::has_argument(part) || detail::index_of(part) >= values.size()))
-      detail::refuse("this unknown is not one of the counterexample's");
-    unknowns.push_back(part);
-    their_values.push_back(is_s ? numbers.bits() : values[detail::index_of(part)]);
-  }
-  return detail::Formulas{unknowns, x}.at(their_values);
-}
-
-}  // namespace lemmacheck

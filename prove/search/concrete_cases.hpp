@@ -1,21 +1,12 @@
 #pragma once
 
 #include "prove/kernel/context.hpp"
-#include "prove/search/counterexample.hpp"
+#include "prove/search/inputs.hpp"
 
 // Concrete cases for a proof: to run before it is believed, and to refute a claim whose proof does
 // not go through. They depend on nothing but the proof, so they are the same on every run.
 
 namespace lemmacheck::detail {
-
-/// One of the values that a case gives to a body.
-struct Input {
-  enum Role { element, token, length, position, count, word };
-  Role role;
-  Real unknown;
-  WordKind kind{};     ///< of a word or a token
-  std::string name{};  ///< for messages, if the claim gave it one
-};
 
 /// The context's own, or a few F_s from the least to the largest.
 std::vector<NumberSystem> arithmetics_from(const NumberSystem& least, const Context& context);
@@ -28,11 +19,11 @@ enum class Breadth { check, search };
 ///
 /// Without a length they meet the preconditions, and have the least and large precisions, 0, ±1,
 /// ±B, one step of the grid, and the edge of each comparison in a precondition.
-std::vector<Counterexample> concrete_cases(Context& context, const std::vector<Input>& inputs,
+std::vector<Counterexample> concrete_cases(Context& context, const Inputs& inputs,
                                            const smt::Result& witness, Breadth breadth);
 /// Cases at which Z3 doubts an obligation. `found` is the result of `settle`. No word is longer
 /// than `longest`.
-std::vector<Counterexample> suspected_cases(Context& context, const std::vector<Input>& inputs,
+std::vector<Counterexample> suspected_cases(Context& context, const Inputs& inputs,
                                             const Obligation& obligation, const smt::Result& found,
                                             std::size_t longest);
 

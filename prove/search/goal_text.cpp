@@ -13,7 +13,7 @@ constexpr std::size_t longest_goal = 400;
 // Gives names to the parts that `infix` would spell in the library's own terms.
 class GoalWriter {
  public:
-  explicit GoalWriter(const std::vector<Input>& inputs) {
+  explicit GoalWriter(const Inputs& inputs) {
     for (const Input& input : inputs) {
       if (!input.name.empty()) names_[input.unknown] = input.name;
     }
@@ -97,7 +97,7 @@ class GoalWriter {
 
 }  // namespace
 
-std::string goal_text(const Formula& statement, const std::vector<Input>& inputs) {
+std::string goal_text(const Formula& statement, const Inputs& inputs) {
   std::string text = GoalWriter(inputs).text(statement);
   if (text.size() <= longest_goal) return text;
   text.resize(text.rfind(' ', longest_goal) == std::string::npos ? 0

@@ -4,8 +4,8 @@
 
 #include "lib/detail/names.hpp"
 #include "prove/kernel/mentions.hpp"
-#include "prove/search/concrete_words.hpp"
 #include "prove/search/goal_text.hpp"
+#include "prove/search/word_maker.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -142,8 +142,7 @@ std::string doubt_of(const Purpose& purpose) {
   return fmt::format("the hint for layer {}, head {}: {}", purpose.layer, purpose.head, doubt);
 }
 
-std::string doubt_about(const Context& context, const Unproved& open,
-                        const std::vector<Input>& inputs) {
+std::string doubt_about(const Context& context, const Unproved& open, const Inputs& inputs) {
   const Obligation& obligation = context.obligation(open.obligation.value());
   if (context.has_whole_inputs()) {
     std::string text = "not proved: " + doubt_with_a_length(obligation);
@@ -159,8 +158,7 @@ std::string doubt_about(const Context& context, const Unproved& open,
   return "not proved: " + doubt_of(obligation.purpose);
 }
 
-std::string advice_about(const Context& context, const Unproved& open,
-                         const std::vector<Input>& inputs) {
+std::string advice_about(const Context& context, const Unproved& open, const Inputs& inputs) {
   const Obligation& obligation = context.obligation(open.obligation.value());
   std::string text =
       fmt::format("\nThe goal that remains: {}\n{}.", goal_text(remaining_goal(obligation), inputs),

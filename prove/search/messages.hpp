@@ -11,11 +11,9 @@ namespace lemmacheck::detail {
 std::string doubt_of(const Purpose& purpose);
 
 /// The whole reason, for an obligation that is not proved although no concrete case fails.
-std::string doubt_about(const Context& context, const Unproved& open,
-                        const std::vector<Input>& inputs);
+std::string doubt_about(const Context& context, const Unproved& open, const Inputs& inputs);
 /// The goal that remains of such an obligation, and what to try, each on a line of its own.
-std::string advice_about(const Context& context, const Unproved& open,
-                         const std::vector<Input>& inputs);
+std::string advice_about(const Context& context, const Unproved& open, const Inputs& inputs);
 
 /// "The bounds were loosest at a softmax.", with that place in the body if it is not empty.
 std::string loosest_text(const bounds::Instruction& loosest, const std::string& place);

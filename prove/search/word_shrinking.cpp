@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "lib/number/formula/node.hpp"
+
 namespace lemmacheck::detail {
 namespace {
 

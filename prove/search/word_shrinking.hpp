@@ -1,6 +1,8 @@
 #pragma once
 
-#include "prove/search/concrete_words.hpp"
+#include <functional>
+
+#include "prove/search/inputs.hpp"
 
 namespace lemmacheck::detail {
 
