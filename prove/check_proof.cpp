@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "lib/detail/refuse.hpp"
-#include "prove/search/attempts.hpp"
+#include "prove/kernel/scans.hpp"
 #include "prove/search/concrete_words.hpp"
 #include "prove/search/messages.hpp"
 #include "prove/search/pace.hpp"

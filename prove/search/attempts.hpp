@@ -1,6 +1,5 @@
 #pragma once
 
-#include "prove/kernel/scans.hpp"
 #include "prove/search/tactics.hpp"
 
 namespace lemmacheck::detail {
@@ -27,10 +26,5 @@ class Attempts {
   unsigned effort_;
   std::int64_t parts_left_;
 };
-
-/// Guesses simple lemmas about the scans in a goal, and adds those that induction proves: bounds on
-/// the state, bounds on what the steps add to it, and comparisons of two scans. Returns whether
-/// that proves the goal. `depth` is how far to go into scans within scans.
-bool prove_with_scan_lemmas(Attempts& attempts, Goal& goal, int depth = 1);
 
 }  // namespace lemmacheck::detail

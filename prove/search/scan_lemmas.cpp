@@ -1,9 +1,13 @@
 // The lemmas about scans that a paper would leave unsaid, such as the bounds of a sum.
 
+#include "prove/search/scan_lemmas.hpp"
+
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "prove/kernel/mentions.hpp"
-#include "prove/search/attempts.hpp"
+#include "prove/kernel/scans.hpp"
 
 namespace lemmacheck::detail {
 namespace {
