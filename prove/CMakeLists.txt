@@ -27,8 +27,9 @@ target_link_libraries(lemmacheck_kernel PUBLIC lemmacheck_smt lemmacheck_bounds 
 lemmacheck_add_library(search detail_search search/*.cpp)
 target_link_libraries(lemmacheck_search PUBLIC lemmacheck_kernel)
 
-lemmacheck_add_library(prove detail_prove any_word.cpp check_proof.cpp coordinates.cpp every_length.cpp
-                       proof_run.cpp solver.cpp transcripts.cpp unbounded_length.cpp)
+lemmacheck_add_library(prove detail_prove any_word.cpp body_run.cpp check_proof.cpp concrete_runs.cpp
+                       coordinates.cpp every_length.cpp proof_run.cpp solver.cpp transcripts.cpp
+                       unbounded_length.cpp)
 target_link_libraries(lemmacheck_prove PUBLIC lemmacheck_search lemmacheck_circuit)
 
 # These spend their time in Z3.

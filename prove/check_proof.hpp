@@ -64,6 +64,8 @@ struct ProofResult {
   double settled = 0;
 };
 
+inline ProofResult unsettled(std::string reason) { return {.reason = std::move(reason)}; }
+
 /// Runs the body on symbolic inputs, has its obligations proved, and runs it on concrete cases.
 ProofResult check_proof(const ProofTask& task);
 

@@ -133,6 +133,30 @@ std::string doubt_with_a_length(const Obligation& obligation) {
   return doubt_of(obligation.purpose);
 }
 
+std::string loosest_text(const bounds::Instruction& loosest, const std::string& place) {
+  using bounds::Function;
+  using bounds::Operation;
+  constexpr Names<Function, 13> functions{{{Function::reciprocal, "a division"},
+                                           {Function::sqrt, "a square root"},
+                                           {Function::reciprocal_sqrt, "a norm"},
+                                           {Function::exp, "an exponential"},
+                                           {Function::sigmoid, "a sigmoid"},
+                                           {Function::erf, "an error function"},
+                                           {Function::silu, "a SiLU"},
+                                           {Function::gelu, "a GELU"},
+                                           {Function::log, "a logarithm"},
+                                           {Function::sin, "a sine"},
+                                           {Function::cos, "a cosine"},
+                                           {Function::relu, "a ReLU"},
+                                           {Function::floor, "a floor"}}};
+  std::string_view what = "a comparison";
+  if (loosest.operation == Operation::function) what = name_in(functions, loosest.function);
+  if (loosest.operation == Operation::product) what = "a product";
+  if (loosest.operation == Operation::softmax) what = "a softmax";
+  return fmt::format("The bounds were loosest at {}{}{}.", what, place.empty() ? "" : ", in ",
+                     place);
+}
+
 }  // namespace
 
 std::string doubt_of(const Purpose& purpose) {
@@ -170,28 +194,21 @@ std::string advice_about(const Context& context, const Unproved& open, const Inp
   return text;
 }
 
-std::string loosest_text(const bounds::Instruction& loosest, const std::string& place) {
-  using bounds::Function;
-  using bounds::Operation;
-  constexpr Names<Function, 13> functions{{{Function::reciprocal, "a division"},
-                                           {Function::sqrt, "a square root"},
-                                           {Function::reciprocal_sqrt, "a norm"},
-                                           {Function::exp, "an exponential"},
-                                           {Function::sigmoid, "a sigmoid"},
-                                           {Function::erf, "an error function"},
-                                           {Function::silu, "a SiLU"},
-                                           {Function::gelu, "a GELU"},
-                                           {Function::log, "a logarithm"},
-                                           {Function::sin, "a sine"},
-                                           {Function::cos, "a cosine"},
-                                           {Function::relu, "a ReLU"},
-                                           {Function::floor, "a floor"}}};
-  std::string_view what = "a comparison";
-  if (loosest.operation == Operation::function) what = name_in(functions, loosest.function);
-  if (loosest.operation == Operation::product) what = "a product";
-  if (loosest.operation == Operation::softmax) what = "a softmax";
-  return fmt::format("The bounds were loosest at {}{}{}.", what, place.empty() ? "" : ", in ",
-                     place);
+std::string doubt_about_bounds(const Context& context, const Unproved& open, const Inputs& inputs,
+                               const std::string& place) {
+  const bounds::Outcome& outcome = open.result.by_bounds.value();
+  std::string reason = doubt_about(context, open, inputs) + '.';
+  if (!outcome.inputs.empty()) {
+    reason +=
+        context.has_rounding_errors()
+            ? " Rounding errors could change the result at more inputs than can be run, such as "
+            : " A comparison of reals is undecided at ";
+    reason += text_of(outcome.inputs.front()) + '.';
+  }
+  if (outcome.loosest) reason += ' ' + loosest_text(*outcome.loosest, place);
+  if (!context.options().limits.deadline)
+    reason += " A higher .effort in the claim's Spec gives the search more work.";
+  return reason;
 }
 
 const SideCondition* unmet_side_condition(const Obligation& obligation, const smt::Result& found) {

@@ -7,7 +7,7 @@
 
 namespace lemmacheck::detail {
 
-/// "the hint for layer 1, head 2: the target may be hidden, or no position at all".
+/// What may be wrong, such as "the hint for layer 1, head 2: two scores may differ".
 std::string doubt_of(const Purpose& purpose);
 
 /// The whole reason, for an obligation that is not proved although no concrete case fails.
@@ -15,8 +15,10 @@ std::string doubt_about(const Context& context, const Unproved& open, const Inpu
 /// The goal that remains of such an obligation, and what to try, each on a line of its own.
 std::string advice_about(const Context& context, const Unproved& open, const Inputs& inputs);
 
-/// "The bounds were loosest at a softmax.", with that place in the body if it is not empty.
-std::string loosest_text(const bounds::Instruction& loosest, const std::string& place);
+/// The whole reason, for an obligation that bounds have left open. `place` is where the body
+/// computes the value whose bounds were loosest, or empty.
+std::string doubt_about_bounds(const Context& context, const Unproved& open, const Inputs& inputs,
+                               const std::string& place);
 
 /// The first side condition of the obligation that is false at the values which Z3 found, or null.
 const SideCondition* unmet_side_condition(const Obligation& obligation, const smt::Result& found);
