@@ -10,7 +10,8 @@ namespace {
 
 using detail::Step;
 
-// By halves, so that a position which becomes concrete later is found quickly.
+// The choices form a binary search, so that a position which becomes concrete later is found
+// quickly.
 Real entry_among(const RealVector& entries, std::size_t first, std::size_t last, const Real& j) {
   if (first == last) return entries[first - 1];
   const std::size_t middle = (first + last) / 2;
@@ -53,7 +54,7 @@ void compare_calls(const Real& limit, const char* what,
   }
 }
 
-// A loop would never call its callback.
+// Whether this is a concrete run in which a loop would never call its callback.
 bool has_no_steps(const Real& limit) {
   const detail::ProofRun* run = detail::ProofRun::current();
   return run != nullptr && run->has_given_inputs() && detail::is_concrete(limit) && limit < 1;

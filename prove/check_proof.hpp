@@ -31,12 +31,12 @@ struct ProofTask {
   Solver arithmetic;
   /// It takes its inputs from the solver that it is given, or from the current ProofRun.
   std::function<Ending(const Solver&)> body;
-  /// Of the proofs that asked for this one as a lemma, and then its own.
+  /// The names of the proofs that asked for this one as a lemma, and then its own name.
   std::vector<std::string> names{};
   bool has_a_length = false;
   bool keeps_scripts = false;
   unsigned effort = Solver::usual_effort;
-  /// For each unknown word in turn. An empty one is none.
+  /// One for each unknown word, in their order. It is empty if that word has no generator.
   std::vector<WordSource> word_sources{};
   bounds::Limits limits{};
   /// It is called while the body runs, and says where that is, such as "model.py:12".
@@ -54,7 +54,7 @@ struct ProofResult {
   std::string reason{};  ///< if it is unsettled or left out
   /// It is set exactly if the kind is `proved`.
   std::optional<Theorem> theorem{};
-  /// It says that words beyond every length meet the preconditions.
+  /// The theorem that arbitrarily long words meet the preconditions, if that was proved.
   std::optional<Theorem> unbounded_length{};
   /// Whether the theorem has an induction over a number of steps that is proved to have no bound.
   bool is_for_every_step = false;

@@ -7,8 +7,8 @@
 
 namespace lemmacheck::detail {
 
-// Each index gets a list of numbers that says all about its units, in their order, with each
-// coordinate named by its block. The lists must then be the same.
+// For each index, this lists the weights of its units in their order, and identifies each
+// coordinate by its block alone. The lists of all indices must then be equal.
 AreCoordinatesAlone are_coordinates_alone(const FeedForward& network,
                                           const std::vector<Block>& blocks) {
   validate(network);

@@ -51,7 +51,8 @@ std::vector<TracedHint> traced_hints(const Transformer& model, const std::vector
   return traced;
 }
 
-// What a head gives would be one unknown for all the positions that the callback stands for.
+// A head's result would be a single unknown, shared by all the positions that the callback stands
+// for.
 void refuse_inside_a_callback() {
   if (RunContext::current().traced_callbacks > 0)
     refuse("a pass of an unknown length cannot run inside a map or the term of a sum");

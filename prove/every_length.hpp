@@ -37,7 +37,8 @@ Hint keeps(std::function<Formula(const Real& i, const Real& j, const RealVector&
 /// The trace at position i, with a hint for each head, in the order of the layers. On concrete
 /// inputs it is the reference pass, which needs none.
 ///
-/// A code is a coordinate that stands for s of them. It holds a whole number, and they its sbin_s.
+/// A code is a coordinate that stands for s of them. It holds a whole number, and they hold
+/// the bits of that number, as sbin_s gives them.
 /// Only Q and K may read one, and a head that does has all its rows s times, once for each bit.
 Trace encode_at(const Transformer& model, const AnyWord& tokens, const Real& i,
                 const NumberSystem& numbers, const std::vector<Hint>& hints,

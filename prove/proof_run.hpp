@@ -19,8 +19,8 @@ struct Event {
 struct Transcript {
   Inputs inputs;
   std::vector<Event> events;
-  std::vector<Theorem> lemmas;  ///< that it applied
-  RealVector steps;             ///< of each decoder that it gave a hint
+  std::vector<Theorem> lemmas;  ///< those that it applied
+  RealVector steps;             ///< the number of steps of each decoder that it called
   /// The first thing that the library refused, whether or not the body caught that.
   std::string refusal;
   /// The first answer that it got from `Solver::prove` and that was no proof.
@@ -48,6 +48,7 @@ class ProofRun final : public RunContext {
   static ProofRun* current();
   /// The run that uses this context, or null. In another proof, throws std::invalid_argument.
   static ProofRun* of(const Context& context);
+  /// The run to which a precondition or an assertion belongs, or null.
   static ProofRun* for_statement(const Formula& statement);
 
   Context& context() const { return context_; }

@@ -16,7 +16,7 @@ RealVector values_of(const Event& event) {
   return event.is_precondition ? RealVector{event.statement} : event.values;
 }
 
-bool have_one_form(const Event& a, const Event& b) {
+bool have_same_form(const Event& a, const Event& b) {
   return a.is_precondition == b.is_precondition && a.step == b.step &&
          a.values.size() == b.values.size();
 }
@@ -43,7 +43,7 @@ Substitution at_inputs(const Context& context, const Inputs& inputs, const Count
 
 }  // namespace
 
-// Proving a tie between irrationals can take seconds, and 64 bits show any slip.
+// Proving a tie between irrationals can take seconds, and 64 bits are enough to show a mistake.
 bool agree(const Real& x, const Real& y) {
   if (as_fraction(x) != nullptr && as_fraction(y) != nullptr) return is_same_formula(x, y);
   const Interval difference = (x - y).bounds(64);
@@ -69,12 +69,12 @@ std::optional<std::string> flaw_of(const Transcript& run, bool is_left_out) {
 }
 
 bool are_the_same(const Transcript& first, const Transcript& second) {
-  const auto are_one_event = [](const Event& a, const Event& b) {
-    return have_one_form(a, b) && is_same_formula(a.statement, b.statement) &&
+  const auto are_same_event = [](const Event& a, const Event& b) {
+    return have_same_form(a, b) && is_same_formula(a.statement, b.statement) &&
            std::ranges::equal(a.values, b.values, is_same_formula);
   };
   return second.refusal.empty() && first.inputs.size() == second.inputs.size() &&
-         std::ranges::equal(first.events, second.events, are_one_event);
+         std::ranges::equal(first.events, second.events, are_same_event);
 }
 
 bool states(const Theorem& theorem, const Transcript& run) {
@@ -99,17 +99,17 @@ bool states(const Theorem& theorem, const Transcript& run) {
 FollowsTheProof::FollowsTheProof(const Context& context, const Transcript& proof)
     : context_(context), proof_(proof) {
   for (const Variable& variable : context.variables()) {
-    if (!variable.is_input) inexplicit_.insert(variable.unknown);
+    if (!variable.is_input) undetermined_.insert(variable.unknown);
   }
-  if (inexplicit_.empty() && !context.has_rounding_errors()) return;
+  if (undetermined_.empty() && !context.has_rounding_errors()) return;
   RealVector values;
   for (const Event& event : proof.events)
     std::ranges::copy(values_of(event), std::back_inserter(values));
-  const auto is_inexplicit = [&](const Real& part) { return inexplicit_.contains(part); };
+  const auto is_undetermined = [&](const Real& part) { return undetermined_.contains(part); };
   for (const Real& part : parts_of(values, [](const Real& x) { return is_concrete(x); })) {
     if (is_a_rounding_error(part) ||
-        (!is_concrete(part) && std::ranges::any_of(operands_of(part), is_inexplicit)))
-      inexplicit_.insert(part);
+        (!is_concrete(part) && std::ranges::any_of(operands_of(part), is_undetermined)))
+      undetermined_.insert(part);
   }
 }
 
@@ -120,7 +120,7 @@ std::optional<std::string> FollowsTheProof::flaw_of(const Transcript& run, bool 
   const bool stops_early = count < proof_.events.size() &&
                            (!is_left_out || count == 0 || !is_false(run.events.back().statement));
   if (stops_early || count > proof_.events.size() ||
-      !std::equal(run.events.begin(), run.events.end(), proof_.events.begin(), have_one_form))
+      !std::equal(run.events.begin(), run.events.end(), proof_.events.begin(), have_same_form))
     return "the body makes other assumptions or assertions than it does in the proof";
 
   Substitution here = at_inputs(context_, proof_.inputs, inputs);
@@ -128,7 +128,7 @@ std::optional<std::string> FollowsTheProof::flaw_of(const Transcript& run, bool 
     const RealVector formulas = values_of(proof_.events[k]);
     const RealVector values = values_of(run.events[k]);
     for (std::size_t c = 0; c < values.size(); ++c) {
-      if (inexplicit_.contains(formulas[c])) continue;
+      if (undetermined_.contains(formulas[c])) continue;
       try {
         const std::optional<Real> wanted = here.concrete_value(formulas[c]);
         if (wanted && is_concrete(values[c]) && agree(values[c], *wanted)) continue;

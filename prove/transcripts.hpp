@@ -29,8 +29,9 @@ class FollowsTheProof {
  private:
   const Context& context_;
   const Transcript& proof_;
-  /// The parts that depend on a value which a rule describes only by facts.
-  std::set<Real, ByFormula> inexplicit_;
+  /// The parts whose values do not follow from the inputs. They depend on a rounding error, or on a
+  /// value that a rule describes only by facts.
+  std::set<Real, ByFormula> undetermined_;
 };
 
 }  // namespace lemmacheck::detail

@@ -12,14 +12,16 @@ namespace {
 
 constexpr std::size_t most_cases = 6;
 constexpr unsigned effort_for_a_stretch = 10'000'000;
-// It keeps the length's remainder by each of 2 to 6.
+// A length grows by multiples of this, which keeps its remainder modulo each of 2 to 6.
 constexpr int period = 60;
 
+// A way to make a case longer. A word becomes its first entry throughout, is padded with its last
+// entry, or is repeated.
 struct Stretch {
   enum Words { constant, padded, repeated };
   Words words;
   bool moves_positions;     // so that they keep their distance from the end
-  bool squares_the_length;  // for the least s, at the cost of a product
+  bool squares_the_length;  // in the lower bound on s, at the cost of a product
 };
 
 Real stretched(const RealVector& entries, const WordKind& kind, Stretch::Words how) {

@@ -5,8 +5,8 @@
 
 namespace lemmacheck::detail {
 
-/// A theorem about a length is "for every length" only if its preconditions leave words beyond
-/// every length. This stretches one of the cases that met them to the length n + 60·m, and has the
+/// A theorem about a length is "for every length" only if arbitrarily long words meet its
+/// preconditions. This stretches one of the cases that met them to the length n + 60·m, and has the
 /// kernel prove that it meets them for every m ≥ 0. An unknown s grows with m. The kernel must also
 /// prove that `growing`, such as a number of steps, passes every bound as m grows.
 std::optional<Theorem> prove_unbounded_length(const Theorem& theorem, const Inputs& inputs,

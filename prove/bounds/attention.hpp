@@ -14,7 +14,8 @@ struct TableRanges {
   void add(Range factor, const TableRanges& x);
 };
 
-/// The range of a score that is further behind the highest is good enough, however wide it is.
+/// A score that is further behind the highest than this has almost no weight. Its range is then
+/// good enough, however wide it is.
 constexpr double negligible_gap = -50;
 
 /// The weights e_j/D, where e_j = exp(score_j − shift) and D = Σ e_j. The shift is chosen for the

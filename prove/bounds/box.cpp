@@ -28,7 +28,7 @@ Domain::Domain(std::vector<Index> sizes, Index tokens, const std::vector<Link>& 
     if (wants_tables) table_slots_ = slots_;
   }
 
-  // A search in breadth from each root turns the links so that they lead towards it.
+  // A breadth-first search from each root turns the links so that they lead towards it.
   std::vector<std::vector<const Link*>> links_at(variables());
   for (const Link& link : links) {
     links_at[link.child.variable].push_back(&link);
@@ -37,7 +37,8 @@ Domain::Domain(std::vector<Index> sizes, Index tokens, const std::vector<Link>& 
   std::vector<bool> is_reached(variables());
   const auto reach_from = [&](Index v) {
     is_reached[v] = true;
-    for (Link link : links_at[v] | std::views::transform([](const Link* each) { return *each; })) {
+    for (const Link* const original : links_at[v]) {
+      Link link = *original;
       if (link.child.variable == v) std::swap(link.child, link.parent);
       if (!is_reached[link.child.variable]) links_.push_back(std::move(link));
     }

@@ -308,7 +308,8 @@ class Compiler {
   }
 
   // x/D for a sum D of exponentials. Each term of x that has one of those gets its weight instead,
-  // and any other gets the weight of D's constant. Nothing if D then has none.
+  // and any other gets the weight of D's constant. Nothing if that is needed, but D has no
+  // constant.
   std::optional<Linear> as_weights(const Linear& x, Index total) {
     if (!softmaxes_.contains(total)) softmaxes_[total] = new_softmax(Instruction(out_[total]));
     const auto position_of = [&](Index term) {
@@ -352,7 +353,7 @@ class Compiler {
   std::map<Real, Range, ByFormula> ranges_of_tokens_;
   DiscreteParts discrete_;
   Emitter out_;
-  // These are by instruction.
+  // The key of each of these is an instruction.
   std::map<Index, Index> exponents_;  // the part of which it is the exponential
   std::map<Index, std::pair<Index, Range>> inverses_;
   std::map<Index, std::pair<Index, Range>> gates_;  // the operand of a sigmoid or an erf

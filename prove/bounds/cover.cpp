@@ -39,7 +39,7 @@ class DefaultRounding {
 struct Task {
   Formula statement;
   std::optional<Program> program{};  // from its first turn until it is proved
-  std::size_t branches = 1;          // that are not finished
+  std::size_t branches = 1;          // how many are not finished
   double settled = 0;
   std::uint64_t boxes = 0;
   std::map<Index, std::size_t> times_loosest{};
@@ -57,11 +57,11 @@ struct Round {
   double settled = 0;
   std::uint64_t boxes = 0, work = 0;
   std::vector<Index> loosest{};
-  std::vector<Box> single_inputs{};  // that bounds did not decide
+  std::vector<Box> single_inputs{};  // those that bounds did not decide
   std::optional<Point> suspect{};
 };
 
-// Boxes of one task, which one thread at a time searches in depth.
+// Boxes of one task, which one thread at a time searches depth first.
 struct Branch {
   Task* task;
   std::vector<OpenBox> stack{};
@@ -306,6 +306,7 @@ class Cover {
 
   // For messages.
 
+  // Whether it has needed more than one box, or is not finished.
   static bool is_hard(const Task& task) { return task.boxes > 1 || task.branches > 0; }
 
   double settled() const {

@@ -21,7 +21,7 @@ struct Advice {
   std::optional<Point> suspect{};
   /// The instruction that adds most to the doubt.
   Index loosest = no_index;
-  std::uint64_t work = 0;  ///< that it took to give this
+  std::uint64_t work = 0;  ///< the work that it took to give this advice
 };
 /// Several threads call it at once. The box has more than one input.
 using Strategy = std::function<Advice(Evaluation&)>;
@@ -44,7 +44,7 @@ struct Outcome {
   };
   Kind kind = open;
   /// Each has a value for each token. Those of a proof are its exceptions, at which the statement
-  /// depends on rounding errors. For an open one they are inputs at which nothing was decided.
+  /// depends on rounding errors. For an open outcome they are inputs at which nothing was decided.
   std::vector<RealVector> inputs{};
 
   /// The share of the domain on which a part of the statement is proved, on average over the parts

@@ -1,6 +1,6 @@
 // An operation on functions of two variables makes a new variable, whose values are the pairs of
-// their results. That is done only if the links keep having no cycle. Otherwise the part is left to
-// affine arithmetic, like any that has many values.
+// their results. That is done only if it makes no cycle among the links. Otherwise the part is left
+// to affine arithmetic, like any that has many values.
 
 #include "prove/bounds/discrete.hpp"
 
@@ -89,9 +89,12 @@ class Forest {
     LinkEnd to_left{pair, {}}, to_right{pair, {}};
     std::pair<Table, Table> forms{{pair, {}}, {pair, {}}};
     for (Index k = 0; k < size; ++k) {
-      forms.first.values.push_back(left.values[to_left.class_of.emplace_back(k / right.count())]);
-      forms.second.values.push_back(
-          right.values[to_right.class_of.emplace_back(k % right.count())]);
+      const Index left_class = k / right.count();
+      const Index right_class = k % right.count();
+      to_left.class_of.push_back(left_class);
+      to_right.class_of.push_back(right_class);
+      forms.first.values.push_back(left.values[left_class]);
+      forms.second.values.push_back(right.values[right_class]);
     }
     link({x.variable, left.class_of}, std::move(to_left), left.count());
     link({y.variable, right.class_of}, std::move(to_right), right.count());
@@ -286,7 +289,7 @@ class Finder {
     return sum_of(forest_.on_its_own_variable(std::move(total)));
   }
 
-  // Of two results of `single`.
+  // The operation on two results of `single`.
   Sum combined(Step step, const Sum& x, const Sum& y, bool may_link) {
     if (!x || !y) return {};
     const auto entry = [&](const Table* table, const TableSum& sum, std::size_t k) {

@@ -48,7 +48,8 @@ Index Emitter::product(Index x, Index y) {
       {.operation = Operation::product, .operands = {x, y}, .limit = limit_of_a_normalised(x, y)});
 }
 
-// By Cauchy and Schwarz, |Σ a_i·x_i| / √(Σ s_i·x_i² + ε) ≤ √(Σ a_i²/s_i), if s_i > 0 and ε ≥ 0.
+// By the Cauchy–Schwarz inequality, |Σ a_i·x_i| / √(Σ s_i·x_i² + ε) ≤ √(Σ a_i²/s_i), if s_i > 0 and
+// ε ≥ 0.
 Range Emitter::limit_of_a_normalised(Index x, Index scale) const {
   if (!is_a_scale(scale) || instructions_[scale].function != Function::reciprocal_sqrt)
     return all_reals;

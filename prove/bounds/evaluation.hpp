@@ -39,7 +39,7 @@ class Evaluation {
   /// A measure of the time spent so far, which does not depend on the machine.
   std::uint64_t work() const { return work_; }
 
-  /// All its bounds but for those that are chosen to be computed again. A new bound gives its noise
+  /// All its bounds except those that are chosen to be computed again. A new bound gives its noise
   /// symbol a new meaning, so whatever was computed from a chosen one is left out too.
   std::shared_ptr<const Inheritance> without(std::vector<Index> chosen) const;
 

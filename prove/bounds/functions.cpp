@@ -78,13 +78,13 @@ Range erf_of(Range x) {
   return x.is_a_point() ? erf_at(x.low) : Range{erf_at(x.low).low, erf_at(x.high).high};
 }
 
-// x·gate(x) falls to its least value, which it takes in that place, and then rises.
-Range gated(Range (*gate)(Range), Range place, double least, Range x) {
+// x·gate(x) falls to its least value, which it takes within `argmin`, and then rises.
+Range gated(Range (*gate)(Range), Range argmin, double least, Range x) {
   const auto at = [&](double t) {
     return std::isinf(t) ? Range{0, std::max(t, 0.0)} : Range{t} * gate({t});
   };
   Range values = x.is_a_point() ? at(x.low) : hull(at(x.low), at(x.high));
-  if (x.low <= place.high && place.low <= x.high) values.low = least;
+  if (x.low <= argmin.high && argmin.low <= x.high) values.low = least;
   return values;
 }
 
@@ -97,21 +97,24 @@ Range from_arb(Step step, Range x) {
 struct Curve {
   Range (*slope_at)(Range t);
   /// Roughly, where it has that slope. It is convex or concave throughout the piece.
-  double (*place_of_slope)(double slope, Range piece);
+  double (*point_of_slope)(double slope, Range piece);
   bool starts_convex;
   std::span<const Range> inflections{};
 };
 
-// By bisection, for a slope that is monotonic in the piece and nearly constant far from 0.
-double place_by_search(double (*slope_at)(double), double slope, Range piece) {
+// The slope must be monotonic in the piece, and nearly constant far from 0.
+double point_by_bisection(double (*slope_at)(double), double slope, Range piece) {
   const double below = slope_at(piece.low) - slope;
   const double above = slope_at(piece.high) - slope;
   if (below * above >= 0) return std::abs(below) < std::abs(above) ? piece.low : piece.high;
   constexpr int halvings = 24;
-  Range place = intersection(piece, within(64));
-  for (int k = 0; k < halvings; ++k)
-    ((slope_at(place.middle()) - slope) * below > 0 ? place.low : place.high) = place.middle();
-  return place.middle();
+  Range bracket = intersection(piece, within(64));
+  for (int k = 0; k < halvings; ++k) {
+    const double middle = bracket.middle();
+    const bool is_too_low = (slope_at(middle) - slope) * below > 0;
+    (is_too_low ? bracket.low : bracket.high) = middle;
+  }
+  return bracket.middle();
 }
 
 double rough_slope_of_silu(double t) {
@@ -160,12 +163,12 @@ std::optional<Curve> curve_of(Function f) {
     case Function::silu:
       return Curve{
           [](Range t) { return sigmoid_of(t) * (Range{1} + t * sigmoid_of(-t)); },
-          [](double slope, Range x) { return place_by_search(rough_slope_of_silu, slope, x); },
+          [](double slope, Range x) { return point_by_bisection(rough_slope_of_silu, slope, x); },
           false, of_silu};
     case Function::gelu:
       return Curve{
           [](Range t) { return Range{1} + erf_of(t) + t * erf_slope(t); },
-          [](double slope, Range x) { return place_by_search(rough_slope_of_gelu, slope, x); },
+          [](double slope, Range x) { return point_by_bisection(rough_slope_of_gelu, slope, x); },
           false, at_one};
     default:
       return {};
@@ -187,7 +190,7 @@ Line secant_of_curve(Function f, const Curve& curve, Range x) {
   const auto add_piece = [&](Range piece) {
     piece = intersection(piece, x);
     if (piece.low >= piece.high) return;
-    const double guess = curve.place_of_slope(slope.low, piece);
+    const double guess = curve.point_of_slope(slope.low, piece);
     const Range t{std::isnan(guess) ? piece.middle() : std::clamp(guess, piece.low, piece.high)};
     const Range tangent = image(f, t) - slope * t + (curve.slope_at(t) - slope) * (piece - t);
     offset = hull(offset, {is_convex ? tangent.low : tangent.high});

@@ -8,7 +8,8 @@
 namespace lemmacheck::detail::bounds {
 namespace {
 
-// A sum of exponentials that is larger is taken apart, so that a softmax can shift their scores.
+// A constant sum of exponentials that is larger than this is taken apart, so that a softmax can
+// shift their scores.
 constexpr double largest_constant = 0x1p200;
 
 bool is_looked_into(const Real& x) {

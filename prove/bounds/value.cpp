@@ -152,7 +152,8 @@ class FormSum {
   double size_of_the_form() const {
     double size = std::abs(form_.centre) + total_noise(form_) + form_.radius;
     const Domain& domain = box_.domain();
-    for (const Index v : form_.tables.empty() ? none_ : domain.variables_with_tables()) {
+    for (const Index v : domain.variables_with_tables()) {
+      if (form_.tables.empty()) break;
       double largest = 0;
       for (const Index value : box_.allowed(v))
         largest = std::max(largest, std::abs(form_.tables[domain.first_slot(v) + value]));
@@ -167,7 +168,6 @@ class FormSum {
   double sizes_ = 0;
   std::size_t terms_ = 0;
   std::vector<Noise> merged_;
-  std::vector<Index> none_;
 };
 
 Value form_of(const Box& box, Range constant, std::span<const Term> terms, Range range) {

@@ -61,7 +61,8 @@ Value applied(const Box& box, Function f, const Operand& x);
 /// The condition must be 0 or 1.
 Value chosen(const Box& box, const Operand& condition, const Operand& then,
              const Operand& otherwise);
-/// 1 where x is in the set and 0 elsewhere, for a function that tells that of a range.
+/// 1 where x passes a test, and 0 elsewhere. `truth_of` gives the range of that result for a range
+/// of x.
 Value tested(const Box& box, const Operand& x, Range (*truth_of)(Range));
 
 /// Only its range, as an affine form.

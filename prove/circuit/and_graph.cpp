@@ -71,7 +71,7 @@ class Sweep {
  private:
   struct Variable {
     std::uint64_t values = 0;     // on the last 64 inputs
-    std::uint64_t signature = 0;  // of all its values so far, but the same for its negation
+    std::uint64_t signature = 0;  // a hash of its values so far, which its negation shares
     Literal phase = 0;            // its first value
     Literal image = 0;            // in merged_
     bool is_needed = false;
@@ -101,7 +101,7 @@ class Sweep {
       found_->push_back((values(AndGraph::input(i)) >> std::countr_zero(values(goal_)) & 1U) == 1);
   }
 
-  // The solver's inputs, and 63 that are near them.
+  // Simulates the input that the solver found, and 63 that are near it.
   void learn_from_solution() {
     std::vector<std::uint64_t> inputs;
     for (std::size_t i = 0; i < gates_.inputs(); ++i)
@@ -161,7 +161,7 @@ class Sweep {
   AndGraph merged_;  // its variables are the solver's
   std::vector<Variable> variables_;
   std::vector<std::size_t> kept_;                              // those that were not merged
-  std::unordered_map<std::uint64_t, std::size_t> first_with_;  // each signature
+  std::unordered_map<std::uint64_t, std::size_t> first_with_;  // by signature
   std::unordered_map<Literal, Literal> replaced_;
   std::mt19937_64 random_;
   bool is_first_round_ = true;

@@ -69,7 +69,7 @@ Wire Circuit::add(Diagram function, std::span<const Wire> wires) {
   return entry->second;
 }
 
-// Its arguments are variables 2 and up, as a position's targets are. Every value is from
+// Its arguments are variables 2 and up, as a position's targets are. Every value comes from
 // `evaluate`.
 Diagram Circuit::diagram_of(const Function& function, std::size_t arity) {
   const std::size_t symbols = diagrams_.symbols();
@@ -120,8 +120,8 @@ std::vector<Wire> Circuit::add(const Graph& graph) {
 }
 
 std::optional<Word> Circuit::find_input(const Pairs& differing, const Pairs& equal, Watch& watch) {
-  const auto width =
-      static_cast<std::size_t>(std::bit_width((diagrams_.symbols() - 1) | 1U));  // a flag needs 1
+  // A wire may carry a flag, so it needs a bit even if there is only one symbol.
+  const auto width = static_cast<std::size_t>(std::bit_width((diagrams_.symbols() - 1) | 1U));
   AndGraph gates(inputs_ * width);
   std::vector<Bits> bits;
   bits.reserve(inputs_ + gates_.size());

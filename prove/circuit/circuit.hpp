@@ -9,8 +9,8 @@ namespace lemmacheck::detail {
 /// A token that depends on the input. The inputs are wires 0 to n − 1.
 using Wire = char32_t;
 
-/// Gates that are decision diagrams. Two with one function of the same wires are one wire, so
-/// weights that follow a graph gate for gate end in its very outputs.
+/// Gates that are decision diagrams. Two gates with the same function of the same wires share one
+/// wire. So weights that follow a graph gate for gate end in the same wires as its outputs.
 class Circuit {
  public:
   Circuit(std::size_t inputs, Diagrams& diagrams) : inputs_(inputs), diagrams_(diagrams) {}
@@ -20,9 +20,9 @@ class Circuit {
   /// The wires of its outputs.
   std::vector<Wire> add(const Graph& graph);
 
+  using Pairs = std::vector<std::pair<Wire, Wire>>;
   /// An input on which some pair of `differing` differs and no pair of `equal` does, if there is
   /// one.
-  using Pairs = std::vector<std::pair<Wire, Wire>>;
   std::optional<Word> find_input(const Pairs& differing, const Pairs& equal, Watch& watch);
 
  private:
@@ -32,8 +32,8 @@ class Circuit {
 
   std::size_t inputs_;
   Diagrams& diagrams_;
-  std::unordered_map<std::u32string, Wire>
-      wires_;  // a gate is its function and the wires of its support
+  // A gate is the id of its function, followed by the wires of its support.
+  std::unordered_map<std::u32string, Wire> wires_;
   std::vector<const std::u32string*> gates_;
   std::map<Diagram, std::vector<std::size_t>> supports_;
 };

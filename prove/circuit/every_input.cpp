@@ -29,7 +29,7 @@ std::optional<std::size_t> small_domain_size(const Graph& graph) {
   return count <= most_decoded_inputs ? std::optional(count) : std::nullopt;
 }
 
-// Counts upwards in that base. Returns false after the last word.
+// Counts upwards, with the size of the alphabet as the base. Returns false after the last word.
 bool advance_word(Word& word, std::size_t alphabet) {
   for (Symbol& symbol : word) {
     symbol = (symbol + 1) % alphabet;
@@ -68,7 +68,7 @@ class Prover {
   }
 
  private:
-  // Only this refutes. Throws Undefined.
+  // Whether the decoder is right on this input. No other function may refute. Throws Undefined.
   bool decodes(const Word& input) {
     const auto watched = [&](Position i) { watch_.reach("decoding", i, positions()); };
     const Word output = lemmacheck::run(program_, input, numbers_, {.on_position = watched});

@@ -39,7 +39,7 @@ void require_followable(const Transformer& model) {
     throw GivenUp("the method does not follow this architecture");
 }
 
-std::vector<Coordinate> places_read_later(const Transformer& model) {
+std::vector<Coordinate> columns_read_later(const Transformer& model) {
   const Block table = model.positional.positions() > 0 ? model.positional.columns() : Block();
   std::vector<Coordinate> columns = read_after_attention(model);
   std::erase_if(columns, [&](Coordinate c) { return c - table.begin >= table.size; });
@@ -53,7 +53,7 @@ PositionRules::PositionRules(const Transformer& model, NumberSystem numbers, Dia
       numbers_(std::move(numbers)),
       diagrams_(diagrams),
       scope_(std::make_shared<DiagramScope>(diagrams)),
-      columns_(places_read_later(model)) {
+      columns_(columns_read_later(model)) {
   require_followable(model);
 }
 
@@ -96,13 +96,14 @@ RealVector PositionRules::attended(const Head& head, const std::vector<Target>& 
   return sums;
 }
 
-Real PositionRules::decoded(const Vector& place, const Sight& sight, const TargetTables& tables) {
+Real PositionRules::decoded(const Vector& encoding, const Sight& sight,
+                            const TargetTables& tables) {
   const Rounding a{numbers_};
   RealVector x;
   for (Coordinate c = 0; c < model_.width(); ++c)
     x.push_back(of_token(1, [&](Symbol own) { return a.round(model_.word_embedding.at(own, c)); }));
   for (std::size_t i = 0; i < columns_.size(); ++i)
-    x[columns_[i]] = a.add(x[columns_[i]], a.round(place[i]));
+    x[columns_[i]] = a.add(x[columns_[i]], a.round(encoding[i]));
 
   Stepwise operations(numbers_);
   std::size_t variable = 2;

@@ -12,7 +12,8 @@ struct PositionRule {
 };
 
 /// Finds each position's rule, by the reference pass on decision diagrams. Positions share a rule
-/// if their targets are alike, and so is all of their PE that anything but attention reads.
+/// if their targets are alike, and so are the columns of their positional encoding (PE) that are
+/// read after attention.
 class PositionRules {
  public:
   /// Throws GivenUp on an architecture that find_targets or this cannot follow.
@@ -26,13 +27,13 @@ class PositionRules {
   Real score(const Target& target, std::size_t variable, const TargetTables& tables);
   RealVector attended(const Head& head, const std::vector<Target>& targets,
                       std::size_t first_variable, const TargetTables& tables);
-  Real decoded(const Vector& place, const Sight& sight, const TargetTables& tables);
+  Real decoded(const Vector& encoding, const Sight& sight, const TargetTables& tables);
 
   const Transformer& model_;
   NumberSystem numbers_;
   Diagrams& diagrams_;
   std::shared_ptr<DiagramScope> scope_;
-  std::vector<Coordinate> columns_;  // of the PE, which anything but attention reads
+  std::vector<Coordinate> columns_;  // those of the PE that are read after attention
   std::map<std::pair<Vector, std::vector<std::vector<Target>>>, PositionRule> rules_;
 };
 

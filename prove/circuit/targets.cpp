@@ -28,7 +28,7 @@ class TargetFinder {
         a_(a),
         tables_(tables),
         palette_(encode_all(RawTable::palette(model.positional), a)),
-        place_(model.width()),
+        encoding_(model.width()),
         states_(model.symbols()) {
     for (const Head& head : model.layers.front().heads) {
       const bool is_new =
@@ -45,9 +45,9 @@ class TargetFinder {
   const Sight& look_from(Position position) {
     if (model_.positional.positions() > 0)
       RawTable::look_up(model_.positional, position, palette_.data(),
-                        place_.data() + model_.positional.columns().begin);
+                        encoding_.data() + model_.positional.columns().begin);
     for (Symbol token = 0; token < states_.size(); ++token) {
-      Row& x = states_[token] = place_;
+      Row& x = states_[token] = encoding_;
       for (const auto& [c, weight] : Sparse(model_.word_embedding).row(token))
         x[c] = a_.add(a_.encode(*as_fraction(weight)), x[c]);
     }
@@ -64,12 +64,13 @@ class TargetFinder {
     LoadedMatrix<A, true> q;
     std::optional<std::size_t> memory{};  // none if the head is idle
   };
+  // The keys and values so far. Consecutive heads with the same K and V share them.
   struct Memory {
     const Head& head;
     LoadedMatrix<A, true> k;
     LoadedMatrix<A> v;
     KeyIndex<A> index;
-    std::vector<std::pair<Position, std::size_t>> keys{};  // whose each is, and on which tokens
+    std::vector<std::pair<Position, std::size_t>> keys{};  // the position and tokens of each
     std::vector<std::size_t> values{};                     // for each position
   };
 
@@ -134,14 +135,14 @@ class TargetFinder {
   const Transformer& model_;
   A a_;
   TargetTables& tables_;
-  Row palette_, place_;
+  Row palette_, encoding_;
   std::vector<Row> states_;  // for each token, at this position
   std::vector<Memory> memories_;
   std::vector<HeadQuery> queries_;
   Numbering<std::vector<Row>> value_tables_;
   std::size_t key_entries_ = 0;
   Sight sight_;
-  // Room to work in.
+  // Scratch space.
   std::vector<std::pair<Row, Word>> products_;
   std::vector<Row> table_;
   std::vector<Weighted<Value>> scores_;

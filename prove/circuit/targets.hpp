@@ -42,6 +42,7 @@ struct Target {
   }
 };
 
+/// What the heads at one position may attend to.
 struct Sight {
   /// Each head's targets, in the order of their positions. A head that is_idle has none.
   std::vector<std::vector<Target>> targets;
@@ -51,7 +52,7 @@ struct Sight {
 
 struct TargetTables {
   Numbering<Word> token_sets;
-  std::vector<std::vector<Vector>> values;  ///< for each token, the value
+  std::vector<std::vector<Vector>> values;  ///< each table has a value for each token
 };
 
 /// Whether it adds nothing, and its softmax is never 0/0.

@@ -18,7 +18,7 @@ class PastSizeLimit : public GivenUp {
   using GivenUp::GivenUp;
 };
 
-/// Keeps a proof to its time, and tells how it is going.
+/// Enforces the time limit of a proof, and reports its progress.
 class Watch {
  public:
   explicit Watch(const ProofOptions& options)

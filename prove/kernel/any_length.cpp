@@ -45,7 +45,8 @@ class PassAtAnyLength {
       if (l < model_.layers.size() && extent_.runs_layer(l) && !model_.layers[l].heads.empty())
         last_with_heads = l;
     }
-    // In a concrete run every position comes this far, so each must have a value there.
+    // A concrete run computes every position up to the last layer with heads. So each position must
+    // have a value up to there.
     after(last_with_heads, others_[last_with_heads]);
 
     Trace trace = after(model_.layers.size(), i);

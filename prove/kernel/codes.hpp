@@ -30,7 +30,7 @@ struct CodedScore {
   TensorOperations& a;
   const Head& head;
   const std::vector<Coordinate>& codes;
-  RealVector asking, answering;
+  RealVector asking, answering;  ///< the vectors that give the query and the key
 
   /// 0 if the two codes are equal, and otherwise what one bit that differs gives.
   Real value() const;

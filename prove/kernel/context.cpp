@@ -16,7 +16,8 @@ constexpr std::size_t index_of_precision = INT64_MAX;
 constexpr std::size_t index_of_no_input = INT64_MAX - 1;
 constexpr std::size_t most_values = 16;
 
-// A search speaks of all positions, and so gets a fact for each one that a question mentions.
+// A search, such as `last_up_to`, is a statement about all positions. So it gets a fact for each
+// position that a question mentions.
 bool is_long_or_universal(const Formula& hypothesis) {
   constexpr std::size_t most_parts = 150;
   const RealVector parts = parts_of({hypothesis});

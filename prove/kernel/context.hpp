@@ -88,8 +88,8 @@ class Context final : public Scope, public std::enable_shared_from_this<Context>
   const std::vector<Variable>& variables() const { return variables_; }
   /// Whether a length or a position is among its inputs.
   bool has_whole_inputs() const { return state_.has_whole_inputs; }
-  /// Whether it has more than numbers that are inputs, so that a problem needs facts about the
-  /// rest.
+  /// Whether it has a length, a word or a variable that a rule made. A problem then needs facts
+  /// about those.
   bool needs_facts() const { return state_.variables > state_.inputs || state_.has_whole_inputs; }
   std::span<const Statement> statements() const { return state_.statements; }
   /// The preconditions, and the conclusions of applied lemmas and of inductions, as Z3 gets them.
@@ -100,7 +100,7 @@ class Context final : public Scope, public std::enable_shared_from_this<Context>
 
   /// Inputs are numbered from 0 as they are made, words aside. `index_of` gives that number.
   Real new_input(Sort sort);
-  /// The same for one that will be assumed to be a symbol. As long as all the inputs are such,
+  /// The same for one that will be assumed to be a symbol. As long as all the inputs are tokens,
   /// bounds may settle the proof without Z3. So outside F_s the rewrites for Z3 are put off.
   Real new_token();
   Real new_word(const WordKind& kind);
@@ -122,8 +122,8 @@ class Context final : public Scope, public std::enable_shared_from_this<Context>
   /// Gives the obligation to the tactic at once. If that does not prove it, nothing changes.
   void conclude_if_proved(const Formula& conclusion,
                           const std::function<void(Obligation&)>& tactic);
-  /// Takes the first `count` statements of a lemma, with these values for its inputs. That of a
-  /// word is a function. The lemma's preconditions become obligations.
+  /// Takes the first `count` statements of a lemma, with these values for its inputs. The value
+  /// of a word is a function. The lemma's preconditions become obligations.
   void apply(const Theorem& lemma, const RealVector& inputs, const std::string& name,
              std::size_t count = SIZE_MAX);
 
@@ -137,13 +137,13 @@ class Context final : public Scope, public std::enable_shared_from_this<Context>
   smt::Problem problem_for(const Formula& statement);
   /// The same without the costly hypotheses.
   smt::Problem short_problem_for(const Formula& statement);
-  /// Whether the hypotheses are soon shown to imply it. False means nothing.
+  /// True only if the hypotheses imply it. It asks one quick question, so it may miss that they do.
   bool implies(const Formula& statement);
   /// All the values that the hypotheses leave to x, if they are few.
   std::optional<Vector> few_values_of(const Real& x);
   /// The one value that x has at every precision, whatever the hypotheses say, or else x.
   Real only_value_of(const Real& x);
-  /// From here on, each operation gives its own formula.
+  /// From here on, no operation is rewritten in a way that depends on the hypotheses.
   void stop_rewriting() { state_.rewrites = false; }
   /// The same, only while `run` runs.
   void without_rewrites(const std::function<void()>& run);
@@ -160,7 +160,8 @@ class Context final : public Scope, public std::enable_shared_from_this<Context>
   friend class Deduction;
   friend class Goal;
 
-  /// For the statements of a goal. Nothing changes unless they start with all the hypotheses.
+  /// Makes the rewrites that were put off, in the statements of a goal. Nothing changes unless
+  /// those start with all the hypotheses.
   void rewrite(std::vector<Formula>& statements);
   bool has_put_off_rewrites() const;
   Real simplest(Step step, const Real& x, const Real& y, const Real& z);
@@ -188,7 +189,8 @@ class Context final : public Scope, public std::enable_shared_from_this<Context>
     std::vector<Statement> statements{};
     std::vector<Formula> hypotheses{};
     std::deque<Obligation> obligations{};
-    // Those that no obligation has yet, and the statement that all of them are met.
+    // The side conditions that are in no obligation yet, and the statement that all of them are
+    // met.
     std::vector<SideCondition> side_conditions{};
     Formula is_defined = true;
 

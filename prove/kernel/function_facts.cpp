@@ -63,7 +63,7 @@ class Facts {
     if (!is_concrete(fact) || !fact) all.push_back(fact);
   }
 
-  // The facts that mention its step.
+  // Adds the facts that follow from one step of the scan.
   void unfold(const Scan& scan) {
     if (scan.is_a_search()) return unfold_search(scan);
     const auto follows = [&](const Real& state) {
@@ -86,7 +86,7 @@ class Facts {
       add(1 <= j && j <= scan.limit && Formula(scan.term_at(j)), scan.value - scan.start >= 1);
   }
 
-  // Those within its scans count too.
+  // It counts the entries within the steps of scans too.
   std::ptrdiff_t entries_in_focus(const Real& formula) const {
     const RealVector parts = parts_of({formula}, [](const Real& x) { return is_concrete(x); });
     return std::ranges::count_if(

@@ -6,7 +6,8 @@ namespace lemmacheck::detail {
 
 /// Z3 is given no function and no quantifier, so each use of a word or a scan is a variable to it.
 /// These are true statements about the uses in `formulas`, at the positions that those mention.
-/// If there is a focus, a search is taken only where it reads one of those entries of a word.
+/// If `focus` is not empty, a search gets facts only about the positions at which it reads an entry
+/// of a word that is in `focus`.
 std::vector<Formula> facts_about_functions(const RealVector& formulas,
                                            const std::vector<Variable>& variables,
                                            const RealVector& focus = {});

@@ -52,7 +52,8 @@ class Goal {
   void recall();
   /// Adds the facts about the words and the scans in x.
   void mention(const Real& x);
-  /// Takes a search only at the positions where it reads an entry of a word that the failure reads.
+  /// Leaves out most facts about searches, such as `last_up_to`. It keeps those about the positions
+  /// at which a search reads an entry of a word that the failure reads too.
   void focus();
   /// Writes the failure `by_cases`. If a selector has none of its values, that is a failure too.
   void split(const std::vector<Selector>& selectors);
@@ -73,7 +74,7 @@ class Goal {
 
   smt::Problem bare_;           // without any fact
   Context* context_ = nullptr;  // which has the facts, if there are any
-  std::size_t known_ = 0;       // how many of its statements came before this goal
+  std::size_t known_ = 0;       // how many of the context's statements came before this goal
   bool recalls_ = false;
   RealVector focus_;
   RealVector mentioned_;

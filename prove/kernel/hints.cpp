@@ -139,7 +139,7 @@ Real simplest(const AnyHead& head, const Real& x, const Formula& condition) {
   return x;
 }
 
-// The last member of a class stands for it. `has` is the function that says which j are in it.
+// The last member of a class represents it. `has` is the function that says which j are in it.
 Class checked_class(const AnyHead& head, std::size_t number, const Real& has) {
   const Real last = last_of(has, head.last);
   const Formula has_any = last >= head.first;

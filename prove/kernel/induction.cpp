@@ -34,8 +34,8 @@ std::vector<Trace> pass_of_a_known_length(const HintedModel& hinted, const AnySe
 }
 
 // A decoder also runs the prompt's positions to their end, and then drops what they decode. This is
-// whether the rest of such a position has a value on any vectors, from the scores of the last layer
-// with heads onwards. Then its hints need not be right there.
+// whether all that follows the scores of the last layer with heads has a value, whatever the
+// vectors are. If so, the hints need not be right at those positions.
 bool always_ends_with_a_value(const HintedModel& hinted) {
   using enum Feature;
   const auto& [model, numbers, hints, codes] = hinted;

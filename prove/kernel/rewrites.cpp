@@ -44,7 +44,7 @@ std::optional<Real> without_logarithms(const Real& exponent) {
   return parts[0] > 0 ? power : compute(Step::divide, 1, power);
 }
 
-// That recurses, so it is only for a short formula.
+// `without_logarithms` recurses, so it may be given only a short formula.
 bool is_short_with_a_logarithm(const Real& x) {
   constexpr std::size_t most_parts = 64;
   std::size_t count = 0;

@@ -6,8 +6,8 @@ namespace lemmacheck::detail {
 
 using Property = std::function<Formula(const Real& k)>;
 
-/// Short attempts at goals, which share one budget. It counts the size of the questions, so it does
-/// not depend on the machine.
+/// Short attempts at goals, which share one budget. The budget counts the size of the questions, so
+/// it does not depend on the machine.
 class Attempts {
  public:
   Attempts(Context& context, unsigned effort);

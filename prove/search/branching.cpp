@@ -12,7 +12,8 @@ constexpr double least_blame = 1e-4;
 constexpr Index boxes_for_a_try = 4;
 constexpr std::size_t most_parts = 128;
 
-double finite(double x) { return std::isnan(x) ? 0 : std::min(x, 1 / tiny); }
+// A finite stand-in for an infinity or a NaN.
+double capped(double x) { return std::isnan(x) ? 0 : std::min(x, 1 / tiny); }
 
 // How far an affine form may be from its centre plus its tables.
 double error_of(const Value& x) { return total_noise(x) + x.radius; }
@@ -30,18 +31,18 @@ class Adviser {
         box_(evaluation.box()),
         domain_(box_.domain()),
         instructions_(evaluation.program().instructions),
-        of_variables_(domain_.variables()) {}
+        blame_of_variables_(domain_.variables()) {}
 
   Advice advice() && {
     find_margins();
     if (advice_.variable != no_index) return finished();
     blame_margins();
-    while (!of_instructions_.empty()) {
-      const auto [instruction, blame] = *of_instructions_.rbegin();
-      of_instructions_.erase(instruction);
+    while (!blame_of_instructions_.empty()) {
+      const auto [instruction, blame] = *blame_of_instructions_.rbegin();
+      blame_of_instructions_.erase(instruction);
       if (blame > least_blame) pass_on(instruction, blame);
     }
-    for (const auto& [softmax, blame] : of_softmaxes_) blame_the_query(softmax, blame);
+    for (const auto& [softmax, blame] : blame_of_softmaxes_) blame_the_query(softmax, blame);
     choose_a_split();
     if (is_worth_a_try_) try_the_worst_input();
     return finished();
@@ -67,8 +68,9 @@ class Adviser {
     return x.kind == Value::table && !box_.is_fixed(x.variable);
   }
 
-  // From the statement down to its comparisons. One that is a table is split at once.
+  // Finding the margins.
 
+  // It walks from the statement down to its comparisons. One that is a table is split at once.
   void find_margins() {
     std::set<Index> seen;
     std::vector<Margin> waiting{{evaluation_.program().results.front(), true}};
@@ -90,7 +92,7 @@ class Adviser {
                  statement.operation == Operation::is_zero) {
         margins_.push_back(without_positive_factors({statement.operands[0], !must_be_true}));
       } else {
-        of_instructions_[k] += 1;
+        blame_of_instructions_[k] += 1;
       }
     }
     // The exact tables of the statement never change.
@@ -117,7 +119,7 @@ class Adviser {
       if (std::ranges::any_of(x, [&](Index k) { return evaluation_.known(k) == nullptr; }))
         return margin;
       if (own.operation == Operation::sum && x.size() == 1 &&
-          own.constant.magnitude() < 1e-9 * finite(range(margin.instruction).width())) {
+          own.constant.magnitude() < 1e-9 * capped(range(margin.instruction).width())) {
         margin = {x[0], margin.must_be_high == (own.numbers[0].low > 0)};
       } else if (own.operation == Operation::product && range(x[1]).low > 0) {
         margin.instruction = x[0];
@@ -136,7 +138,7 @@ class Adviser {
     for (const auto& [k, must_be_high] : margins_) {
       const Range x = range(k);
       const double noise = value_of(k).kind == Value::affine ? error_of(value_of(k)) : x.width();
-      needs.push_back(std::clamp(finite((must_be_high ? -x.low : x.high) / noise), 1e-3, 10.0));
+      needs.push_back(std::clamp(capped((must_be_high ? -x.low : x.high) / noise), 1e-3, 10.0));
     }
     const double total = std::accumulate(needs.begin(), needs.end(), 0.0);
     for (std::size_t m = 0; m < margins_.size(); ++m) {
@@ -163,14 +165,14 @@ class Adviser {
   }
 
   void blame_for_noise(Index instruction, double blame) {
-    if (blame > least_blame / 100) of_instructions_[instruction] += blame;
+    if (blame > least_blame / 100) blame_of_instructions_[instruction] += blame;
   }
 
   std::vector<double> tables_of(const Value& x) const {
     if (x.kind != Value::table) return x.tables;
     std::vector<double> tables(domain_.table_slots());
     for (const Index value : box_.allowed(x.variable))
-      tables[domain_.first_slot(x.variable) + value] = finite(x.entries[value].middle());
+      tables[domain_.first_slot(x.variable) + value] = capped(x.entries[value].middle());
     return tables;
   }
 
@@ -188,7 +190,7 @@ class Adviser {
   }
 
   void blame_variable(Index variable, const Value& cause, double blame) {
-    Blame& own = of_variables_[variable];
+    Blame& own = blame_of_variables_[variable];
     own.total += blame;
     if (blame <= own.largest) return;
     own.largest = blame;
@@ -202,8 +204,9 @@ class Adviser {
       blame_variable(domain_.variables_with_tables()[k], x, blame * widths[k] / total);
   }
 
-  // To its variables and its noise, by their parts in its width. Tables may cancel, as those of two
-  // digits with a known sum do, so their part is what the noise leaves. Returns that of its radius.
+  // Divides the blame between the variables and the noise of x, by their shares of its width.
+  // Tables may cancel, as those of two digits with a known sum do, so their share is what the noise
+  // leaves. Returns the blame that is left for its radius.
   double spread(const Value& x, Range range, double blame) {
     if (varies_by_table(x)) {
       blame_variable(x.variable, x, blame);
@@ -224,7 +227,7 @@ class Adviser {
       blame_for_noise(instruction, spread(value_of(instruction), range(instruction), blame));
   }
 
-  // To each instruction by its weight.
+  // Divides the blame between the instructions, in proportion to their weights.
   void share_out(std::span<const Index> instructions, const std::vector<double>& weights,
                  double blame) {
     const double total = std::accumulate(weights.begin(), weights.end(), tiny);
@@ -232,7 +235,8 @@ class Adviser {
       spread(instructions[k], blame * weights[k] / total);
   }
 
-  // A user knows a mean by its softmax, and a product with a norm's factor by that factor.
+  // The instruction that a message should name. For a mean that is its softmax, and for a product
+  // with the factor of a norm it is that factor.
   Index origin_of(Index k) const {
     const Instruction& own = instructions_[k];
     if (own.operation == Operation::weight || own.operation == Operation::mean)
@@ -256,7 +260,7 @@ class Adviser {
     for (std::size_t i = 0; i < own.operands.size(); ++i) {
       const Index x = own.operands[i];
       if (own.operation == Operation::sum) {
-        weights.push_back(finite(own.numbers[i].magnitude() * value_of(x).range.width()));
+        weights.push_back(capped(own.numbers[i].magnitude() * value_of(x).range.width()));
         continue;
       }
       double weight = is_undecided(x) ? 1 : 0;
@@ -290,15 +294,16 @@ class Adviser {
     }
     if (products_with.empty()) return;
     const auto most = std::ranges::max_element(products_with, {}, [](auto& x) { return x.second; });
-    of_variables_[most->first].as_a_query += blame;
+    blame_of_variables_[most->first].as_a_query += blame;
   }
 
-  // The error of M/D follows the widths of both. What they do not name is due to the positions.
+  // The error of M/D grows with the widths of both. The blame that their variables and noise
+  // symbols do not take goes to the scores and the values of the positions.
   void pass_on_from_attention(Index k, double blame) {
     const Index softmax = instructions_[k].operands.front();
     const Softmax& weights = *evaluation_.known(softmax)->softmax;
     advice_.stale.push_back(softmax);
-    of_softmaxes_[softmax] += blame;
+    blame_of_softmaxes_[softmax] += blame;
     const Value& numerator = evaluation_.known(k)->mean->numerator;
     const double rest = spread(numerator, numerator.range, blame / 2) +
                         spread(weights.total, weights.total.range, blame / 2);
@@ -307,9 +312,9 @@ class Adviser {
     std::vector<double> of_scores, of_values;
     for (std::size_t j = 0; j < weights.exponentials.size(); ++j) {
       const Range exponential = weights.exponentials[j].range;
-      of_scores.push_back(finite(exponential.width()));
+      of_scores.push_back(capped(exponential.width()));
       if (j < values.size())
-        of_values.push_back(finite(exponential.high * value_of(values[j]).range.width()));
+        of_values.push_back(capped(exponential.high * value_of(values[j]).range.width()));
     }
     share_out(instructions_[softmax].operands, of_scores, rest * 3 / 4);
     share_out(values, of_values, rest / 4);
@@ -318,10 +323,10 @@ class Adviser {
   // The split.
 
   void choose_a_split() {
-    const auto most = std::ranges::max_element(of_variables_, {}, &Blame::total);
-    const auto query = std::ranges::max_element(of_variables_, {}, &Blame::as_a_query);
+    const auto most = std::ranges::max_element(blame_of_variables_, {}, &Blame::total);
+    const auto query = std::ranges::max_element(blame_of_variables_, {}, &Blame::as_a_query);
     if (query->as_a_query > most->total / 4) {
-      split_into_values(static_cast<Index>(query - of_variables_.begin()));
+      split_into_values(static_cast<Index>(query - blame_of_variables_.begin()));
       advice_.stale.insert(advice_.stale.end(), unfixed_products_.begin(), unfixed_products_.end());
     } else if (most->cause == nullptr || !halve(*most->cause)) {
       Index token = 0;
@@ -379,7 +384,7 @@ class Adviser {
   struct Blame {
     double total = 0, as_a_query = 0;
     double largest = 0;
-    const Value* cause = nullptr;  // which gave it that part
+    const Value* cause = nullptr;  // the value that gave it the largest blame
   };
 
   Evaluation& evaluation_;
@@ -387,9 +392,9 @@ class Adviser {
   const Domain& domain_;
   const std::vector<Instruction>& instructions_;
   std::vector<Margin> margins_;
-  std::map<Index, double> of_instructions_, of_softmaxes_;
+  std::map<Index, double> blame_of_instructions_, blame_of_softmaxes_;
   std::vector<Index> unfixed_products_;
-  std::vector<Blame> of_variables_;
+  std::vector<Blame> blame_of_variables_;
   double blame_of_the_loosest_ = 0;
   std::optional<Point> worst_input_;
   bool is_worth_a_try_ = false;

@@ -13,9 +13,9 @@ constexpr double most_inputs_in_fixed_point = 1 << 16;
 constexpr std::size_t most_operations_for_z3 = 200'000;
 constexpr std::size_t most_parts_with_functions = 3'000;
 // The usual effort, divided by these, gives bounds about 0.3 s, 3 s and 15 s.
-constexpr unsigned before_z3 = 200;
-constexpr unsigned before_z3_with_functions = 20;
-constexpr unsigned in_the_end = 4;
+constexpr unsigned divisor_before_z3 = 200;
+constexpr unsigned divisor_before_z3_with_functions = 20;
+constexpr unsigned divisor_after_z3 = 4;
 
 // Bounds cannot prove a tie, so Z3 gets a turn after this much work, if it has any chance.
 std::optional<unsigned> work_before_z3(const Context& context, const Goal& goal, unsigned effort) {
@@ -24,13 +24,14 @@ std::optional<unsigned> work_before_z3(const Context& context, const Goal& goal,
   const auto is_a_function = [](const Real& part) {
     return !is_concrete(part) && is_function(step_of(part));
   };
-  if (std::ranges::none_of(parts, is_a_function)) return effort / before_z3 + 1;
-  if (parts.size() <= most_parts_with_functions) return effort / before_z3_with_functions + 1;
+  if (std::ranges::none_of(parts, is_a_function)) return effort / divisor_before_z3 + 1;
+  if (parts.size() <= most_parts_with_functions)
+    return effort / divisor_before_z3_with_functions + 1;
   return {};
 }
 
-// It leaves half of the time to bounds.
-smt::Result in_its_turn(const Context& context, const std::function<smt::Result()>& ask_z3) {
+// Z3 gets half of the time that is left, and bounds keep the rest.
+smt::Result in_half_the_time(const Context& context, const std::function<smt::Result()>& ask_z3) {
   const auto deadline = context.options().limits.deadline;
   const auto now = std::chrono::steady_clock::now();
   if (deadline) smt::set_deadline(context.session(), now + (*deadline - now) / 2);
@@ -40,7 +41,7 @@ smt::Result in_its_turn(const Context& context, const std::function<smt::Result(
 }
 
 std::string progress_text(const bounds::Outcome& outcome) {
-  // A share that is not whole must not be rounded up to it.
+  // A share below 100% must not be rounded up to that.
   const double percent = std::min(100 * outcome.settled, 99.9);
   return fmt::format(
       "after {} boxes, bounds had settled {:.3g}% of the inputs{}", outcome.boxes, percent,
@@ -53,8 +54,8 @@ std::pair<double, std::uint64_t> progress_of(const Settlement& result) {
   return {outcome.settled, outcome.boxes};
 }
 
-Settlement search(Context& context, Goal& goal, const std::vector<bounds::Token>& tokens,
-                  std::uint64_t work) {
+Settlement search_by_bounds(Context& context, Goal& goal, const std::vector<bounds::Token>& tokens,
+                            std::uint64_t work) {
   bounds::Limits limits = context.options().limits;
   limits.work = std::min(limits.work, work);
   Settlement result{{.numbers = context.numbers()}, goal.attempt_bounds(bounds::advise, limits)};
@@ -70,7 +71,8 @@ Settlement search(Context& context, Goal& goal, const std::vector<bounds::Token>
   return result;
 }
 
-// Where rounding errors leave many inputs open, one that fails without any is the best to run.
+// Where rounding errors leave many inputs open, one that fails without those errors is the best to
+// run.
 void add_a_suspect(Context& context, const Goal& goal, bounds::Outcome& outcome) {
   RealVector errors = parts_of({goal.failure()});
   std::erase_if(errors, [](const Real& part) { return !is_a_rounding_error(part); });
@@ -93,17 +95,18 @@ std::optional<Settlement> settle_if_finite(Context& context, Goal& goal, unsigne
   if (context.numbers().is_fixed()) {
     if (given.inputs() > most_inputs_in_fixed_point) return {};
   } else if (const std::optional<unsigned> work = work_before_z3(context, goal, effort)) {
-    first = search(context, goal, given.tokens, *work);
+    first = search_by_bounds(context, goal, given.tokens, *work);
     if (first->status != smt::Result::unknown) return first;
   }
   if (first || context.numbers().is_fixed()) {
-    if (smt::Result result = in_its_turn(context, ask_z3); result.status != smt::Result::unknown)
+    if (smt::Result result = in_half_the_time(context, ask_z3);
+        result.status != smt::Result::unknown)
       return Settlement{std::move(result)};
   }
   // With a deadline, time is the only limit.
-  Settlement last =
-      search(context, goal, given.tokens,
-             context.options().limits.deadline ? UINT64_MAX : effort / in_the_end + 1);
+  Settlement last = search_by_bounds(
+      context, goal, given.tokens,
+      context.options().limits.deadline ? UINT64_MAX : effort / divisor_after_z3 + 1);
   if (last.status == smt::Result::unknown && context.has_rounding_errors() &&
       !last.by_bounds.value().inputs.empty())
     add_a_suspect(context, goal, *last.by_bounds);

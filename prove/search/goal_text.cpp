@@ -100,8 +100,8 @@ class GoalWriter {
 std::string goal_text(const Formula& statement, const Inputs& inputs) {
   std::string text = GoalWriter(inputs).text(statement);
   if (text.size() <= longest_goal) return text;
-  text.resize(text.rfind(' ', longest_goal) == std::string::npos ? 0
-                                                                 : text.rfind(' ', longest_goal));
+  const std::size_t last_space = text.rfind(' ', longest_goal);
+  text.resize(last_space == std::string::npos ? 0 : last_space);
   return text + " …";
 }
 

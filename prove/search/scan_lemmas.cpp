@@ -19,7 +19,7 @@ constexpr std::size_t most_constants = 4;
 constexpr std::size_t most_increases = 32;
 constexpr unsigned effort_for_a_guess = 300'000;
 
-// The uses of one scan.
+// The uses of one scan, which differ only in their limits.
 struct Family {
   Scan scan;
   RealVector limits{};
@@ -154,8 +154,8 @@ class ScanLemmas {
     return add(is_within, limit, !scans_in({family.scan.step}).empty());
   }
 
-  // Over the whole scan, between its uses, and on each side of a position that its step singles
-  // out.
+  // It bounds them over the whole scan, between its uses, and on each side of a position that its
+  // step singles out.
   void bound_the_increases(const Family& family) {
     const Real& some_limit = family.limits.front();
     std::vector<Increase> guesses{
@@ -199,7 +199,8 @@ class ScanLemmas {
     }
   }
 
-  // Two ways to write one sum, and counts of which one includes or complements the other.
+  // This finds two ways to write one sum, and two counts of which one includes or complements the
+  // other.
   void compare(const Family& first, const Family& second) {
     using Relation = Formula (*)(const Real& x, const Real& y, const Real& k);
     const std::array<Relation, 4> relations{

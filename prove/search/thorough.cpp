@@ -26,8 +26,8 @@ RealVector induction_variables(const Goal& goal) {
   return variables;
 }
 
-// That the statements about the variable are not all true, with another value in its place. The
-// steps of the scans keep the variable itself, so that each stays the same scan.
+// The property of k that the statements about the variable are not all true with k in its place.
+// The steps of the scans keep the variable itself, so that each stays the same scan.
 Property goal_as_a_property(const Goal& goal, const Real& variable) {
   Formula fails = true;
   for (const Formula& statement : goal.statements()) {
@@ -42,7 +42,8 @@ Property goal_as_a_property(const Goal& goal, const Real& variable) {
   };
 }
 
-// Upwards from 0, and downwards from the length, which is the first whole input.
+// It tries an induction upwards from 0, and one downwards from the length. The length is the first
+// whole input.
 bool prove_by_induction(Attempts& attempts, Goal& goal, const std::function<void(Goal&)>& help) {
   const std::vector<Variable>& all = attempts.context().variables();
   const auto length = std::ranges::find_if(
@@ -59,7 +60,8 @@ bool prove_by_induction(Attempts& attempts, Goal& goal, const std::function<void
   return false;
 }
 
-// The step before each sum, and the first position that a search could have found.
+// Brings in the facts about each sum one step earlier. For each search for a last position, it
+// brings in those about the first position that has the property.
 void mention_neighbours(Goal& goal) {
   for (const Scan& scan : scans_in({goal.failure()})) {
     if (scan.kind == Scan::sum) goal.mention(scan.after(scan.limit - 1));

@@ -16,6 +16,7 @@ enum class Tactics { direct, thorough };
 Settlement settle(Context& context, Goal& goal, unsigned effort, Tactics tactics,
                   const Formula& later = true);
 
+/// The first obligation that is not proved, if there is one, and what became of its goal.
 struct Unproved {
   std::optional<std::size_t> obligation;
   Settlement result{};
@@ -23,7 +24,8 @@ struct Unproved {
 /// Settles the open goals in their order, up to the first that is not proved.
 Unproved first_unproved(Context& context, unsigned effort, Tactics tactics = Tactics::thorough);
 
-/// The statements whose conjunction this is, from left to right.
+/// The statements whose conjunction this is, from left to right. Unlike `bounds::parts_to_prove`,
+/// it gives them as they are written.
 std::vector<Formula> conjuncts_of(const Formula& statement);
 
 }  // namespace lemmacheck::detail

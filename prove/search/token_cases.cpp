@@ -26,23 +26,23 @@ Constants constants_among(const RealVector& parts) {
   return constants;
 }
 
-// How many paths lead from each part to the whole through some arithmetic. The parts come with
+// How many paths lead from each part to the whole through at least one ReLU. The parts come with
 // their operands first.
-std::unordered_map<const RealNode*, double> paths_through_arithmetic(const RealVector& parts) {
+std::unordered_map<const RealNode*, double> paths_through_a_relu(const RealVector& parts) {
   std::unordered_map<const RealNode*, double> all{{RealNode::of(parts.back()), 1}}, through;
   for (const Real& part : std::views::reverse(parts)) {
     if (is_closed_part(part) || is_application(step_of(part))) continue;
     const RealNode* node = RealNode::of(part);
-    const bool is_arithmetic = node->step == Step::relu;
+    const bool is_a_relu = node->step == Step::relu;
     for (const Real* operand : {&node->x, &node->y, &node->z}) {
       all[RealNode::of(*operand)] += all[node];
-      through[RealNode::of(*operand)] += is_arithmetic ? all[node] : through[node];
+      through[RealNode::of(*operand)] += is_a_relu ? all[node] : through[node];
     }
   }
   return through;
 }
 
-// None, unless they are few.
+// The values that the term can take. It is empty unless they are few.
 Vector values_of(Context& context, const Real& term) {
   constexpr unsigned effort = 300'000;
   const smt::Result listed = list_values(context.short_problem_for(tautology_about(term)),
@@ -55,7 +55,7 @@ Vector values_of(Context& context, const Real& term) {
 bool has_token_cases(const Formula& statement) {
   const RealVector parts = parts_of({statement});
   if (parts.size() < least_parts) return false;
-  auto paths = paths_through_arithmetic(parts);
+  auto paths = paths_through_a_relu(parts);
   return std::ranges::any_of(constants_among(parts), [&](const auto& entry) {
     return entry.second.size() > 1 && paths[RealNode::of(entry.first)] > 0;
   });
@@ -64,7 +64,7 @@ bool has_token_cases(const Formula& statement) {
 void split_on_tokens(Context& context, Goal& goal) {
   const RealVector parts = parts_of({goal.failure()});
   const Constants constants = constants_among(parts);
-  auto paths = paths_through_arithmetic(parts);
+  auto paths = paths_through_a_relu(parts);
   // The hypotheses list the symbols of an unknown token, which saves a question to Z3.
   const Constants listed = constants_among(parts_of(context.hypotheses()));
   const auto few_values_of = [&](const Real& part) {
