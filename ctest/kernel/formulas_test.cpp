@@ -75,6 +75,8 @@ Real result_of(const Names& program, At n, At k, At x, Numbers numbers) {
 struct Point {
   NumberSystem numbers;
   Real n, k, x;
+
+  std::string text() const { return "at (n, k, x) = " + to_string({n, k, x}); }
 };
 
 // The formula of a program. If `is_bounded`, the preconditions leave each unknown only a few
@@ -119,7 +121,7 @@ class Traced {
   }
 
   void check_formula(const Point& point) const {
-    const Where where{"at (n, k, x) = " + to_string({point.n, point.k, point.x})};
+    const Where where{point.text()};
     Substitution here = at(point);
     const std::optional<Real> concrete = concrete_result(point);
     expect_equal(where, here.meets(is_defined_), concrete.has_value());
@@ -138,8 +140,7 @@ class Traced {
     }
     for (const Point& point : points()) {
       if (const std::optional<Real> concrete = concrete_result(point))
-        expect_same_number({"at (n, k, x) = " + to_string({point.n, point.k, point.x})},
-                           at(point)(diagram), *concrete);
+        expect_same_number({point.text()}, at(point)(diagram), *concrete);
     }
   }
 
@@ -158,9 +159,8 @@ class Traced {
     detail::smt::Problem problem = context_->problem_for(is_this_run);
     if (is_on_the_grid) problem = detail::in_one_arithmetic(problem, point.numbers);
     const auto quickly = [](const detail::smt::Shape&) { return detail::smt::Strategy{20'000}; };
-    expect_true(
-        {"at (n, k, x) = " + to_string({point.n, point.k, point.x})},
-        check(problem, {abstraction, quickly}).status != detail::smt::Result::unsatisfiable);
+    expect_true({point.text()}, check(problem, {abstraction, quickly}).status !=
+                                    detail::smt::Result::unsatisfiable);
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include "ctest/kernel/choices.hpp"
 #include "ctest/unit/solving.hpp"
+#include "prove/kernel/scans.hpp"
 #include "prove/search/thorough.hpp"
 
 namespace lemmacheck::test {
@@ -139,6 +140,40 @@ TEST_F(Kernel, ATacticsInductionStartsAtZeroAndEndsAtItsLimit) {
   };
   EXPECT_FALSE(is_proved_with(doubled, [](Goal&, At) {}));
   EXPECT_TRUE(is_proved_from(doubled, doubled));
+}
+
+TEST_F(Kernel, AnOnlyValueHoldsAtEveryPrecisionAndWithoutTheHypotheses) {
+  const auto context = context_in("F_1 and above");
+  const Real x = context->new_input(Sort::element);
+  const Real largest = detail::solver_for(context).largest();
+  context->assume(x == 1);
+  EXPECT_TRUE(detail::is_literally(context->only_value_of(largest > 1), 1));
+  const Real is_above_two = largest > 2;  // it is false only in F_1
+  for (const Real& varies : {x, largest, is_above_two})
+    EXPECT_TRUE(detail::is_same_formula(context->only_value_of(varies), varies)) << varies;
+}
+
+TEST_F(Kernel, AFocusKeepsOnlyTheFactsAboutTheEntriesThatTheGoalReads) {
+  const auto context = context_in("exact");
+  const Real n = context->new_input(Sort::whole);
+  const Real i = context->new_input(Sort::whole);
+  const Real word = context->new_word({.alphabet = 2});
+  const auto entry = [&](At j) { return apply(detail::Step::applied, word, j); };
+  const Real j = detail::new_argument("j", Sort::whole);
+  const Real last_one = detail::last_of(detail::function_of(j, entry(j) == 1), n);
+  context->assume(1 <= i && i <= n && last_one == 0);
+
+  const auto is_proved_in_focus = [&](const Formula& statement) {
+    context->conclude(statement, {});
+    Goal& goal = context->goal(context->obligations() - 1);
+    const std::size_t with_all_facts = goal.problem().statements.size();
+    goal.focus();
+    EXPECT_LT(goal.problem().statements.size(), with_all_facts);
+    ask_z3(goal);
+    return goal.is_proved();
+  };
+  EXPECT_TRUE(is_proved_in_focus(entry(i) == 0));
+  EXPECT_FALSE(is_proved_in_focus(entry(i + 1) == 0));  // it may be past the end
 }
 
 // For every whole k and every element x ≥ 0 of F_2 and above, 2k ≠ 1 and x + 1 ≥ 1.
