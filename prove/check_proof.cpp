@@ -48,8 +48,7 @@ class ProofCheck {
     if (!first_.is_symbolic && !first_.came_to_its_end()) return {ProofResult::refuted};
     if (const auto flaw = flaw_of_the_symbolic_run(task_, context_, first_))
       return unsettled(*flaw);
-    // Most false claims about every length fail on a short word, and running one is quicker than
-    // Z3.
+    // Most false claims about every length fail on a short word, which a run shows sooner than Z3.
     if (context_->has_whole_inputs()) {
       if (auto result = concrete_.try_random_words()) return *result;
     }

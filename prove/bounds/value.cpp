@@ -152,12 +152,13 @@ class FormSum {
   double size_of_the_form() const {
     double size = std::abs(form_.centre) + total_noise(form_) + form_.radius;
     const Domain& domain = box_.domain();
-    for (const Index v : domain.variables_with_tables()) {
-      if (form_.tables.empty()) break;
-      double largest = 0;
-      for (const Index value : box_.allowed(v))
-        largest = std::max(largest, std::abs(form_.tables[domain.first_slot(v) + value]));
-      size += largest;
+    if (!form_.tables.empty()) {
+      for (const Index v : domain.variables_with_tables()) {
+        double largest = 0;
+        for (const Index value : box_.allowed(v))
+          largest = std::max(largest, std::abs(form_.tables[domain.first_slot(v) + value]));
+        size += largest;
+      }
     }
     return with_allowance(size, form_.noise.size() + domain.variables() + 2);
   }
