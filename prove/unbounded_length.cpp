@@ -4,22 +4,24 @@
 
 #include "lib/number/formula/substitution.hpp"
 #include "prove/any_word.hpp"
-#include "prove/search/concrete_words.hpp"
 #include "prove/search/thorough.hpp"
+#include "prove/search/word_maker.hpp"
 
 namespace lemmacheck::detail {
 namespace {
 
 constexpr std::size_t most_cases = 6;
 constexpr unsigned effort_for_a_stretch = 10'000'000;
-// It keeps the length's remainder by each of 2 to 6.
+// A length grows by multiples of this, which keeps its remainder modulo each of 2 to 6.
 constexpr int period = 60;
 
+// A way to make a case longer. A word becomes its first entry throughout, is padded with its last
+// entry, or is repeated.
 struct Stretch {
   enum Words { constant, padded, repeated };
   Words words;
   bool moves_positions;     // so that they keep their distance from the end
-  bool squares_the_length;  // for the least s, at the cost of a product
+  bool squares_the_length;  // in the lower bound on s, at the cost of a product
 };
 
 Real stretched(const RealVector& entries, const WordKind& kind, Stretch::Words how) {
@@ -33,7 +35,7 @@ Real stretched(const RealVector& entries, const WordKind& kind, Stretch::Words h
   return traced_function(entry_at, "a word");
 }
 
-std::optional<Theorem> try_stretch(const Theorem& theorem, const std::vector<Input>& inputs,
+std::optional<Theorem> try_stretch(const Theorem& theorem, const Inputs& inputs,
                                    const Real& growing, const Counterexample& values,
                                    const Stretch& stretch, Tactics tactics) {
   const bool is_every_precision = !is_concrete(theorem.bits());
@@ -81,11 +83,10 @@ std::optional<Theorem> try_stretch(const Theorem& theorem, const std::vector<Inp
 
 }  // namespace
 
-std::optional<Theorem> prove_unbounded_length(const Theorem& theorem,
-                                              const std::vector<Input>& inputs,
+std::optional<Theorem> prove_unbounded_length(const Theorem& theorem, const Inputs& inputs,
                                               std::vector<Counterexample> cases,
                                               const Real& growing) {
-  std::ranges::stable_sort(cases, {}, [&](const auto& each) { return length_of(each, inputs); });
+  sort_by_length(cases, inputs);
   std::vector<Stretch> stretches{{Stretch::constant, false, false},
                                  {Stretch::constant, true, false},
                                  {Stretch::padded, false, false},
@@ -108,6 +109,12 @@ std::optional<Theorem> prove_unbounded_length(const Theorem& theorem,
       return found;
   }
   return {};
+}
+
+bool is_bounded(Context& context, const Real& count) {
+  const Formula is_vast = count >= Rational::power_of_two(1024);
+  return rule_out(context.problem_for(is_vast), effort_for_a_word).status ==
+         smt::Result::unsatisfiable;
 }
 
 }  // namespace lemmacheck::detail

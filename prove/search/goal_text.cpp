@@ -13,7 +13,7 @@ constexpr std::size_t longest_goal = 400;
 // Gives names to the parts that `infix` would spell in the library's own terms.
 class GoalWriter {
  public:
-  explicit GoalWriter(const std::vector<Input>& inputs) {
+  explicit GoalWriter(const Inputs& inputs) {
     for (const Input& input : inputs) {
       if (!input.name.empty()) names_[input.unknown] = input.name;
     }
@@ -97,11 +97,11 @@ class GoalWriter {
 
 }  // namespace
 
-std::string goal_text(const Formula& statement, const std::vector<Input>& inputs) {
+std::string goal_text(const Formula& statement, const Inputs& inputs) {
   std::string text = GoalWriter(inputs).text(statement);
   if (text.size() <= longest_goal) return text;
-  text.resize(text.rfind(' ', longest_goal) == std::string::npos ? 0
-                                                                 : text.rfind(' ', longest_goal));
+  const std::size_t last_space = text.rfind(' ', longest_goal);
+  text.resize(last_space == std::string::npos ? 0 : last_space);
   return text + " …";
 }
 

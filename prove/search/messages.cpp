@@ -1,12 +1,11 @@
 #include "prove/search/messages.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "lib/detail/names.hpp"
-#include "prove/search/concrete_words.hpp"
+#include "prove/kernel/mentions.hpp"
 #include "prove/search/goal_text.hpp"
+#include "prove/search/word_maker.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -95,8 +94,7 @@ std::string place_of_failure(const Obligation& obligation, const Real& length) {
   problem.watched = {length};
   const RealVector mentioned = parts_of({obligation.failure});
   for (const auto& [name, x] : obligation.purpose.named) {
-    const auto is_x = [&x = x](const Real& part) { return is_same_formula(part, x); };
-    if (step_of(x) == Step::unknown && std::ranges::none_of(mentioned, is_x)) continue;
+    if (step_of(x) == Step::unknown && !contains_formula(mentioned, x)) continue;
     names.push_back(name);
     problem.watched.push_back(x);
   }
@@ -135,45 +133,6 @@ std::string doubt_with_a_length(const Obligation& obligation) {
   return doubt_of(obligation.purpose);
 }
 
-}  // namespace
-
-std::string doubt_of(const Purpose& purpose) {
-  std::string doubt =
-      fmt::format(fmt::runtime(name_in(doubts, purpose.kind)), purpose.name, purpose.class_number);
-  if (purpose.head == 0) return doubt;
-  return fmt::format("the hint for layer {}, head {}: {}", purpose.layer, purpose.head, doubt);
-}
-
-std::string doubt_about(const Context& context, const Unproved& open,
-                        const std::vector<Input>& inputs) {
-  const Obligation& obligation = context.obligation(open.obligation.value());
-  if (context.has_whole_inputs()) {
-    std::string text = "not proved: " + doubt_with_a_length(obligation);
-    const std::string place = place_of_failure(obligation, unknown_length(inputs));
-    if (!place.empty()) text += " (" + place + ')';
-    return open.result.reason.empty() ? text : text + ". " + open.result.reason;
-  }
-  if (open.result.status == smt::Result::unknown) return "not settled: " + open.result.reason;
-  if (const SideCondition* unmet = unmet_side_condition(obligation, open.result))
-    return fmt::format(
-        "not proved: the body computes something that has no value in {} arithmetic, since {}",
-        open.result.numbers.name(), unmet->fault);
-  return "not proved: " + doubt_of(obligation.purpose);
-}
-
-std::string advice_about(const Context& context, const Unproved& open,
-                         const std::vector<Input>& inputs) {
-  const Obligation& obligation = context.obligation(open.obligation.value());
-  std::string text =
-      fmt::format("\nThe goal that remains: {}\n{}.", goal_text(remaining_goal(obligation), inputs),
-                  cure_for(obligation.purpose, context));
-  if (context.has_whole_inputs() && shape_of(obligation.goal.problem(), {}).has_products)
-    text += " It has a product of unknowns, which Z3 seldom settles when they have no bound.";
-  if (open.result.status == smt::Result::unknown)
-    text += " A higher .effort in the claim's Spec gives Z3 more work for each goal.";
-  return text;
-}
-
 std::string loosest_text(const bounds::Instruction& loosest, const std::string& place) {
   using bounds::Function;
   using bounds::Operation;
@@ -196,6 +155,60 @@ std::string loosest_text(const bounds::Instruction& loosest, const std::string& 
   if (loosest.operation == Operation::softmax) what = "a softmax";
   return fmt::format("The bounds were loosest at {}{}{}.", what, place.empty() ? "" : ", in ",
                      place);
+}
+
+}  // namespace
+
+std::string doubt_of(const Purpose& purpose) {
+  std::string doubt =
+      fmt::format(fmt::runtime(name_in(doubts, purpose.kind)), purpose.name, purpose.class_number);
+  if (purpose.head == 0) return doubt;
+  return fmt::format("the hint for layer {}, head {}: {}", purpose.layer, purpose.head, doubt);
+}
+
+std::string doubt_about(const Context& context, const Unproved& open, const Inputs& inputs) {
+  const Obligation& obligation = context.obligation(open.obligation.value());
+  if (context.has_whole_inputs()) {
+    std::string text = "not proved: " + doubt_with_a_length(obligation);
+    const std::string place = place_of_failure(obligation, unknown_length(inputs));
+    if (!place.empty()) text += " (" + place + ')';
+    return open.result.reason.empty() ? text : text + ". " + open.result.reason;
+  }
+  if (open.result.status == smt::Result::unknown) return "not settled: " + open.result.reason;
+  if (const SideCondition* unmet = unmet_side_condition(obligation, open.result))
+    return fmt::format(
+        "not proved: the body computes something that has no value in {} arithmetic, since {}",
+        open.result.numbers.name(), unmet->fault);
+  return "not proved: " + doubt_of(obligation.purpose);
+}
+
+std::string advice_about(const Context& context, const Unproved& open, const Inputs& inputs) {
+  const Obligation& obligation = context.obligation(open.obligation.value());
+  std::string text =
+      fmt::format("\nThe goal that remains: {}\n{}.", goal_text(remaining_goal(obligation), inputs),
+                  cure_for(obligation.purpose, context));
+  if (context.has_whole_inputs() && shape_of(obligation.goal.problem(), {}).has_products)
+    text += " It has a product of unknowns, which Z3 seldom settles when they have no bound.";
+  if (open.result.status == smt::Result::unknown)
+    text += " A higher .effort in the claim's Spec gives Z3 more work for each goal.";
+  return text;
+}
+
+std::string doubt_about_bounds(const Context& context, const Unproved& open, const Inputs& inputs,
+                               const std::string& place) {
+  const bounds::Outcome& outcome = open.result.by_bounds.value();
+  std::string reason = doubt_about(context, open, inputs) + '.';
+  if (!outcome.inputs.empty()) {
+    reason +=
+        context.has_rounding_errors()
+            ? " Rounding errors could change the result at more inputs than can be run, such as "
+            : " A comparison of reals is undecided at ";
+    reason += text_of(outcome.inputs.front()) + '.';
+  }
+  if (outcome.loosest) reason += ' ' + loosest_text(*outcome.loosest, place);
+  if (!context.options().limits.deadline)
+    reason += " A higher .effort in the claim's Spec gives the search more work.";
+  return reason;
 }
 
 const SideCondition* unmet_side_condition(const Obligation& obligation, const smt::Result& found) {

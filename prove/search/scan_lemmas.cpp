@@ -1,8 +1,13 @@
 // The lemmas about scans that a paper would leave unsaid, such as the bounds of a sum.
 
-#include <algorithm>
+#include "prove/search/scan_lemmas.hpp"
 
-#include "prove/search/attempts.hpp"
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "prove/kernel/mentions.hpp"
+#include "prove/kernel/scans.hpp"
 
 namespace lemmacheck::detail {
 namespace {
@@ -12,8 +17,9 @@ constexpr std::size_t most_limits = 4;
 constexpr std::size_t most_edges = 3;
 constexpr std::size_t most_constants = 4;
 constexpr std::size_t most_increases = 32;
+constexpr unsigned effort_for_a_guess = 300'000;
 
-// The uses of one scan.
+// The uses of one scan, which differ only in their limits.
 struct Family {
   Scan scan;
   RealVector limits{};
@@ -21,8 +27,7 @@ struct Family {
 };
 
 void add_if_new(RealVector& all, const Real& x, std::size_t most) {
-  const auto is_x = [&](const Real& other) { return is_same_formula(other, x); };
-  if (all.size() < most && std::ranges::none_of(all, is_x)) all.push_back(x);
+  if (all.size() < most && !contains_formula(all, x)) all.push_back(x);
 }
 
 std::vector<Family> families_in(const Goal& goal) {
@@ -125,14 +130,12 @@ class ScanLemmas {
     const Real gain =
         scan.kind == Scan::sum ? scan.term_at(j) : next_state(scan.function, state, j) - state;
     const Formula is_a_step = 1 <= j && after < j && j <= limit;
-    constexpr unsigned effort = 300'000;
-    const smt::Method linear{{.drops_products = true},
-                             [](const smt::Shape&) { return smt::Strategy{effort}; }};
+    const smt::Method linear = linear_method(effort_for_a_guess);
     if (check(context.problem_for(is_a_step), linear).status == smt::Result::unsatisfiable)
       return {};
 
-    const smt::Result listed = list_values(
-        context.problem_for(is_a_step && (gain <= 0 || gain > 0)), linear, gain, most_increases);
+    const smt::Result listed = list_values(context.problem_for(is_a_step && tautology_about(gain)),
+                                           linear, gain, most_increases);
     if (listed.status != smt::Result::unsatisfiable) return Increase();
     const auto [least, most] = std::ranges::minmax(Vector(listed.watched));
     return Increase{least, most};
@@ -151,8 +154,8 @@ class ScanLemmas {
     return add(is_within, limit, !scans_in({family.scan.step}).empty());
   }
 
-  // Over the whole scan, between its uses, and on each side of a position that its step singles
-  // out.
+  // It bounds them over the whole scan, between its uses, and on each side of a position that its
+  // step singles out.
   void bound_the_increases(const Family& family) {
     const Real& some_limit = family.limits.front();
     std::vector<Increase> guesses{
@@ -196,7 +199,8 @@ class ScanLemmas {
     }
   }
 
-  // Two ways to write one sum, and counts of which one includes or complements the other.
+  // This finds two ways to write one sum, and two counts of which one includes or complements the
+  // other.
   void compare(const Family& first, const Family& second) {
     using Relation = Formula (*)(const Real& x, const Real& y, const Real& k);
     const std::array<Relation, 4> relations{

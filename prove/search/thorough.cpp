@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
-#include "prove/search/attempts.hpp"
+#include "prove/kernel/mentions.hpp"
+#include "prove/kernel/scans.hpp"
+#include "prove/search/scan_lemmas.hpp"
 #include "prove/search/token_cases.hpp"
 
 namespace lemmacheck::detail {
@@ -10,11 +12,6 @@ namespace {
 
 constexpr std::size_t most_induction_variables = 3;
 constexpr std::size_t most_later_conclusions = 8;
-
-bool mentions(const Formula& statement, const Real& unknown) {
-  return std::ranges::any_of(parts_of({statement}),
-                             [&](const Real& x) { return is_same_formula(x, unknown); });
-}
 
 // The whole unknowns on which the limits of the goal's scans depend.
 RealVector induction_variables(const Goal& goal) {
@@ -29,12 +26,13 @@ RealVector induction_variables(const Goal& goal) {
   return variables;
 }
 
-// That the statements about the variable are not all true, with another value in its place. The
-// steps of the scans keep the variable itself, so that each stays the same scan.
+// The property of k that the statements about the variable are not all true with k in its place.
+// The steps of the scans keep the variable itself, so that each stays the same scan.
 Property goal_as_a_property(const Goal& goal, const Real& variable) {
   Formula fails = true;
   for (const Formula& statement : goal.statements()) {
-    if (mentions(statement, variable) || is_same_formula(statement, goal.failure()))
+    const bool has_it_outside_steps = contains_formula(parts_of({statement}), variable);
+    if (has_it_outside_steps || is_same_formula(statement, goal.failure()))
       fails = fails && statement;
   }
   RealVector kept;
@@ -44,7 +42,8 @@ Property goal_as_a_property(const Goal& goal, const Real& variable) {
   };
 }
 
-// Upwards from 0, and downwards from the length, which is the first whole input.
+// It tries an induction upwards from 0, and one downwards from the length. The length is the first
+// whole input.
 bool prove_by_induction(Attempts& attempts, Goal& goal, const std::function<void(Goal&)>& help) {
   const std::vector<Variable>& all = attempts.context().variables();
   const auto length = std::ranges::find_if(
@@ -61,7 +60,8 @@ bool prove_by_induction(Attempts& attempts, Goal& goal, const std::function<void
   return false;
 }
 
-// The step before each sum, and the first position that a search could have found.
+// Brings in the facts about each sum one step earlier. For each search for a last position, it
+// brings in those about the first position that has the property.
 void mention_neighbours(Goal& goal) {
   for (const Scan& scan : scans_in({goal.failure()})) {
     if (scan.kind == Scan::sum) goal.mention(scan.after(scan.limit - 1));
@@ -200,42 +200,6 @@ Formula assertions_after(const Context& context, std::size_t k) {
 }
 
 }  // namespace
-
-Attempts::Attempts(Context& context, unsigned effort)
-    : context_(context), effort_(effort / 10 + 1), parts_left_(effort / 400) {}
-
-bool Attempts::prove(Goal& goal) {
-  constexpr std::int64_t parts_for_no_answer = 20'000;
-  if (goal.is_proved() || is_spent()) return goal.is_proved();
-  parts_left_ -= std::ssize(parts_of(goal.problem().statements));
-  const bool can_be_refined = context_.numbers().is_fixed() || !context_.has_whole_inputs();
-  const smt::Result result = can_be_refined ? settle(goal, effort_) : attempt(goal, effort_);
-  if (result.status == smt::Result::unknown) parts_left_ -= parts_for_no_answer;
-  return goal.is_proved();
-}
-
-bool Attempts::add_by_induction(Goal& goal, const Property& property, const Real& limit,
-                                const std::function<void(Goal&)>& help) {
-  if (is_spent() || is_concrete(limit)) return false;
-  const Real k = new_argument("k", Sort::whole);
-  const std::vector<Formula>& given = context_.hypotheses();
-  const auto is_a_lemma = [&](const Formula& statement) {
-    return std::ranges::none_of(
-        given, [&](const Formula& each) { return is_same_formula(each, statement); });
-  };
-  return goal.cut_by_induction(function_of(k, property(k)), limit, [&](Goal& step) {
-    step.forget(is_a_lemma);  // they are about other positions
-    if (!prove(step) && help) help(step);
-  });
-}
-
-std::vector<Scan> scans_in(const RealVector& formulas) {
-  std::vector<Scan> scans;
-  for (const Real& part : parts_of(formulas)) {
-    if (step_of(part) == Step::scan) scans.emplace_back(part);
-  }
-  return scans;
-}
 
 std::vector<Formula> conjuncts_of(const Formula& statement) {
   std::vector<Formula> conjuncts;
