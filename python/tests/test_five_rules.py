@@ -127,9 +127,7 @@ def test_a_concrete_run_must_compare_what_the_proof_does(take):
 
 @pytest.mark.parametrize("expected", [1, 2])
 def test_ordinary_pytorch_finds_a_fault_in_our_reading(monkeypatch, expected):
-    monkeypatch.setitem(pointwise.FUNCTIONS, "cosh", lambda x: x * 0 + 2)
-    monkeypatch.setattr("lemmacheck._torch.operations.POINTWISE", pointwise.ARITHMETIC | pointwise.COMPARISONS
-                        | pointwise.FUNCTIONS)
+    monkeypatch.setitem(pointwise.POINTWISE, "cosh", lambda x: x * 0 + 2)
     answer = prove(lambda solver: (0 * solver.tensor()).cosh() == expected)
     assert answer.verdict == "unknown" and "cosh gives 2, but 1 in ordinary PyTorch" in answer.reason
 

@@ -1,4 +1,4 @@
-"""From one dtype to another. Between floating ones nothing changes, except in a proof about floats."""
+"""Converts operands and results to a dtype. Between floating dtypes nothing changes, except in a proof in float32."""
 
 from typing import Any
 
@@ -6,13 +6,14 @@ import torch
 from torch import Tensor
 
 from .._array import Array, as_array, trunc
-from .._core import Arithmetic, Solver
+from .._core import Arithmetic, Real, Solver
 from .._refusals import Unsupported
-from .block import Block
+from .block import Block, origin_of
 from .complexes import pairs
 from .native import is_numeric
+from .pointwise import ARITHMETIC
 from .rounding_errors import RoundingErrors
-from .stores import in_dtype, read_in
+from .stores import CONSTANTS, REALS, in_dtype, read, read_in, read_written
 
 
 def converted(x: Array, source: torch.dtype, target: torch.dtype) -> Array:
@@ -59,6 +60,32 @@ def operand_for(block: Block, x: Any, blank: Tensor) -> Array:
         source = x.dtype.to_real() if isinstance(x, Tensor) else None
         return cast_in_floats(block.float_solver, array, source, blank.dtype.to_real())
     return array.rounded(block.numbers) if is_numeric(blank) else array
+
+
+def pointwise_operands(block: Block, name: str, args: Any, blank: Tensor) -> list[Any]:
+    """Reads the operands of an elementwise operation as arrays. The options that follow them stay as they are."""
+    numbers = block.numbers if is_numeric(blank) else REALS
+
+    def operand(position: int, x: Any) -> Any:
+        origin = origin_of(x) if isinstance(x, Tensor) else None
+        if origin is not None and origin.numbers is CONSTANTS and x.dim() == 0:
+            x = read(x).number()
+        elif isinstance(x, Tensor):
+            return read_written(block, x).rounded(numbers)
+        if name in ARITHMETIC and position < 2:
+            return as_array(x).rounded(numbers) if numbers.is_fixed else as_array(x)
+        return as_array(x) if position == 0 or isinstance(x, Real) else x
+
+    if name == "masked_fill":
+        return [operand_for(block, args[0], blank), read_written(block, args[1]), operand_for(block, args[2], blank)]
+    if name == "where":
+        return [read_written(block, args[0]), *(operand_for(block, x, blank) for x in args[1:])]
+    operands = [operand(position, x) for position, x in enumerate(args)]
+    if name == "nan_to_num":
+        limits = torch.finfo(blank.dtype if is_numeric(blank) else torch.float32)
+        given = [*operands[1:], None, None, None]
+        return [operands[0], *(default if x is None else x for x, default in zip(given, (0, limits.max, limits.min)))]
+    return operands
 
 
 def require_in_range(x: Array, dtype: torch.dtype) -> None:

@@ -12,11 +12,11 @@ import torch
 from .._array import Array, as_array, exp, joined, log, sqrt, where
 from .._core import Arithmetic, Real, Undefined
 from .._refusals import Unsupported
-from .attention import scores_of
 from .block import current_block
 from .pointwise import sigmoid, tanh_gelu
 from .reductions import (Table, constant, count, elements, log_sum_exp, mean, product, rounded_once, running_sum, total,
                          variance)
+from .scores import attention_in_one_step
 from .stores import REALS
 
 Later = Callable[[], Array]
@@ -29,7 +29,7 @@ def withheld(what: str) -> Later:
     return refuse
 
 
-def _scaled_sum(numbers: Arithmetic, bias: Array, term: Array, beta: float = 1, alpha: float = 1) -> Array:
+def scaled_sum(numbers: Arithmetic, bias: Array, term: Array, beta: float = 1, alpha: float = 1) -> Array:
     term = (term * constant(numbers, alpha)).rounded(numbers)
     return term if beta == 0 else term + (bias * constant(numbers, beta)).rounded(numbers)
 
@@ -37,7 +37,7 @@ def _scaled_sum(numbers: Arithmetic, bias: Array, term: Array, beta: float = 1, 
 def _add_product(numbers: Arithmetic, bias: Array, x: Array, y: Array, beta: float = 1, alpha: float = 1) -> Array:
     if beta == alpha == 1 and bias.shape == y.shape[-1:] and bias.is_finite():
         return product(numbers, x, y, bias)
-    return _scaled_sum(numbers, bias, product(numbers, x, y), beta, alpha)
+    return scaled_sum(numbers, bias, product(numbers, x, y), beta, alpha)
 
 
 def _taps(size: int, width: int, stride: int, padding: int, dilation: int, extra: int | None) -> Any:
@@ -82,31 +82,16 @@ def log_softmax(x: Array, axis: int, half_to_float: bool = False) -> Array:
     return (rows - log_sum_exp(rows, -1)[..., None]).swapaxes(axis, -1)
 
 
-def _in_one_step(query: Array, key: Array, value: Array, mask: Array | None, is_causal: bool,
-                 scale: float | None) -> Array | None:
-    batch = np.broadcast_shapes(query.shape[:-2], key.shape[:-2], value.shape[:-2])
-    query, key, value = (x.broadcast_to([*batch, *x.shape[-2:]]) for x in (query, key, value))
-    shape = (*query.shape[:-1], key.shape[-2])
-    scores = scores_of(current_block(), query, key)
-    if scores is None or scale == 0:
-        return None
-    scores = scores.divided(as_array(Real(query.shape[-1]).sqrt()) if scale is None else 1 / as_array(scale))
-    if scores is not None and is_causal:
-        scores = scores.masked(as_array(np.where(np.tri(shape[-2], shape[-1]), 0, -math.inf)), shape)
-    if scores is not None and mask is not None:
-        scores = scores.masked(mask, shape)
-    weights = None if scores is None else scores.normalised()
-    return None if weights is None else weights.attended(value)
-
-
 def _attention(numbers: Arithmetic, query: Array, key: Array, value: Array, attn_mask: Array | None = None,
                dropout_p: float = 0, is_causal: bool = False, scale: float | None = None,
                enable_gqa: bool = False) -> Array:
     """The mask is added. Without a scale, the scores are divided by the exact root of the head's size."""
     if enable_gqa:
         key, value = (x.moved(lambda at: at.repeat(query.shape[-3] // at.shape[-3], -3)) for x in (key, value))
-    if dropout_p == 0 and (attended := _in_one_step(query, key, value, attn_mask, is_causal, scale)) is not None:
-        return attended
+    if dropout_p == 0:
+        attended = attention_in_one_step(current_block(), query, key, value, attn_mask, is_causal, scale)
+        if attended is not None:
+            return attended
     scores = product(numbers, query, key.swapaxes(-1, -2))
     if scale is None:
         scores = (scores / constant(numbers, Real(query.shape[-1]).sqrt())).rounded(numbers)
@@ -203,7 +188,7 @@ LAYERS: Table = {
     "addmv": lambda numbers, bias, x, y, **scales: _add_product(numbers, bias[..., None], x, y[:, None], **scales),
     "addr": lambda numbers, bias, x, y, **scales: _add_product(numbers, bias, x[:, None], y[None], **scales),
     "addbmm": lambda numbers, bias, x, y, **scales:
-        _scaled_sum(numbers, bias, total(numbers, product(numbers, x, y), 0), **scales),
+        scaled_sum(numbers, bias, total(numbers, product(numbers, x, y), 0), **scales),
     "convolution": _convolution,
 
     "_softmax": lambda numbers, x, axis, half_to_float: softmax(numbers, x, axis),

@@ -16,21 +16,21 @@ from torch import Tensor
 from .._array import Array, as_array, fabs, where
 from .._core import Arithmetic, Flat, Real, Undefined
 from .._refusals import Unsupported, nearest_float
-from .attention import Scores, is_a_scale, scores_in, scores_of
-from .block import Block, Origin, origin_of
-from .casts import converted, fitted, operand_for, require_in_range
+from .attention import as_attention
+from .block import Block, Origin
+from .casts import converted, fitted, operand_for, pointwise_operands, require_in_range
 from .complexes import COMPLEX, MAKING_COMPLEX, pairs
 from .float_proofs import with_rounding_errors
-from .layers import LAYERS, softmax
+from .layers import LAYERS
 from .linear_algebra import LINEAR_ALGEBRA
 from .losses import LOSSES
 from .moves import MOVES, has_unknowns, moved
 from .native import aten, is_numeric, leaves_of, mapped_tensors, name_of, natively, places_of, tensors_in
-from .pointwise import ARITHMETIC, BITWISE, COMPARISONS, FUNCTIONS
+from .pointwise import ARITHMETIC, BITWISE, COMPARISONS, POINTWISE
 from .reductions import REDUCTIONS
 from .rounding_errors import refuse
 from .scatters import SCATTERS, is_combining, is_scattered, scattered
-from .stores import CONSTANTS, REALS, Held, as_bytes, filled, hold, is_held, read, read_data, read_written, store_of
+from .stores import REALS, Held, as_bytes, filled, hold, is_held, read, read_data, read_written, store_of
 
 # These read no element of a floating tensor, and what PyTorch makes is taken at its exact value.
 _DRAWN = {"rand", "randn", "randint", "randperm", "rand_like", "randn_like", "randint_like", "uniform_", "normal_",
@@ -42,7 +42,6 @@ _AS_PYTHON_VALUES = {"nonzero", "equal", "allclose", "_local_scalar_dense"}
 _RANGES = {"arange", "linspace", "logspace"}
 _COPIES = {"_to_copy", "_to_dense", "copy"}
 _DIVISIONS = {"div", "floor_divide", "remainder", "fmod"}
-POINTWISE = ARITHMETIC | COMPARISONS | BITWISE | FUNCTIONS
 ON_AXES = REDUCTIONS | LAYERS | LOSSES | LINEAR_ALGEBRA
 _ALL = {*MADE, *EMPTY, *_AS_PYTHON_VALUES, *_RANGES, *_COPIES, *MOVES, *SCATTERS, *ON_AXES, *POINTWISE, *MAKING_COMPLEX}
 
@@ -122,38 +121,12 @@ def _on_complex_numbers(block: Block, name: str, args: Any, kwargs: dict[str, An
     return COMPLEX[name](*(operand(x) for x in [*args, *kwargs.values()] if x is not None))
 
 
-def _pointwise_operands(block: Block, name: str, args: Any, blank: Tensor) -> list[Any]:
-    """Arrays, but the options that follow the operands stay Python's own."""
-    numbers = block.numbers if is_numeric(blank) else REALS
-
-    def operand(position: int, x: Any) -> Any:
-        origin = origin_of(x) if isinstance(x, Tensor) else None
-        if origin is not None and origin.numbers is CONSTANTS and x.dim() == 0:
-            x = read(x).number()
-        elif isinstance(x, Tensor):
-            return read_written(block, x).rounded(numbers)
-        if name in ARITHMETIC and position < 2:
-            return as_array(x).rounded(numbers) if numbers.is_fixed else as_array(x)
-        return as_array(x) if position == 0 or isinstance(x, Real) else x
-
-    if name == "masked_fill":
-        return [operand_for(block, args[0], blank), read_written(block, args[1]), operand_for(block, args[2], blank)]
-    if name == "where":
-        return [read_written(block, args[0]), *(operand_for(block, x, blank) for x in args[1:])]
-    operands = [operand(position, x) for position, x in enumerate(args)]
-    if name == "nan_to_num":
-        limits = torch.finfo(blank.dtype if is_numeric(blank) else torch.float32)
-        given = [*operands[1:], None, None, None]
-        return [operands[0], *(default if x is None else x for x, default in zip(given, (0, limits.max, limits.min)))]
-    return operands
-
-
 def _pointwise(block: Block, name: str, args: Any, kwargs: dict[str, Any], blank: Tensor) -> Array:
     if name in BITWISE and blank.dtype != torch.bool:
         raise Unsupported(f"lemmacheck has no {name} of integers that depend on unknowns")
     if name == "pow" and not is_numeric(blank) and isinstance(args[1], Tensor):
         raise Unsupported("lemmacheck has no integer pow whose exponent depends on unknowns")
-    operands = _pointwise_operands(block, name, args, blank)
+    operands = pointwise_operands(block, name, args, blank)
     if name in COMPARISONS or name in _DIVISIONS or name in ("maximum", "minimum"):
         common = torch.result_type(*args[:2])
         if not common.is_floating_point and common != torch.int64:
@@ -173,50 +146,6 @@ def _on_axes(block: Block, name: str, args: Any, kwargs: dict[str, Any], blank: 
     return ON_AXES[name](numbers, *first, *args, **kwargs)
 
 
-def _pointwise_on_scores(block: Block, name: str, args: Any, kwargs: dict[str, Any], blank: Tensor) -> Scores | None:
-    """Scales or masks them, if that is what the operation does."""
-    found = [(position, x) for position, x in enumerate(map(scores_in, args)) if x is not None]
-    if len(found) != 1 or kwargs or args[found[0][0]].shape != blank.shape:
-        return None
-    (position, scores), shape = found[0], tuple(blank.shape)
-    others = _pointwise_operands(block, name, [*args[:position], 0, *args[position + 1:]], blank)
-    others = [as_array(x).copied() for x in others]
-
-    def applied(x: Array) -> Array:
-        result: Array = POINTWISE[name](*others[:position], x, *others[position + 1:])
-        return result
-
-    scores = scores.followed_by(applied, shape)
-    if name == "mul" and is_a_scale(factor := others[1 - position]):
-        return scores.divided(1 / factor)
-    if name == "div" and position == 0:
-        return scores.divided(others[1])
-    # A choice masks the scores if all that it can put in their place is −∞.
-    chooses = (name, position) in (("masked_fill", 0), ("where", 1), ("where", 2))
-    substitute = others[1 if position == 2 else -1]
-    if name == "add" or (chooses and substitute.is_literally(-math.inf).all()):
-        return scores.masked(applied(as_array(0)), shape)
-    return None
-
-
-def _as_attention(block: Block, name: str, args: Any, kwargs: dict[str, Any], blank: Tensor) -> Scores | Array | None:
-    """The result, if the operation can be a part of one step of attention."""
-    if not block.numbers.is_real or block.is_a_proof or not blank.is_floating_point() or not args:
-        return None
-    if name in ("mul", "div", "add", "masked_fill", "where"):
-        return _pointwise_on_scores(block, name, args, kwargs, blank)
-    scores = scores_in(args[0])
-    if name in ("mm", "bmm") and scores is None:
-        return scores_of(block, read_written(block, args[0]), read_written(block, args[1]).swapaxes(-1, -2))
-    if scores is None:
-        return None
-    if name in ("mm", "bmm"):
-        return scores.attended(read_written(block, args[1]))
-    if name in ("_softmax", "_safe_softmax") and args[1] in (-1, blank.dim() - 1):
-        return scores.followed_by(lambda x: softmax(REALS, x, -1), tuple(blank.shape)).normalised()
-    return scores if name in ("clone", "_to_copy") else None
-
-
 def _computes_with_floats(name: str, by_name: dict[str, Any], blank: Tensor) -> bool:
     only_moves = name in MADE | EMPTY | _COPIES or (name in MOVES and not is_combining(name, by_name))
     has_a_float = name in COMPARISONS and isinstance(by_name["other"], float)
@@ -228,7 +157,7 @@ def _results(block: Block, operation: Any, args: Any, kwargs: dict[str, Any], bl
     by_name = dict(zip((each.name for each in operation._schema.arguments), args)) | kwargs
     if block.float_solver is not None and _computes_with_floats(name, by_name, blank):
         return with_rounding_errors(block, block.float_solver, operation, args, kwargs, blank)
-    if (attention := _as_attention(block, name, args, kwargs, blank)) is not None:
+    if (attention := as_attention(block, name, args, kwargs, blank)) is not None:
         return attention
     if name in MADE or name in EMPTY or name in _RANGES:
         return _made(block, name, args, blank)

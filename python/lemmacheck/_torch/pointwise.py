@@ -194,3 +194,5 @@ FUNCTIONS: Formulas = {
     "isposinf": lambda x: x.equals(math.inf),
     "nan_to_num": _without_infinities,
 }
+
+POINTWISE = ARITHMETIC | COMPARISONS | BITWISE | FUNCTIONS

@@ -13,7 +13,7 @@ from .._array import Array, Operand, as_array, relu, sqrt
 from .._core import Arithmetic, Flat, Real, Solver
 from .._refusals import Unsupported
 from .layers import LAYERS, log_softmax
-from .pointwise import BITWISE, COMPARISONS, FUNCTIONS
+from .pointwise import BITWISE, COMPARISONS, FUNCTIONS, POINTWISE
 from .reductions import REDUCTIONS, product, total
 from .stores import REALS
 
@@ -141,8 +141,7 @@ class RoundingErrors(Arithmetic):
 
     def pointwise(self, name: str, operands: list[Any], options: dict[str, Any]) -> Array:
         if name in _WITH_NO_ERROR:
-            result: Array = (FUNCTIONS | COMPARISONS | BITWISE)[name](*operands, **options)
-            return result
+            return POINTWISE[name](*operands, **options)
         formulas: dict[str, Callable[..., Array]] = {
             "add": self._add,
             "sub": lambda x, y, alpha=1: self._add(x, -y, alpha),

@@ -16,11 +16,11 @@ from torch.overrides import TorchFunctionMode
 from .._array import Array
 from .._core import Flat, Real, Undefined
 from .._places import users_line
-from .attention import scores_in
 from .block import current_block, open_block
 from .floats import CASTS, UNINITIALISED
 from .native import (Function, has_foreign_class, is_numeric, leaves_of, name_of, natively, storage_of, targets_of,
                      tensors_in)
+from .scores import scores_in
 from .stores import Held, read, read_in, store_of
 
 _GIVING_NUMBERS = {"item", "tolist", "__bool__", "__int__", "__index__", "__float__", "is_nonzero", "equal", "allclose",

@@ -263,11 +263,23 @@ def write_at(block: Block, tensor: Tensor, places: Indices, x: Array) -> None:
         store.flat.put(places, x.dense())
         store.rounded_in = store.rounded_in if store.rounded_in is x.rounded_in else None
         store.before_rounding = store.recipe = None
-        origin = origin_of(tensor)
-        if not block.numbers.is_float and origin is not None and origin.numbers is not block.numbers:
-            set_origin(tensor, Origin(block.numbers, origin.run))
     else:
         _write_beside_floats(block, tensor, places, x)
+    _after_a_write(block, tensor)
+
+
+def move_store(block: Block, tensor: Tensor, source: Tensor) -> None:
+    """Overwrites a tensor without computing a deferred element. Both tensors are held, and fill their storages in the
+    same order. The source must not be used again."""
+    save_for_roll_back(block, tensor)
+    storage_of(tensor).lemmacheck_store = store_of(source)
+    _after_a_write(block, tensor)
+
+
+def _after_a_write(block: Block, tensor: Tensor) -> None:
+    origin = origin_of(tensor)
+    if is_held(tensor) and not block.numbers.is_float and origin is not None and origin.numbers is not block.numbers:
+        set_origin(tensor, Origin(block.numbers, origin.run))
     for refresh in list(getattr(storage_of(tensor), "lemmacheck_exports", {}).values()):
         refresh()
 

@@ -17,7 +17,8 @@ from .native import (layout_of, leaves_of, mapped_tensors, name_of, natively, ov
                      storage_of, tensors_in)
 from .operations import is_drawn, naming, require_operation, stand_in_values
 from .saving import follow_shadow
-from .stores import is_ours, save_for_roll_back, write
+from .scores import scores_in
+from .stores import is_ours, move_store, save_for_roll_back, write
 
 Run = Callable[[Any, Any, dict[str, Any]], Any]
 
@@ -72,6 +73,12 @@ def _without_writes(operation: Any, args: Any, kwargs: dict[str, Any], target: T
     raise Unsupported(f"lemmacheck has no operation {operation}, and never falls back to floats")
 
 
+def _keeps_scores_deferred(target: Tensor, result: Tensor) -> bool:
+    """Whether the write replaces attention scores by others, as `masked_fill_` does."""
+    with natively():
+        return scores_in(target) is not None and scores_in(result) is not None and target.shape == result.shape
+
+
 def written(block: Block, run: Run, operation: Any, args: Any, kwargs: dict[str, Any]) -> Any:
     """`run` computes an operation that writes nothing."""
     name, targets = name_of(operation), written_arguments(operation, args, kwargs)
@@ -88,6 +95,9 @@ def written(block: Block, run: Run, operation: Any, args: Any, kwargs: dict[str,
         results = [args[1]] if pure is None else leaves_of(run(pure, args, options))
         if torch.Tag.dynamic_output_shape in operation.tags:
             rehearsed = results
+        if pure is not None and _keeps_scores_deferred(targets[0], results[0]):
+            move_store(block, targets[0], results[0])
+            return targets[0]
 
     with natively(), torch.no_grad(), naming(name, block.numbers):
         arrays = [operand_for(block, result, target).copied() for result, target in zip(results, targets)]
