@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import sys
 import traceback
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from dataclasses import dataclass
 from importlib.util import find_spec
 from math import prod
-from typing import TYPE_CHECKING, Any, Callable, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Callable, Iterator, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -185,21 +185,24 @@ class _Proof:
             return Ending.broke, _with_line(error)
 
     def _is_shown(self, solver: Solver, is_concrete: bool) -> bool:
-        block: AbstractContextManager[None] = nullcontext()
+        with reraising_refusals(), refusing_draws(self.statement), ExitStack() as stack:
+            for context in self._contexts_of_a_run(solver._solver, is_concrete):
+                stack.enter_context(context)
+            conclusion = _truths_in(self.statement(solver))
+        return solver._solver.shows(conclusion, self.comparisons.operands())
+
+    def _contexts_of_a_run(self, numbers: _core.Solver, is_concrete: bool) -> Iterator[AbstractContextManager[None]]:
+        """A proof in float32 records no comparisons, since its concrete runs round and its formulas only bound that."""
         if self.is_in_a_float:
             from ._torch.statements import run_in_float32
-            block = run_in_float32(solver._solver, self, is_concrete)
-            with reraising_refusals(), refusing_draws(self.statement), block:
-                conclusion = _truths_in(self.statement(solver))
-            return solver._solver.shows(conclusion, Flat([]))
-
+            yield run_in_float32(numbers, self, is_concrete)
+            return
+        yield setting(exact_work, "a proof")
         if find_spec("torch"):
             from ._torch.statements import run_of_a_proof
-            block = run_of_a_proof(solver._solver, self)
-        with reraising_refusals(), setting(exact_work, "a proof"), refusing_draws(self.statement), block:
-            with NUMPY_CONSTRUCTORS.applied(), self.comparisons.recording():
-                conclusion = _truths_in(self.statement(solver))
-        return solver._solver.shows(conclusion, self.comparisons.operands())
+            yield run_of_a_proof(numbers, self)
+        yield NUMPY_CONSTRUCTORS.applied()
+        yield self.comparisons.recording()
 
     def doubt(self, cases: list[Solver]) -> str | None:
         """Why ordinary PyTorch puts our reading of the statement in doubt, if it does."""
