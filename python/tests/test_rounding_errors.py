@@ -136,3 +136,33 @@ def test_an_operation_with_no_bound_is_refused(operation):
 
     with pytest.raises(Unsupported, match="no bound on the rounding error|model.float|NumPy"):
         prove(statement, "float32")
+
+
+@pytest.mark.parametrize("first", [
+    "x.topk(1).indices[0]", "x.long().topk(1).indices[0]", "x.argsort()[0]", "x.sort(descending=True).indices[0]",
+    "x.kthvalue(1).indices", "x[:, None].topk(2, 0).indices[0, 0]"])
+def test_the_order_of_a_tie_is_left_to_pytorch(first):
+    """PyTorch's kernels need not put the lowest index first. Here only one rare input makes all the elements tie."""
+    def first_index(tokens):
+        is_rare = (tokens == torch.tensor([3, 1, 4])).all()
+        return eval(first, {"x": torch.where(is_rare, 1, torch.arange(20.0))})
+
+    def statement(solver):
+        tokens = solver.tokens(3, symbols=6)
+        return (first_index(tokens) == 0) | (tokens != torch.tensor([3, 1, 4])).any()
+
+    is_true = first_index(torch.tensor([3, 1, 4])) == 0
+    answer = prove(statement, "float32", time_limit=20, jobs=1)
+    assert answer.verdict in (("proved", "unknown") if is_true else ("refuted", "unknown"))
+
+
+def test_a_sort_is_proved_where_the_order_of_a_tie_does_not_matter():
+    def statement(solver):
+        x = solver.tokens(3, symbols=4).float()
+        distinct = torch.arange(12.0).view(4, 3)[x.long(), torch.arange(3)]
+        return (x.topk(1).values == x.max(), x.sort(stable=True).indices[0] == x.argmin(),
+                distinct.topk(1).indices == distinct.argmax())
+
+    assert prove(statement, "float32")
+    with pytest.raises(Unsupported, match="sorted=False"):
+        prove(lambda solver: solver.tokens(3, symbols=4).topk(2, sorted=False).values >= 0, "float32")

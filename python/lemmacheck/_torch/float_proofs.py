@@ -1,17 +1,21 @@
 """Runs one ATen operation that computes with floats, in the symbolic run of a proof in float32."""
 
+from functools import partial
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from .._array import Array, as_array
 from .._core import Solver, Undefined
+from .._refusals import Unsupported
 from .block import Block
 from .casts import cast_in_floats
 from .moves import has_unknowns
 from .native import is_numeric, layout_of, leaves_of, mapped_tensors, name_of, over, storage_like, tensors_in
 from .pointwise import ARITHMETIC, COMPARISONS
+from .reductions import count
 from .rounding_errors import COMPARING_ALONG_AXES, SUMMING, RoundingErrors, refuse
 from .stores import as_bytes, is_held, read, read_written
 
@@ -71,3 +75,28 @@ def with_rounding_errors(block: Block, solver: Solver, operation: Any, args: Any
     operands = [operand(x) if isinstance(x, Tensor) or (x is not None and place < first_option) else x
                 for place, x in enumerate(args)]
     return errors.pointwise(name, operands, options)
+
+
+def _indices_without_ties(rows: Array, indices: Array, chosen: Array) -> Array:
+    """Requires that no element whose index is in a row of `chosen` equals another element of its row."""
+    places = np.arange(rows.shape[-1])
+    are_equal = rows[..., :, None].equals(rows[..., None, :]) & as_array(places[:, None] != places)
+    is_chosen = count(chosen[..., None, :].equals(as_array(places[:, None])), -1) > 0
+    (is_chosen & (count(are_equal, -1) > 0)).dense().require_indices(1)
+    return indices
+
+
+def in_pytorchs_order(block: Block, name: str, arguments: dict[str, Any], results: Any) -> Any:
+    """Our sorts keep the order of a tie, but PyTorch's kernels promise that only with `stable=True`.
+
+    So a statement that reads their indices must also show that there is no tie. The arguments are all by name.
+    """
+    if name not in ("sort", "topk", "kthvalue") or arguments.get("stable"):
+        return results
+    if not arguments.get("sorted", True):
+        raise Unsupported("a proof in float32 cannot know the order of a topk with sorted=False")
+    if not has_unknowns(arguments["self"]):
+        return results
+    (values, indices), axis = results, arguments.get("dim", -1)
+    rows = read_written(block, arguments["self"]).copied().rows(axis)
+    return values, partial(_indices_without_ties, rows, indices, indices if name == "kthvalue" else indices.rows(axis))

@@ -111,6 +111,11 @@ def name_of(function: Any) -> str:
     return f"{attribute}=" if name == "__set__" else str(attribute)
 
 
+def arguments_by_name(operation: Any, args: Any, kwargs: dict[str, Any]) -> dict[str, Any]:
+    """Names the arguments of a call to an ATen operation. Those that are left at their defaults may be missing."""
+    return dict(zip((each.name for each in operation._schema.arguments), args)) | kwargs
+
+
 @cache
 def overloads_of(name: str) -> list[Any]:
     """The ATen operations of that name."""

@@ -20,12 +20,13 @@ from .attention import as_attention
 from .block import Block, Origin
 from .casts import converted, fitted, operand_for, pointwise_operands, require_in_range
 from .complexes import COMPLEX, MAKING_COMPLEX, pairs
-from .float_proofs import with_rounding_errors
+from .float_proofs import in_pytorchs_order, with_rounding_errors
 from .layers import LAYERS
 from .linear_algebra import LINEAR_ALGEBRA
 from .losses import LOSSES
 from .moves import MOVES, has_unknowns, moved
-from .native import aten, is_numeric, leaves_of, mapped_tensors, name_of, natively, places_of, tensors_in
+from .native import (arguments_by_name, aten, is_numeric, leaves_of, mapped_tensors, name_of, natively, places_of,
+                     tensors_in)
 from .pointwise import ARITHMETIC, BITWISE, COMPARISONS, POINTWISE
 from .reductions import REDUCTIONS
 from .rounding_errors import refuse
@@ -154,7 +155,7 @@ def _computes_with_floats(name: str, by_name: dict[str, Any], blank: Tensor) -> 
 
 def _results(block: Block, operation: Any, args: Any, kwargs: dict[str, Any], blank: Tensor) -> Any:
     name = name_of(operation)
-    by_name = dict(zip((each.name for each in operation._schema.arguments), args)) | kwargs
+    by_name = arguments_by_name(operation, args, kwargs)
     if block.float_solver is not None and _computes_with_floats(name, by_name, blank):
         return with_rounding_errors(block, block.float_solver, operation, args, kwargs, blank)
     if (attention := as_attention(block, name, args, kwargs, blank)) is not None:
@@ -255,6 +256,8 @@ def computed(block: Block, operation: Any, args: Any, kwargs: dict[str, Any]) ->
             blanks = [blank.to_dense() for blank in leaves_of(outputs)]
             has_elements = any(blank.numel() > 0 for blank in blanks)
             results = leaves_of(_results(block, operation, args, kwargs, blanks[0])) if has_elements else blanks
+            if has_elements and block.float_solver is not None:
+                results = in_pytorchs_order(block, name, arguments_by_name(operation, args, kwargs), results)
         origin = block.origin_after(tensors_in((args, kwargs)))
         tensors = [_tensor_of(origin, name, result if blank.numel() > 0 else as_array(np.empty(0)), blank)
                    for result, blank in zip(results, blanks)]
