@@ -15,9 +15,9 @@ namespace lemmacheck::python {
 
 namespace py = pybind11;
 
-/// A Python or NumPy number at its exact value. Nothing if it is none.
+/// A Python or NumPy number at its exact value. It is empty for any other object.
 std::optional<Extended> number_in(py::handle object);
-/// The same, but it throws TypeError.
+/// The same, but it throws TypeError for any other object.
 Extended number_of(py::handle object);
 
 /// What a Real and a Flat can both do, by the names that NumPy looks for on an object.

@@ -43,7 +43,7 @@ Extended quotient(const Extended& x, const Extended& y);
 Extended floor_quotient(const Extended& x, const Extended& y);
 Extended power(const Extended& x, const Extended& y);
 Extended exponential(const Extended& x);
-/// That of 0 is −∞, which is one way to write a mask.
+/// The logarithm of 0 is −∞, which is one way to write a mask.
 Extended logarithm(const Extended& x);
 
 Formula is_at_most(const Extended& x, const Extended& y);

@@ -88,7 +88,7 @@ RealVector softmax_under_unknown_mask(detail::TensorOperations& a, Row row,
   return terms;
 }
 
-// Those that are not beaten in a tie behind a mask, which the library's search would not decide.
+// Drops each index that loses a tie behind a mask, which the library's search would not decide.
 std::vector<std::size_t> contenders(Row row, const std::vector<std::size_t>& indices) {
   std::vector<std::size_t> kept;
   const auto is_fraction = [&](std::size_t j) {

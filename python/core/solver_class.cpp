@@ -24,7 +24,7 @@ Flat flat_of(const RealVector& x) {
   return flat;
 }
 
-// No statement at all is no obligation.
+// An empty list of statements adds no obligation to the proof.
 bool shows(const Solver& solver, const Flat& statements, const Flat& compared) {
   RealVector values = finite_parts(statements);
   for (const Extended& x : compared) values.insert(values.end(), {x.finite, x.infinity});

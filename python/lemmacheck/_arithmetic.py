@@ -1,4 +1,4 @@
-"""Into an arithmetic, and out of it again. PyTorch is imported only where it is needed."""
+"""`using` enters an arithmetic, and `values` reads its numbers. PyTorch is imported only where it is needed."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ def _read(data: Any) -> Array:
 
 
 def array_of(data: Any) -> Array:
-    """A tensor, a NumPy array, a number, or nested lists of those."""
+    """Reads a tensor, a NumPy array, a number, or nested lists of those."""
     array = nested_array(data, _read)
     array.require_written()
     return array

@@ -56,7 +56,7 @@ class Array:
         return self.dense().is_known()
 
     def is_finite(self) -> bool:
-        """Whether that is so for every value of the unknowns, by the way that it was made."""
+        """Whether the formulas alone show that every element is finite, whatever values the unknowns have."""
         return self.flat.is_finite_at(self.indices)
 
     def is_literally(self, number: float) -> NDArray[np.bool_]:
@@ -72,7 +72,7 @@ class Array:
         return self <= math.inf
 
     def copied(self) -> Array:
-        """Later writes to `flat` do not change it."""
+        """A copy that later writes to `flat` do not change."""
         return Array.of(self.dense(), self.shape, self.rounded_in)
 
     def number(self) -> Real:
@@ -104,7 +104,7 @@ class Array:
         return self.moved(lambda indices: np.broadcast_to(indices, shape))
 
     def rows(self, axes: int | Sequence[int] | None) -> Array:
-        """With those axes, or else all of them, as one last axis."""
+        """Merges those axes, or else all of them, into one last axis."""
         if axes is None or axes == [] or not self.shape:
             return self.reshape([-1])
         along = [axes] if isinstance(axes, int) else sorted(axis % len(self.shape) for axis in axes)
@@ -159,7 +159,7 @@ def trunc(x: Array) -> Array:
 
 
 def joined(parts: Sequence[Array], axis: int) -> Array:
-    """As NumPy's concatenate."""
+    """Joins the parts along an axis, as NumPy's `concatenate` does."""
     starts = np.cumsum([0, *(part.indices.size for part in parts)])
     indices = [start + np.arange(part.indices.size).reshape(part.shape) for start, part in zip(starts, parts)]
     return Array(Flat.joined([part.dense() for part in parts]), np.concatenate(indices, axis))

@@ -21,7 +21,7 @@ _Line = tuple[str, int]
 
 
 class Comparisons:
-    """For all the runs of one proof. Lines that compare no unknown are left out, since a cache may skip them."""
+    """Records the runs of one proof. Lines that compare no unknown are left out, since a cache may skip them."""
 
     def __init__(self) -> None:
         self.thread = threading.current_thread()

@@ -1,4 +1,4 @@
-"""Where two arithmetics part."""
+"""Finds the first operation whose results differ between two arithmetics."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class Difference:
     file: str
     line: int
     index: tuple[int, ...]
-    """Of the first element that differs."""
+    """The index of the first element that differs."""
     arithmetics: tuple[str, str]
     values: tuple[Real | str, Real | str]
     """That element in each, or else what happened there, such as an overflow."""
@@ -95,7 +95,7 @@ class _Comparison:
     relative_tolerance: Real
 
     def differences(self, first: list[Step], second: list[Step]) -> Iterator[tuple[Difference, bool]]:
-        """Each says whether it is a decision. After the first, only decisions are looked for."""
+        """Yields each difference, and whether it is a decision. After the first, only decisions are looked for."""
         has_parted = False
         for x, y in _paired(first, second):
             step = x or y
@@ -152,7 +152,7 @@ def _in_brief(results: list[Result | None] | str) -> Real | str:
 
 def first_difference(function: Callable[[], object], first: str | torch.dtype, second: str | torch.dtype, *,
                      tolerance: Tolerance = 0, relative_tolerance: Tolerance = 0) -> Difference | None:
-    """Calls a function in two arithmetics, and finds the first PyTorch operation at which they part.
+    """Calls a function in two arithmetics, and finds the first PyTorch operation whose results differ.
 
     Floating results x and y may differ by tolerance + relative_tolerance·max(|x|, |y|). Both calls draw the same random
     numbers, and start from the same tensors. None means that they agree.

@@ -20,7 +20,7 @@ def _whole_digits(x: Real) -> str:
 
 
 def _significant(size: Real, count: int) -> tuple[str, int]:
-    """That many digits, and the power of ten of the first."""
+    """Gives that many significant digits, and the power of ten of the first."""
     if size == 0:
         return "0" * count, 0
     log_of_ten = Real(10).log()

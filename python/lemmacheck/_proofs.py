@@ -41,7 +41,7 @@ class _Input(NamedTuple):
     values: Array
 
     def new_copy(self, numbers: _core.Arithmetic) -> Any:
-        """The statement may write to it."""
+        """Each run needs its own copy, since the statement may write to it."""
         if self.kind == "array":
             return real_array(self.values.reals())
         from ._torch.statements import input_tensor
@@ -63,7 +63,7 @@ class Solver:
         return array
 
     def tensor(self, *shape: Any) -> torch.Tensor:
-        """The same as a floating tensor."""
+        """A floating tensor, each element of which is any number of the arithmetic."""
         tensor: torch.Tensor = self._next("tensor", shape, self._solver.unknowns)
         return tensor
 
@@ -85,7 +85,7 @@ class Solver:
 
 
 class _SameInputs(Solver):
-    """Hands out what another did, and asks the library nothing."""
+    """Hands out the same inputs as another solver did, and asks the library nothing."""
 
     def __init__(self, other: Solver) -> None:
         super().__init__(other._solver)
@@ -111,7 +111,7 @@ class Answer:
     counterexample: tuple[Any, ...] = ()
     """What the solver handed out, in order, in the run that failed."""
     arithmetic: str = ""
-    """That of the counterexample."""
+    """The arithmetic of the counterexample."""
     settled: float = 0.0
     """If it is unknown, the share of a finite domain on which it is proved."""
 
@@ -141,7 +141,7 @@ class _Proof:
         self.passed: list[Solver] = []
         """The concrete cases on which the statement was true."""
         self.last_run: tuple[Solver, str]
-        """With the reason why it stopped, if it did."""
+        """The solver of the latest run, and the reason why that run stopped early, if it did."""
         self.symbolic_runs = 0
         self.symbolic_trace = Trace()
         self.flaw: str | None = None

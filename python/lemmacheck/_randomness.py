@@ -18,7 +18,7 @@ def _state_of(generator: Any) -> Any:
 
 
 def _states(statement: Any) -> dict[str, bytes]:
-    """Of the generators that Python and NumPy keep, and of those that the statement names."""
+    """The states of the generators that Python and NumPy keep, and of those that the statement names."""
     generators: dict[str, Any] = {"random": random, "np.random": np.random}
     with suppress(TypeError, ValueError):
         variables = inspect.getclosurevars(statement)

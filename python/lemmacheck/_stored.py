@@ -29,5 +29,5 @@ def reduce_real(x: Real) -> tuple[Any, ...]:
 
 
 def reduce_record(record: Any) -> tuple[Any, ...]:
-    """For a dataclass."""
+    """Pickles a dataclass by the names of its fields."""
     return load_record, (VERSION, type(record), {each.name: getattr(record, each.name) for each in fields(record)})

@@ -17,9 +17,9 @@ _READING_ENTROPY = {id(method.__code__) for method in (random.SystemRandom.rando
 @dataclass
 class Trace:
     exceptions: dict[tuple[str, int, type], str] = field(default_factory=dict)
-    """The message of each that reached a line of the user's code."""
+    """The message of each exception that reached a line of the user's code."""
     takes_entropy: bool = False
-    """As a random generator with no seed does, in Python or in NumPy."""
+    """Whether the run read the system's entropy, as a generator with no seed does in Python or in NumPy."""
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         if frame.f_code is random.Random.seed.__code__:

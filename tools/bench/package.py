@@ -60,8 +60,8 @@ def logits_in(arithmetic: str, model: Callable[[], torch.Tensor]) -> Array:
         return np.asarray(lemmacheck.values(model())).astype(float)
 
 
-def cost_in_a_copy(run: Run) -> Cost:
-    """Its time, and the memory that it adds to this process. A copy runs it, so that no run helps a later one."""
+def cost_in_a_fork(run: Run) -> Cost:
+    """Its time, and the memory that it adds to this process. A fork runs it, so that no run helps a later one."""
     def measure() -> None:
         before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.perf_counter()
         run()
@@ -70,17 +70,17 @@ def cost_in_a_copy(run: Run) -> Cost:
 
     forking = multiprocessing.get_context("fork")
     costs: Any = forking.SimpleQueue()
-    copy = forking.Process(target=measure)
-    copy.start()
-    copy.join()
-    if copy.exitcode != 0:
+    child = forking.Process(target=measure)
+    child.start()
+    child.join()
+    if child.exitcode != 0:
         sys.exit("a run failed")
     return Cost(*costs.get())
 
 
 def race(name: str, ours: Run, baseline: Callable[[], Cost], turns: int = 3) -> tuple[float, float]:
     """Our time and our memory over the baseline's."""
-    pairs = [(cost_in_a_copy(ours), baseline()) for _ in range(turns)]
+    pairs = [(cost_in_a_fork(ours), baseline()) for _ in range(turns)]
     a, b = (Cost(0, statistics.median(x.seconds for x in costs), costs[0].mebibytes) for costs in zip(*pairs))
     print(f"{name}: {a.seconds:.3f} s and {a.mebibytes:.0f} MiB, against {b.seconds:.3f} s and {b.mebibytes:.0f} MiB: "
           f"{a.seconds / b.seconds:.2f} times as long", flush=True)
@@ -93,7 +93,7 @@ def against_mpmath() -> bool:
     weights = {name: np.frompyfunc(mpmath.mpf, 1, 1)(w.astype(float)) for name, w in random_weights(size).items()}
     ours = partial(logits_in, "real", model_of(size))
     theirs = partial(logits_of, weights, random_tokens(size), size, MPMATH)
-    ratio, _ = race("the reals, against mpmath", ours, partial(cost_in_a_copy, theirs))
+    ratio, _ = race("the reals, against mpmath", ours, partial(cost_in_a_fork, theirs))
     return ratio <= 1 and bool(np.abs(ours() - theirs().astype(float)).max() < 1e-15)
 
 
@@ -112,7 +112,7 @@ def floats() -> bool:
     for is_causal in (False, True):
         model = model_of(Size(tokens=1000, width=64, heads=4, units=256, is_causal=is_causal))
         ratios.append(race(f"float32 with {'a causal' if is_causal else 'no'} mask, against PyTorch",
-                           partial(logits_in, "float32", model), partial(cost_in_a_copy, model), turns=9)[0])
+                           partial(logits_in, "float32", model), partial(cost_in_a_fork, model), turns=9)[0])
     return max(ratios) <= 5
 
 
@@ -120,7 +120,7 @@ def difference() -> bool:
     model = model_of(Size(tokens=240, width=24, heads=4, units=48))
     return max(race("first_difference, against its two runs",
                     partial(lemmacheck.first_difference, model, "real", "bfloat16"),
-                    partial(cost_in_a_copy, lambda: [logits_in(name, model) for name in ("real", "bfloat16")]))) <= 1.5
+                    partial(cost_in_a_fork, lambda: [logits_in(name, model) for name in ("real", "bfloat16")]))) <= 1.5
 
 
 def elementwise() -> bool:
@@ -132,7 +132,7 @@ def elementwise() -> bool:
         assert lemmacheck.prove(bounds_both, "real").verdict == "proved"
 
     return race("a maximum of 10,000 numbers, against one of 1,000", partial(proves, 10_000),
-                partial(cost_in_a_copy, partial(proves, 1000)))[0] <= 15
+                partial(cost_in_a_fork, partial(proves, 1000)))[0] <= 15
 
 
 def main() -> int:

@@ -20,13 +20,13 @@ class Run:
     """One call of a function that is called several times. Each call must start from the same state."""
 
     proof: object | None = None
-    """What all the runs of one proof share."""
+    """It identifies the proof, and is the same object in all its runs."""
     is_a_check: bool = False
     """Whether it only checks our reading of a statement, on which the proof's own runs are done."""
     float_solver: Solver | None = None
     """It is set in the symbolic run of a proof in float32, and makes the unknowns for the rounding errors."""
     undo: dict[Any, Callable[[], None]] = field(default_factory=dict)
-    """For each earlier storage that the run wrote to."""
+    """It has a function that restores each earlier storage that the run wrote to."""
 
     def roll_back(self) -> None:
         while self.undo:
@@ -50,7 +50,7 @@ class Block:
     numbers: Arithmetic
     run: Run | None
     tensor_class: type[Tensor]
-    """Of the tensors that hold our numbers."""
+    """The class of the tensors that hold our numbers."""
     modes: Callable[[Block], AbstractContextManager[Any]]
     """Gives PyTorch's modes for it. Each thread needs its own."""
     stand_in: Callable[[Tensor], Tensor] = lambda tensor: tensor
@@ -75,7 +75,7 @@ class Block:
         return Origin(self.numbers, self.run)
 
     def origin_after(self, arguments: list[Tensor]) -> Origin:
-        """That of an operation's results."""
+        """The origin of the results of an operation on those arguments."""
         return Origin(self.numbers, self.run, follows_floats=any(map(depends_on_the_arithmetic, arguments)))
 
     def admit(self, tensor: Tensor) -> None:
@@ -110,7 +110,7 @@ open_block: ContextVar[Block | None] = ContextVar("open_block", default=None)
 
 
 def current_block() -> Block:
-    """For code that runs only inside one."""
+    """The open block. Only code that always runs inside a block may call this."""
     block = open_block.get()
     assert block is not None
     return block
@@ -118,7 +118,7 @@ def current_block() -> Block:
 
 @contextmanager
 def inside(block: Block) -> Iterator[None]:
-    """For the thread that opens it, and for any other that works for it."""
+    """Enters the block on this thread, which either opened it or works for it."""
     with setting(open_block, block), block.modes(block):
         yield
 

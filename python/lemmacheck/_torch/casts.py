@@ -10,7 +10,7 @@ from .._core import Arithmetic, Real, Solver
 from .._refusals import Unsupported
 from .block import Block, origin_of
 from .complexes import pairs
-from .native import is_numeric
+from .native import is_numeric, shape_in_reals
 from .pointwise import ARITHMETIC
 from .rounding_errors import RoundingErrors
 from .stores import CONSTANTS, REALS, in_dtype, read, read_in, read_written
@@ -36,7 +36,7 @@ def converted(x: Array, source: torch.dtype, target: torch.dtype) -> Array:
 
 
 def cast_in_floats(solver: Solver, x: Array, source: torch.dtype | None, target: torch.dtype) -> Array:
-    """To a floating dtype, from a tensor's or from None for Python's data. An integer must stay exact."""
+    """Casts to a floating dtype in a proof in float32. Python's data has no source dtype. Integers must stay exact."""
     if source in (target, torch.bool):
         return x
     if x.is_known():
@@ -49,7 +49,7 @@ def cast_in_floats(solver: Solver, x: Array, source: torch.dtype | None, target:
 
 
 def operand_for(block: Block, x: Any, blank: Tensor) -> Array:
-    """A tensor or a Python number, as elements of a tensor such as the blank."""
+    """Reads a tensor or a Python number, and converts it to the dtype of the blank."""
     if isinstance(x, Tensor):
         array = converted(read_in(block, x), x.dtype, blank.dtype)
     elif isinstance(x, complex):
@@ -95,8 +95,8 @@ def require_in_range(x: Array, dtype: torch.dtype) -> None:
 
 
 def fitted(x: Array, blank: Tensor, numbers: Arithmetic) -> Array:
-    """A result, in the shape and the kind of numbers of its tensor."""
-    x = x.reshape([*blank.shape, *[2] * blank.is_complex()])
+    """Gives a result the shape of its blank. Floating numbers are rounded, and integers must fit the dtype."""
+    x = x.reshape(shape_in_reals(blank))
     if is_numeric(blank):
         return x.rounded(numbers).tagged(numbers)
     if x.is_finite():  # or else some are uninitialised

@@ -34,7 +34,7 @@ class Call:
     function: Function
     arguments: Any
     items: list[float] = field(default_factory=list)
-    """What PyTorch has read from tensors since, with no rounding."""
+    """The floats that PyTorch has read from tensors during the call. They were not rounded."""
 
     def _defaults(self) -> list[Any]:
         defaults: list[Any] = []
@@ -45,7 +45,7 @@ class Call:
         return defaults
 
     def check_constants(self, arguments: Any) -> None:
-        """Of an operation that it has led to."""
+        """Checks the arguments of an ATen operation that this call has led to."""
         for x in _floats_in(arguments):
             if not _is_short(x) and abs(x) not in map(abs, _floats_in([self.arguments, self.items, self._defaults()])):
                 raise Unsupported(f"lemmacheck has no {name_of(self.function)} of this kind, in which PyTorch rounds "

@@ -9,13 +9,14 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 from .._refusals import Unsupported
 from .block import Block, open_block, set_origin
+from .catalogue import CONSTRUCTORS, is_drawn
 from .constants import Call
 from .moves import has_unknowns, ordinary
-from .native import aten, is_numeric, mapped_tensors, name_of, natively, storage_of, tensors_in
-from .operations import EMPTY, MADE, computed, is_drawn
+from .native import aten, is_numeric, mapped_tensors, name_of, natively, storage_of, tensors_in, written_arguments
+from .operations import computed
 from .pointwise import COMPARISONS
 from .stores import handed_out, hold, is_held, is_ours, keep_shadow, read, save_for_roll_back
-from .writes import written, written_arguments
+from .writes import written
 
 _COMPOSITE = torch._C.DispatchKey.CompositeImplicitAutograd
 # These look at no element.
@@ -84,7 +85,7 @@ class Operations(TorchDispatchMode):
         """Whether PyTorch itself can run it, unless it makes floats."""
         if name_of(operation) in _COMPARING and any(isinstance(x, float) for x in args):
             return False
-        if operation._schema.is_mutable or name_of(operation) in MADE | EMPTY:
+        if operation._schema.is_mutable or name_of(operation) in CONSTRUCTORS:
             return not any(map(is_ours, tensors))
         return not any(is_numeric(x) or (is_held(x) and (has_unknowns(x) or not read(x).is_finite())) for x in tensors)
 
@@ -99,7 +100,7 @@ class Operations(TorchDispatchMode):
         if self.block.run is not None or origin.follows_floats:
             for result in tensors_in(results):
                 set_origin(result, origin)
-        if self.block.is_a_proof and name in MADE | EMPTY and not is_numeric(results):
+        if self.block.is_a_proof and name in CONSTRUCTORS and not is_numeric(results):
             # Unknowns may be written into it.
             results = computed(self.block, operation, args, kwargs)
             return results if is_held(results) else hold(results, read(results), origin)
@@ -123,7 +124,7 @@ class Operations(TorchDispatchMode):
 
 @cache
 def _is_composite(operation: Any) -> bool:
-    """In C++. The decompositions that importing PyTorch's compiler adds in Python are no part of an ordinary run."""
+    """Whether PyTorch decomposes it in C++. An ordinary run does not use the decompositions of PyTorch's compiler."""
     name = operation.name()
     return torch._C._dispatch_has_kernel(name) and torch._C._dispatch_has_kernel_for_dispatch_key(name, _COMPOSITE)
 

@@ -21,7 +21,7 @@ from .stores import as_bytes, keep_in_step, read_in, store_of
 
 
 def _only(block: Block, tensor: Tensor) -> list[Real]:
-    """Its one element. That of a complex tensor has two parts."""
+    """Reads its one element. That of a complex tensor has two parts."""
     if tensor.numel() != 1:
         raise RuntimeError(f"a tensor with {tensor.numel()} elements is no one number")
     flat = read_in(block, tensor).dense()

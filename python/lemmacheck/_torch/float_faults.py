@@ -15,7 +15,7 @@ _HAVING_A_SUM = {torch.float16, torch.bfloat16, torch.float32, torch.float64}
 
 
 def _are(test: Function, x: Any) -> Any:
-    """`torch.isnan` or `torch.isinf`, of any argument."""
+    """Applies `torch.isnan` or `torch.isinf` to an argument of any type."""
     if isinstance(x, (float, complex, np.inexact)) or (isinstance(x, np.ndarray) and x.dtype.kind in "fc"):
         x = torch.tensor(np.array(x, np.complex128))
     is_dense = isinstance(x, Tensor) and not x.is_nested and not x.is_meta and storage_of(x) is not None

@@ -13,10 +13,10 @@ from .._refusals import Unsupported
 from .block import Block
 from .casts import cast_in_floats
 from .moves import has_unknowns
-from .native import is_numeric, layout_of, leaves_of, mapped_tensors, name_of, over, storage_like, tensors_in
+from .native import copy_into, is_numeric, layout_of, leaves_of, mapped_tensors, name_of, over, storage_like, tensors_in
 from .pointwise import ARITHMETIC, COMPARISONS
 from .reductions import count
-from .rounding_errors import COMPARING_ALONG_AXES, SUMMING, RoundingErrors, refuse
+from .rounding_errors import COMPARING_ALONG_AXES, SUMMING, RoundingErrors, no_bound_error
 from .stores import as_bytes, is_held, read, read_written
 
 
@@ -25,10 +25,9 @@ def _in_ordinary_bytes(block: Block, tensor: Tensor) -> Tensor:
     x = read_written(block, tensor)
     if not is_held(tensor):
         return tensor
-    twin = over(storage_like(tensor), tensor.dtype, *layout_of(tensor))
-    once = tuple(slice(1) if stride == 0 else slice(None) for stride in twin.stride())
-    twin[once].copy_(as_bytes(x, tensor.dtype)[once])
-    return twin
+    copy = over(storage_like(tensor), tensor.dtype, *layout_of(tensor))
+    copy_into(copy, as_bytes(x, tensor.dtype))
+    return copy
 
 
 def _by_pytorch(block: Block, operation: Any, args: Any, kwargs: dict[str, Any]) -> list[Array]:
@@ -44,10 +43,10 @@ def _dtype_of_the_work(name: str, args: Any, blank: Tensor) -> torch.dtype:
     if is_numeric(blank):
         return blank.dtype
     if name in SUMMING:
-        raise refuse(f"{name} into integers")
+        raise no_bound_error(f"{name} into integers")
     dtypes = {x.dtype for x in tensors_in(args) if is_numeric(x)}
     if name not in COMPARISONS and len(dtypes) > 1:
-        raise refuse(f"{name} of two dtypes")
+        raise no_bound_error(f"{name} of two dtypes")
     return torch.result_type(*args[:2]) if name in COMPARISONS else dtypes.pop()
 
 
@@ -58,7 +57,7 @@ def with_rounding_errors(block: Block, solver: Solver, operation: Any, args: Any
     if name not in SUMMING and not any(map(has_unknowns, tensors)):
         return _by_pytorch(block, operation, args, kwargs)
     if any(x.is_complex() for x in [blank, *tensors]):
-        raise refuse(f"{name} on complex numbers")
+        raise no_bound_error(f"{name} on complex numbers")
     dtype = _dtype_of_the_work(name, args, blank)
     errors = RoundingErrors(solver, dtype, name)
 

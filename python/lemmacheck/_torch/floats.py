@@ -17,13 +17,12 @@ from .._core import Real, Undefined
 from .._refusals import nearest_float
 from .block import Origin, open_block, origin_of, set_origin
 from .float_faults import require_a_value
-from .native import (Function, has_foreign_class, has_tag, is_numeric, leaves_of, mapped, mapped_tensors, name_of,
-                     natively, refuse_gradients, storage_of, targets_of, tensors_in)
+from .native import (UNINITIALISED, Function, has_foreign_class, has_tag, is_numeric, leaves_of, mapped,
+                     mapped_tensors, name_of, natively, refuse_gradients, storage_of, targets_of, tensors_in)
 from .stores import is_held, save_for_roll_back
 from .twins import Twins
 
 CASTS = {"to", "type", "type_as", "float", "double", "half", "bfloat16", "cfloat", "cdouble"}
-UNINITIALISED = {"empty", "empty_like", "empty_strided", "empty_permuted", "new_empty", "new_empty_strided"}
 # These are about the tensor, and not about its elements or their dtype.
 _ON_THE_ORIGINAL = {"shape", "size", "dim", "ndim", "numel", "__len__", "device", "layout", "is_meta", "is_nested",
                     "is_sparse", "requires_grad", "requires_grad_", "is_leaf", "grad", "grad_fn", "_version", "_base",
@@ -105,7 +104,7 @@ class FloatCalls(TorchFunctionMode):
         return mapped_tensors(lambda x: originals.get(id(x), x), results)
 
     def _adopt(self, results: list[Tensor], arguments: list[Tensor]) -> list[Tensor]:
-        """Marks the results that have new memory as the block's own, which are never cast. It gives those."""
+        """Marks the results that have new memory as the block's own, which are never cast, and returns them."""
         shared = [storage_of(x) for x in arguments]
         made = [x for x in results if (storage := storage_of(x)) is not None and storage.resizable()
                 and not any(storage is each for each in shared)]

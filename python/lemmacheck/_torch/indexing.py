@@ -8,7 +8,7 @@ from torch import Tensor
 from .block import Block, set_origin
 from .constructors import from_data
 from .moves import has_unknowns
-from .native import Function, is_numeric, layout_of, natively, over, storage_like, storage_of
+from .native import Function, is_numeric, layout_of, natively, over, storage_like, storage_of, with_sign_flags_of
 from .stores import Chosen, handed_out, read
 
 
@@ -32,9 +32,7 @@ def _selected(block: Block, tensor: Tensor, axis: int, index: Tensor) -> Tensor:
         first = tensor.select(axis, 0)
         size, stride, value = tensor.shape[axis], tensor.stride(axis), read(index).copied()
         (value + size).dense().require_indices(2 * size)
-        view = over(storage_like(tensor), tensor.dtype, *layout_of(first))
-        view = view.conj() if tensor.is_conj() else view
-        view = torch._neg_view(view) if tensor.is_neg() else view
+        view = with_sign_flags_of(tensor, over(storage_like(tensor), tensor.dtype, *layout_of(first)))
         stride *= 1 + tensor.is_complex()
     offsets = [(value.equals(j) | value.equals(j - size), j * stride) for j in range(size)]
     storage_of(view).lemmacheck_store = Chosen(tensor, offsets)

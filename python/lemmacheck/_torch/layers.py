@@ -23,7 +23,7 @@ Later = Callable[[], Array]
 
 
 def withheld(what: str) -> Later:
-    """For a result that only a gradient or another kernel needs."""
+    """Stands for a result that only a gradient or another kernel needs. Reading it is refused."""
     def refuse() -> NoReturn:
         raise Unsupported(f"lemmacheck does not compute {what}")
     return refuse
@@ -41,7 +41,7 @@ def _add_product(numbers: Arithmetic, bias: Array, x: Array, y: Array, beta: flo
 
 
 def _taps(size: int, width: int, stride: int, padding: int, dilation: int, extra: int | None) -> Any:
-    """For each output and each tap of a kernel, the input that it reads. That is `size` in the padding."""
+    """Gives the index of the input for each output and each tap of a kernel. The padding has the index `size`."""
     reach, taps = dilation * (width - 1), dilation * np.arange(width)
     if extra is None:
         inputs = stride * np.arange((size + 2 * padding - reach - 1) // stride + 1)[:, None] - padding + taps

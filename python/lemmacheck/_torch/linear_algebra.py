@@ -14,7 +14,7 @@ _FACTORS = withheld("an LU factorisation"), withheld("the pivots of an LU factor
 
 
 def _eliminated(matrices: Array) -> tuple[list[Array], Array]:
-    """Gauss and Jordan's method on the leading square of each matrix. It gives the rows, and the determinant.
+    """Gauss-Jordan elimination on the leading square of each matrix. It gives the rows, and the determinant.
 
     A row whose pivot is 0 gains a later row. That changes no determinant, and needs no branch on an unknown.
     """

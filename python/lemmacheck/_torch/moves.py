@@ -41,6 +41,10 @@ def has_unknowns(tensor: Tensor) -> bool:
     return is_held(tensor) and not read(tensor).is_known()
 
 
+def unknown_mask_error(name: str) -> Unsupported:
+    return Unsupported(f"lemmacheck has no {name} with masks that depend on unknowns: use torch.where")
+
+
 def ordinary(tensor: Tensor) -> Tensor:
     """An index or a mask as PyTorch can read it. One that is unknown is all zeros."""
     if not is_held(tensor):
@@ -86,7 +90,7 @@ def picked(operation: Any, arguments: Arguments, x: Array) -> Array:
         is_a_mask = index is not None and index.dtype in (torch.bool, torch.uint8)
         if index is not None and has_unknowns(index):
             if is_a_mask:
-                raise Unsupported(f"lemmacheck has no {name} with masks that depend on unknowns: use torch.where")
+                raise unknown_mask_error(name)
             size, values = x.shape[axis], read(index)
             values = where(values < 0, values + size, values) if name in ("index", "take") else values
             values.dense().require_indices(size)

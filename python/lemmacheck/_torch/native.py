@@ -14,12 +14,13 @@ from .._refusals import Unsupported
 Function = Callable[..., Any]
 aten = torch.ops.aten
 
+UNINITIALISED = {"empty", "empty_like", "empty_strided", "empty_permuted", "new_empty", "new_empty_strided"}
 _IN_PLACE_OPERATORS = {f"__i{name}__"
                        for name in "add sub mul div truediv floordiv mod pow and or xor lshift rshift".split()}
 
 
 class natively:
-    """Turns every mode off. Each operation enters it some thirty times, so it is no generator."""
+    """Turns every mode off. Each operation enters it some thirty times, and a class is faster than a generator."""
 
     def __enter__(self) -> None:
         self._guards: list[Any] = [torch._C._DisableTorchDispatch(), torch._C.DisableTorchFunction()]
@@ -38,7 +39,7 @@ def is_numeric(tensor: Tensor) -> bool:
 
 
 def storage_of(tensor: Tensor) -> Any:
-    """None for a sparse tensor."""
+    """A sparse tensor has none."""
     with torch._C.DisableTorchFunction():
         return tensor.untyped_storage() if tensor.layout == torch.strided else None
 
@@ -50,7 +51,7 @@ def over(storage: Any, dtype: torch.dtype, *layout: Any) -> Tensor:
 
 
 def storage_like(tensor: Tensor) -> Any:
-    """A new one of the same size, with any bytes."""
+    """A new, uninitialised storage of the same size as the tensor's."""
     with natively():
         return torch.empty(storage_of(tensor).nbytes(), dtype=torch.uint8).untyped_storage()
 
@@ -60,6 +61,23 @@ def layout_of(tensor: Tensor) -> tuple[Any, ...]:
         return tensor.storage_offset(), tuple(tensor.shape), tensor.stride()
 
 
+def shape_in_reals(tensor: Tensor) -> list[int]:
+    """The shape of its array. That of a complex tensor has a last axis for the real and imaginary parts."""
+    return [*tensor.shape, 2] if tensor.is_complex() else [*tensor.shape]
+
+
+def copy_into(target: Tensor, source: Tensor) -> None:
+    """Unlike `copy_`, it also takes a target that is expanded, and so repeats its elements along an axis."""
+    once = tuple(slice(1) if stride == 0 else slice(None) for stride in target.stride())
+    target[once].copy_(source[once])
+
+
+def with_sign_flags_of(tensor: Tensor, view: Tensor) -> Tensor:
+    """PyTorch negates and conjugates a tensor by flags. This sets the tensor's flags on the view."""
+    view = view.conj() if tensor.is_conj() else view
+    return torch._neg_view(view) if tensor.is_neg() else view
+
+
 def whole_of(tensor: Tensor) -> Tensor:
     """All the elements of its storage in a row. A complex number is two of them."""
     with natively():
@@ -67,7 +85,7 @@ def whole_of(tensor: Tensor) -> Tensor:
 
 
 def places_of(tensor: Tensor) -> Indices:
-    """Of its elements, in `whole_of` it. A complex tensor gains a last axis for its real and imaginary parts."""
+    """The index of each of its elements in `whole_of(tensor)`. The result has the shape `shape_in_reals(tensor)`."""
     with natively():
         start = int(tensor.storage_offset())
         if tensor.is_contiguous():
@@ -80,7 +98,7 @@ def places_of(tensor: Tensor) -> Indices:
 
 
 def mapped(function: Function, data: Any) -> Any:
-    """Applies it to whatever is not a list, a tuple or a dict."""
+    """Applies the function to each part of the data that is not a list, a tuple or a dict."""
     if type(data) in (list, tuple):
         return type(data)([mapped(function, part) for part in data])
     if type(data) is dict:
@@ -103,7 +121,7 @@ def tensors_in(data: Any) -> list[Tensor]:
 
 
 def name_of(function: Any) -> str:
-    """Of an ATen operation, a function or a method. A property's getter gives "data", and its setter "data="."""
+    """Names an ATen operation, a function or a method. The property `data` gives "data", and its setter "data="."""
     name: str = getattr(getattr(function, "overloadpacket", function), "__name__", "")
     if name not in ("__get__", "__set__"):
         return name
@@ -114,6 +132,12 @@ def name_of(function: Any) -> str:
 def arguments_by_name(operation: Any, args: Any, kwargs: dict[str, Any]) -> dict[str, Any]:
     """Names the arguments of a call to an ATen operation. Those that are left at their defaults may be missing."""
     return dict(zip((each.name for each in operation._schema.arguments), args)) | kwargs
+
+
+def written_arguments(operation: Any, args: Any, kwargs: dict[str, Any]) -> list[Tensor]:
+    """The tensors that a call to an ATen operation writes to."""
+    by_name, schema = arguments_by_name(operation, args, kwargs), operation._schema.arguments
+    return tensors_in([by_name.get(each.name) for each in schema if each.alias_info and each.alias_info.is_write])
 
 
 @cache

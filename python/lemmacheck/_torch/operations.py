@@ -19,81 +19,32 @@ from .._refusals import Unsupported, nearest_float
 from .attention import as_attention
 from .block import Block, Origin
 from .casts import converted, fitted, operand_for, pointwise_operands, require_in_range
+from .catalogue import AS_PYTHON_VALUES, CONSTRUCTORS, COPIES, DIVISIONS, ON_AXES, RANGES, is_drawn, require_operation
 from .complexes import COMPLEX, MAKING_COMPLEX, pairs
 from .float_proofs import in_pytorchs_order, with_rounding_errors
-from .layers import LAYERS
-from .linear_algebra import LINEAR_ALGEBRA
-from .losses import LOSSES
-from .moves import MOVES, has_unknowns, moved
-from .native import (arguments_by_name, aten, is_numeric, leaves_of, mapped_tensors, name_of, natively, places_of,
-                     tensors_in)
+from .moves import MOVES, moved
+from .native import (UNINITIALISED, arguments_by_name, aten, is_numeric, leaves_of, mapped_tensors, name_of, natively,
+                     places_of, shape_in_reals, tensors_in)
 from .pointwise import ARITHMETIC, BITWISE, COMPARISONS, POINTWISE
-from .reductions import REDUCTIONS
-from .rounding_errors import refuse
+from .rounding_errors import no_bound_error
 from .scatters import SCATTERS, is_combining, is_scattered, scattered
+from .stand_ins import blanks_of
 from .stores import REALS, Held, as_bytes, filled, hold, is_held, read, read_data, read_written, store_of
-
-# These read no element of a floating tensor, and what PyTorch makes is taken at its exact value.
-_DRAWN = {"rand", "randn", "randint", "randperm", "rand_like", "randn_like", "randint_like", "uniform_", "normal_",
-          "exponential_", "bernoulli_", "random_", "normal"}
-MADE = {"zeros", "ones", "full", "eye", "scalar_tensor", "zeros_like", "ones_like", "full_like", "new_zeros",
-        "new_ones", "new_full", "zero"}
-EMPTY = {"empty", "empty_like", "empty_strided", "empty_permuted", "new_empty", "new_empty_strided"}
-_AS_PYTHON_VALUES = {"nonzero", "equal", "allclose", "_local_scalar_dense"}
-_RANGES = {"arange", "linspace", "logspace"}
-_COPIES = {"_to_copy", "_to_dense", "copy"}
-_DIVISIONS = {"div", "floor_divide", "remainder", "fmod"}
-ON_AXES = REDUCTIONS | LAYERS | LOSSES | LINEAR_ALGEBRA
-_ALL = {*MADE, *EMPTY, *_AS_PYTHON_VALUES, *_RANGES, *_COPIES, *MOVES, *SCATTERS, *ON_AXES, *POINTWISE, *MAKING_COMPLEX}
-
-
-def is_drawn(operation: Any, args: Any) -> bool:
-    parameters = args if name_of(operation) == "normal" else args[1:]
-    return name_of(operation) in _DRAWN and not tensors_in(parameters)
-
-
-def require_operation(operation: Any, args: Any) -> None:
-    name = name_of(operation)
-    if name not in _ALL and not is_drawn(operation, args):
-        raise Unsupported(f"lemmacheck has no operation {operation}, and never falls back to floats")
-    masks = [x for x in tensors_in(args[1:]) if x.dtype in (torch.bool, torch.uint8)]
-    if torch.Tag.dynamic_output_shape in operation.tags and any(map(has_unknowns, masks)):
-        raise Unsupported(f"lemmacheck has no {name} with masks that depend on unknowns: use torch.where")
-    if name == "native_batch_norm" and args[5] and args[3] is not None:
-        raise Unsupported("lemmacheck has no batch_norm that updates its running statistics: call model.eval()")
-
-
-def stand_in_values(name: str, tensor: Tensor) -> Tensor | int:
-    """What PyTorch runs on in place of our numbers. A known mask or index decides the shape of the result."""
-    if is_numeric(tensor):
-        return 1
-    if has_unknowns(tensor) or not read(tensor).is_finite():
-        return int(name.removesuffix("_") in _DIVISIONS)
-    return as_bytes(read(tensor), tensor.dtype)
-
-
-def _stand_in(name: str, tensor: Tensor) -> Tensor:
-    if not is_held(tensor):
-        return tensor
-    values = stand_in_values(name, tensor)
-    if isinstance(values, Tensor):
-        return torch.empty_like(tensor).copy_(values)
-    return torch.empty_strided(tensor.shape, tensor.stride(), dtype=tensor.dtype).fill_(values)
 
 
 @contextmanager
 def naming(name: str, numbers: Arithmetic) -> Iterator[None]:
-    """Says which operation has no value."""
+    """Adds the name of the operation to an Undefined that is raised inside it."""
     try:
         yield
     except Undefined as error:
         raise Undefined(f"{name} has no value in {numbers.name}: {error}") from None
 
 
-def _made(block: Block, name: str, args: Any, blank: Tensor) -> Array:
-    if name in EMPTY:
+def _constructed(block: Block, name: str, args: Any, blank: Tensor) -> Array:
+    if name in UNINITIALISED:
         return Array.of(Flat.unwritten(blank.numel() * (1 + blank.is_complex())), [-1])
-    if name in _RANGES and blank.is_complex():
+    if name in RANGES and blank.is_complex():
         raise Unsupported(f"lemmacheck has no {name} of complex numbers")
     if name == "arange":
         start = args[0] if len(args) > 1 else 0
@@ -107,7 +58,7 @@ def _made(block: Block, name: str, args: Any, blank: Tensor) -> Array:
         points = points if name == "linspace" else as_array(args[3] if len(args) > 3 else 10) ** points
         return converted(points, torch.float64, blank.dtype)
     if "full" in name or name == "scalar_tensor":
-        return operand_for(block, args[-1], blank).broadcast_to([*blank.shape, *[2] * blank.is_complex()])
+        return operand_for(block, args[-1], blank).broadcast_to(shape_in_reals(blank))
     return read(blank)
 
 
@@ -128,7 +79,7 @@ def _pointwise(block: Block, name: str, args: Any, kwargs: dict[str, Any], blank
     if name == "pow" and not is_numeric(blank) and isinstance(args[1], Tensor):
         raise Unsupported("lemmacheck has no integer pow whose exponent depends on unknowns")
     operands = pointwise_operands(block, name, args, blank)
-    if name in COMPARISONS or name in _DIVISIONS or name in ("maximum", "minimum"):
+    if name in COMPARISONS or name in DIVISIONS or name in ("maximum", "minimum"):
         common = torch.result_type(*args[:2])
         if not common.is_floating_point and common != torch.int64:
             for x in operands[:2]:
@@ -148,7 +99,7 @@ def _on_axes(block: Block, name: str, args: Any, kwargs: dict[str, Any], blank: 
 
 
 def _computes_with_floats(name: str, by_name: dict[str, Any], blank: Tensor) -> bool:
-    only_moves = name in MADE | EMPTY | _COPIES or (name in MOVES and not is_combining(name, by_name))
+    only_moves = name in CONSTRUCTORS | COPIES or (name in MOVES and not is_combining(name, by_name))
     has_a_float = name in COMPARISONS and isinstance(by_name["other"], float)
     return not only_moves and (has_a_float or any(map(is_numeric, [blank, *tensors_in(by_name)])))
 
@@ -160,13 +111,13 @@ def _results(block: Block, operation: Any, args: Any, kwargs: dict[str, Any], bl
         return with_rounding_errors(block, block.float_solver, operation, args, kwargs, blank)
     if (attention := as_attention(block, name, args, kwargs, blank)) is not None:
         return attention
-    if name in MADE or name in EMPTY or name in _RANGES:
-        return _made(block, name, args, blank)
+    if name in CONSTRUCTORS or name in RANGES:
+        return _constructed(block, name, args, blank)
     if is_drawn(operation, args):
         return read(blank)
-    if name in _COPIES or name == "clone":
+    if name in COPIES or name == "clone":
         x = operand_for(block, args[name == "copy"], blank)
-        return x.broadcast_to([*blank.shape, *[2] * blank.is_complex()])
+        return x.broadcast_to(shape_in_reals(blank))
     if is_scattered(name, by_name):
         result = scattered(block, operation, by_name, blank)
     elif name in MOVES:
@@ -194,35 +145,28 @@ def _are_close(x: Array, y: Array, relative: float = 1e-5, absolute: float = 1e-
 
 
 def _as_python_value(block: Block, name: str, args: Any) -> Any:
-    """Those operations whose result leaves as a number or a truth, or has no shape until it is computed."""
+    """Runs an operation whose result is a Python number or bool, or has no shape until it is computed."""
     if any(x.is_complex() for x in args[:2]):
         raise Unsupported(f"lemmacheck has no {name} of this kind on complex tensors: use torch.view_as_real")
     x, *others = (read_written(block, each) for each in args[:2])
     if name == "nonzero":
         return torch.nonzero(torch.tensor(x.is_nonzero().doubles()))
     if name == "allclose" and block.float_solver is not None:
-        raise refuse(name)
+        raise no_bound_error(name)
     if name == "allclose":
         return bool(_are_close(x, others[0], *args[2:]).doubles().all())
     if name == "equal":
         return x.shape == others[0].shape and bool(x.equals(others[0]).doubles().all())
     if not is_numeric(args[0]):
         return as_bytes(x, args[0].dtype).item()
-    # Its item() does not come here, so PyTorch itself wants a Python number.
+    # The user's own call of item() never comes here, so it is PyTorch that wants a Python number.
     if x.number() != (nearest := nearest_float(x.number())):
         raise Unsupported(f"PyTorch takes only a Python number here, which would round {x.number()}")
     return nearest
 
 
-def _blanks(operation: Any, args: Any, kwargs: dict[str, Any]) -> Any:
-    name = name_of(operation)
-    if name == "scaled_dot_product_attention":
-        args = [*args[:4], 0.0, *args[5:]]  # its dropout is drawn later
-    args, kwargs = mapped_tensors(partial(_stand_in, name), (args, kwargs))
-    return operation(*args, **kwargs)
-
-
 def _tensor_of(origin: Origin, name: str, result: Array | Callable[[], Array], blank: Tensor) -> Tensor:
+    """Puts a result into its blank. A result that is a function is called only when the tensor is read."""
     def finished() -> Array:
         with naming(name, origin.numbers):
             return fitted(result() if callable(result) else result, blank_like, origin.numbers)
@@ -244,14 +188,14 @@ def _remember_source(cast: Tensor, source: Tensor | float) -> None:
 
 
 def computed(block: Block, operation: Any, args: Any, kwargs: dict[str, Any]) -> Any:
-    """Its results have PyTorch's own class still."""
+    """Runs the operation. Its results still have PyTorch's own class, so the caller passes them to `handed_out`."""
     name = name_of(operation)
     require_operation(operation, args)
     kwargs = {key: value for key, value in kwargs.items() if key != "check_errors"}
     with natively(), torch.no_grad():
-        outputs = _blanks(operation, args, kwargs)
+        outputs = blanks_of(operation, args, kwargs)
         with naming(name, block.numbers):
-            if name in _AS_PYTHON_VALUES:
+            if name in AS_PYTHON_VALUES:
                 return _as_python_value(block, name, args)
             blanks = [blank.to_dense() for blank in leaves_of(outputs)]
             has_elements = any(blank.numel() > 0 for blank in blanks)

@@ -19,12 +19,12 @@ Table = dict[str, Callable[..., Any]]
 
 
 def rounded_once(function: Callable[..., Any]) -> Callable[..., Any]:
-    """For an operation that is the same in every arithmetic, until its result is rounded."""
+    """Adapts a function that needs no arithmetic, because only its result is rounded."""
     return lambda numbers, *args, **kwargs: function(*args, **kwargs)
 
 
 def constant(numbers: Arithmetic, x: Operand) -> Array:
-    """A scale or a count. Where nothing is rounded, only the result needs to be a fraction."""
+    """Rounds a scale or a count in F_s. In the rationals it may stay irrational, if the result is a fraction."""
     return as_array(x).rounded(numbers) if numbers.is_fixed else as_array(x)
 
 
@@ -139,7 +139,7 @@ def log_sum_exp(x: Array, axes: Axes, keepdim: bool = False) -> Array:
 
 
 def _sorted_by_rank(rows: Array) -> tuple[Array, Array]:
-    """With no branch: the rank of an element is the number of those that come before it."""
+    """Sorts without a branch. The rank of an element is the number of those that come before it."""
     places, own, other = as_array(np.arange(rows.shape[-1])), rows[..., :, None], rows[..., None, :]
     ranks = count(where(places < places[:, None], other <= own, other < own), -1)
     is_here = ranks[..., None, :].equals(places[:, None])

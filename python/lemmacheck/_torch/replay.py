@@ -70,7 +70,7 @@ class Replay(Watcher):
         return self.steps.popleft()
 
     def _require_our_path(self, place: Place) -> None:
-        """For a call that has no partner."""
+        """Ends the replay if a call that has no partner is on a line that our run did not come to."""
         lines = (step.place[1:] for step in self.steps if not step.is_a_view and step.place[1:] != self.last_line)
         operation, file, line = place
         if (file, line) != self.last_line and (ours := next(lines, None)) != (file, line):
@@ -119,7 +119,7 @@ class Replay(Watcher):
 
     @staticmethod
     def _in_place_of(theirs: Any, ours: Result) -> Any:
-        """As our own run gave it to Python."""
+        """The Python value that our own run gave in place of PyTorch's."""
         if ours.is_floating:
             return real_array(ours.numbers.reals()).tolist()
         return ours.numbers.doubles().astype(np.array(theirs).dtype).tolist()
@@ -137,13 +137,13 @@ def _overwrite(theirs: Tensor, ours: Array) -> None:
 
 
 class _Comparison:
-    """Of one result of one call."""
+    """Compares one result of one call with ours."""
 
     def __init__(self, name: str, function: Function, arguments: Any, position: int) -> None:
         self.name, self.function, self.arguments, self.position = name, function, arguments, position
 
     def fault(self, ours: Result, theirs: Any) -> str | None:
-        """What each gives, if rounding cannot explain the difference."""
+        """Describes both results, if rounding cannot explain the difference."""
         x, y = ours.numbers.doubles(), _doubles(theirs)
         if x.shape != y.shape:
             if self.name in ("nonzero", "argwhere", "where"):  # a number too small for a float is 0
@@ -170,7 +170,8 @@ class _Comparison:
         if not is_off.any():
             return None
         index = tuple(np.argwhere(is_off)[0].tolist()) if is_off.ndim else ()
-        return f"{x[index]:.9g}{f' at {list(index)}' * bool(index)}, but {y[index]:.9g} in ordinary PyTorch"
+        place = f" at {list(index)}" if index else ""
+        return f"{x[index]:.9g}{place}, but {y[index]:.9g} in ordinary PyTorch"
 
     def _shaken_results(self, epsilon: float) -> Iterator[NDArray[np.float64]]:
         for seed in range(_SHAKES):

@@ -17,11 +17,13 @@ from .pointwise import BITWISE, COMPARISONS, FUNCTIONS, POINTWISE
 from .reductions import REDUCTIONS, product, total
 from .stores import REALS
 
+# Each of these bounds is in units of u.
 _ROOT = 4  # a root or its reciprocal
 _FUNCTION = 16  # exp and the like
 _ERF = 16  # of absolute error, which a fast erf has near 0 too
 _EXP_IN_SOFTMAX = 8
 _EXP_IN_FUSED_ATTENTION = 48
+
 _UNDERFLOW = 64  # times the least normal number
 # No product of two numbers below this overflows, nor a sum of 2^26 of those.
 _MODERATE = 2.0**50
@@ -40,7 +42,7 @@ SUMMING = {"mm", "bmm", "mv", "dot", "addmm", "baddbmm", "sum", "mean", "var", "
            "_safe_softmax", "_log_softmax", "native_layer_norm", "rms_norm", *_ATTENTIONS}
 
 
-def refuse(what: str) -> Unsupported:
+def no_bound_error(what: str) -> Unsupported:
     return Unsupported(f"a proof in float32 has no bound on the rounding error of {what}")
 
 
@@ -57,24 +59,25 @@ class RoundingErrors(Arithmetic):
     def __init__(self, solver: Solver, dtype: torch.dtype, name: str = "") -> None:
         super().__init__("real")
         if dtype not in (torch.float32, torch.float64):
-            raise refuse(f"{name} in {dtype}")
+            raise no_bound_error(f"{name} in {dtype}")
         self.solver, self.is_fused = solver, name in _ATTENTIONS
         self.unit = torch.finfo(dtype).eps / 2
         self.underflow = _UNDERFLOW * torch.finfo(dtype).tiny
 
-    def of(self, x: Array, units: float = 1, may_underflow: bool = True, absolute_units: float = 0) -> Array:
+    def perturbed(self, x: Array, units: float, may_underflow: bool = True, absolute_units: float = 0) -> Array:
+        """Gives each element a relative error of up to `units`·u, and the larger of the two absolute errors."""
         absolute = max(absolute_units * self.unit, self.underflow * may_underflow)
         return Array.of(self.solver.with_errors(x.dense(), units * self.unit, absolute), x.shape, self)
 
     def correctly_rounded(self, x: Array, may_underflow: bool = True) -> Array:
         x.dense().require_each_within(_LARGEST)
-        return self.of(x, 1, may_underflow)
+        return self.perturbed(x, 1, may_underflow)
 
     def _bounded(self, x: Array, units: float) -> Array:
         x.dense().require_length(_BELOW_OVERFLOW)
-        return self.of(x, units)
+        return self.perturbed(x, units)
 
-    # What the layers call.
+    # The layers call these methods, as they call those of an arithmetic.
 
     def round(self, x: Flat) -> Flat:
         """It follows a scaling, whose factor may have been rounded and inverted too, or the addition of a mask."""
@@ -100,22 +103,24 @@ class RoundingErrors(Arithmetic):
         units = 2 * size**1.5 + 4
         totals = self.solver.affine_with_errors(rows.dense(), Flat([1] * size * size), Flat([]), (1, count, size, size),
                                                 0, units * self.unit, 0)
-        return self.of(rows, units, False) - Array.of(totals, rows.shape) / size
+        return self.perturbed(rows, units, False) - Array.of(totals, rows.shape) / size
 
     def _sum_of_squares(self, rows: Array) -> Array:
-        return total(REALS, self.of(rows * rows, rows.shape[-1] + 4), -1)
+        return total(REALS, self.perturbed(rows * rows, rows.shape[-1] + 4), -1)
 
     def normalised(self, x: Flat, size: int, centres: bool, epsilon: Any, gain: Flat, bias: Flat) -> Flat:
         rows = Array.of(x, [-1, size])
         _require_moderate(rows, Array.of(gain, [-1]), Array.of(bias, [-1]))
         spread, rows = (self._centred(rows), self._centred(rows)) if centres else (rows, rows)
-        variances = self._sum_of_squares(spread)[:, None] / size + self.of(as_array(epsilon), 2, False)
+        variances = self._sum_of_squares(spread)[:, None] / size + self.perturbed(as_array(epsilon), 2, False)
         y = rows / sqrt(variances)
         _require_moderate(y)
-        y = self.of(y * Array.of(gain, [size]) if len(gain) else y, _ROOT + 4)
-        return (y + self.of(Array.of(bias, [size]).broadcast_to(y.shape), 2, False) if len(bias) else y).dense()
+        y = self.perturbed(y * Array.of(gain, [size]) if len(gain) else y, _ROOT + 4)
+        if len(bias):
+            y += self.perturbed(Array.of(bias, [size]).broadcast_to(y.shape), 2, False)
+        return y.dense()
 
-    # Each operation by its name in ATen.
+    # These methods compute single ATen operations.
 
     def _add(self, x: Array, y: Array, alpha: float = 1) -> Array:
         return self.correctly_rounded(x + (y if alpha == 1 else self._bounded(y * alpha, 2)), may_underflow=False)
@@ -123,7 +128,7 @@ class RoundingErrors(Arithmetic):
     def _divided(self, x: Array, y: Array, rounding_mode: str | None = None) -> Array:
         """PyTorch may multiply by the reciprocal of a divisor that is one number."""
         if rounding_mode is not None:
-            raise refuse("a division that rounds to a whole number")
+            raise no_bound_error("a division that rounds to a whole number")
         if y.indices.size > 1:
             return self._bounded(x / y, 1)
         _require_moderate(y, 1 / y)
@@ -131,12 +136,12 @@ class RoundingErrors(Arithmetic):
 
     def _gelu(self, x: Array, approximate: str = "none") -> Array:
         _require_moderate(x)
-        error_of_erf = self.of(x, _ERF, False) - x
-        return self.of(LAYERS["gelu"](REALS, x, approximate) + error_of_erf, 4)
+        error_of_erf = self.perturbed(x, _ERF, False) - x
+        return self.perturbed(LAYERS["gelu"](REALS, x, approximate) + error_of_erf, 4)
 
     def _power(self, x: Array, y: Operand) -> Array:
         if y not in (1, 2, 3, 0.5, -0.5, -1):
-            raise refuse("a power whose exponent is not the Python number 1, 2, 3, 0.5, -0.5 or -1")
+            raise no_bound_error("a power whose exponent is not the Python number 1, 2, 3, 0.5, -0.5 or -1")
         return self._bounded(x ** y, 1 if y == 2 else _ROOT)
 
     def pointwise(self, name: str, operands: list[Any], options: dict[str, Any]) -> Array:
@@ -151,15 +156,15 @@ class RoundingErrors(Arithmetic):
             "div": self._divided,
             "pow": self._power,
             "reciprocal": lambda x: self._bounded(1 / x, _ROOT),
-            "sqrt": lambda x: self.of(sqrt(x), _ROOT, False),
-            "rsqrt": lambda x: self.of(1 / sqrt(x), _ROOT, False),
+            "sqrt": lambda x: self.perturbed(sqrt(x), _ROOT, False),
+            "rsqrt": lambda x: self.perturbed(1 / sqrt(x), _ROOT, False),
             "leaky_relu": lambda x, slope=0.01: self._bounded(FUNCTIONS[name](x, slope), 2),
-            "erf": lambda x: self.of(FUNCTIONS[name](x), 0, absolute_units=_ERF),
+            "erf": lambda x: self.perturbed(FUNCTIONS[name](x), 0, absolute_units=_ERF),
             **dict.fromkeys(["exp", "log", "sin", "cos", "tanh", "sigmoid", "silu"],
                             lambda x: self._bounded(FUNCTIONS[name](x), _FUNCTION)),
         }
         if name not in formulas:
-            raise refuse(name)
+            raise no_bound_error(name)
         return formulas[name](*operands, **options)
 
     def _add_product(self, bias: Array, x: Array, y: Array, beta: float = 1, alpha: float = 1) -> Array:
@@ -171,28 +176,28 @@ class RoundingErrors(Arithmetic):
             return terms
         _require_moderate(terms)
         (terms + bias * beta).dense().require_each_within(_LARGEST)
-        return terms + self.of(bias * beta, x.shape[-1] + 4)
+        return terms + self.perturbed(bias * beta, x.shape[-1] + 4)
 
     def _variance(self, x: Array, axes: Any = None, correction: float | None = None, keepdim: bool = False) -> Array:
         rows = x.rows(axes)
         size, correction = rows.shape[-1], 1 if correction is None else correction
         if size - correction < 1:
-            raise refuse("a variance with no degree of freedom")
+            raise no_bound_error("a variance with no degree of freedom")
         _require_moderate(rows)
         return self._sum_of_squares(self._centred(rows.reshape([-1, size]))) / (Real(size) - correction)
 
     def _length(self, x: Array, order: float = 2, axes: Any = None, keepdim: bool = False) -> Array:
         if order != 2:
-            raise refuse("a norm that is not Euclidean")
+            raise no_bound_error("a norm that is not Euclidean")
         _require_moderate(x)
-        return self.of(sqrt(relu(self._sum_of_squares(x.rows(axes)))), _ROOT, False)
+        return self.perturbed(sqrt(relu(self._sum_of_squares(x.rows(axes)))), _ROOT, False)
 
     def _log_softmax(self, x: Array, axis: int, half_to_float: bool = False) -> Array:
         """The total of the shifted exponentials is from 1 to n. Its relative error is an absolute one of its log."""
         size = x.shape[axis] if x.shape else 1
         _require_moderate(x)
         of_the_log = 1.4 * size + _EXP_IN_SOFTMAX + _FUNCTION * math.log(size)
-        return self.of(log_softmax(x, axis), 3, absolute_units=of_the_log)
+        return self.perturbed(log_softmax(x, axis), 3, absolute_units=of_the_log)
 
     def on_axes(self, name: str, args: Any, options: dict[str, Any]) -> Any:
         if name in COMPARING_ALONG_AXES:
@@ -204,11 +209,11 @@ class RoundingErrors(Arithmetic):
         if name in own:
             return own[name](*args, **options)
         if name in ("sum", "mean") and not args[0].is_finite():
-            raise refuse(f"a {name} with an infinity in it")
+            raise no_bound_error(f"a {name} with an infinity in it")
         results = (LAYERS | REDUCTIONS)[name](self, *args, **options)
         if not isinstance(results, tuple):
             return results
 
         def statistics() -> Array:
-            raise refuse(f"the other results of {name}")
+            raise no_bound_error(f"the other results of {name}")
         return results[0], *[statistics] * (len(results) - 1)

@@ -101,7 +101,7 @@ def _for_shadows(original: Function, own: Function) -> Function:
 
 
 def _exact_copy(original: Function) -> Function:
-    """For `load_state_dict` outside a block."""
+    """Makes `copy_` keep a shadow's numbers, which `load_state_dict` needs outside a block."""
     @wraps(original)
     def copy_(target: Tensor, *args: Any, **kwargs: Any) -> Any:
         is_exact = open_block.get() is None and args and _has_shadow(args[0]) and not is_held(target)
@@ -138,6 +138,6 @@ def _teach_pytorch() -> None:
 
 
 def follow_shadow(tensor: Tensor) -> None:
-    """Call this after a write."""
+    """Call this after a write, so that pickles and copies keep a shadow that it left."""
     if _has_shadow(tensor):
         _teach_pytorch()

@@ -46,7 +46,7 @@ def is_combining(name: str, arguments: Arguments) -> bool:
 
 
 def is_scattered(name: str, arguments: Arguments) -> bool:
-    """Otherwise it is a move."""
+    """Whether this file computes it. Any other scatter only moves elements."""
     return is_combining(name, arguments) or (name in _READS and has_unknown_places(name, arguments))
 
 
@@ -71,7 +71,7 @@ def _folded(target: Array, places: Array, values: Array, combine: Combine, skips
 
 
 def _added(numbers: Arithmetic, target: Array, places: Array, values: Array) -> Array:
-    """At unknown places. A solver takes a sum of choices more easily than a choice of sums."""
+    """Adds the values at unknown places. A solver takes a sum of choices more easily than a choice of sums."""
     everywhere = as_array(np.arange(target.shape[0]))
     for k in range(places.shape[0]):
         target = (target + where(everywhere.equals(places[k]), values[k], 0)).rounded(numbers)

@@ -102,7 +102,8 @@ class Scores:
         a bias such as ALiBi's the same for every query.
         """
         batches, rows, size = self.queries.shape
-        queries = joined([as_array(1 / self.temperature) * self.queries, as_array(1).broadcast_to([batches, rows, 1])], -1)
+        scaled = as_array(1 / self.temperature) * self.queries
+        queries = joined([scaled, as_array(1).broadcast_to([batches, rows, 1])], -1)
         zero_key_at = self.keys.shape[1]
         keys = joined([self.keys, as_array(0).broadcast_to([batches, 1, size])], 1)
         biases = self._bias_in(is_seen.shape).broadcast_to(is_seen.shape)

@@ -17,9 +17,9 @@ from .._array import Array
 from .._core import Flat, Real, Undefined
 from .._places import users_line
 from .block import current_block, open_block
-from .floats import CASTS, UNINITIALISED
-from .native import (Function, has_foreign_class, is_numeric, leaves_of, name_of, natively, storage_of, targets_of,
-                     tensors_in)
+from .floats import CASTS
+from .native import (UNINITIALISED, Function, has_foreign_class, is_numeric, leaves_of, name_of, natively, storage_of,
+                     targets_of, tensors_in)
 from .scores import scores_in
 from .stores import Held, read, read_in, store_of
 
@@ -33,7 +33,7 @@ Place = tuple[str, str, int]
 class Result:
     source: Array | Callable[[], Array]
     is_floating: bool
-    """Otherwise it is a decision: a truth, an index or a count."""
+    """A result that is not floating is a decision: a truth, an index or a count."""
 
     @cached_property
     def numbers(self) -> Array:
@@ -47,7 +47,7 @@ class Step:
     file: str
     line: int
     results: list[Result | None] | str
-    """Or why there are none. A result that is not known yet, or has no meaning, is None."""
+    """A string says why there are no results. A result that is not known yet, or has no meaning, is None."""
     has_floats: bool = True
     is_a_view: bool = False
     is_a_cast: bool = False
@@ -69,7 +69,7 @@ def operation_named(name: str) -> str:
 
 
 def results_of(name: str, args: Any, kwargs: dict[str, Any], returned: Any) -> list[Any]:
-    """Tensors or Python's numbers. A call with none is no step."""
+    """The tensors or Python numbers that a call gave or wrote to. A call with none is not a step."""
     if name in _GIVING_NUMBERS:
         return [returned]
     return [] if name in UNINITIALISED else targets_of(name, args, kwargs) or tensors_in(returned)

@@ -40,7 +40,7 @@ class Held:
     before_rounding: Flat | None = None
     """If this is a cast of a tensor, its numbers. So `model.float()` can leave a model's weights as they are."""
     recipe: Callable[[], Array] | None = None
-    """What computes them all on demand, in order. It is kept until one of them is overwritten."""
+    """It computes all the numbers on demand, in order. It is kept until one of them is overwritten."""
 
     @property
     def flat(self) -> Flat:
@@ -115,7 +115,7 @@ def _bytes_at(whole: Tensor, places: Indices) -> NDArray[Any]:
 
 
 def in_dtype(x: Array, dtype: torch.dtype) -> Array:
-    """With each known number rounded to that float."""
+    """Rounds each known number to that dtype."""
     return Array.of(Arithmetic(str(dtype.to_real()).removeprefix("torch.")).round_known(x.dense()), x.shape)
 
 
@@ -153,7 +153,7 @@ def _with_signs(tensor: Tensor, x: Array) -> Array:
 
 
 def read(tensor: Tensor) -> Array:
-    """Its numbers as they were written."""
+    """Reads its numbers as they were written, without rounding them into the block's arithmetic."""
     if storage_of(tensor) is None:
         with natively():
             tensor = tensor.to_dense()
@@ -169,7 +169,7 @@ def read_in(block: Block, tensor: Tensor) -> Array:
 
 
 def read_written(block: Block, tensor: Tensor) -> Array:
-    """For an operand, which has no value if an element of it is uninitialised memory."""
+    """Reads an operand, which has no value if an element of it is uninitialised memory."""
     x = read_in(block, tensor)
     x.require_written()
     return x
@@ -183,7 +183,7 @@ def read_in_this_block(tensor: Tensor) -> Array:
 
 
 def read_data(block: Block, data: Any) -> Array:
-    """Tensors, NumPy arrays and numbers, in nested lists."""
+    """Reads tensors, NumPy arrays and numbers, in nested lists."""
     return nested_array(data, lambda x: read_in(block, x) if isinstance(x, Tensor) else as_array(x))
 
 
@@ -199,7 +199,7 @@ def as_bytes(x: Array, dtype: torch.dtype) -> Tensor:
 
 
 def save_for_roll_back(block: Block, tensor: Tensor) -> None:
-    """Call this before a write."""
+    """Call this before a write, so that a run can undo it."""
     storage, origin, store = storage_of(tensor), origin_of(tensor), store_of(tensor)
     if block.run is None or storage in block.run.undo or (origin is not None and origin.run is block.run):
         return
@@ -269,8 +269,10 @@ def write_at(block: Block, tensor: Tensor, places: Indices, x: Array) -> None:
 
 
 def move_store(block: Block, tensor: Tensor, source: Tensor) -> None:
-    """Overwrites a tensor without computing a deferred element. Both tensors are held, and fill their storages in the
-    same order. The source must not be used again."""
+    """Overwrites a tensor without computing a deferred element.
+
+    Both tensors must be held, and fill their storages in the same order. The source must not be used again.
+    """
     save_for_roll_back(block, tensor)
     storage_of(tensor).lemmacheck_store = store_of(source)
     _after_a_write(block, tensor)
@@ -323,7 +325,7 @@ def hold(blank: Tensor, x: Array | Callable[[], Array], origin: Origin) -> Tenso
 
 
 def filled(blank: Tensor, x: Array, origin: Origin) -> Tensor:
-    """The same, but known integers and truths stay in ordinary bytes."""
+    """Like `hold`, but known integers and truths stay in ordinary bytes."""
     if is_numeric(blank) or not x.is_known() or not x.is_finite():
         return hold(blank, x, origin)
     with natively():

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from .._core import Undefined
 from .block import Block, Origin, origin_of, set_origin
-from .native import is_numeric, layout_of, natively, storage_of, tensors_in, whole_of
+from .native import is_numeric, layout_of, natively, storage_of, tensors_in, whole_of, with_sign_flags_of
 from .saving import follow_shadow
 from .stores import as_bytes, is_held, read, store_of, write_at
 
@@ -29,7 +29,7 @@ def _forward_frames() -> Iterator[FrameType]:
 @dataclass
 class _Twin:
     original: Tensor
-    """All the elements of its storage."""
+    """It has all the elements of the earlier storage."""
     elements: Tensor
     as_synchronised: Tensor
     versions: tuple[int | None, int | None]
@@ -48,11 +48,11 @@ class Twins:
         self._outer_frames = set(_forward_frames())
 
     def running_modules(self) -> list[nn.Module]:
-        """Those whose `forward` was called inside the block, and has not returned."""
+        """The modules whose `forward` was called inside the block, and has not returned."""
         return [frame.f_locals["self"] for frame in _forward_frames() if frame not in self._outer_frames]
 
     def of(self, tensor: Tensor) -> Tensor:
-        """Call this natively, as the other methods too."""
+        """The tensor that the block reads in place of this one. Call it, like the other methods, inside `natively`."""
         storage, origin = storage_of(tensor), origin_of(tensor)
         is_own = origin is not None and origin.numbers is self.block.numbers and not is_held(tensor)
         if is_own or tensor.is_meta or tensor.is_nested or not (is_numeric(tensor) or is_held(tensor)):
@@ -70,8 +70,7 @@ class Twins:
             elements = torch.view_as_complex(twin.elements.view(-1, 2)) if tensor.is_complex() else twin.elements
             offset, shape, strides = layout_of(tensor)
             view = elements.as_strided(shape, strides, offset).detach()
-            view = view.conj() if tensor.is_conj() else view
-            return (torch._neg_view(view) if tensor.is_neg() else view).requires_grad_(tensor.requires_grad)
+            return with_sign_flags_of(tensor, view).requires_grad_(tensor.requires_grad)
 
     def _is_left_uncast(self, tensor: Tensor) -> bool:
         """`model.to` casts parameters and buffers, but no other attribute."""
