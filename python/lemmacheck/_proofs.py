@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import sys
 import traceback
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from dataclasses import dataclass
 from importlib.util import find_spec
 from math import prod
-from typing import TYPE_CHECKING, Any, Callable, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Callable, Iterator, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +41,7 @@ class _Input(NamedTuple):
     values: Array
 
     def new_copy(self, numbers: _core.Arithmetic) -> Any:
-        """The statement may write to it."""
+        """Each run needs its own copy, since the statement may write to it."""
         if self.kind == "array":
             return real_array(self.values.reals())
         from ._torch.statements import input_tensor
@@ -63,7 +63,7 @@ class Solver:
         return array
 
     def tensor(self, *shape: Any) -> torch.Tensor:
-        """The same as a floating tensor."""
+        """A floating tensor, each element of which is any number of the arithmetic."""
         tensor: torch.Tensor = self._next("tensor", shape, self._solver.unknowns)
         return tensor
 
@@ -85,7 +85,7 @@ class Solver:
 
 
 class _SameInputs(Solver):
-    """Hands out what another did, and asks the library nothing."""
+    """Hands out the same inputs as another solver did, and asks the library nothing."""
 
     def __init__(self, other: Solver) -> None:
         super().__init__(other._solver)
@@ -111,7 +111,7 @@ class Answer:
     counterexample: tuple[Any, ...] = ()
     """What the solver handed out, in order, in the run that failed."""
     arithmetic: str = ""
-    """That of the counterexample."""
+    """The arithmetic of the counterexample."""
     settled: float = 0.0
     """If it is unknown, the share of a finite domain on which it is proved."""
 
@@ -141,7 +141,7 @@ class _Proof:
         self.passed: list[Solver] = []
         """The concrete cases on which the statement was true."""
         self.last_run: tuple[Solver, str]
-        """With the reason why it stopped, if it did."""
+        """The solver of the latest run, and the reason why that run stopped early, if it did."""
         self.symbolic_runs = 0
         self.symbolic_trace = Trace()
         self.flaw: str | None = None
@@ -185,21 +185,24 @@ class _Proof:
             return Ending.broke, _with_line(error)
 
     def _is_shown(self, solver: Solver, is_concrete: bool) -> bool:
-        block: AbstractContextManager[None] = nullcontext()
+        with reraising_refusals(), refusing_draws(self.statement), ExitStack() as stack:
+            for context in self._contexts_of_a_run(solver._solver, is_concrete):
+                stack.enter_context(context)
+            conclusion = _truths_in(self.statement(solver))
+        return solver._solver.shows(conclusion, self.comparisons.operands())
+
+    def _contexts_of_a_run(self, numbers: _core.Solver, is_concrete: bool) -> Iterator[AbstractContextManager[None]]:
+        """A proof in float32 records no comparisons, since its concrete runs round and its formulas only bound that."""
         if self.is_in_a_float:
             from ._torch.statements import run_in_float32
-            block = run_in_float32(solver._solver, self, is_concrete)
-            with reraising_refusals(), refusing_draws(self.statement), block:
-                conclusion = _truths_in(self.statement(solver))
-            return solver._solver.shows(conclusion, Flat([]))
-
+            yield run_in_float32(numbers, self, is_concrete)
+            return
+        yield setting(exact_work, "a proof")
         if find_spec("torch"):
             from ._torch.statements import run_of_a_proof
-            block = run_of_a_proof(solver._solver, self)
-        with reraising_refusals(), setting(exact_work, "a proof"), refusing_draws(self.statement), block:
-            with NUMPY_CONSTRUCTORS.applied(), self.comparisons.recording():
-                conclusion = _truths_in(self.statement(solver))
-        return solver._solver.shows(conclusion, self.comparisons.operands())
+            yield run_of_a_proof(numbers, self)
+        yield NUMPY_CONSTRUCTORS.applied()
+        yield self.comparisons.recording()
 
     def doubt(self, cases: list[Solver]) -> str | None:
         """Why ordinary PyTorch puts our reading of the statement in doubt, if it does."""

@@ -12,24 +12,24 @@ import torch
 from .._array import Array, as_array, exp, joined, log, sqrt, where
 from .._core import Arithmetic, Real, Undefined
 from .._refusals import Unsupported
-from .attention import scores_of
 from .block import current_block
 from .pointwise import sigmoid, tanh_gelu
 from .reductions import (Table, constant, count, elements, log_sum_exp, mean, product, rounded_once, running_sum, total,
                          variance)
+from .scores import attention_in_one_step
 from .stores import REALS
 
 Later = Callable[[], Array]
 
 
 def withheld(what: str) -> Later:
-    """For a result that only a gradient or another kernel needs."""
+    """Stands for a result that only a gradient or another kernel needs. Reading it is refused."""
     def refuse() -> NoReturn:
         raise Unsupported(f"lemmacheck does not compute {what}")
     return refuse
 
 
-def _scaled_sum(numbers: Arithmetic, bias: Array, term: Array, beta: float = 1, alpha: float = 1) -> Array:
+def scaled_sum(numbers: Arithmetic, bias: Array, term: Array, beta: float = 1, alpha: float = 1) -> Array:
     term = (term * constant(numbers, alpha)).rounded(numbers)
     return term if beta == 0 else term + (bias * constant(numbers, beta)).rounded(numbers)
 
@@ -37,11 +37,11 @@ def _scaled_sum(numbers: Arithmetic, bias: Array, term: Array, beta: float = 1, 
 def _add_product(numbers: Arithmetic, bias: Array, x: Array, y: Array, beta: float = 1, alpha: float = 1) -> Array:
     if beta == alpha == 1 and bias.shape == y.shape[-1:] and bias.is_finite():
         return product(numbers, x, y, bias)
-    return _scaled_sum(numbers, bias, product(numbers, x, y), beta, alpha)
+    return scaled_sum(numbers, bias, product(numbers, x, y), beta, alpha)
 
 
 def _taps(size: int, width: int, stride: int, padding: int, dilation: int, extra: int | None) -> Any:
-    """For each output and each tap of a kernel, the input that it reads. That is `size` in the padding."""
+    """Gives the index of the input for each output and each tap of a kernel. The padding has the index `size`."""
     reach, taps = dilation * (width - 1), dilation * np.arange(width)
     if extra is None:
         inputs = stride * np.arange((size + 2 * padding - reach - 1) // stride + 1)[:, None] - padding + taps
@@ -82,31 +82,16 @@ def log_softmax(x: Array, axis: int, half_to_float: bool = False) -> Array:
     return (rows - log_sum_exp(rows, -1)[..., None]).swapaxes(axis, -1)
 
 
-def _in_one_step(query: Array, key: Array, value: Array, mask: Array | None, is_causal: bool,
-                 scale: float | None) -> Array | None:
-    batch = np.broadcast_shapes(query.shape[:-2], key.shape[:-2], value.shape[:-2])
-    query, key, value = (x.broadcast_to([*batch, *x.shape[-2:]]) for x in (query, key, value))
-    shape = (*query.shape[:-1], key.shape[-2])
-    scores = scores_of(current_block(), query, key)
-    if scores is None or scale == 0:
-        return None
-    scores = scores.divided(as_array(Real(query.shape[-1]).sqrt()) if scale is None else 1 / as_array(scale))
-    if scores is not None and is_causal:
-        scores = scores.masked(as_array(np.where(np.tri(shape[-2], shape[-1]), 0, -math.inf)), shape)
-    if scores is not None and mask is not None:
-        scores = scores.masked(mask, shape)
-    weights = None if scores is None else scores.normalised()
-    return None if weights is None else weights.attended(value)
-
-
 def _attention(numbers: Arithmetic, query: Array, key: Array, value: Array, attn_mask: Array | None = None,
                dropout_p: float = 0, is_causal: bool = False, scale: float | None = None,
                enable_gqa: bool = False) -> Array:
     """The mask is added. Without a scale, the scores are divided by the exact root of the head's size."""
     if enable_gqa:
         key, value = (x.moved(lambda at: at.repeat(query.shape[-3] // at.shape[-3], -3)) for x in (key, value))
-    if dropout_p == 0 and (attended := _in_one_step(query, key, value, attn_mask, is_causal, scale)) is not None:
-        return attended
+    if dropout_p == 0:
+        attended = attention_in_one_step(current_block(), query, key, value, attn_mask, is_causal, scale)
+        if attended is not None:
+            return attended
     scores = product(numbers, query, key.swapaxes(-1, -2))
     if scale is None:
         scores = (scores / constant(numbers, Real(query.shape[-1]).sqrt())).rounded(numbers)
@@ -203,7 +188,7 @@ LAYERS: Table = {
     "addmv": lambda numbers, bias, x, y, **scales: _add_product(numbers, bias[..., None], x, y[:, None], **scales),
     "addr": lambda numbers, bias, x, y, **scales: _add_product(numbers, bias, x[:, None], y[None], **scales),
     "addbmm": lambda numbers, bias, x, y, **scales:
-        _scaled_sum(numbers, bias, total(numbers, product(numbers, x, y), 0), **scales),
+        scaled_sum(numbers, bias, total(numbers, product(numbers, x, y), 0), **scales),
     "convolution": _convolution,
 
     "_softmax": lambda numbers, x, axis, half_to_float: softmax(numbers, x, axis),

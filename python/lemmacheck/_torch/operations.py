@@ -16,84 +16,35 @@ from torch import Tensor
 from .._array import Array, as_array, fabs, where
 from .._core import Arithmetic, Flat, Real, Undefined
 from .._refusals import Unsupported, nearest_float
-from .attention import Scores, is_a_scale, scores_in, scores_of
-from .block import Block, Origin, origin_of
-from .casts import converted, fitted, operand_for, require_in_range
+from .attention import as_attention
+from .block import Block, Origin
+from .casts import converted, fitted, operand_for, pointwise_operands, require_in_range
+from .catalogue import AS_PYTHON_VALUES, CONSTRUCTORS, COPIES, DIVISIONS, ON_AXES, RANGES, is_drawn, require_operation
 from .complexes import COMPLEX, MAKING_COMPLEX, pairs
-from .float_proofs import with_rounding_errors
-from .layers import LAYERS, softmax
-from .linear_algebra import LINEAR_ALGEBRA
-from .losses import LOSSES
-from .moves import MOVES, has_unknowns, moved
-from .native import aten, is_numeric, leaves_of, mapped_tensors, name_of, natively, places_of, tensors_in
-from .pointwise import ARITHMETIC, BITWISE, COMPARISONS, FUNCTIONS
-from .reductions import REDUCTIONS
-from .rounding_errors import refuse
+from .float_proofs import in_pytorchs_order, with_rounding_errors
+from .moves import MOVES, moved
+from .native import (UNINITIALISED, arguments_by_name, aten, is_numeric, leaves_of, mapped_tensors, name_of, natively,
+                     places_of, shape_in_reals, tensors_in)
+from .pointwise import ARITHMETIC, BITWISE, COMPARISONS, POINTWISE
+from .rounding_errors import no_bound_error
 from .scatters import SCATTERS, is_combining, is_scattered, scattered
-from .stores import CONSTANTS, REALS, Held, as_bytes, filled, hold, is_held, read, read_data, read_written, store_of
-
-# These read no element of a floating tensor, and what PyTorch makes is taken at its exact value.
-_DRAWN = {"rand", "randn", "randint", "randperm", "rand_like", "randn_like", "randint_like", "uniform_", "normal_",
-          "exponential_", "bernoulli_", "random_", "normal"}
-MADE = {"zeros", "ones", "full", "eye", "scalar_tensor", "zeros_like", "ones_like", "full_like", "new_zeros",
-        "new_ones", "new_full", "zero"}
-EMPTY = {"empty", "empty_like", "empty_strided", "empty_permuted", "new_empty", "new_empty_strided"}
-_AS_PYTHON_VALUES = {"nonzero", "equal", "allclose", "_local_scalar_dense"}
-_RANGES = {"arange", "linspace", "logspace"}
-_COPIES = {"_to_copy", "_to_dense", "copy"}
-_DIVISIONS = {"div", "floor_divide", "remainder", "fmod"}
-POINTWISE = ARITHMETIC | COMPARISONS | BITWISE | FUNCTIONS
-ON_AXES = REDUCTIONS | LAYERS | LOSSES | LINEAR_ALGEBRA
-_ALL = {*MADE, *EMPTY, *_AS_PYTHON_VALUES, *_RANGES, *_COPIES, *MOVES, *SCATTERS, *ON_AXES, *POINTWISE, *MAKING_COMPLEX}
-
-
-def is_drawn(operation: Any, args: Any) -> bool:
-    parameters = args if name_of(operation) == "normal" else args[1:]
-    return name_of(operation) in _DRAWN and not tensors_in(parameters)
-
-
-def require_operation(operation: Any, args: Any) -> None:
-    name = name_of(operation)
-    if name not in _ALL and not is_drawn(operation, args):
-        raise Unsupported(f"lemmacheck has no operation {operation}, and never falls back to floats")
-    masks = [x for x in tensors_in(args[1:]) if x.dtype in (torch.bool, torch.uint8)]
-    if torch.Tag.dynamic_output_shape in operation.tags and any(map(has_unknowns, masks)):
-        raise Unsupported(f"lemmacheck has no {name} with masks that depend on unknowns: use torch.where")
-    if name == "native_batch_norm" and args[5] and args[3] is not None:
-        raise Unsupported("lemmacheck has no batch_norm that updates its running statistics: call model.eval()")
-
-
-def stand_in_values(name: str, tensor: Tensor) -> Tensor | int:
-    """What PyTorch runs on in place of our numbers. A known mask or index decides the shape of the result."""
-    if is_numeric(tensor):
-        return 1
-    if has_unknowns(tensor) or not read(tensor).is_finite():
-        return int(name.removesuffix("_") in _DIVISIONS)
-    return as_bytes(read(tensor), tensor.dtype)
-
-
-def _stand_in(name: str, tensor: Tensor) -> Tensor:
-    if not is_held(tensor):
-        return tensor
-    values = stand_in_values(name, tensor)
-    if isinstance(values, Tensor):
-        return torch.empty_like(tensor).copy_(values)
-    return torch.empty_strided(tensor.shape, tensor.stride(), dtype=tensor.dtype).fill_(values)
+from .stand_ins import blanks_of
+from .stores import REALS, Held, as_bytes, filled, hold, is_held, read, read_data, read_written, store_of
 
 
 @contextmanager
 def naming(name: str, numbers: Arithmetic) -> Iterator[None]:
-    """Says which operation has no value."""
+    """Adds the name of the operation to an Undefined that is raised inside it."""
     try:
         yield
     except Undefined as error:
         raise Undefined(f"{name} has no value in {numbers.name}: {error}") from None
 
 
-def _made(block: Block, name: str, args: Any, blank: Tensor) -> Array:
-    if name in EMPTY:
+def _constructed(block: Block, name: str, args: Any, blank: Tensor) -> Array:
+    if name in UNINITIALISED:
         return Array.of(Flat.unwritten(blank.numel() * (1 + blank.is_complex())), [-1])
-    if name in _RANGES and blank.is_complex():
+    if name in RANGES and blank.is_complex():
         raise Unsupported(f"lemmacheck has no {name} of complex numbers")
     if name == "arange":
         start = args[0] if len(args) > 1 else 0
@@ -107,7 +58,7 @@ def _made(block: Block, name: str, args: Any, blank: Tensor) -> Array:
         points = points if name == "linspace" else as_array(args[3] if len(args) > 3 else 10) ** points
         return converted(points, torch.float64, blank.dtype)
     if "full" in name or name == "scalar_tensor":
-        return operand_for(block, args[-1], blank).broadcast_to([*blank.shape, *[2] * blank.is_complex()])
+        return operand_for(block, args[-1], blank).broadcast_to(shape_in_reals(blank))
     return read(blank)
 
 
@@ -122,39 +73,13 @@ def _on_complex_numbers(block: Block, name: str, args: Any, kwargs: dict[str, An
     return COMPLEX[name](*(operand(x) for x in [*args, *kwargs.values()] if x is not None))
 
 
-def _pointwise_operands(block: Block, name: str, args: Any, blank: Tensor) -> list[Any]:
-    """Arrays, but the options that follow the operands stay Python's own."""
-    numbers = block.numbers if is_numeric(blank) else REALS
-
-    def operand(position: int, x: Any) -> Any:
-        origin = origin_of(x) if isinstance(x, Tensor) else None
-        if origin is not None and origin.numbers is CONSTANTS and x.dim() == 0:
-            x = read(x).number()
-        elif isinstance(x, Tensor):
-            return read_written(block, x).rounded(numbers)
-        if name in ARITHMETIC and position < 2:
-            return as_array(x).rounded(numbers) if numbers.is_fixed else as_array(x)
-        return as_array(x) if position == 0 or isinstance(x, Real) else x
-
-    if name == "masked_fill":
-        return [operand_for(block, args[0], blank), read_written(block, args[1]), operand_for(block, args[2], blank)]
-    if name == "where":
-        return [read_written(block, args[0]), *(operand_for(block, x, blank) for x in args[1:])]
-    operands = [operand(position, x) for position, x in enumerate(args)]
-    if name == "nan_to_num":
-        limits = torch.finfo(blank.dtype if is_numeric(blank) else torch.float32)
-        given = [*operands[1:], None, None, None]
-        return [operands[0], *(default if x is None else x for x, default in zip(given, (0, limits.max, limits.min)))]
-    return operands
-
-
 def _pointwise(block: Block, name: str, args: Any, kwargs: dict[str, Any], blank: Tensor) -> Array:
     if name in BITWISE and blank.dtype != torch.bool:
         raise Unsupported(f"lemmacheck has no {name} of integers that depend on unknowns")
     if name == "pow" and not is_numeric(blank) and isinstance(args[1], Tensor):
         raise Unsupported("lemmacheck has no integer pow whose exponent depends on unknowns")
-    operands = _pointwise_operands(block, name, args, blank)
-    if name in COMPARISONS or name in _DIVISIONS or name in ("maximum", "minimum"):
+    operands = pointwise_operands(block, name, args, blank)
+    if name in COMPARISONS or name in DIVISIONS or name in ("maximum", "minimum"):
         common = torch.result_type(*args[:2])
         if not common.is_floating_point and common != torch.int64:
             for x in operands[:2]:
@@ -173,70 +98,26 @@ def _on_axes(block: Block, name: str, args: Any, kwargs: dict[str, Any], blank: 
     return ON_AXES[name](numbers, *first, *args, **kwargs)
 
 
-def _pointwise_on_scores(block: Block, name: str, args: Any, kwargs: dict[str, Any], blank: Tensor) -> Scores | None:
-    """Scales or masks them, if that is what the operation does."""
-    found = [(position, x) for position, x in enumerate(map(scores_in, args)) if x is not None]
-    if len(found) != 1 or kwargs or args[found[0][0]].shape != blank.shape:
-        return None
-    (position, scores), shape = found[0], tuple(blank.shape)
-    others = _pointwise_operands(block, name, [*args[:position], 0, *args[position + 1:]], blank)
-    others = [as_array(x).copied() for x in others]
-
-    def applied(x: Array) -> Array:
-        result: Array = POINTWISE[name](*others[:position], x, *others[position + 1:])
-        return result
-
-    scores = scores.followed_by(applied, shape)
-    if name == "mul" and is_a_scale(factor := others[1 - position]):
-        return scores.divided(1 / factor)
-    if name == "div" and position == 0:
-        return scores.divided(others[1])
-    # A choice masks the scores if all that it can put in their place is −∞.
-    chooses = (name, position) in (("masked_fill", 0), ("where", 1), ("where", 2))
-    substitute = others[1 if position == 2 else -1]
-    if name == "add" or (chooses and substitute.is_literally(-math.inf).all()):
-        return scores.masked(applied(as_array(0)), shape)
-    return None
-
-
-def _as_attention(block: Block, name: str, args: Any, kwargs: dict[str, Any], blank: Tensor) -> Scores | Array | None:
-    """The result, if the operation can be a part of one step of attention."""
-    if not block.numbers.is_real or block.is_a_proof or not blank.is_floating_point() or not args:
-        return None
-    if name in ("mul", "div", "add", "masked_fill", "where"):
-        return _pointwise_on_scores(block, name, args, kwargs, blank)
-    scores = scores_in(args[0])
-    if name in ("mm", "bmm") and scores is None:
-        return scores_of(block, read_written(block, args[0]), read_written(block, args[1]).swapaxes(-1, -2))
-    if scores is None:
-        return None
-    if name in ("mm", "bmm"):
-        return scores.attended(read_written(block, args[1]))
-    if name in ("_softmax", "_safe_softmax") and args[1] in (-1, blank.dim() - 1):
-        return scores.followed_by(lambda x: softmax(REALS, x, -1), tuple(blank.shape)).normalised()
-    return scores if name in ("clone", "_to_copy") else None
-
-
 def _computes_with_floats(name: str, by_name: dict[str, Any], blank: Tensor) -> bool:
-    only_moves = name in MADE | EMPTY | _COPIES or (name in MOVES and not is_combining(name, by_name))
+    only_moves = name in CONSTRUCTORS | COPIES or (name in MOVES and not is_combining(name, by_name))
     has_a_float = name in COMPARISONS and isinstance(by_name["other"], float)
     return not only_moves and (has_a_float or any(map(is_numeric, [blank, *tensors_in(by_name)])))
 
 
 def _results(block: Block, operation: Any, args: Any, kwargs: dict[str, Any], blank: Tensor) -> Any:
     name = name_of(operation)
-    by_name = dict(zip((each.name for each in operation._schema.arguments), args)) | kwargs
+    by_name = arguments_by_name(operation, args, kwargs)
     if block.float_solver is not None and _computes_with_floats(name, by_name, blank):
         return with_rounding_errors(block, block.float_solver, operation, args, kwargs, blank)
-    if (attention := _as_attention(block, name, args, kwargs, blank)) is not None:
+    if (attention := as_attention(block, name, args, kwargs, blank)) is not None:
         return attention
-    if name in MADE or name in EMPTY or name in _RANGES:
-        return _made(block, name, args, blank)
+    if name in CONSTRUCTORS or name in RANGES:
+        return _constructed(block, name, args, blank)
     if is_drawn(operation, args):
         return read(blank)
-    if name in _COPIES or name == "clone":
+    if name in COPIES or name == "clone":
         x = operand_for(block, args[name == "copy"], blank)
-        return x.broadcast_to([*blank.shape, *[2] * blank.is_complex()])
+        return x.broadcast_to(shape_in_reals(blank))
     if is_scattered(name, by_name):
         result = scattered(block, operation, by_name, blank)
     elif name in MOVES:
@@ -264,35 +145,28 @@ def _are_close(x: Array, y: Array, relative: float = 1e-5, absolute: float = 1e-
 
 
 def _as_python_value(block: Block, name: str, args: Any) -> Any:
-    """Those operations whose result leaves as a number or a truth, or has no shape until it is computed."""
+    """Runs an operation whose result is a Python number or bool, or has no shape until it is computed."""
     if any(x.is_complex() for x in args[:2]):
         raise Unsupported(f"lemmacheck has no {name} of this kind on complex tensors: use torch.view_as_real")
     x, *others = (read_written(block, each) for each in args[:2])
     if name == "nonzero":
         return torch.nonzero(torch.tensor(x.is_nonzero().doubles()))
     if name == "allclose" and block.float_solver is not None:
-        raise refuse(name)
+        raise no_bound_error(name)
     if name == "allclose":
         return bool(_are_close(x, others[0], *args[2:]).doubles().all())
     if name == "equal":
         return x.shape == others[0].shape and bool(x.equals(others[0]).doubles().all())
     if not is_numeric(args[0]):
         return as_bytes(x, args[0].dtype).item()
-    # Its item() does not come here, so PyTorch itself wants a Python number.
+    # The user's own call of item() never comes here, so it is PyTorch that wants a Python number.
     if x.number() != (nearest := nearest_float(x.number())):
         raise Unsupported(f"PyTorch takes only a Python number here, which would round {x.number()}")
     return nearest
 
 
-def _blanks(operation: Any, args: Any, kwargs: dict[str, Any]) -> Any:
-    name = name_of(operation)
-    if name == "scaled_dot_product_attention":
-        args = [*args[:4], 0.0, *args[5:]]  # its dropout is drawn later
-    args, kwargs = mapped_tensors(partial(_stand_in, name), (args, kwargs))
-    return operation(*args, **kwargs)
-
-
 def _tensor_of(origin: Origin, name: str, result: Array | Callable[[], Array], blank: Tensor) -> Tensor:
+    """Puts a result into its blank. A result that is a function is called only when the tensor is read."""
     def finished() -> Array:
         with naming(name, origin.numbers):
             return fitted(result() if callable(result) else result, blank_like, origin.numbers)
@@ -314,18 +188,20 @@ def _remember_source(cast: Tensor, source: Tensor | float) -> None:
 
 
 def computed(block: Block, operation: Any, args: Any, kwargs: dict[str, Any]) -> Any:
-    """Its results have PyTorch's own class still."""
+    """Runs the operation. Its results still have PyTorch's own class, so the caller passes them to `handed_out`."""
     name = name_of(operation)
     require_operation(operation, args)
     kwargs = {key: value for key, value in kwargs.items() if key != "check_errors"}
     with natively(), torch.no_grad():
-        outputs = _blanks(operation, args, kwargs)
+        outputs = blanks_of(operation, args, kwargs)
         with naming(name, block.numbers):
-            if name in _AS_PYTHON_VALUES:
+            if name in AS_PYTHON_VALUES:
                 return _as_python_value(block, name, args)
             blanks = [blank.to_dense() for blank in leaves_of(outputs)]
             has_elements = any(blank.numel() > 0 for blank in blanks)
             results = leaves_of(_results(block, operation, args, kwargs, blanks[0])) if has_elements else blanks
+            if has_elements and block.float_solver is not None:
+                results = in_pytorchs_order(block, name, arguments_by_name(operation, args, kwargs), results)
         origin = block.origin_after(tensors_in((args, kwargs)))
         tensors = [_tensor_of(origin, name, result if blank.numel() > 0 else as_array(np.empty(0)), blank)
                    for result, blank in zip(results, blanks)]
