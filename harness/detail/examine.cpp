@@ -167,7 +167,8 @@ FailedCase confirmed_alone(const RegisteredClaim& claim, const Settings& setting
 // there.
 FailedCase examine(const RegisteredClaim& claim, const Settings& settings, const Stop& stop,
                    const OnProgress& on_progress) {
-  FailedCase failed = run_again(claim, settings, stop, on_progress);
+  FailedCase failed =
+      stop.failed_proof ? *stop.failed_proof : run_again(claim, settings, stop, on_progress);
   if (claim.space.has_solver) return confirmed_alone(claim, settings, std::move(failed));
   if (!failed.shrinking || failed.shrinking->steps == 0) return failed;
   const std::optional<Failure> alone = failure_of_the_record(claim, settings, *failed.record);

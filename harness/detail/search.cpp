@@ -123,6 +123,10 @@ struct Share {
     const char mark_if_it_ran = outcome.failure ? '!' : '.';
     if (settings.verbose_progress) std::fputc(outcome.discarded_by ? 'x' : mark_if_it_ran, stderr);
     if (outcome.failure) fail();
+    if (outcome.failure && claim.space.has_solver && !ledger.cannot_write) {
+      const CaseRecord record = record_of(claim, outcome.concrete_case.value_or(values));
+      worker.send(message_text({.failed = FailedCase{ledger.number, *outcome.failure, record}}));
+    }
     if (outcome.discarded_by) ledger.add_discard();
     return std::move(outcome.discarded_by);
   }
@@ -183,7 +187,10 @@ struct Share {
 // The case at which a worker stopped, if it did not finish its share.
 std::optional<Stop> stop_of(const Ledger& ledger, const WorkerEnd& end, bool is_enumeration) {
   CaseKey key{std::max<std::uint64_t>(ledger.number, 1), ledger.attempt};
-  if (ledger.failed && !end.last_message.empty()) {
+  const bool has_told_why = ledger.failed && !end.last_message.empty();
+  if (has_told_why && is_enumeration)
+    return Stop{.key = key, .failed_proof = parse_message(end.last_message).failed};
+  if (has_told_why) {
     const std::string cause =
         fmt::format("gave up: {} draws in a row were discarded, the last by {}", ledger.attempt,
                     end.last_message);

@@ -122,7 +122,9 @@ ClaimResult search(const RegisteredClaim& claim, const Settings& settings, const
 struct Stop {
   CaseKey key;
   /// Set unless the body simply failed, in which case running it again gives the details.
-  std::optional<Failure> failure;
+  std::optional<Failure> failure{};
+  /// A proof has run in a process of its own, and may have taken long, so it is not run again.
+  std::optional<FailedCase> failed_proof{};
 };
 
 /// Makes that case again and shrinks it, for at most `settings.shrink_time`. A failure that it
