@@ -1,7 +1,6 @@
 #include "harness/detail/catalogue.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "formats/text.hpp"
 
@@ -34,8 +33,8 @@ Defect unknown_claim(const std::string& id, const std::vector<Spec>& claims, Lis
   return "unknown claim " + in_quotes(id) + nearest(id, ids_of(claims));
 }
 
-Defect flaw_in(const PaperSpec& paper, const Catalogue& catalogue, const std::vector<Spec>& claims,
-               Listed listed) {
+Defect defect_in(const PaperSpec& paper, const Catalogue& catalogue,
+                 const std::vector<Spec>& claims, Listed listed) {
   if (!is_name(paper.id)) return "its id must be in lower-case letters, digits, - and _";
   if (std::ranges::count(catalogue.papers, paper.id, &PaperSpec::id) > 1)
     return "two papers have this id";
@@ -49,7 +48,7 @@ Defect flaw_in(const PaperSpec& paper, const Catalogue& catalogue, const std::ve
   return {};
 }
 
-Defect flaw_in_evidence(const FindingSpec& finding, const Spec& claim) {
+Defect defect_in_evidence(const FindingSpec& finding, const Spec& claim) {
   const bool shows = std::ranges::count(finding.shown_by, claim.id) > 0;
   if (shows && claim.expected != Verdict::refuted) return "is not expected to be refuted";
   if (is_repaired_by(finding, claim.id) && claim.expected != Verdict::holds)
@@ -61,8 +60,8 @@ Defect flaw_in_evidence(const FindingSpec& finding, const Spec& claim) {
   return {};
 }
 
-Defect flaw_in(const FindingSpec& finding, const Catalogue& catalogue,
-               const std::vector<Spec>& claims, Listed listed) {
+Defect defect_in(const FindingSpec& finding, const Catalogue& catalogue,
+                 const std::vector<Spec>& claims, Listed listed) {
   const std::size_t dot = finding.id.find('.');
   if (dot == std::string::npos || !is_name(finding.id.substr(dot + 1)))
     return "its id must be \"paper.name\", in lower-case letters, digits, - and _";
@@ -73,16 +72,16 @@ Defect flaw_in(const FindingSpec& finding, const Catalogue& catalogue,
   if (std::ranges::count(finding.other_repairs, "", &OtherRepair::repair) > 0)
     return "one of its other repairs has no text";
   for (const std::string& id : claims_of(finding)) {
-    if (Defect defect = unknown_claim(id, claims, listed)) return defect;
     const auto claim = std::ranges::find(claims, id, &Spec::id);
+    if (claim == claims.end() && listed == Listed::all) return unknown_claim(id, claims, listed);
     if (claim == claims.end()) continue;
-    if (const Defect defect = flaw_in_evidence(finding, *claim))
+    if (const Defect defect = defect_in_evidence(finding, *claim))
       return fmt::format("its claim {} {}", in_quotes(id), *defect);
   }
   return {};
 }
 
-Defect flaw_in(const Spec& claim, const Catalogue& catalogue) {
+Defect defect_in(const Spec& claim, const Catalogue& catalogue) {
   if (!catalogue.papers.empty() && claim.subject == Subject::printed &&
       claim.expected == Verdict::refuted && catalogue.shown_by(claim.id) == nullptr) {
     return "it refutes a printed step, so a Finding must list it in shown_by; if it is no fault "
@@ -91,17 +90,6 @@ Defect flaw_in(const Spec& claim, const Catalogue& catalogue) {
   // A file that is copied to a suite with no Paper may still name its own.
   if (claim.paper.empty() || catalogue.papers.empty()) return {};
   return unknown_paper(catalogue, claim.paper);
-}
-
-auto order_of(const Spec& spec) {
-  std::string part;
-  std::uint64_t last_equation = 0;
-  for (const std::string& ref : spec.refs) {
-    const auto number = equation_number(ref);
-    if (!number && part.empty()) part = natural_order_key(ref);
-    last_equation = std::max(last_equation, number.value_or(0));
-  }
-  return std::tuple(spec.paper.empty(), spec.paper, part.empty(), part, last_equation);
 }
 
 }  // namespace
@@ -156,10 +144,10 @@ void validate(const Catalogue& catalogue, const std::vector<Spec>& claims, Liste
     if (defect) refuse("{} {}: {}", kind, in_quotes(id), *defect);
   };
   for (const PaperSpec& paper : catalogue.papers)
-    check("paper", paper.id, flaw_in(paper, catalogue, claims, listed));
+    check("paper", paper.id, defect_in(paper, catalogue, claims, listed));
   for (const FindingSpec& finding : catalogue.findings)
-    check("finding", finding.id, flaw_in(finding, catalogue, claims, listed));
-  for (const Spec& claim : claims) check("claim", claim.id, flaw_in(claim, catalogue));
+    check("finding", finding.id, defect_in(finding, catalogue, claims, listed));
+  for (const Spec& claim : claims) check("claim", claim.id, defect_in(claim, catalogue));
 }
 
 bool is_among(const std::string& reference, const std::vector<std::string>& refs) {
@@ -173,7 +161,16 @@ std::optional<std::uint64_t> equation_number(std::string_view ref) {
   return ref.starts_with(prefix) ? parse_natural(ref.substr(prefix.size())) : std::nullopt;
 }
 
-bool comes_before(const Spec& a, const Spec& b) { return order_of(a) < order_of(b); }
+PlaceInPaper place_in_paper(const Spec& spec) {
+  std::string part;
+  std::uint64_t last_equation = 0;
+  for (const std::string& ref : spec.refs) {
+    const auto number = equation_number(ref);
+    if (!number && part.empty()) part = natural_order_key(ref);
+    last_equation = std::max(last_equation, number.value_or(0));
+  }
+  return {spec.paper.empty(), spec.paper, part.empty(), part, last_equation};
+}
 
 std::string short_references(const std::vector<std::string>& refs) {
   std::string text;

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "harness/paper.hpp"
@@ -39,9 +40,10 @@ void validate(const Catalogue& catalogue, const std::vector<Spec>& claims, Liste
 /// The 30 of "Eq. 30".
 std::optional<std::uint64_t> equation_number(std::string_view ref);
 
-/// By paper, by the first lemma or theorem, with B.9 before B.10, and then by the last equation.
-/// Claims without a paper, or without references, come last.
-bool comes_before(const Spec& a, const Spec& b);
+/// The key that sorts claims by paper, by the first lemma or theorem, with B.9 before B.10, and
+/// then by the last equation. Claims without a paper, or without references, come last.
+using PlaceInPaper = std::tuple<bool, std::string, bool, std::string, std::uint64_t>;
+PlaceInPaper place_in_paper(const Spec& spec);
 
 /// "Lemma B.8 (26)-(29) (31)".
 std::string short_references(const std::vector<std::string>& refs);

@@ -43,7 +43,7 @@ std::vector<Row> rows_of(const std::vector<NamedResults>& runs) {
     }
   }
   std::ranges::stable_sort(rows, [](const Row& a, const Row& b) {
-    return comes_before(a.result->spec, b.result->spec);
+    return place_in_paper(a.result->spec) < place_in_paper(b.result->spec);
   });
   for (std::size_t i = 0; i < rows.size(); ++i) rows[i].number = i + 1;
   return rows;
