@@ -14,7 +14,7 @@
 namespace lemmacheck::detail {
 namespace {
 
-// Longer words are tried only once every tactic has failed.
+// Z3 is asked for longer words only once every tactic has failed.
 constexpr std::size_t longest_quick_suspect = 8;
 constexpr std::ptrdiff_t most_suspects = 32;
 constexpr const char* give_a_generator = "Give with_word a generator of such words";
@@ -57,9 +57,14 @@ class ProofCheck {
     if (open.obligation) {
       if (auto result = concrete_.try_suspects(open, longest_quick_suspect)) return *result;
       if (open.result.by_bounds) return not_covered(open);
-      if (!context_->has_whole_inputs() ||
-          !fails_on_a_short_word(*context_, inputs(), context_->goal(*open.obligation)))
+      const bool has_a_length = context_->has_whole_inputs();
+      if (!has_a_length ||
+          !fails_on_a_short_word(*context_, inputs(), context_->goal(*open.obligation))) {
+        // The tactics take longest on a claim that is false.
+        if (auto result = has_a_length ? concrete_.try_likely_failures(open) : std::nullopt)
+          return *result;
         open = first_unproved(*context_, task_.effort, Tactics::thorough);
+      }
     }
     if (open.obligation || first_.ending.kind == Ending::failed ||
         first_.transcript.unproved_answer)

@@ -106,6 +106,13 @@ std::optional<ProofResult> ConcreteRuns::try_suspects(const Unproved& open, std:
   return has_generators() ? try_cases(with_drawn_words(std::move(suspects))) : std::nullopt;
 }
 
+std::optional<ProofResult> ConcreteRuns::try_likely_failures(const Unproved& open) const {
+  constexpr double seconds = 0.5;
+  ConcreteRuns apart(task_, context_, inputs_);
+  apart.pace_ = Pace(seconds);
+  return apart.try_cases(likely_failures(context_, inputs_, context_.obligation(*open.obligation)));
+}
+
 std::optional<ProofResult> ConcreteRuns::try_long_words(const Unproved& open) {
   constexpr std::size_t longest = 16'384;
   if (scans_in(context_.goal(*open.obligation).statements()).empty()) return {};

@@ -23,6 +23,8 @@ class ConcreteRuns {
   std::optional<ProofResult> try_within_preconditions(const smt::Result& witness, Breadth breadth);
   /// The cases at which Z3 doubts the obligation, up to that length.
   std::optional<ProofResult> try_suspects(const Unproved& open, std::size_t longest = SIZE_MAX);
+  /// A short search among longer words. It keeps none of its runs, so no proof depends on its time.
+  std::optional<ProofResult> try_likely_failures(const Unproved& open) const;
   /// Z3 cannot tell at which length a scan first reaches some value. So if the open obligation has
   /// a scan, this tries longer and longer words.
   std::optional<ProofResult> try_long_words(const Unproved& open);

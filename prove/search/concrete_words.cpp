@@ -140,6 +140,17 @@ std::vector<Counterexample> words_of_length(const Context& context, const Inputs
   return WordMaker(context, inputs, 5).at_the_end(length);
 }
 
+std::vector<Counterexample> likely_failures(Context& context, const Inputs& inputs,
+                                            const Obligation& obligation) {
+  const std::vector<Formula> statements = obligation.goal.statements();
+  if (scans_in(statements).empty()) return {};
+  WordMaker maker(context, inputs, 3);
+  std::vector<Counterexample> cases = solved_at(context, inputs, statements, 12, maker);
+  if (cases.empty()) cases = solved_at(context, inputs, statements, 24, maker);
+  append(cases, at_far_constants(obligation.failure, maker));
+  return cases;
+}
+
 std::vector<Counterexample> suspected_words(Context& context, const Inputs& inputs,
                                             const Obligation& obligation, std::size_t longest) {
   const smt::Problem& problem = obligation.goal.problem();

@@ -21,6 +21,11 @@ std::vector<Counterexample> solved_words(Context& context, const Inputs& inputs)
 std::vector<Counterexample> words_of_length(const Context& context, const Inputs& inputs,
                                             std::size_t length);
 
+/// A few of the suspected words below, which are quick to find. There are none unless the
+/// obligation has a scan.
+std::vector<Counterexample> likely_failures(Context& context, const Inputs& inputs,
+                                            const Obligation& obligation);
+
 /// Words on which the obligation may fail: those that Z3 has fitted to its failure, and those whose
 /// length is a constant in it. The shortest come first. The search stops at about `longest`
 /// positions, or at 2^20.

@@ -71,16 +71,19 @@ struct Question {
 
   // Easier abstractions come first. If one has no solution, nor has the problem.
   Result answer() const {
-    const bool has_products = shape_of(problem, {.has_equations = has_equations}).has_products;
     const bool has_a_length = problem.has_unbounded_integers;
-    std::vector<smt::Abstraction> easier;
-    if (has_a_length && !needs_values) easier.push_back({true, true});
-    if (has_a_length && !needs_values && has_products) easier.push_back({false, true});
-    if (!has_a_length && has_products) easier.push_back({true, false});
-    for (const smt::Abstraction& abstraction : easier) {
-      Result result = in_attempts(abstraction, {{0, 4}, {1, 16}});
-      if (result.status == Result::unsatisfiable) return result;
-    }
+    Result result;
+    const auto is_ruled_out_by = [&](const smt::Abstraction& easier) {
+      result = in_attempts(easier, {{0, 4}, {1, 16}});
+      return result.status == Result::unsatisfiable;
+    };
+    const bool relaxes_integers = has_a_length && !needs_values;
+    if (relaxes_integers && is_ruled_out_by({.drops_products = true, .relaxes_integers = true}))
+      return result;
+    const bool has_products = shape_of(problem, {.has_equations = has_equations}).has_products;
+    if (has_products && relaxes_integers && is_ruled_out_by({.relaxes_integers = true}))
+      return result;
+    if (has_products && !has_a_length && is_ruled_out_by({.drops_products = true})) return result;
     // Z3 seldom settles products of whole numbers that have no bound.
     if (has_products && has_a_length && (problem.grid || !needs_values))
       return in_attempts({.drops_products = true}, {{0, 1}});

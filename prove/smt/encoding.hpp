@@ -58,7 +58,10 @@ class Encoding {
   z3::expr number_of(const Real& x);
   z3::expr truth_of(const Real& statement);
 
-  z3::expr numeral(const Rational& x) { return z3_.real_val(x.to_string().c_str()); }
+  z3::expr numeral(const Rational& x) {
+    const std::optional<std::int64_t> whole = x.to_integer();
+    return whole ? z3_.real_val(*whole) : z3_.real_val(x.to_string().c_str());
+  }
   z3::expr variable(const z3::sort& sort);
   z3::expr on_grid();
   z3::expr any_whole();
