@@ -56,21 +56,34 @@ TEST_F(Findings, CounterexamplesHaveTwoSymbolsAndAnInput) {
   }
 }
 
-TEST_F(Findings, AreEachExplained) {
-  if (!detail::without_flint().empty()) GTEST_SKIP();
-  const Json listing = run("lemmacheck list --json").json();
-  EXPECT_GT(listing["findings"].size(), 10U);
-  for (const Json& finding : listing["findings"]) {
-    const std::string text = output_of("lemmacheck explain --cases 100 " + finding["id"].dump());
-    for (const char* part : {"\nThe printed step", "\nWhy it fails", "\nCounterexample", "\nRepair",
-                             "\nEvidence for the repair"})
-      EXPECT_TRUE(contains(text, part));
-    EXPECT_EQ(contains(text, "  replay   "), !finding["shown_by"].empty()) << text;
-  }
+void expect_every_section(const std::string& explanation, const Json& finding) {
+  for (const char* part : {"\nThe printed step", "\nWhy it fails", "\nCounterexample", "\nRepair",
+                           "\nEvidence for the repair"})
+    EXPECT_TRUE(contains(explanation, part));
+  EXPECT_EQ(contains(explanation, "  replay   "), !finding["shown_by"].empty()) << explanation;
 }
 
-// Running every proof takes long, so one run serves both checks.
-TEST_F(Findings, FitOneScreenAndThoseOfXuAndSatoRunNoMap) {
+TEST_F(Findings, OfOnePaperAreEachExplained) {
+  if (!detail::without_flint().empty()) GTEST_SKIP();
+  const Json findings = run("lemmacheck list --paper merrill --json").json()["findings"];
+  EXPECT_GT(findings.size(), 2U);
+  for (const Json& finding : findings)
+    expect_every_section(output_of("lemmacheck explain --cases 100 " + finding["id"].dump()),
+                         finding);
+}
+
+// These two run every proof of the suite again, so only `ctest -C long` has them.
+
+TEST_F(Findings, LONG_AreEachExplained) {
+  if (!detail::without_flint().empty()) GTEST_SKIP();
+  const Json findings = run("lemmacheck list --json").json()["findings"];
+  EXPECT_GT(findings.size(), 10U);
+  for (const Json& finding : findings)
+    expect_every_section(output_of("lemmacheck explain --cases 100 " + finding["id"].dump()),
+                         finding);
+}
+
+TEST_F(Findings, LONG_FitOneScreenAndThoseOfXuAndSatoRunNoMap) {
   write("r.json", output_of("lemmacheck check --cases 5 --jobs 2 --shard 1/1 --json"));
   const Json results = Json::parse(read("r.json"));
   EXPECT_GT(results["claims"].size(), 300U);
