@@ -125,6 +125,10 @@ void define_functions(py::class_<Flat>& flat) {
   flat.def("require_indices", [](const Flat& x, std::size_t size) {
     detail::require({are_within(finite_parts(x), 0, Real(size) - 1), "an index is out of range"});
   });
+  flat.def("require_no_tie", [](const Flat& is_tied) {
+    detail::require({are_within(finite_parts(is_tied), 0, 0),
+                     "two elements tie, and PyTorch may give the index of either"});
+  });
   flat.def("require_length", [](const Flat& x, double most) {
     Real squares;
     for (const Extended& each : x) squares += each.finite * each.finite;

@@ -81,7 +81,7 @@ def _indices_without_ties(rows: Array, indices: Array, chosen: Array) -> Array:
     places = np.arange(rows.shape[-1])
     are_equal = rows[..., :, None].equals(rows[..., None, :]) & as_array(places[:, None] != places)
     is_chosen = count(chosen[..., None, :].equals(as_array(places[:, None])), -1) > 0
-    (is_chosen & (count(are_equal, -1) > 0)).dense().require_indices(1)
+    (is_chosen & (count(are_equal, -1) > 0)).dense().require_no_tie()
     return indices
 
 
