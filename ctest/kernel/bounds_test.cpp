@@ -9,6 +9,7 @@
 #include "ctest/kernel/choices.hpp"
 #include "ctest/unit/random_model.hpp"
 #include "ctest/unit/solving.hpp"
+#include "lib/number/flint/enclosures.hpp"
 #include "lib/number/formula/substitution.hpp"
 #include "prove/bounds/parts.hpp"
 #include "prove/search/branching.hpp"

@@ -1,6 +1,7 @@
 #include "ctest/kernel/rule_check.hpp"
 
 #include "lib/number/formula/substitution.hpp"
+#include "prove/kernel/mentions.hpp"
 #include "prove/proof_run.hpp"
 
 namespace lemmacheck::test {
@@ -10,12 +11,6 @@ using detail::Sort;
 using detail::Substitution;
 using detail::Variable;
 
-bool mentions(At formula, At unknown) {
-  const auto is_concrete = [](At x) { return detail::is_concrete(x); };
-  return std::ranges::any_of(detail::parts_of({formula}, is_concrete),
-                             [&](At part) { return detail::is_same_formula(part, unknown); });
-}
-
 // A formula, and the variables of the rules that it depends on.
 struct Quantified {
   Real formula;
@@ -23,7 +18,8 @@ struct Quantified {
 
   Quantified(const detail::Context& context, At whole) : formula(whole) {
     for (const Variable& variable : context.variables()) {
-      if (!variable.is_input && mentions(whole, variable.unknown)) variables.push_back(variable);
+      if (!variable.is_input && detail::mentions(whole, variable.unknown))
+        variables.push_back(variable);
     }
   }
 };
@@ -41,7 +37,7 @@ class RuleCheck {
     for (std::size_t k = 0; k < context_->obligations(); ++k)
       obligations_.emplace_back(*context_, !context_->obligation(k).failure);
     // The problem for a true statement about the result has all that Z3 is told of it.
-    const Formula mentions_it = attended_->formula <= 0 || attended_->formula > 0;
+    const Formula mentions_it = detail::tautology_about(attended_->formula);
     for (const Formula& fact : context_->problem_for(mentions_it).statements)
       facts_.emplace_back(*context_, fact);
   }
@@ -74,8 +70,7 @@ class RuleCheck {
         Assignment(*context_, numbers).with(n_, word.size()).with(word_, detail::function_of(word));
     for (Position i = 1; i <= word.size(); ++i) {
       const Case here{numbers, word, i, of_the_word.with(i_, i)};
-      const auto is_true = [&](const Quantified& each) { return holds(each, here, here.inputs); };
-      const bool are_met = std::ranges::all_of(obligations_, is_true);
+      const bool are_met = all_hold(obligations_, here, here.inputs);
       were_unmet = were_unmet || !are_met;
       were_met = were_met || (are_met && word.size() >= 3);
       if (are_met) compare(here);
@@ -98,16 +93,29 @@ class RuleCheck {
     return halves;
   }
 
-  // For all values of those of its variables that have none yet.
-  static bool holds(const Quantified& statement, const Case& here, const Assignment& so_far) {
-    for (const Variable& variable : statement.variables) {
-      const auto is_it = [&](At other) { return detail::is_same_formula(other, variable.unknown); };
-      if (std::ranges::any_of(so_far.unknowns, is_it)) continue;
-      return std::ranges::all_of(domain_of(variable, here), [&](At value) {
-        return holds(statement, here, so_far.with(variable.unknown, value));
-      });
+  // Each for all values of those of its variables that have none yet. Statements that wait for the
+  // same variable go through its values together, and so share their common parts.
+  static bool all_hold(std::vector<Quantified> statements, const Case& here,
+                       const Assignment& so_far) {
+    const auto has_a_value = [&](const Variable& x) {
+      return detail::contains_formula(so_far.unknowns, x.unknown);
+    };
+    Substitution there(so_far.unknowns, so_far.values);
+    std::map<Real, std::vector<Quantified>, detail::ByFormula> waiting_for;
+    for (Quantified& statement : statements) {
+      std::erase_if(statement.variables, has_a_value);
+      if (!statement.variables.empty()) {
+        waiting_for[statement.variables.front().unknown].push_back(statement);
+      } else if (!there.meets(Formula(statement.formula))) {
+        return false;
+      }
     }
-    return Substitution(so_far.unknowns, so_far.values).meets(Formula(statement.formula));
+    for (const auto& [unknown, waiting] : waiting_for) {
+      for (At value : domain_of(waiting.front().variables.front(), here)) {
+        if (!all_hold(waiting, here, so_far.with(unknown, value))) return false;
+      }
+    }
+    return true;
   }
 
   Real attended_at(const Assignment& values) const {
@@ -130,8 +138,7 @@ class RuleCheck {
       values = values.with(variable.unknown, slope == 0 ? 0 : (actual - at_zero) / slope);
     }
     expect_same_number({"the rule's result" + place, here.i}, attended_at(values), actual);
-    for (const Quantified& fact : facts_)
-      expect_true({"the rule's facts" + place, here.i}, holds(fact, here, values));
+    expect_true({"the rule's facts" + place, here.i}, all_hold(facts_, here, values));
   }
 
   const HintedModel& hinted_;

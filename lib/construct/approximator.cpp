@@ -11,7 +11,8 @@
 namespace lemmacheck {
 namespace {
 
-// The proof of the whole Theorem 3.5 is about tables, of up to 3 arguments on up to 4 symbols.
+// Up to 3 arguments on 4 symbols we keep the table, since the proof of the whole Theorem 3.5 covers
+// only tables.
 bool has_a_small_table(const Operation& f) {
   constexpr std::size_t most_rows = 16;
   return (f.arity <= 3 && f.alphabet <= 4) ||

@@ -19,7 +19,8 @@ namespace lemmacheck {
 Graph normalise_for_cot(const Graph& graph) {
   validate(graph);
   Graph copy;
-  copy.gates.reserve(graph.gates.size() + graph.outputs.size());  // so that it moves only once
+  // There is room for the identity gates that may be appended.
+  copy.gates.reserve(graph.gates.size() + graph.outputs.size());
   copy = graph;
   return with_one_arity_per_function(with_outputs_last(with_an_input(std::move(copy))));
 }

@@ -30,17 +30,6 @@ FeedForward gate_in_place(const Layout& layout, const Block& z, Coordinate t) {
   return gate(layout, z, t, z) + detail::cancel(layout, z);
 }
 
-FeedForward detail::ramp_gate_in_place(const Layout& layout, const Block& z, Coordinate t,
-                                       const Ramp& ramp) {
-  FeedForward layer = network(layout, {});
-  for (std::size_t i = 0; i < z.size; ++i) {
-    const Terms reads{{z[i], ramp.a}, {t, ramp.m}};
-    layer.add_unit(reads, -ramp.m - ramp.b, {{z[i], 1}});
-    layer.add_unit(reads, -ramp.m - ramp.b - 1, {{z[i], -1}});
-  }
-  return layer + detail::cancel(layout, z);
-}
-
 GatedFunction gated_function(const FeedForward& approximator) {
   GatedFunction gated;
   gated.z = gated.layout.add("z", approximator.outputs());

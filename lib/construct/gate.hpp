@@ -39,17 +39,5 @@ namespace detail {
 /// The least s for which F_s holds the gate's weight 3.
 constexpr int gate_precision = 2;
 
-/// The printed gate's shape with other constants:
-///   ReLU(a·z + M·t − M − b) − ReLU(a·z + M·t − M − b − 1).
-/// It needs the two-sided |z − e(f(x))| ≤ δ. The defaults change only the biases of (30), and are
-/// right for δ ≤ 1/4 and M ≥ 2; F_s also needs M ≤ B − 3/2.
-struct Ramp {
-  Rational m = 2;
-  Rational a = 2;
-  Rational b{1, 2};
-};
-FeedForward ramp_gate_in_place(const Layout& layout, const Block& z, Coordinate t,
-                               const Ramp& ramp);
-
 }  // namespace detail
 }  // namespace lemmacheck

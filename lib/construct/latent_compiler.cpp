@@ -177,13 +177,13 @@ Transformer assemble_latent(const LatentPlan& plan, const Approximator& approxim
 }
 
 LatentProgram compile_plan(const LatentPlan& plan, const Approximator& approximator) {
-  return {plan.kind,
-          assemble_latent(plan, approximator),
-          plan.precision,
-          plan.graph.inputs,
-          plan.prompt,
-          plan.passes,
-          plan.graph.outputs.size()};
+  return {.kind = plan.kind,
+          .model = assemble_latent(plan, approximator),
+          .precision = plan.precision,
+          .inputs = plan.graph.inputs,
+          .prompt = plan.prompt,
+          .passes = plan.passes,
+          .outputs = plan.graph.outputs.size()};
 }
 
 }  // namespace detail

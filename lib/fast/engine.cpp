@@ -56,7 +56,7 @@ class FastModel final : public LoadedModel {
     for (std::size_t l = 0; l < attention_.size(); ++l) {
       attention_[l].remember(a_, x_);
       if (read_later_ && token && trace == nullptr)
-        return recall(attention_[0].attend(a_, positions_, x_, nullptr));
+        return decode_memoised(attention_[0].attend(a_, positions_, x_, nullptr));
       apply_layer(l, positions_, trace);
     }
     return decode(trace);
@@ -129,7 +129,7 @@ class FastModel final : public LoadedModel {
     for (const auto& [index, value] : nonzeros) x_[index] = value;
   }
 
-  // (5), over the positions that the layer remembers.
+  // One layer of (3), (5) or (7), over the positions that it remembers.
   void apply_layer(std::size_t l, Position position, Trace* whole) {
     LayerTrace* trace = whole != nullptr ? &whole->layers.emplace_back() : nullptr;
     attention_[l].attend(a_, position, x_, trace);
@@ -152,26 +152,26 @@ class FastModel final : public LoadedModel {
 
   // If only the first layer has heads, the symbol depends only on what they gave and on the
   // coordinates that are read later. Most positions repeat those, and so skip the rest.
-  Symbol recall(const std::vector<Value>& attended) {
+  Symbol decode_memoised(const std::vector<Value>& attended) {
     is_unfinished_ = true;
     if constexpr (std::is_integral_v<Value>) {
-      situation_.assign(attended.begin(), attended.end());
+      memo_key_.assign(attended.begin(), attended.end());
       for (const Coordinate c : *read_later_)
-        situation_.push_back(static_cast<std::uint64_t>(x_[c]));
-      if (!seen_) seen_.emplace(situation_.size(), 0);
+        memo_key_.push_back(static_cast<std::uint64_t>(x_[c]));
+      if (!memo_) memo_.emplace(memo_key_.size(), 0);
       std::optional<Symbol> known;
-      seen_->for_each_equal(situation_, [&](std::size_t i) { known = symbols_[i]; });
+      memo_->for_each_equal(memo_key_, [&](std::size_t i) { known = symbols_[i]; });
       if (known) return *known;
-      if (seen_->size() * (situation_.size() + 4) < most_remembered) {
-        seen_->append(situation_);
+      if (memo_->size() * (memo_key_.size() + 4) < most_remembered) {
+        memo_->append(memo_key_);
         return symbols_.emplace_back(finish());
       }
     }
     return finish();
   }
 
-  // The rest of a position that `recall` left unfinished. Returns its symbol, or 0 if there is
-  // none.
+  // The rest of a position that `decode_memoised` left unfinished. Returns its symbol, or 0 if
+  // there is none.
   Symbol finish() {
     if (!std::exchange(is_unfinished_, false)) return 0;
     attention_[0].add_attended(a_, x_);
@@ -194,10 +194,10 @@ class FastModel final : public LoadedModel {
   std::vector<Value> position_row_;
   std::vector<Value> logits_;
 
-  std::optional<std::vector<Coordinate>> read_later_;  // set if `recall` applies
-  std::vector<std::uint64_t> situation_;
-  std::optional<CodeTable> seen_;
-  Word symbols_;  // one for each situation seen
+  std::optional<std::vector<Coordinate>> read_later_;  // set if `decode_memoised` applies
+  std::vector<std::uint64_t> memo_key_;
+  std::optional<CodeTable> memo_;
+  Word symbols_;  // one for each key of the memo
   bool is_unfinished_ = false;
 };
 

@@ -33,7 +33,7 @@ FixedPoint::FixedPoint(int s) : precision_(s) {
   lowest_ = -largest_;
 }
 
-Rational FixedPoint::round_other(const Rational& x) const {
+Rational FixedPoint::round_non_element(const Rational& x) const {
   if (x >= largest_) return saturated(largest_);
   if (x <= lowest_) return saturated(lowest_);
   const Rational half_step = Rational::power_of_two(-precision_ - 1);

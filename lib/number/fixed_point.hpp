@@ -18,7 +18,7 @@ class FixedPoint {
   const Rational& largest() const { return largest_; }
 
   /// [x]: the nearest element. A tie goes to the smaller magnitude, and overflow saturates at ±B.
-  Rational round(const Rational& x) const { return contains(x) ? x : round_other(x); }
+  Rational round(const Rational& x) const { return contains(x) ? x : round_non_element(x); }
   bool contains(const Rational& x) const { return x.fits_fixed_point(precision_); }
 
   Rational add(const Rational& x, const Rational& y) const { return round(x + y); }
@@ -28,7 +28,7 @@ class FixedPoint {
   Rational exp(const Rational& x) const;
 
  private:
-  Rational round_other(const Rational& x) const;
+  Rational round_non_element(const Rational& x) const;
 
   int precision_;
   Rational largest_;

@@ -32,7 +32,7 @@ BigInteger common_factor(const BigInteger& x, const BigInteger& denominator) {
   return BigInteger(1) << std::min(mp::lsb(mp::abs(x)), mp::lsb(denominator));
 }
 
-std::int64_t common_factor(std::int64_t x, std::int64_t denominator) {
+[[gnu::always_inline]] inline std::int64_t common_factor(std::int64_t x, std::int64_t denominator) {
   const std::int64_t either = x | denominator;
   if (is_power_of_two(denominator)) return either & -either;
   return std::gcd(x % denominator, denominator);
@@ -58,6 +58,10 @@ std::optional<BigInteger> parse_digits(std::string_view digits) {
 
 }  // namespace
 
+void detail::Counted::release() const {
+  if (--owners_ == 0) delete this;
+}
+
 struct BigTerms {
   BigInteger numerator;
   BigInteger denominator;  // positive
@@ -80,8 +84,8 @@ struct Rational::Big : BigTerms, detail::Counted {
     return holding(new Big({std::move(top), std::move(bottom)}), mark);
   }
 
-  static Rational from_wide_terms(Wide top, Wide bottom) {
-    if (!fits_inline(top) || !fits_inline(bottom))
+  [[gnu::always_inline]] static Rational from_wide_terms(Wide top, Wide bottom) {
+    if (!fits_inline(top) || !fits_inline(bottom)) [[unlikely]]
       return from_lowest_terms(BigInteger(top), BigInteger(bottom));
     return {static_cast<std::int64_t>(top), static_cast<std::int64_t>(bottom), Reduced{}};
   }
@@ -254,9 +258,10 @@ Rational operator/(const Rational& x, const Rational& y) {
 
 std::strong_ordering operator<=>(const Rational& x, const Rational& y) {
   using Big = Rational::Big;
+  if (!x.is_large() && !y.is_large())
+    return Wide{x.numerator_} * y.denominator_ <=> Wide{y.numerator_} * x.denominator_;
   if (x.sign() != y.sign()) return x.sign() <=> y.sign();
-  if (x.is_large() || y.is_large()) return Big::compare(Big::of(x), Big::of(y)) <=> 0;
-  return Wide{x.numerator_} * y.denominator_ <=> Wide{y.numerator_} * x.denominator_;
+  return Big::compare(Big::of(x), Big::of(y)) <=> 0;
 }
 
 Rational floor(const Rational& x) {

@@ -31,9 +31,7 @@ int no_decimal(Float /*decimal*/) {
 struct Counted {
   virtual ~Counted() = default;
   void retain() const { owners_.fetch_add(1, std::memory_order_relaxed); }
-  [[gnu::noinline]] void release() const {
-    if (--owners_ == 0) delete this;
-  }
+  void release() const;
 
  private:
   mutable std::atomic<int> owners_ = 0;

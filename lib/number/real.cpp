@@ -42,7 +42,7 @@ Formula::Formula(const Real& indicator) : indicator_(indicator.value_) {
 
 bool Formula::is_known() const { return Real(*this).is_known(); }
 
-Formula Formula::joined(detail::Step step, const Formula& other) const {
+Formula Formula::combined_with(detail::Step step, const Formula& other) const {
   return Formula(detail::apply(step, *this, other));
 }
 

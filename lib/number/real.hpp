@@ -66,12 +66,12 @@ class Formula {
 
   Formula operator!() const {
     if (is_concrete()) return is(false);
-    return joined(detail::Step::negation, false);
+    return combined_with(detail::Step::negation, false);
   }
   /// These evaluate both sides. With a bool on the left they are C++'s own, and short-circuit.
   Formula operator&&(const std::convertible_to<Formula> auto& other) const {
     if (is_concrete()) return is(true) ? Formula(other) : *this;
-    return joined(detail::Step::both, other);
+    return combined_with(detail::Step::both, other);
   }
   Formula operator||(const std::convertible_to<Formula> auto& other) const {
     return !(!*this && !Formula(other));
@@ -83,7 +83,7 @@ class Formula {
   friend class Real;
   friend bool detail::is_concrete(const Formula& p);
   [[gnu::always_inline]] bool is_concrete() const { return !indicator_.is_large(); }
-  Formula joined(detail::Step step, const Formula& other) const;
+  Formula combined_with(detail::Step step, const Formula& other) const;
   [[noreturn]] bool refuse_to_guess() const;
 
   Rational indicator_;  // 1, 0 or a formula, held as a Real holds it
@@ -255,6 +255,7 @@ inline std::size_t as_count(const Real& x) {
 
 /// `then` where the condition is true, and `otherwise` elsewhere.
 inline Real choose(const Formula& condition, const Real& then, const Real& otherwise) {
+  if (detail::is_concrete(condition)) return condition ? then : otherwise;
   return detail::apply(detail::Step::choice, condition, then, otherwise);
 }
 

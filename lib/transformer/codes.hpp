@@ -18,7 +18,6 @@ class Widening {
  public:
   Widening(std::size_t width, const std::vector<Coordinate>& codes, std::size_t bits);
 
-  Coordinate start_of(Coordinate c) const { return starts_[c]; }
   Block wide(const Block& block) const;
 
   /// The model with no positions. A head that reads a code has all its rows once for each bit. The

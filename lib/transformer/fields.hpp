@@ -143,7 +143,12 @@ void for_each_field(MaybeConst<Head> auto& head, const ModelField& place, auto v
   visit(ModelField{4, "rule", "", Feature::other_rule}, rule);
   visit(ModelField{5, "mask", "mask", Feature::other_mask}, mask);
   visit(ModelField{12, "scale", "scale(n)", Feature::scale}, scale);
-  visit(ModelField{13, "temperature", "temperature", Feature::scale, 0, 1, false, 1}, temperature);
+  visit(ModelField{.rank = 13,
+                   .key = "temperature",
+                   .name = "temperature",
+                   .feature = Feature::scale,
+                   .neutral = 1},
+        temperature);
   visit(ModelField{14, "rotary", "rotary", Feature::rotary}, rotary);
   visit(ModelField{15, "score_bias", "bias(i, j)", Feature::score_bias}, score_bias);
   visit(ModelField{16, "window", "window", Feature::window}, window);
@@ -185,8 +190,11 @@ void for_each_field(MaybeConst<Layer> auto& layer, const ModelField& place, auto
   visit(ModelField{2, "map", "FF(x)", Feature::layer_map, width, inputs}, map);
   visit(ModelField{1, "feed_forward", "", Feature::none, width, inputs, static_cast<bool>(map)},
         feed_forward);
-  visit(ModelField{3, "feed_forward_residual", "with no residual", Feature::no_residual, 0, 1,
-                   false, 1},
+  visit(ModelField{.rank = 3,
+                   .key = "feed_forward_residual",
+                   .name = "with no residual",
+                   .feature = Feature::no_residual,
+                   .neutral = 1},
         residual);
   visit(norm(8, "after_feed_forward", "after feed-forward"), after_feed_forward);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -35,6 +36,7 @@ struct Block {
 template <class Values = Vector>
 Values slice(const Values& x, const Block& block) {
   Values part;
+  part.reserve(std::min(block.size, x.size()));
   for (Coordinate i = block.begin; i < block.end(); ++i) part.push_back(x.at(i));
   return part;
 }

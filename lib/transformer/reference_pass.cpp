@@ -66,7 +66,7 @@ RealVector word_vector(const Transformer& model, Real token) {
 
   RealVector word(model.width());
   if (is_concrete(token)) {
-    for (const auto& [c, weight] : Sparse(model.word_embedding).row(Decoded(token)))
+    for (const auto& [c, weight] : Sparse(model.word_embedding).row(as_count(token)))
       word[c] = weight;
     return word;
   }
@@ -159,7 +159,7 @@ std::vector<HeadTrace> project(TensorOperations& a, const Layer& layer, const Re
 
 namespace {
 
-std::pair<Real, Real> unmasked(Mask mask, const Real& i, const Real& n) {
+std::pair<Real, Real> visible_range(Mask mask, const Real& i, const Real& n) {
   switch (mask) {
     case Mask::causal:
       return {1, i};
@@ -178,7 +178,7 @@ std::pair<Real, Real> unmasked(Mask mask, const Real& i, const Real& n) {
 }  // namespace
 
 std::pair<Real, Real> seen_from(Mask mask, std::size_t window, const Real& i, const Real& n) {
-  const auto [first, last] = unmasked(mask, i, n);
+  const auto [first, last] = visible_range(mask, i, n);
   if (window == 0) return {first, last};
   const Real reach = window - 1;
   return {choose(first < i - reach, i - reach, first), choose(last > i + reach, i + reach, last)};

@@ -27,14 +27,16 @@ void Rounding::add_product(Real& sum, const Real& x, const Real& y) const {
   sum = is_literally(sum, 0) ? multiply(x, y) : round(sum + multiply(x, y));
 }
 
-RealVector Rounding::round(RealVector x) const {
+// A pass spends its time in these loops, so the operations above are compiled into them.
+
+[[gnu::flatten]] RealVector Rounding::round(RealVector x) const {
   for (Real& value : x) {
     if (!is_literally(value, 0) && !is_element(value)) value = numbers.nearest(value);
   }
   return x;
 }
 
-RealVector Rounding::add(RealVector x, const RealVector& y) const {
+[[gnu::flatten]] RealVector Rounding::add(RealVector x, const RealVector& y) const {
   if (!y.empty()) require_size("a vector that is added", y.size(), x.size());
   for (std::size_t i = 0; i < y.size(); ++i) {
     if (!is_literally(y[i], 0)) x[i] = add(x[i], y[i]);
@@ -48,14 +50,15 @@ Real Rounding::sum(const RealVector& x) const {
   return total;
 }
 
-Real Rounding::dot(const RealVector& x, const RealVector& y) const {
-  require_size("a key", y.size(), x.size());
+[[gnu::flatten]] Real Rounding::dot(const RealVector& x, const RealVector& y) const {
+  require_size("the second vector", y.size(), x.size());
   Real total;
   for (std::size_t i = 0; i < x.size(); ++i) add_product(total, x[i], y[i]);
   return total;
 }
 
-void Rounding::add_products(RealVector& sums, const Matrix& w, const RealVector& x) const {
+[[gnu::flatten]] void Rounding::add_products(RealVector& sums, const Matrix& w,
+                                             const RealVector& x) const {
   const auto [first, rows] = Sparse(w).stored_rows();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     for (const auto& [j, weight] : rows[i]) {

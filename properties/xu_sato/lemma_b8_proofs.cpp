@@ -1,6 +1,7 @@
 // Lemma B.8 for all inputs, by Z3: over the rationals, and in F_s for every s at once.
 
 #include "properties/xu_sato/cases.hpp"
+#include "properties/xu_sato/ramp.hpp"
 
 namespace lemmacheck::xu_sato {
 namespace {
@@ -71,9 +72,8 @@ const Claim biases_proof{
        const RealVector& t, const Rational& m) {
       const GateStream stream{n, 0};
       RC_PRE(is_two_sided(z, symbol, {1, 4}));
-      check_gate(numbers, "Eq. 24",
-                 detail::ramp_gate_in_place(stream.layout, stream.z, stream.t[0], {m}), z, t[0],
-                 one_hot(symbol, n));
+      check_gate(numbers, "Eq. 24", ramp_gate_in_place(stream.layout, stream.z, stream.t[0], {m}),
+                 z, t[0], one_hot(symbol, n));
     }};
 
 const Claim printed_gate_model{

@@ -3,11 +3,10 @@
 
 #include "properties/under_test.hpp"
 #include "properties/xu_sato/cases.hpp"
+#include "properties/xu_sato/ramp.hpp"
 
 namespace lemmacheck::xu_sato {
 namespace {
-
-using detail::ramp_gate_in_place;
 
 const std::vector<int> bits{1, 0};
 

@@ -69,9 +69,11 @@ class Rounded {
 /// W·x by (11).
 inline Vector product(const Matrix& w, const Vector& x, const NumberSystem& numbers) {
   Vector result;
+  result.reserve(w.rows());
   for (std::size_t i = 0; i < w.rows(); ++i) {
     Rational sum;
     for (const auto& [column, weight] : w.row(i)) {
+      if (x.at(column) == 0) continue;
       sum = numbers.round(sum + numbers.round(numbers.round(Rational(weight)) * x.at(column)));
     }
     result.push_back(sum);

@@ -81,7 +81,7 @@ const Claim head_gathers_enough{
     }};
 
 const Claim clamps_and_refills{
-    theorem_3_6.repaired("looped.refill_every_precision", {64, 67},
+    theorem_3_6.repaired("looped.refill_every_precision", {67, 69},
                          "For every s ≥ 1, the layer after the head turns each gathered coordinate "
                          "that is 0 or at least 1 into 0 or 1, and copies "
                          "each node's value to the nodes that read it.",

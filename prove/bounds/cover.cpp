@@ -9,7 +9,7 @@
 #include <future>
 #include <map>
 
-#include "lib/number/flint/helper_thread.hpp"
+#include "lib/number/flint/enclosures.hpp"
 #include "lib/number/formula/substitution.hpp"
 
 namespace lemmacheck::detail::bounds {

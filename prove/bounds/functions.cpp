@@ -8,6 +8,7 @@
 #include <numbers>
 #include <span>
 
+#include "lib/number/flint/enclosures.hpp"
 #include "lib/number/formula/node.hpp"
 
 namespace lemmacheck::detail::bounds {

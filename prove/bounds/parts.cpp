@@ -3,6 +3,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "lib/number/flint/enclosures.hpp"
 #include "prove/bounds/statements.hpp"
 
 namespace lemmacheck::detail::bounds {

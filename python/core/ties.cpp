@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 
+#include "lib/number/flint/enclosures.hpp"
 #include "lib/number/formula/node.hpp"
 
 namespace lemmacheck::python {

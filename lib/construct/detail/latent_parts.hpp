@@ -6,7 +6,8 @@
 #include "lib/construct/latent_compiler.hpp"
 
 // The weights of Theorem 3.6, part by part, so that a claim can put a printed part back. After
-// pass k, slot i holds t·e(v_i(x)) and its flag is 1 − t, where t = 1[depth(v_i) ≤ k], as in (61).
+// pass k, slot i holds t·e(v_i(x)) and its flag is 1 − t, where t = 1[depth(v_i) ≤ k].
+// Unlike in (61), the value does not lag behind its flag.
 //
 //   layer 1   keep only this position's own input (66)
 //   layer 2   gather all inputs (67), clamp them to 1, and refill the argument blocks

@@ -11,7 +11,7 @@
 
 // It comes last, because of its macros.
 #include "lib/number/flint/constant.hpp"
-#include "lib/number/flint/helper_thread.hpp"
+#include "lib/number/flint/enclosures.hpp"
 
 namespace lemmacheck {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "lib/number/flint/bulk.hpp"
-#include "lib/number/flint/helper_thread.hpp"
+#include "lib/number/flint/enclosures.hpp"
 #include "lib/number/formula/node.hpp"
 
 namespace lemmacheck {

@@ -221,15 +221,6 @@ std::optional<Rational> fraction_by_identities(const Real& x);
 
 /// For operands that are concrete, and in the operation's domain.
 Real irrational(Step step, const Real& x, const Real& y);
-/// The sign of a concrete real if a ball of 256 bits shows it, however small the number is.
-/// Otherwise 0. It tries no proof of a tie.
-int apparent_sign(const Real& x);
-/// Two doubles around a concrete real that is no fraction, as near to it as a ball of 256 bits
-/// shows.
-std::pair<double, double> doubles_around(const Real& x);
-/// Two doubles around the log, sin or cos of all the numbers from low to high. Any thread may call
-/// this.
-std::pair<double, double> doubles_around(Step function, double low, double high);
 /// "≈1.41421356237".
 std::string digits_of(const Real& x);
 /// Of a `root_of`, from x^0 upwards.

@@ -55,11 +55,16 @@ bool Substitution::meets(const Formula& statement) {
   return truth && Formula(*truth);
 }
 
-bool Substitution::is_waiting(const Real& formula) const {
+// Whether it is an operation whose result the values may change.
+bool Substitution::may_change(const Real& formula) const {
   if (is_concrete(formula)) return false;
   const RealNode* node = RealNode::of(formula);
   if (node->step == Step::unknown || node->step == Step::bound) return false;
-  return (node->has_argument || !replaces_only_arguments_) && !results_.contains(node);
+  return node->has_argument || !replaces_only_arguments_;
+}
+
+bool Substitution::is_waiting(const Real& formula) const {
+  return may_change(formula) && !results_.contains(RealNode::of(formula));
 }
 
 Substitution::Result Substitution::finished(const Real& formula) const {
@@ -67,16 +72,14 @@ Substitution::Result Substitution::finished(const Real& formula) const {
   return found != results_.end() ? found->second : Result{formula};
 }
 
-// The next operand that is needed and is not finished, or null.
-const Real* Substitution::next_operand(const RealNode& node) const {
-  if (node.step == Step::function) return nullptr;
-  if (is_waiting(node.x)) return &node.x;
-  if (const Real condition = finished(node.x).value; is_a_choice(node) && is_concrete(condition)) {
-    const Real& chosen = Formula(condition) ? node.y : node.z;
-    return is_waiting(chosen) ? &chosen : nullptr;
-  }
-  if (is_waiting(node.y)) return &node.y;
-  return is_waiting(node.z) ? &node.z : nullptr;
+// The operands that are needed, as far as that is known yet. The first to be computed comes last.
+std::array<const Real*, 3> Substitution::needed_operands(const RealNode& node) const {
+  if (node.step == Step::function) return {};
+  if (!is_a_choice(node)) return {&node.z, &node.y, &node.x};
+  if (is_waiting(node.x)) return {&node.x};
+  const Real condition = finished(node.x).value;
+  if (!is_concrete(condition)) return {&node.z, &node.y};
+  return {Formula(condition) ? &node.y : &node.z};
 }
 
 Substitution::Result Substitution::of_choice(const RealNode& node) const {
@@ -137,7 +140,9 @@ Substitution::Result Substitution::result_of(const Real& formula) {
   kept_.push_back(formula);
   const auto is_done = [&](const RealNode* node) { return results_.contains(node); };
   const auto for_operands = [&](const RealNode* node, const auto& wait_for) {
-    if (const Real* operand = next_operand(*node)) wait_for(RealNode::of(*operand));
+    for (const Real* operand : needed_operands(*node)) {
+      if (operand != nullptr && may_change(*operand)) wait_for(RealNode::of(*operand));
+    }
   };
   walk(RealNode::of(formula), is_done, for_operands, [&](RealNode* node) {
     if (node->step == Step::function) {

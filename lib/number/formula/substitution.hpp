@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <exception>
 #include <unordered_map>
 
@@ -34,9 +35,10 @@ class Substitution {
     std::exception_ptr fault{};  ///< set if it is known to have none
   };
   Result result_of(const Real& formula);
+  bool may_change(const Real& formula) const;
   bool is_waiting(const Real& formula) const;
   Result finished(const Real& formula) const;
-  const Real* next_operand(const RealNode& node) const;
+  std::array<const Real*, 3> needed_operands(const RealNode& node) const;
   Result of_choice(const RealNode& node) const;
   Result of_function(RealNode& node) const;
   Result of_operation(const RealNode& node) const;
