@@ -40,6 +40,15 @@ endif()
 
 enable_testing()
 
+# Our own programs allocate with mimalloc, which saves a tenth of the time of the sampled claims.
+# The libraries leave that choice to the program that links them.
+option(LEMMACHECK_WITH_MIMALLOC "Allocate with mimalloc, if it is installed" ON)
+find_library(MIMALLOC_LIBRARY mimalloc)
+if(LEMMACHECK_WITH_MIMALLOC AND MIMALLOC_LIBRARY AND NOT LEMMACHECK_SANITIZE
+   AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  link_libraries(${MIMALLOC_LIBRARY})
+endif()
+
 # Our own claims run often enough to be worth inlining. Any other file in properties/ is compiled
 # for a quick edit.
 set(our_folders "^properties/(chiang|library|merrill|sanford|xu_sato|zhu)/")
