@@ -3,6 +3,7 @@
 
 #include "ctest/unit/solving.hpp"
 #include "prove/kernel/context.hpp"
+#include "prove/search/tactics.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -38,6 +39,31 @@ const std::vector<Meeting> meetings{{NumberSystem::exact()},        {NumberSyste
 using OnNumbers = std::function<RealVector(const RealVector&, const NumberSystem&)>;
 using OnUnknowns = std::function<RealVector(const RealVector&, const Solver&)>;
 
+// The question about all s at once is loose, so it need only allow the real result. At the
+// meeting's own s, the same formulas must rule out every other.
+void compare_among_all(detail::Context& context, const NumberSystem& numbers,
+                       const Formula& is_right) {
+  using detail::smt::Result;
+  const auto status_at_its_s = [&](const detail::smt::Problem& problem) {
+    return detail::find_values(detail::in_one_arithmetic(problem, numbers), Solver::usual_effort)
+        .status;
+  };
+  const auto is_ruled_out_for_all_s = [](const detail::smt::Problem& problem) {
+    return detail::rule_out(problem, Solver::usual_effort / 100).status == Result::unsatisfiable;
+  };
+  const detail::smt::Problem real_result = context.problem_for(is_right);
+  EXPECT_FALSE(is_ruled_out_for_all_s(real_result));
+  EXPECT_EQ(status_at_its_s(real_result), Result::satisfiable);
+
+  context.conclude(is_right, {});
+  context.conclude_side_conditions();
+  for (std::size_t k = 0; k < context.obligations(); ++k) {
+    const detail::smt::Problem& another_result = context.goal(k).problem();
+    EXPECT_TRUE(is_ruled_out_for_all_s(another_result) ||
+                status_at_its_s(another_result) == Result::unsatisfiable);
+  }
+}
+
 void compare_in(const Solver& solver, const Meeting& meeting, const Vector& x,
                 const OnNumbers& on_numbers, const OnUnknowns& on_unknowns) {
   const RealVector unknowns = solver.unknowns(x.size());
@@ -66,14 +92,9 @@ void compare_in(const Solver& solver, const Meeting& meeting, const Vector& x,
     const Interval around = (*concrete)[i].bounds(40);
     is_right = is_right && are_within({y[i]}, around.low, around.high);
   }
-  // With an unknown s and no split into cases, a norm can take Z3 more than any budget.
-  const bool may_be_too_hard =
-      meeting.is_among_all && !detail::context_of(solver).options().rewrites;
-  const Answer answer = solver.prove(is_right, Solver::usual_effort / (may_be_too_hard ? 10 : 1));
-  const bool is_too_hard =
-      may_be_too_hard && answer.reason.find("used up its effort") != std::string::npos;
-  EXPECT_TRUE(is_too_hard || is(Answer::proved, answer))
-      << "it allows another result: " << answer.reason;
+  if (meeting.is_among_all)
+    return compare_among_all(detail::context_of(solver), meeting.numbers, is_right);
+  EXPECT_TRUE(is(Answer::proved, solver.prove(is_right))) << "it allows another result";
   EXPECT_TRUE(is(Answer::refuted, solver.prove(!is_right))) << "it rules out the real result";
 }
 
