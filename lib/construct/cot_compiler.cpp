@@ -16,13 +16,9 @@
 
 namespace lemmacheck {
 
-Graph normalise_for_cot(const Graph& graph) {
+Graph normalise_for_cot(Graph graph) {
   validate(graph);
-  Graph copy;
-  // There is room for the identity gates that may be appended.
-  copy.gates.reserve(graph.gates.size() + graph.outputs.size());
-  copy = graph;
-  return with_one_arity_per_function(with_outputs_last(with_an_input(std::move(copy))));
+  return with_one_arity_per_function(with_outputs_last(with_an_input(std::move(graph))));
 }
 
 CotStream cot_stream(std::size_t symbols, const Word& arities, std::size_t code_size) {
@@ -137,8 +133,8 @@ int least_precision(const Graph& normal) {
   return s;
 }
 
-CotPlan plan_cot_compilation(const Graph& graph, std::optional<int> precision) {
-  Graph normal = normalise_for_cot(graph);
+CotPlan plan_cot_compilation(Graph graph, std::optional<int> precision) {
+  Graph normal = normalise_for_cot(std::move(graph));
   const int least = least_precision(normal);
   if (precision.value_or(least) < least) {
     refuse("precision {} is too low: the positions and gates of this graph need s ≥ {}", *precision,

@@ -39,7 +39,7 @@ Word run(const CotProgram& program, const Word& input, const NumberSystem& numbe
 
 /// The graph that the model computes. It has an input, its outputs are its last nodes, and each of
 /// its functions is used, at one arity.
-Graph normalise_for_cot(const Graph& graph);
+Graph normalise_for_cot(Graph graph);
 
 /// The blocks of the residual stream at position i: those of (36), and then a z for each function.
 struct CotStream {

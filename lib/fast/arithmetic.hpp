@@ -76,8 +76,8 @@ class MachineFixedPoint {
   Value add(Value x, Value y) const { return std::clamp(x + y, -largest_, largest_); }
   [[gnu::always_inline]] Value multiply(Value x, Value y) const {
     Value product = 0;
-    if (((x | y) & (one_ - 1)) == 0 &&
-        !__builtin_mul_overflow(x >> s_, y, &product))  // whole numbers
+    const bool is_y_whole = (y & (one_ - 1)) == 0;  // and then nothing is rounded
+    if (is_y_whole && !__builtin_mul_overflow(x, y >> s_, &product))
       return std::clamp(product, -largest_, largest_);
     if (__builtin_mul_overflow(x, y, &product)) [[unlikely]]
       return multiply_widely(x, y);

@@ -36,13 +36,13 @@ struct ModelRun {
 
 /// Compiles the graph and decodes the input from the weights.
 /// Throws std::invalid_argument if the precision is too low or the model would be past the limits.
-ModelRun run_model(const Graph& graph, const Word& input, const ModelOptions& options);
+ModelRun run_model(Graph graph, const Word& input, const ModelOptions& options);
 /// The same from weights that are given.
 ModelRun run_chain(const CotProgram& program, const Word& input, const NumberSystem& numbers,
                    const ModelOptions& options);
 
 // These refuse what is past the stated limits, before anything large is allocated.
-CotProgram compile_within_limits(const Graph& graph, const ModelOptions& options);
+CotProgram compile_within_limits(Graph graph, const ModelOptions& options);
 LatentPlan plan_within_limits(const Graph& graph, Latent kind, const ModelOptions& options);
 void require_little_work(const Transformer& model, std::size_t length, const NumberSystem& numbers,
                          const ModelOptions& options, bool is_decoding);

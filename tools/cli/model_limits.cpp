@@ -65,9 +65,10 @@ double bytes_of_pass(const Transformer& model, double n, const NumberSystem& num
 
 }  // namespace
 
-CotProgram compile_within_limits(const Graph& graph, const ModelOptions& options) {
-  const CotPlan plan = plan_cot_compilation(graph, options.precision);
+CotProgram compile_within_limits(Graph graph, const ModelOptions& options) {
   const std::size_t symbols = graph.alphabet;
+  const std::size_t inputs = graph.inputs;
+  const CotPlan plan = plan_cot_compilation(std::move(graph), options.precision);
   std::size_t weights = 2 * plan.heads * plan.position.size * (1 + symbols) + plan.arguments.size +
                         7 * plan.values.size;
   for (const Operation& f : plan.labels) weights += approximator_size(f);
@@ -80,7 +81,7 @@ CotProgram compile_within_limits(const Graph& graph, const ModelOptions& options
                   "rows of O (heads × width)");
   require_work_within(static_cast<double>(weights) * static_cast<double>(plan.graph.size()), 40,
                       "multiplications", options);
-  return compile_plan(plan, graph.inputs);
+  return compile_plan(plan, inputs);
 }
 
 LatentPlan plan_within_limits(const Graph& graph, Latent kind, const ModelOptions& options) {

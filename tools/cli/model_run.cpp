@@ -111,9 +111,9 @@ ModelRun run_chain(const CotProgram& program, const Word& input, const NumberSys
   return decode(program, input, numbers, decoding, steps);
 }
 
-ModelRun run_model(const Graph& graph, const Word& input, const ModelOptions& options) {
+ModelRun run_model(Graph graph, const Word& input, const ModelOptions& options) {
   if (options.kind != ModelKind::cot) return run_latent(graph, input, options);
-  const CotProgram program = compile_within_limits(graph, options);
+  const CotProgram program = compile_within_limits(std::move(graph), options);
   return run_chain(program, input, numbers_for(options, program.precision), options);
 }
 

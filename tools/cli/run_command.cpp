@@ -115,8 +115,13 @@ Word symbols_of(const Call& call, std::size_t alphabet, std::size_t inputs) {
 
 int run_command(const Call& call) {
   use_large_pages();
-  const Graph graph = read_graph(call.name);
+  Graph graph = read_graph(call.name);
   const Word input = input_for(graph, call);
+  // The compiler takes the graph, to save a copy.
+  const Word expected = evaluate(graph, input);
+  const std::size_t alphabet = graph.alphabet;
+  const std::size_t size = graph.size();
+  const std::size_t levels = depth(graph);
   ModelOptions model = call.model;
   if (call.trace && call.json) model.trace = [](const std::string& text) { std::cerr << text; };
   if (call.trace && !call.json) model.trace = [](const std::string& text) { print(text); };
@@ -135,9 +140,8 @@ int run_command(const Call& call) {
   } else if (arithmetic != "fixed" && !model.exact) {
     refuse("--arithmetic {} needs --weights; a compiled graph runs in fixed or exact", arithmetic);
   } else {
-    run = run_model(graph, input, model);
+    run = run_model(std::move(graph), input, model);
   }
-  const Word expected = evaluate(graph, input);
   const bool agrees = run.output == expected;
 
   if (call.json) {
@@ -151,30 +155,20 @@ int run_command(const Call& call) {
                      {"precision", run.precision},
                      {"width", run.width},
                      {"nonzero_parameters", run.nonzero_parameters},
-                     {"size", graph.size()},
-                     {"depth", depth(graph)}}));
+                     {"size", size},
+                     {"depth", levels}}));
   } else {
-    print(fmt::format("output    {}\nexpected  {}\n", symbols_text(run.output, graph.alphabet),
-                      symbols_text(expected, graph.alphabet)));
+    print(fmt::format("output    {}\nexpected  {}\n", symbols_text(run.output, alphabet),
+                      symbols_text(expected, alphabet)));
     print(agrees ? coloured(Colour::green, "The model agrees with direct evaluation.")
                  : coloured(Colour::red, "The model DISAGREES with direct evaluation."));
     print(fmt::format(
         "\ngraph     size {}, depth {}\nmodel     {} in {}, {}, width {}, {} nonzero parameters\n",
-        graph.size(), depth(graph), name_of(model.kind),
+        size, levels, name_of(model.kind),
         arithmetic == "fixed" ? fmt::format("F_{}", run.precision) : arithmetic + " arithmetic",
         counted(run.iterations, iteration_of(model.kind)), run.width, run.nonzero_parameters));
   }
   return agrees ? 0 : 1;
-}
-
-int export_command(const Call& call) {
-  require_a_place_for(call.output, {call.name}, "graph");
-  release_output();  // it may be /dev/stdout
-  const CotProgram program = compile_within_limits(
-      read_graph(call.name), {.precision = call.model.precision, .limits_work = false});
-  (call.is_for_transformer_lens ? export_for_transformer_lens : export_weights)(program,
-                                                                                call.output);
-  return 0;
 }
 
 }  // namespace lemmacheck::detail

@@ -28,7 +28,7 @@ CotPlan plan_cot(Graph graph, int precision);
 
 /// Normalises a graph and lays it out, by default at cot_precision(graph).
 /// Throws std::invalid_argument if the graph is not valid or the precision is lower than that.
-CotPlan plan_cot_compilation(const Graph& graph, std::optional<int> precision = {});
+CotPlan plan_cot_compilation(Graph graph, std::optional<int> precision = {});
 
 /// (39)-(43): head h adds the token of predecessor h to slot h.
 std::vector<Head> fetch_predecessors(const CotStream& stream, const Real& s);

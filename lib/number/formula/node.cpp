@@ -38,21 +38,26 @@ bool ByFormula::operator()(const RealVector& x, const RealVector& y) const {
 class RealNode::Table {
  public:
   /// The node with the same formula, or null.
-  RealNode* find(const RealNode& node) { return link_to(node); }
+  RealNode* find(const RealNode& node) {
+    RealNode* other = bucket_of(node);
+    while (other != nullptr && !are_same(*other, node)) other = other->next_in_bucket_;
+    return other;
+  }
 
   void insert(RealNode& node) {
     if (2 * ++size_ > buckets_.size()) grow();
     put_in_its_bucket(node);
   }
 
+  // It only writes, so freeing a large formula does not wait for memory at each node.
   void erase(const RealNode& node) {
-    link_to(node) = node.next_in_bucket_;
+    *node.link_to_this_ = node.next_in_bucket_;
+    if (node.next_in_bucket_ != nullptr) node.next_in_bucket_->link_to_this_ = node.link_to_this_;
     --size_;
   }
 
  private:
   static bool are_same(const RealNode& a, const RealNode& b) {
-    if (&a == &b) return true;
     return a.hash_ == b.hash_ && a.step == b.step && is_same_formula(a.x, b.x) &&
            is_same_formula(a.y, b.y) && is_same_formula(a.z, b.z) && a.name == b.name &&
            std::ranges::equal(a.items, b.items, is_same_formula);
@@ -64,14 +69,11 @@ class RealNode::Table {
     return buckets_[mixed >> (64 - std::countr_zero(buckets_.size()))];
   }
 
-  RealNode*& link_to(const RealNode& node) {
-    RealNode** link = &bucket_of(node);
-    while (*link != nullptr && !are_same(**link, node)) link = &(*link)->next_in_bucket_;
-    return *link;
-  }
-
   void put_in_its_bucket(RealNode& node) {
-    node.next_in_bucket_ = std::exchange(bucket_of(node), &node);
+    node.link_to_this_ = &bucket_of(node);
+    node.next_in_bucket_ = std::exchange(*node.link_to_this_, &node);
+    if (node.next_in_bucket_ != nullptr)
+      node.next_in_bucket_->link_to_this_ = &node.next_in_bucket_;
   }
 
   void grow() {
@@ -111,7 +113,6 @@ Real RealNode::shared(std::unique_ptr<RealNode> node) {
   node->compute_hash();
   if (RealNode* earlier = all().find(*node)) return held(earlier);
   all().insert(*node);
-  node->is_in_table_ = true;
   return held(node.release());
 }
 
@@ -125,7 +126,7 @@ static RealVector& orphaned_operands() {
 // finds the list not empty, and only adds to it.
 RealNode::~RealNode() {
   RealVector& orphans = orphaned_operands();
-  if (is_in_table_) all().erase(*this);
+  if (link_to_this_ != nullptr) all().erase(*this);
   const bool is_outermost = orphans.empty();
   orphans.emplace_back(0);
   for (Real* operand : {&x, &y, &z}) orphans.push_back(std::move(*operand));

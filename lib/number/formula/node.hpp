@@ -75,7 +75,7 @@ struct RealNode : Counted {
   void compute_hash();
 
   std::size_t hash_ = 0;
-  bool is_in_table_ = false;
+  RealNode** link_to_this_ = nullptr;  // null unless it is in the table
   RealNode* next_in_bucket_ = nullptr;
 };
 
