@@ -145,8 +145,16 @@ std::vector<Counterexample> likely_failures(Context& context, const Inputs& inpu
   const std::vector<Formula> statements = obligation.goal.statements();
   if (scans_in(statements).empty()) return {};
   WordMaker maker(context, inputs, 3);
-  std::vector<Counterexample> cases = solved_at(context, inputs, statements, 12, maker);
-  if (cases.empty()) cases = solved_at(context, inputs, statements, 24, maker);
+  constexpr std::size_t length = 24;
+  std::vector<Counterexample> cases;
+  // Z3 would choose the first position, where a scan has had no time to go wrong.
+  for (const std::size_t position : {length / 2, length}) {
+    std::vector<Formula> there = statements;
+    for (const Input& input : inputs) {
+      if (input.role == Input::position) there.push_back(input.unknown == position);
+    }
+    append(cases, solved_at(context, inputs, there, length, maker));
+  }
   append(cases, at_far_constants(obligation.failure, maker));
   return cases;
 }
