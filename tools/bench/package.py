@@ -135,9 +135,22 @@ def elementwise() -> bool:
                 partial(cost_in_a_fork, partial(proves, 1000)))[0] <= 15
 
 
+def tenfold() -> bool:
+    """The work of attention grows a hundredfold, and so may the time and the memory."""
+    def growth(name: str, size: Size, run_on: Callable[[Callable[[], torch.Tensor]], object]) -> float:
+        longer, usual = (partial(run_on, model_of(size._replace(tokens=times * size.tokens))) for times in (10, 1))
+        return max(race(f"{name} on {10 * size.tokens} tokens, against a tenth of them", longer,
+                        partial(cost_in_a_fork, usual), turns=1))
+
+    return max(growth("the reals", Size(tokens=300, width=24, heads=4, units=48), partial(logits_in, "real")),
+               growth("float32", Size(tokens=1000, width=64, heads=4, units=256), partial(logits_in, "float32")),
+               growth("first_difference", Size(tokens=240, width=24, heads=4, units=48),
+                      lambda model: lemmacheck.first_difference(model, "real", "bfloat16"))) <= 100
+
+
 def main() -> int:
     benchmarks = {"mpmath": against_mpmath, "forward": against_forward, "floats": floats, "difference": difference,
-                  "elementwise": elementwise}
+                  "elementwise": elementwise, "tenfold": tenfold}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmarks", nargs="+", choices=benchmarks)
     chosen = parser.parse_args().benchmarks

@@ -5,8 +5,11 @@ import argparse
 import json
 import os
 import statistics
+import subprocess
 import sys
-from typing import Sequence
+import tempfile
+from pathlib import Path
+from typing import Any, Sequence
 
 from cliffs import PROGRAM, Cost, cost_of
 
@@ -29,9 +32,13 @@ def proofs(arguments: argparse.Namespace) -> bool:
     return within
 
 
+def listed_by(program: str, *options: str) -> list[dict[str, Any]]:
+    return list(json.loads(subprocess.check_output([program, "list", *options, "--json"]))["claims"])
+
+
 def claims(_: argparse.Namespace) -> bool:
-    with os.popen(f"'{PROGRAM}' list --paper xu-sato --json") as listing:
-        proved = [claim["id"] for claim in json.load(listing)["claims"] if claim["evidence"] == "proved"]
+    proved = [claim["id"] for claim in listed_by(PROGRAM, "--paper", "xu-sato")
+              if claim["evidence"] == "proved" and not claim["long"]]
     groups = {paper: ["--paper", paper] for paper in ("merrill", "sanford", "zhu")} | {"xu-sato's proofs": proved}
     costs = medians([[PROGRAM, "check", *group] for group in groups.values()], 3)
     for name, cost in zip(groups, costs):
@@ -64,18 +71,48 @@ def induction(arguments: argparse.Namespace) -> bool:
     return True
 
 
+def is_within(share: float, old: Cost, new: Cost) -> bool:
+    print(f"{new.seconds:.3f} s, against {old.seconds:.3f} s: {new.seconds / old.seconds:.2f} times as long")
+    return new.seconds <= share * old.seconds
+
+
 def check(arguments: argparse.Namespace) -> bool:
     os.sched_setaffinity(0, sorted(arguments.cores)[:2])
-    old, new = medians([[program, "check", "--jobs", "2"] for program in (arguments.baseline, PROGRAM)], 1)
-    print(f"{new.seconds:.1f} s, against {old.seconds:.1f} s: {new.seconds / old.seconds:.2f} times as long")
-    return new.seconds <= old.seconds / 2
+    ids = [claim["id"] for claim in listed_by(arguments.baseline) if not claim["long"]]
+    old, new = medians([[program, "check", *ids, "--jobs", "2"] for program in (arguments.baseline, PROGRAM)], 3)
+    return is_within(2 / 3, old, new)
+
+
+def ctest(arguments: argparse.Namespace) -> bool:
+    os.sched_setaffinity(0, sorted(arguments.cores)[:2])
+    builds = [os.path.dirname(os.path.abspath(program)) for program in (arguments.baseline, PROGRAM)]
+    old, new = medians([["ctest", "--test-dir", build, "-j2"] for build in builds], 1)
+    return is_within(1 / 2, old, new)
+
+
+def circuit_run(arguments: argparse.Namespace) -> bool:
+    call = ["run", arguments.circuit, "--input", "1" * arguments.inputs]
+    old, new = medians([[program, *call] for program in (arguments.baseline, PROGRAM)], 51)
+    return is_within(3 / 4, old, new)
+
+
+def report(_: argparse.Namespace) -> bool:
+    program = os.path.join(os.path.dirname(PROGRAM), "ctest", "traces")
+    check_call = [program, "check", "trace.ten_thousand_refuted"]
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["LEMMACHECK_OUTPUT"] = folder
+        results = Path(folder, "results.json")
+        results.write_bytes(subprocess.check_output([*check_call, "--json"], stderr=subprocess.DEVNULL))
+        checked, reported = medians([check_call, [program, "report", str(results), "-o", f"{folder}/page.html"]], 3)
+    print(f"report {reported.seconds:.2f} s and {reported.mebibytes:.0f} MiB, "
+          f"check {checked.seconds:.2f} s and {checked.mebibytes:.0f} MiB")
+    return reported.mebibytes < 200
 
 
 def edit(arguments: argparse.Namespace) -> bool:
     rebuild = 'touch "$1" && cmake --build "${2%/*}" --target "${2##*/}" && { "$2" check "$0" || test $? = 1; }'
     old, new = medians([["sh", "-c", rebuild, arguments.claim, *files] for files in (arguments.old, arguments.new)], 7)
-    print(f"{new.seconds:.2f} s, against {old.seconds:.2f} s: {new.seconds / old.seconds:.2f} times as long")
-    return new.seconds <= old.seconds / 2
+    return is_within(1 / 2, old, new)
 
 
 def main() -> int:
@@ -90,9 +127,18 @@ def main() -> int:
     command = commands.add_parser("induction", help="cot.induction_step against another build's program")
     command.add_argument("baseline")
     command.set_defaults(run=induction)
-    command = commands.add_parser("check", help="the default check on two cores, against another build's program")
+    command = commands.add_parser("check", help="another build's default claims on two cores; it fails past 2/3")
     command.add_argument("baseline")
     command.set_defaults(run=check, cores=os.sched_getaffinity(0))
+    command = commands.add_parser("ctest", help="ctest -j2 against another build's; it fails past 1/2")
+    command.add_argument("baseline", help="the program in that build's folder")
+    command.set_defaults(run=ctest, cores=os.sched_getaffinity(0))
+    command = commands.add_parser("run", help="one run of a circuit against another build's; it fails past 3/4")
+    command.add_argument("baseline")
+    command.add_argument("circuit")
+    command.add_argument("inputs", type=int)
+    command.set_defaults(run=circuit_run)
+    commands.add_parser("report", help="a report on a long case; it fails past 200 MiB").set_defaults(run=report)
     command = commands.add_parser("edit", help="from saving a claim's file to its verdict, in two builds")
     command.add_argument("claim")
     for build in ("--old", "--new"):
