@@ -19,6 +19,7 @@ bool NumberedLines::next() {
     if (error != std::errc() || numbers_.back() > UINT32_MAX)
       fail("a number is past the limit of 2^32 − 1");
     word_.remove_prefix(static_cast<std::size_t>(end - word_.data()));
+    // Most numbers are followed by one blank and a digit or a letter, and that needs no trimming.
     const bool is_usual = word_.size() > 1 && word_[0] == ' ' && word_[1] >= '0' && word_[1] <= 'z';
     word_ = is_usual ? word_.substr(1) : trimmed(word_);
   }

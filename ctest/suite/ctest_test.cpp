@@ -19,6 +19,8 @@ TEST_F(UnderCTest, ClaimsHaveLabelsAndLongOnesAreOptional) {
   EXPECT_TRUE(contains(ctest("-N -L holds -R good").out, "Total Tests: 4"));
   EXPECT_TRUE(contains(ctest("-N -L holds -R good -C long").out, "Total Tests: 5"));
   EXPECT_TRUE(contains(ctest("-R good.long -C long").out, "100% tests passed"));
+  EXPECT_TRUE(contains(ctest("-N -R Patient").out, "Total Tests: 0"));
+  EXPECT_TRUE(contains(ctest("-R Patient -L long -C long").out, "0 tests failed out of 1"));
 }
 
 TEST_F(UnderCTest, ItsOptionsWork) {

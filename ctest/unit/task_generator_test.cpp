@@ -101,6 +101,8 @@ TEST(TaskGenerators, RefuseWhatMakesNoSense) {
   EXPECT_TRUE(refuses([] { validate(Automaton{{{0, 1}}, {0}, {}}); }, "next state"));
   EXPECT_TRUE(refuses([] { simulate({}, 1); }, "a row for all"));
   EXPECT_TRUE(refuses([] { gen::digraph({1, 1})(rc::Random(), 0).value(); }, "is empty"));
+  EXPECT_TRUE(refuses([] { gen::connectivity_input(0)(rc::Random(), 0).value(); }, "vertices"));
+  EXPECT_TRUE(refuses([] { gen::expression_input(0, 3)(rc::Random(), 0).value(); }, "operands"));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
+#include "harness/detail/drawing.hpp"
+
 #include <algorithm>
 #include <stdexcept>
-
-#include "harness/detail/search.hpp"
 
 namespace lemmacheck::detail {
 namespace {
