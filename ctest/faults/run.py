@@ -75,9 +75,7 @@ def do_tests_pass(pattern: str) -> bool:
     build("tests")
     ran = subprocess.run([SCRATCH / "build/ctest/tests", f"--gtest_filter={pattern}", "--gtest_fail_fast"],
                          capture_output=True, text=True, check=False)
-    if ran.returncode > 1:
-        sys.exit(f"error: {ran.stderr}")
-    return ran.returncode == 0
+    return ran.returncode == 0  # A crash is a catch too, since the same tests pass without the fault.
 
 
 def survivors_of_tests(patches: list[Path]) -> int:
