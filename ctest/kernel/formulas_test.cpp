@@ -209,6 +209,18 @@ const Claim rewrites{
       for (const Point& point : formula->points()) formula->check_formula(point);
     }};
 
+// Few random programs have a quotient and then an operation that minds the sign of its divisor.
+const Claim quotients{
+    soundness("rule.rewrites_of_quotients", "A division moves last only past what its sign allows.",
+              {.domain = "each operation on a quotient, by a divisor of either sign or of both"}),
+    for_all("quotient", Names{"x/n", "x/-n", "x/(n - 2)"}).with("operation", names_of(operations)),
+    [](Name quotient, Name operation) {
+      detail::RunContext apart;
+      const Names program{quotient, operation};
+      const std::optional<Traced> formula = traced("exact", program, false, true);
+      for (const Point& point : formula->points()) formula->check_formula(point);
+    }};
+
 const Claim cases{
     soundness("rule.cases", "A formula's decision diagram equals it in each of its cases.",
               {.cases = 200}),

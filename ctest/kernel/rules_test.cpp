@@ -280,6 +280,19 @@ const std::map<std::string, std::function<Formula(At sum, At count, At ones)>> i
     {"above minus the count", [](At sum, At count, At) { return sum >= 1 - count; }},
     {"not negative", [](At sum, At, At) { return sum >= 0; }}};
 
+void check_invariant(Name arithmetic, Rule rule, const RandomHead& head, Name invariant,
+                     std::size_t longest) {
+  const auto hints = [&](Tokens word, Numbers) {
+    const auto ones_up_to = [=](At j) { return sum_up_to(j, [&](At k) { return word[k]; }); };
+    return std::vector{keeps([=](At i, At j, const RealVector& sums) {
+      const Real before = head.first(i) - 1;
+      return invariants.at(invariant)(sums[0], j - before, ones_up_to(j) - ones_up_to(before));
+    })};
+  };
+  check_rules(arithmetic, {[&](Numbers numbers) { return head.model(rule, numbers); }, hints},
+              longest);
+}
+
 const Claim keeping{
     soundness("rule.keeps", "A head whose hint is an invariant gives a sum that meets it.",
               {.cases = 200, .covers = both_ways}),
@@ -288,15 +301,16 @@ const Claim keeping{
         .with("head", heads({"0", "0", "1", "-1", "-large", "large at 1", "large on ones"}))
         .with("invariant", names_of(invariants)),
     [](Name arithmetic, Rule rule, const RandomHead& head, Name invariant) {
-      const auto hints = [&](Tokens word, Numbers) {
-        const auto ones_up_to = [=](At j) { return sum_up_to(j, [&](At k) { return word[k]; }); };
-        return std::vector{keeps([=](At i, At j, const RealVector& sums) {
-          const Real before = head.first(i) - 1;
-          return invariants.at(invariant)(sums[0], j - before, ones_up_to(j) - ones_up_to(before));
-        })};
-      };
-      check_rules(arithmetic, {[&](Numbers numbers) { return head.model(rule, numbers); }, hints},
-                  arithmetic == "F_2" ? 4 : 3);
+      check_invariant(arithmetic, rule, head, invariant, arithmetic == "F_2" ? 4 : 3);
+    }};
+
+// In F_1 the denominator saturates at 3/2. From four positions on, that changes the weight.
+const Claim keeping_saturated{
+    soundness("rule.keeps_saturate", "The denominator of a head with an invariant saturates.",
+              {.domain = "both averaging rules and each invariant, in F_1"}),
+    for_all("rule", averaging_rules).with("invariant", names_of(invariants)),
+    [](Rule rule, Name invariant) {
+      check_invariant("F_1", rule, {Mask::causal, "0", "1, 1", "1", 1}, invariant, 4);
     }};
 
 // Codes. The concrete pass has all s bits of each, and the rule only one.
