@@ -105,7 +105,8 @@ def build_with(changes: dict[int, Change]) -> None:
     while True:
         for file in {change.file for change in changes.values()}:
             plant(file, {number: change for number, change in changes.items() if change.file == file})
-        ran = subprocess.run(["ninja", "-C", "build", "-k0", "lemmacheck_lib"], cwd=COPY, stdout=subprocess.PIPE)
+        ran = subprocess.run(["ninja", "-C", "build", "-k0", "lemmacheck_prove"], cwd=COPY,
+                             stdout=subprocess.PIPE)
         if ran.returncode == 0:
             break
         error = r"((?:lib|prove)/[\w/]+\.cpp):(\d+):\d+: (?:error|  required from here)"
