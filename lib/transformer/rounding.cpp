@@ -27,7 +27,7 @@ void Rounding::add_product(Real& sum, const Real& x, const Real& y) const {
   sum = is_literally(sum, 0) ? multiply(x, y) : round(sum + multiply(x, y));
 }
 
-// A pass spends its time in these loops, so the operations above are compiled into them.
+// A pass spends its time in loops, so `flatten` compiles the operations above into them.
 
 [[gnu::flatten]] RealVector Rounding::round(RealVector x) const {
   for (Real& value : x) {
@@ -36,7 +36,7 @@ void Rounding::add_product(Real& sum, const Real& x, const Real& y) const {
   return x;
 }
 
-[[gnu::flatten]] RealVector Rounding::add(RealVector x, const RealVector& y) const {
+RealVector Rounding::add(RealVector x, const RealVector& y) const {
   if (!y.empty()) require_size("a vector that is added", y.size(), x.size());
   for (std::size_t i = 0; i < y.size(); ++i) {
     if (!is_literally(y[i], 0)) x[i] = add(x[i], y[i]);
