@@ -28,13 +28,14 @@ smt::Strategy strategy_for(const smt::Shape& shape, const smt::Problem& problem,
   // reals, but drowns among many linear facts. The simplex is quicker on linear questions, and on
   // products of integers it is lucky in other places than the default.
   const bool is_second_turn = seed % 2 == 1;
+  // The seconds are only a backstop, and leave room for a machine that is several times slower.
   return {.effort = may_branch_for_ever ? std::min(effort, most_branching) : effort,
           .seed = seed,
           .decomposes = shape.has_products && !shape.has_integers &&
                         is_second_turn == abstraction.relaxes_integers,
           .uses_simplex = !may_branch_for_ever &&
                           (!shape.has_products || (shape.has_integers && is_second_turn)),
-          .seconds = (problem.has_unbounded_integers ? 2 : 20) * multiple};
+          .seconds = (problem.has_unbounded_integers ? 6 : 20) * multiple};
 }
 
 struct Attempt {
