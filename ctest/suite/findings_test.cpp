@@ -9,7 +9,22 @@
 namespace lemmacheck::test {
 namespace {
 
-using Findings = Shell;
+class Findings : public Shell {
+ protected:
+  // For the findings that `list` gives with these options.
+  void expect_each_explained(const std::string& options, std::size_t more_than) const {
+    if (!detail::without_flint().empty()) GTEST_SKIP();
+    const Json findings = run("lemmacheck list --json " + options).json()["findings"];
+    EXPECT_GT(findings.size(), more_than);
+    for (const Json& finding : findings) {
+      const std::string text = output_of("lemmacheck explain --cases 100 " + finding["id"].dump());
+      for (const char* part : {"\nThe printed step", "\nWhy it fails", "\nCounterexample",
+                               "\nRepair", "\nEvidence for the repair"})
+        EXPECT_TRUE(contains(text, part));
+      EXPECT_EQ(contains(text, "  replay   "), !finding["shown_by"].empty()) << text;
+    }
+  }
+};
 
 TEST_F(Findings, PageIsUpToDate) {
   EXPECT_EQ(detail::read_file(SOURCE_FOLDER "/docs/findings.md"),
@@ -56,32 +71,11 @@ TEST_F(Findings, CounterexamplesHaveTwoSymbolsAndAnInput) {
   }
 }
 
-void expect_every_section(const std::string& explanation, const Json& finding) {
-  for (const char* part : {"\nThe printed step", "\nWhy it fails", "\nCounterexample", "\nRepair",
-                           "\nEvidence for the repair"})
-    EXPECT_TRUE(contains(explanation, part));
-  EXPECT_EQ(contains(explanation, "  replay   "), !finding["shown_by"].empty()) << explanation;
-}
-
-TEST_F(Findings, OfOnePaperAreEachExplained) {
-  if (!detail::without_flint().empty()) GTEST_SKIP();
-  const Json findings = run("lemmacheck list --paper merrill --json").json()["findings"];
-  EXPECT_GT(findings.size(), 2U);
-  for (const Json& finding : findings)
-    expect_every_section(output_of("lemmacheck explain --cases 100 " + finding["id"].dump()),
-                         finding);
-}
+TEST_F(Findings, OfOnePaperAreEachExplained) { expect_each_explained("--paper merrill", 2); }
 
 // These two run every proof of the suite again, so only `ctest -C long` has them.
 
-TEST_F(Findings, LONG_AreEachExplained) {
-  if (!detail::without_flint().empty()) GTEST_SKIP();
-  const Json findings = run("lemmacheck list --json").json()["findings"];
-  EXPECT_GT(findings.size(), 10U);
-  for (const Json& finding : findings)
-    expect_every_section(output_of("lemmacheck explain --cases 100 " + finding["id"].dump()),
-                         finding);
-}
+TEST_F(Findings, LONG_AreEachExplained) { expect_each_explained("", 10); }
 
 TEST_F(Findings, LONG_FitOneScreenAndThoseOfXuAndSatoRunNoMap) {
   write("r.json", output_of("lemmacheck check --cases 5 --jobs 2 --shard 1/1 --json"));
