@@ -4,10 +4,11 @@
 #include "lib/transformer/transformer.hpp"
 #include "prove/any_word.hpp"
 
-// A pass on a word of any length. As in a paper, each head comes with a hint that says why it
-// works. A hint is checked against the weights, the mask, the rule and the arithmetic, and is never
-// assumed. Its callback becomes a formula, as a map does. Here i is the position that attends, and
-// j one that it sees.
+// Forward passes and decoders for words of any length. As in a paper, each head comes with a hint
+// that says why it works. The prover checks a hint against the weights, the mask, the attention
+// rule and the arithmetic, and never assumes it. A hint's callback is called with symbolic
+// positions, and so becomes a formula. Below, i is the position that attends, and j is one that it
+// sees.
 
 namespace lemmacheck {
 
@@ -20,26 +21,30 @@ struct Hint {
   std::function<Formula(const Real& i, const Real& j, const RealVector& sums)> invariant{};
 };
 
-/// The head takes this position alone. It is for hard attention, and for a softmax in F_s where
-/// every other exponential is 0.
+/// The head attends only to the target. Use this for hard attention, or for a softmax in F_s in
+/// which every other exponential rounds to 0.
 Hint selects(std::function<Real(const Real& i)> target);
-/// The same for the real softmax, where the target's score leads by the margin, and no coordinate
-/// of a value is further than `spread` from the target's. Among N positions, the result is then
-/// within (N − 1)·spread/exp(margin) of the target's value.
+
+/// The head attends mostly to the target. Use this for the real softmax. The target's score must
+/// lead by `margin`, and no coordinate of a value may be further than `spread` from the target's.
+/// Among N positions, the result is then within (N − 1)·spread/exp(margin) of the target's value.
 Hint selects(std::function<Real(const Real& i)> target, Real margin, Real spread);
-/// Each position is in exactly one of these classes, and each class has one score and one value.
+
+/// Each position is in exactly one of these classes, and the positions of a class all have the same
+/// score and the same value.
 Hint averages(std::function<std::vector<Formula>(const Real& i, const Real& j)> classes);
-/// All scores are equal, and the sum of the values up to each j keeps this invariant. So does the
-/// empty sum, at the j before the first. In F_s, the sum is of the rounded products of weight and
-/// value.
+
+/// All scores are equal, and the invariant holds of the sum of the values up to each j. It must
+/// also hold of the empty sum, where j is one less than the first visible position. In F_s, the
+/// terms of the sum are the rounded products of weight and value.
 Hint keeps(std::function<Formula(const Real& i, const Real& j, const RealVector& sums)> invariant);
 
-/// The trace at position i, with a hint for each head, in the order of the layers. On concrete
-/// inputs it is the reference pass, which needs none.
+/// The trace at position i. It takes a hint for each head, in the order of the layers. On concrete
+/// inputs it runs the reference pass, which needs no hints.
 ///
-/// A code is a coordinate that stands for s of them. It holds a whole number, and they hold
-/// the bits of that number, as sbin_s gives them.
-/// Only Q and K may read one, and a head that does has all its rows s times, once for each bit.
+/// Each of `codes` is a coordinate that holds a whole number, and stands for the s bits that sbin_s
+/// gives that number. Only Q and K may read a code. A head that does so has its rows repeated s
+/// times, once for each bit.
 Trace encode_at(const Transformer& model, const AnyWord& tokens, const Real& i,
                 const NumberSystem& numbers, const std::vector<Hint>& hints,
                 const std::vector<Coordinate>& codes = {});
@@ -61,11 +66,12 @@ AnyWord hinted_thoughts(const Transformer& model, const AnyWord& prompt, const R
                         const std::vector<Hint>& hints);
 }  // namespace detail
 
-// The decoders, for a prompt of any length and any number of steps. Each takes what the paper's
-// induction says about the steps, and a proof checks that as it checks a hint. On concrete inputs
-// each is the decoder of lib/model/decoder.hpp. In a proof where the length of the whole sequence
-// is concrete, the heads need no hints. They are templates so that options in braces never choose
-// them.
+// These decoders take a prompt of any length and any number of steps. Each also takes the paper's
+// induction hypothesis, which the prover checks as it checks a hint. On concrete inputs, each runs
+// the decoder of lib/model/decoder.hpp. If the whole sequence has a concrete length, the heads need
+// no hints.
+//
+// They are templates so that a call with options in braces chooses the plain decoder instead.
 
 /// `continuation` is the tokens that follow the prompt. The positions in the hints count from the
 /// start of the prompt.
@@ -79,7 +85,7 @@ AnyWord chain_of_thought(const Transformer& model, const AnyWord& prompt, const 
 
 /// `state(k, i)` is the vector at position i after k loops. State 0 is what the embedding and the
 /// layers before the loop give. If there are layers after the loop, they give state `loops` + 1.
-/// `hints` gives those of all the heads, for the layers that give state k.
+/// `hints(k)` has a hint for each head of the layers that give state k.
 template <std::invocable<const Real&, const Real&> State>
 AnyWord looped(const Transformer& model, const AnyWord& prompt, const Real& loops,
                const NumberSystem& numbers, const State& state,

@@ -73,10 +73,11 @@ Defect defect_in(const FindingSpec& finding, const Catalogue& catalogue,
     return "one of its other repairs has no text";
   for (const std::string& id : claims_of(finding)) {
     const auto claim = std::ranges::find(claims, id, &Spec::id);
-    if (claim == claims.end() && listed == Listed::all) return unknown_claim(id, claims, listed);
-    if (claim == claims.end()) continue;
-    if (const Defect defect = defect_in_evidence(finding, *claim))
+    if (claim == claims.end()) {
+      if (Defect defect = unknown_claim(id, claims, listed)) return defect;
+    } else if (const Defect defect = defect_in_evidence(finding, *claim)) {
       return fmt::format("its claim {} {}", in_quotes(id), *defect);
+    }
   }
   return {};
 }

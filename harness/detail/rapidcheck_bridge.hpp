@@ -15,7 +15,8 @@
 
 namespace lemmacheck::detail {
 
-/// RapidCheck takes a condition apart to print its operands, and so evaluates both sides of these.
+/// Whether the code has `&&`, `||`, `and` or `or`. RapidCheck takes a condition apart to print its
+/// operands, and would then evaluate both sides of such an operator.
 consteval bool has_logical_operator(std::string_view code) {
   constexpr std::string_view letters =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
@@ -35,7 +36,8 @@ consteval bool has_logical_operator(std::string_view code) {
 /// Throws the exception that is being handled again, if it is Undecided.
 void rethrow_if_undecided();
 
-/// In a proof, RC_ASSERT states an obligation and RC_PRE a precondition.
+/// Whether the condition has the wanted value, so that the case continues. In a proof, the
+/// condition of RC_ASSERT becomes an obligation instead, and that of RC_PRE a precondition.
 bool lets_the_case_go_on(const Formula& condition, bool wanted,
                          rc::detail::CaseResult::Type otherwise);
 
@@ -52,7 +54,8 @@ void expect_that(const Condition& condition, bool wanted, rc::detail::CaseResult
   end_case(otherwise, file, line, code, values.str());
 }
 
-/// An RC_GTEST_PROP whose EXPECT_* shrink, and whose shrinking keeps to one failure and ends.
+/// Runs an RC_GTEST_PROP. A failed EXPECT_* counts as a failed case, so it is shrunk too. Shrinking
+/// accepts only cases that fail at the same place, and always ends.
 class OrdinaryProperty {
  public:
   void run_case(const std::function<void()>& body);
@@ -66,7 +69,7 @@ class OrdinaryProperty {
 
 namespace rc::detail {
 
-// A closer match than RapidCheck's own for the call that RC_GTEST_PROP makes.
+// RC_GTEST_PROP calls checkGTest. This overload matches that call better than RapidCheck's own.
 template <class... Values>
 void checkGTest(void (*body)(Values...)) {
   lemmacheck::detail::OrdinaryProperty ordinary;
@@ -82,7 +85,7 @@ void checkGTest(void (*body)(Values...)) {
                                     ::rc::detail::CaseResult::Type::Result, __FILE__, __LINE__, \
                                     code)
 
-// Behind RC_ASSERT, RC_ASSERT_FALSE, RC_PRE and RC_SUCCEED_IF.
+// RC_ASSERT, RC_ASSERT_FALSE, RC_PRE and RC_SUCCEED_IF all expand to this macro.
 #undef RC_INTERNAL_CONDITIONAL_RESULT
 #define RC_INTERNAL_CONDITIONAL_RESULT(Result, condition, wanted, name, ...)     \
   (::lemmacheck::detail::has_logical_operator(#condition)                        \
@@ -93,7 +96,8 @@ void checkGTest(void (*body)(Values...)) {
   ::lemmacheck::detail::end_case(::rc::detail::CaseResult::Type::Failure, __FILE__, __LINE__, \
                                  code, values)
 
-// Undecided neither passes nor fails these, unless it is the exception that they ask for.
+// These two macros let the exception Undecided pass through, unless they ask for it by name. An
+// undecided comparison is neither a pass nor a failure.
 #undef RC_ASSERT_THROWS
 #define RC_ASSERT_THROWS(expression)                                      \
   do {                                                                    \

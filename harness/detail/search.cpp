@@ -138,7 +138,10 @@ struct Share {
                run(DrawnCase(claim, settings.search, {number, ledger.attempt}).values())) {
       worker.beat();
       if (++ledger.attempt < max_attempts) continue;
-      worker.send(cause->substr(0, cause->find('\n')));
+      worker.send(failure_message_text(
+          {FailureKind::gave_up,
+           fmt::format("gave up: {} draws in a row were discarded, the last by {}", ledger.attempt,
+                       cause->substr(0, cause->find('\n')))}));
       return fail();
     }
   }
@@ -187,14 +190,10 @@ struct Share {
 // The case at which a worker stopped, if it did not finish its share.
 std::optional<Stop> stop_of(const Ledger& ledger, const WorkerEnd& end, bool is_enumeration) {
   CaseKey key{std::max<std::uint64_t>(ledger.number, 1), ledger.attempt};
-  const bool has_told_why = ledger.failed && !end.last_message.empty();
-  if (has_told_why && is_enumeration)
-    return Stop{.key = key, .failed_proof = parse_message(end.last_message).failed};
-  if (has_told_why) {
-    const std::string cause =
-        fmt::format("gave up: {} draws in a row were discarded, the last by {}", ledger.attempt,
-                    end.last_message);
-    return Stop{key, Failure{FailureKind::gave_up, cause}};
+  if (ledger.failed && !end.last_message.empty()) {
+    const FailedCase told = parse_message(end.last_message).failed.value();
+    if (told.failure.kind == FailureKind::gave_up) return Stop{key, told.failure};
+    return Stop{.key = key, .failed_proof = told};
   }
   if (ledger.failed) return Stop{key, std::nullopt};
   if (!end.failure) return {};

@@ -3,39 +3,49 @@
 #include "lib/transformer/codes.hpp"
 #include "lib/transformer/reference_pass.hpp"
 
-// A proof for every s takes a model in which one coordinate stands for each binary code, as
-// lib/transformer/codes.hpp describes.
+// A binary code has s bits, so a model that uses one is wider for each precision s. A proof for
+// every s therefore takes a model in which each code is a single coordinate that holds the coded
+// number. lib/transformer/codes.hpp describes how that coordinate widens into s bits.
 
 namespace lemmacheck::detail {
 
-/// Throws std::invalid_argument unless only Q and K read these coordinates, each at most one, and
-/// nothing but the positions writes them.
+/// Throws std::invalid_argument unless these coordinates can stand for codes. Only the positional
+/// encoding may write them. Only a head's Q and K may read them, and each must then read exactly
+/// one.
 void require_codes(const Transformer& model, const std::vector<Coordinate>& codes,
                    const NumberSystem& numbers);
 
-/// What the model stands for on n positions of F_s: one with codes of s bits, and a table of all
-/// its positions.
+/// The concrete model that `model` stands for in F_s. Each code has s bits, and the positional
+/// encoding is a table of n positions.
 Transformer with_binary_codes(const Transformer& model, const std::vector<Coordinate>& codes,
                               const NumberSystem& numbers, std::size_t n);
-/// h^(0) of the model with numbers as its codes. As in that table, PE is summed before it is added.
+
+/// The first hidden vector h^(0), with each code as a number. The parts of the positional encoding
+/// are summed before the word's vector is added, so that the rounding matches that table.
 RealVector embedded_with_codes(TensorOperations& a, const Transformer& model, RealVector word,
                                const Real& position, const Real& n);
-/// Runs the model with binary codes, and gives its trace with numbers in their place again. A head
-/// that reads a code has no query and no key in it, since they have no one size.
+
+/// Runs the model with binary codes, and returns its trace with each code as a number again. The
+/// trace leaves out the query and the key of a head that reads a code, since their size depends
+/// on s.
 Trace encode_with_codes(const Transformer& model, const RealVector& tokens, Position position,
                         const NumberSystem& numbers, const std::vector<Coordinate>& codes);
 
-/// ⟨q, k⟩ of a head that reads codes, between the positions that have these two vectors.
+/// The score ⟨q, k⟩ between two positions, in a head that reads codes. It is a rounded sum over the
+/// s bits, taken from the left.
 struct CodedScore {
   TensorOperations& a;
   const Head& head;
   const std::vector<Coordinate>& codes;
-  RealVector asking, answering;  ///< the vectors that give the query and the key
+  RealVector asking;     ///< the hidden vector that gives the query
+  RealVector answering;  ///< the hidden vector that gives the key
 
-  /// 0 if the two codes are equal, and otherwise what one bit that differs gives.
+  /// The score is 0 if the two codes are equal. Otherwise it is the sum after one bit that differs.
   Real value() const;
-  /// What makes that right for any number of bits, by induction on them: a bit that agrees leaves a
-  /// fold of 0 alone, and no later bit moves the fold once one has differed.
+
+  /// The condition under which `value` is right for any number of bits, by induction on them. A bit
+  /// that agrees must leave a sum of 0 unchanged. Once a bit has differed, no later bit may change
+  /// the sum.
   Formula is_right() const;
 
  private:

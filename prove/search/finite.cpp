@@ -54,11 +54,16 @@ std::pair<double, std::uint64_t> progress_of(const Settlement& result) {
   return {outcome.settled, outcome.boxes};
 }
 
-Settlement search_by_bounds(Context& context, Goal& goal, const std::vector<bounds::Token>& tokens,
-                            std::uint64_t work) {
+bounds::Limits limits_within(const Context& context, std::uint64_t work) {
   bounds::Limits limits = context.options().limits;
   limits.work = std::min(limits.work, work);
-  Settlement result{{.numbers = context.numbers()}, goal.attempt_bounds(bounds::advise, limits)};
+  return limits;
+}
+
+Settlement search_by_bounds(Context& context, Goal& goal, const std::vector<bounds::Token>& tokens,
+                            std::uint64_t work) {
+  Settlement result{{.numbers = context.numbers()},
+                    goal.attempt_bounds(bounds::advise, limits_within(context, work))};
   if (goal.is_proved()) {
     result.status = smt::Result::unsatisfiable;
   } else if (result.by_bounds->kind == bounds::Outcome::refuted) {
@@ -73,13 +78,14 @@ Settlement search_by_bounds(Context& context, Goal& goal, const std::vector<boun
 
 // Where rounding errors leave many inputs open, one that fails without those errors is the best to
 // run.
-void add_a_suspect(Context& context, const Goal& goal, bounds::Outcome& outcome) {
+void add_a_suspect(Context& context, const Goal& goal, std::uint64_t work,
+                   bounds::Outcome& outcome) {
   RealVector errors = parts_of({goal.failure()});
   std::erase_if(errors, [](const Real& part) { return !is_a_rounding_error(part); });
   RealVector middles;
   for (const Real& error : errors) middles.push_back(dot(RealNode::of(error)->items, {1, 1}) / 2);
   Goal exact(context.problem_for(Formula(Substitution(errors, middles).value_of(goal.failure()))));
-  const bounds::Outcome found = exact.attempt_bounds(bounds::advise, context.options().limits);
+  const bounds::Outcome found = exact.attempt_bounds(bounds::advise, limits_within(context, work));
   if (found.kind == bounds::Outcome::refuted) outcome.inputs.push_back(found.inputs.back());
 }
 
@@ -94,8 +100,8 @@ std::optional<Settlement> settle_if_finite(Context& context, Goal& goal, unsigne
   std::optional<Settlement> first;
   if (context.numbers().is_fixed()) {
     if (given.inputs() > most_inputs_in_fixed_point) return {};
-  } else if (const std::optional<unsigned> work = work_before_z3(context, goal, effort)) {
-    first = search_by_bounds(context, goal, given.tokens, *work);
+  } else if (const std::optional<unsigned> early_work = work_before_z3(context, goal, effort)) {
+    first = search_by_bounds(context, goal, given.tokens, *early_work);
     if (first->status != smt::Result::unknown) return first;
   }
   if (first || context.numbers().is_fixed()) {
@@ -104,12 +110,12 @@ std::optional<Settlement> settle_if_finite(Context& context, Goal& goal, unsigne
       return Settlement{std::move(result)};
   }
   // With a deadline, time is the only limit.
-  Settlement last = search_by_bounds(
-      context, goal, given.tokens,
-      context.options().limits.deadline ? UINT64_MAX : effort / divisor_after_z3 + 1);
+  const std::uint64_t work =
+      context.options().limits.deadline ? UINT64_MAX : effort / divisor_after_z3 + 1;
+  Settlement last = search_by_bounds(context, goal, given.tokens, work);
   if (last.status == smt::Result::unknown && context.has_rounding_errors() &&
       !last.by_bounds.value().inputs.empty())
-    add_a_suspect(context, goal, *last.by_bounds);
+    add_a_suspect(context, goal, work, *last.by_bounds);
   // The deadline may have stopped the second search before it caught up with the first.
   const bool got_less_far =
       first && last.status == smt::Result::unknown && progress_of(last) < progress_of(*first);
