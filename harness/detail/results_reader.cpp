@@ -281,7 +281,9 @@ Results read_results(const std::filesystem::path& path) {
 
 ClaimResult parse_message(std::string_view text) {
   ClaimResult found;
-  read_search(JsonReader(Json::parse(text)), found);
+  const Json message = Json::parse(text);
+  read_search(JsonReader(message), found);
+  found.tally.domain_size = message["domain_size"];
   return found;
 }
 

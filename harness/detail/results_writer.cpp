@@ -206,7 +206,8 @@ std::string listing_text(const Results& results) {
 
 std::string message_text(const ClaimResult& found) {
   Json out;
-  add_search(out, found, /*is_of_a_shard=*/false);
+  add_search(out, found, /*is_of_a_shard=*/true);
+  out["domain_size"] = found.tally.domain_size;
   if (found.failed) out["failure"]["site"] = found.failed->failure.site;
   return out.dump(-1, ' ', false, Json::error_handler_t::replace);
 }

@@ -10,7 +10,6 @@ namespace lemmacheck::detail {
 namespace {
 
 namespace fs = std::filesystem;
-using Claims = std::span<const RegisteredClaim* const>;
 
 // A pinned case is a test, so it must stay valid. One in the build folder goes stale whenever its
 // claim is renamed or mended, which is worth only a warning.
@@ -144,18 +143,27 @@ Results check_claims(const Selection& selection, const Settings& settings, const
     }
   };
   Claims remaining = selection.claims;
+  // A saved case that surprises takes the place of the search.
+  const auto check_next = [&](const std::function<ClaimResult()>& searched) {
+    const RegisteredClaim& claim = *remaining.front();
+    ClaimResult result{claim.spec};
+    if (claim.spec.skip.empty()) result.failed = saved.first_surprise(claim);
+    if (claim.spec.skip.empty() && !result.failed) result = searched();
+    results.claims.push_back(std::move(result));
+    judge(results);
+    if (results.claims.back().verdict != Verdict::holds) clear_obligations_of(claim, settings);
+    save_failed_case(results.claims.back(), settings.search, suite, observer.on_warning);
+    remaining = remaining.subspan(1);
+    announce(remaining);
+  };
   try {
-    for (; !remaining.empty() && interruption() == 0; remaining = remaining.subspan(1)) {
-      const RegisteredClaim& claim = *remaining.front();
-      ClaimResult result{claim.spec};
-      if (claim.spec.skip.empty()) result.failed = saved.first_surprise(claim);
-      if (claim.spec.skip.empty() && !result.failed)
-        result = search(claim, settings, deadline_for(remaining, end), observer.on_progress);
-      results.claims.push_back(std::move(result));
-      judge(results);
-      if (results.claims.back().verdict != Verdict::holds) clear_obligations_of(claim, settings);
-      save_failed_case(results.claims.back(), settings.search, suite, observer.on_warning);
-      announce(remaining.subspan(1));
+    search_in_parallel(selection.claims, settings, observer.on_progress,
+                       [&](ClaimResult found) { check_next([&] { return std::move(found); }); });
+    while (!remaining.empty() && interruption() == 0) {
+      check_next([&] {
+        return search(*remaining.front(), settings, deadline_for(remaining, end),
+                      observer.on_progress);
+      });
     }
   } catch (const std::system_error& error) {
     observer.on_warning(error.what());

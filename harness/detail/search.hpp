@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "harness/detail/case_file.hpp"
 #include "harness/detail/drawing.hpp"
 #include "harness/detail/suite.hpp"
@@ -9,6 +11,7 @@
 
 namespace lemmacheck::detail {
 
+using Claims = std::span<const RegisteredClaim* const>;
 using Deadline = std::optional<std::chrono::steady_clock::time_point>;
 
 struct ShrinkProgress {
@@ -32,6 +35,12 @@ using OnProgress = std::function<void(const RegisteredClaim&, const Progress&)>;
 /// and examines that. Without a deadline, the result does not depend on the number of jobs.
 ClaimResult search(const RegisteredClaim& claim, const Settings& settings, const Deadline& deadline,
                    const OnProgress& on_progress);
+
+/// Searches several claims at a time, if there are enough of them and none needs all the jobs. It
+/// gives the results in order, and they equal those of `search`. It stops at the first claim for
+/// which `search` throws or its process is lost. The caller must search the claims that remain.
+void search_in_parallel(Claims claims, const Settings& settings, const OnProgress& on_progress,
+                        const std::function<void(ClaimResult)>& on_result);
 
 /// Where a search stopped.
 struct Stop {

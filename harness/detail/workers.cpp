@@ -30,6 +30,9 @@ namespace {
 
 using std::chrono::milliseconds;
 using Clock = std::chrono::steady_clock;
+using Work = std::function<void(const Worker&)>;
+
+constexpr milliseconds tick(100);
 
 volatile std::sig_atomic_t caught_signal = 0;
 
@@ -75,10 +78,7 @@ std::string what_escapes(const std::function<void()>& work) {
   return cause;
 }
 
-// No exception may leave this, not even for lack of memory: it would go on in the parent's code.
-[[noreturn]] void be_worker(const Worker& worker, Vitals& vitals,
-                            const std::function<void(const Worker&)>& work) noexcept {
-  end_with_the_parent();
+void be_worker(const Worker& worker, Vitals& vitals, const Work& work) {
   leave_signals_to_the_parent();
   // When memory runs out, Linux is to kill a worker and not the process that holds the results.
   std::ofstream("/proc/self/oom_score_adj") << 1000;
@@ -87,6 +87,12 @@ std::string what_escapes(const std::function<void()>& work) {
   escaped.copy(vitals.escaped.data(), vitals.escaped.size() - 1);
   flush_output();
   vitals.finished = true;
+}
+
+// No exception may leave this, not even for lack of memory: it would go on in the parent's code.
+[[noreturn]] void be_child(const Worker& link, const Work& work) noexcept {
+  end_with_the_parent();
+  work(link);
   _exit(0);
 }
 
@@ -96,18 +102,17 @@ int status_at_exit(pid_t child) {
   return status;
 }
 
-// A running worker, as its parent sees it.
+// A running worker or supervisor, as its parent sees it.
 class Child {
  public:
-  Child(std::size_t index, Vitals& vitals, const std::function<void(const Worker&)>& work)
-      : index_(index), vitals_(vitals) {
+  Child(std::size_t index, Vitals& vitals, const Work& work) : index_(index), vitals_(vitals) {
     std::array<int, 2> ends{};
     if (pipe(ends.data()) != 0) throw_system_error("cannot open a pipe to a worker");
     flush_output();
     pid_ = fork();
     if (pid_ == 0) {
       close(ends[0]);
-      be_worker({index, ends[1], vitals.beats}, vitals, work);
+      be_child({index, ends[1], vitals.beats}, work);
     }
     close(ends[1]);
     pipe_ = ends[0];
@@ -125,15 +130,16 @@ class Child {
 
   std::size_t index() const { return index_; }
   int pipe_end() const { return pipe_; }
+  void signal(int number) const { kill(pid_, number); }
 
   // Reads what has arrived. Returns false once the worker has gone.
-  bool receive(std::string& last_message) {
+  bool receive(const std::function<void(const std::string&)>& on_message) {
     std::array<char, 1U << 16U> buffer{};
     const ssize_t count = read(pipe_, buffer.data(), buffer.size());
     if (count < 0) return errno == EINTR;
     for (const char c : std::span(buffer.data(), static_cast<std::size_t>(count))) {
       if (c == '\n') {
-        last_message = std::exchange(partial_, {});
+        on_message(std::exchange(partial_, {}));
       } else {
         partial_ += c;
       }
@@ -172,13 +178,22 @@ class Child {
   Clock::duration quiet_{};
 };
 
+// Waits for at most a tick. Returns an entry for each child, which says if its pipe can be read.
+std::vector<pollfd> wait_for_output(const std::list<Child>& children) {
+  std::vector<pollfd> pipes;
+  for (const Child& child : children) pipes.push_back({child.pipe_end(), POLLIN, 0});
+  poll(pipes.data(), pipes.size(), static_cast<int>(tick.count()));
+  return pipes;
+}
+
 // Returns whether the child is still to run.
 bool supervise(Child& child, bool is_readable, Clock::duration elapsed,
                const Supervision& supervision, WorkerEnd& end) {
   const auto quiet = std::chrono::duration_cast<milliseconds>(child.quiet_after(elapsed));
+  const auto keep = [&](const std::string& message) { end.last_message = message; };
   if (caught_signal != 0 && !supervision.outlasts_interruption) {
     end.failure = {FailureKind::interrupted, "interrupted"};
-  } else if (is_readable && !child.receive(end.last_message)) {
+  } else if (is_readable && !child.receive(keep)) {
     end.failure = child.cause_of_end();
   } else if (quiet > supervision.timeout) {
     const std::chrono::duration<double> limit = supervision.timeout;
@@ -210,20 +225,21 @@ void Worker::send(const std::string& message) const {
 
 std::vector<WorkerEnd> run_workers(std::size_t count, const Supervision& supervision,
                                    const std::function<void(const Worker&)>& work) {
-  constexpr milliseconds tick(100);
   const SharedArray<Vitals> vitals(count);
   std::list<Child> children;
   std::vector<WorkerEnd> ends(count);
+  const auto as_a_worker = [&](const Worker& worker) {
+    be_worker(worker, vitals[worker.index], work);
+  };
   for (std::size_t started = 0; started < count || !children.empty();) {
     try {
-      for (; started < count; ++started) children.emplace_back(started, vitals[started], work);
+      for (; started < count; ++started)
+        children.emplace_back(started, vitals[started], as_a_worker);
     } catch (const std::system_error&) {
       if (children.empty()) throw;
     }
-    std::vector<pollfd> pipes;
-    for (const Child& child : children) pipes.push_back({child.pipe_end(), POLLIN, 0});
     const Clock::time_point before = Clock::now();
-    poll(pipes.data(), pipes.size(), static_cast<int>(tick.count()));
+    const std::vector<pollfd> pipes = wait_for_output(children);
     // Capped, so that time spent suspended by Ctrl-Z is no time-out.
     const Clock::duration elapsed = std::min<Clock::duration>(Clock::now() - before, 2 * tick);
     auto child = children.begin();
@@ -234,6 +250,25 @@ std::vector<WorkerEnd> run_workers(std::size_t count, const Supervision& supervi
     }
   }
   return ends;
+}
+
+void run_supervisors(std::size_t count, const Work& work,
+                     const std::function<void(const std::string&)>& on_message) {
+  const SharedArray<Vitals> vitals(count);
+  std::list<Child> children;
+  try {
+    for (std::size_t k = 0; k < count; ++k) children.emplace_back(k, vitals[k], work);
+  } catch (const std::system_error&) {
+    if (children.empty()) throw;
+  }
+  while (!children.empty()) {
+    auto child = children.begin();
+    for (const pollfd& ready : wait_for_output(children)) {
+      if (caught_signal != 0) child->signal(caught_signal);
+      const bool runs_on = ready.revents == 0 || child->receive(on_message);
+      child = runs_on ? std::next(child) : children.erase(child);
+    }
+  }
 }
 
 std::string in_a_copy_of_the_worker(const std::function<std::string()>& work) {

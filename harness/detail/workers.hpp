@@ -67,6 +67,12 @@ struct Supervision {
 std::vector<WorkerEnd> run_workers(std::size_t count, const Supervision& supervision,
                                    const std::function<void(const Worker&)>& work);
 
+/// Runs `work` in up to `count` child processes, as many as the system allows, and waits for them.
+/// Each may run workers of its own, and must leave a suite's code to those. An interruption is
+/// passed on to them, and every message that they send is given to `on_message`.
+void run_supervisors(std::size_t count, const std::function<void(const Worker&)>& work,
+                     const std::function<void(const std::string&)>& on_message);
+
 /// Runs `work` in a new process, which starts with this worker's state and changes none of it.
 /// If that process crashes or an exception ends it, this worker ends in the same way.
 std::string in_a_copy_of_the_worker(const std::function<std::string()>& work);
