@@ -142,15 +142,38 @@ TEST_F(Bounds, OfAFunctionAtAPointAreNarrow) {
     EXPECT_LT(image(f, {1.7}).width(), 1e-13) << static_cast<int>(f);
 }
 
+// On an interval of width h, a smooth f is within max|f''|·h²/8 of its secant.
+TEST_F(Bounds, OfASecantShrinkWithTheSquareOfTheWidth) {
+  constexpr double h = 1e-3;
+  for (const Function f : {Function::reciprocal, Function::sqrt, Function::exp, Function::sigmoid,
+                           Function::erf, Function::silu, Function::gelu, Function::log}) {
+    EXPECT_LT(secant(f, {0.7, 0.7 + h}).value().offset.width(), h * h) << static_cast<int>(f);
+  }
+}
+
+bounds::Value table(Index variable, double first, double second) {
+  return {.kind = bounds::Value::table,
+          .range = {first, second},
+          .variable = variable,
+          .entries = {{first}, {second}}};
+}
+
+TEST_F(Bounds, OfAProductStillDependOnItsFactors) {
+  const bounds::Domain domain({2, 2}, 2, {}, {true, true});
+  const bounds::Box box(domain);
+  const bounds::Value x = table(0, 100, 102), y = table(1, 100, 102);
+  const bounds::Value xy = product(box, as_operand(x), as_operand(y));
+  // x·y − 101·x − 101·y = (x − 101)·(y − 101) − 101², and intervals alone give a width of 808.
+  const std::vector<bounds::Term> terms{
+      {{1}, as_operand(xy)}, {{-101}, as_operand(x)}, {{-101}, as_operand(y)}};
+  const Range range = range_in(box, sum(box, {101 * 101}, terms));
+  EXPECT_TRUE(range.contains(-1) && range.contains(1)) << text_of(range);
+  EXPECT_LT(range.width(), 2.001);
+}
+
 TEST_F(Bounds, OfASumKeepWhatItsRoundingLoses) {
   const bounds::Domain domain({2, 2}, 2, {}, {true, true});
   const bounds::Box box(domain);
-  const auto table = [](Index variable, double first, double second) {
-    return bounds::Value{.kind = bounds::Value::table,
-                         .range = {first, second},
-                         .variable = variable,
-                         .entries = {{first}, {second}}};
-  };
   const bounds::Value large = table(0, 0x1p60, 0x1p61), small = table(0, 1, 3),
                       other = table(1, 0, 1);
   const std::vector<bounds::Term> terms{{{1}, as_operand(large)},

@@ -210,13 +210,20 @@ const std::map<std::string, std::function<Real(At k, At i, At n)>> multiples{
     {"k, but 0 at the first position", [](At k, At i, At) { return choose(i == 1, 0, k); }},
     {"k, but 0 at the last position", [](At k, At i, At n) { return choose(i == n, 0, k); }}};
 
+// The rules treat a concrete number of steps apart, and must exclude a negative one.
+const std::map<std::string, std::function<Real(At unknown)>> counts{
+    {"any", [](At unknown) { return unknown; }},
+    {"2", [](At) { return 2; }},
+    {"any from -1", [](At unknown) { return unknown - 1; }}};
+
 const Claim looping{
     soundness("rule.looped", "A state that each loop keeps is the state of the looped model.",
               {.domain = "each hint, with and without layers outside the loop"}),
     for_all("layers before", Word{0, 1})
         .with("layers after", Word{0, 1})
-        .with("multiple", names_of(multiples)),
-    [](std::size_t before, std::size_t after, Name multiple) {
+        .with("multiple", names_of(multiples))
+        .with("loops", names_of(counts)),
+    [](std::size_t before, std::size_t after, Name multiple, Name count) {
       Transformer model = adding_the_first(before + 1 + after, Real(3, 2) + before);
       model.layers_before_loop = before;
       model.layers_after_loop = after;
@@ -225,7 +232,7 @@ const Claim looping{
           return RealVector{
               w[i], choose(w[1] == 1, multiples.at(multiple)(k + before, i, w.length()), 0)};
         };
-        return looped(model, w, loops, numbers, state,
+        return looped(model, w, counts.at(count)(loops), numbers, state,
                       [&](At) { return selecting_the_first(model.layers.size()); });
       });
     }};
@@ -234,8 +241,10 @@ const Claim thinking{
     soundness("rule.continuous_thought",
               "Thoughts that each follow from the earlier ones are the model's thoughts.",
               {.domain = "each hint"}),
-    for_all("multiple", names_of(multiples)), [](Name multiple) {
-      check_induction([&](Tokens w, At thoughts, Numbers numbers) {
+    for_all("multiple", names_of(multiples)).with("thoughts", names_of(counts)),
+    [](Name multiple, Name count) {
+      check_induction([&](Tokens w, At steps, Numbers numbers) {
+        const Real thoughts = counts.at(count)(steps);
         const auto thought = [&](At t) {
           return RealVector{w[w.length()],
                             choose(w[1] == 1, multiples.at(multiple)(t, t, thoughts), 0)};

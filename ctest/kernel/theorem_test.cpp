@@ -1,7 +1,9 @@
 // When the kernel gives a Theorem, and when it does not.
 
 #include "ctest/kernel/choices.hpp"
+#include "ctest/unit/errors.hpp"
 #include "ctest/unit/solving.hpp"
+#include "prove/kernel/rewrites.hpp"
 #include "prove/kernel/scans.hpp"
 #include "prove/search/thorough.hpp"
 
@@ -140,6 +142,34 @@ TEST_F(Kernel, ATacticsInductionStartsAtZeroAndEndsAtItsLimit) {
   };
   EXPECT_FALSE(is_proved_with(doubled, [](Goal&, At) {}));
   EXPECT_TRUE(is_proved_from(doubled, doubled));
+}
+
+TEST_F(Kernel, AnIdentityAppliesOnlyToItsOwnFunction) {
+  using detail::Step;
+  const auto context = context_in("real");
+  const Real k = context->new_input(Sort::whole);
+  context->stop_rewriting();
+  const auto at_three = [&](Step step, At operand) {
+    return detail::Substitution({k}, {3}).value_of(
+        detail::by_an_identity(step, operand, 0).value());
+  };
+  EXPECT_TRUE(detail::is_literally(at_three(Step::sin, k * Real::pi()), 0));
+  EXPECT_TRUE(detail::is_literally(at_three(Step::cos, k * Real::pi()), -1));
+  EXPECT_TRUE(detail::is_literally(at_three(Step::exp, 2 * log(k)), 9));
+  for (const Step other : {Step::exp, Step::erf, Step::floor})
+    EXPECT_FALSE(detail::by_an_identity(other, k * Real::pi(), 0));
+}
+
+TEST_F(Kernel, TakesNoStatementAboutTheArgumentOfACallback) {
+  const auto context = context_in("exact");
+  const Real x = context->new_input(Sort::element);
+  const Real j = detail::new_argument("j", Sort::whole);
+  EXPECT_TRUE(refuses([&] { context->assume(x < j); }, "the argument of a callback"));
+  EXPECT_TRUE(refuses([&] { context->conclude(x < j, {}); }, "the argument of a callback"));
+  // Whoever applies the callback must show that this has a value.
+  std::ignore = x / (j - x);
+  context->conclude_side_conditions();
+  EXPECT_EQ(context->obligations(), 0U);
 }
 
 TEST_F(Kernel, AnOnlyValueHoldsAtEveryPrecisionAndWithoutTheHypotheses) {

@@ -1,5 +1,6 @@
 #include "ctest/unit/errors.hpp"
 #include "ctest/unit/solving.hpp"
+#include "prove/circuit/diagram_scope.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -36,6 +37,18 @@ TEST_F(Solving, FindsAWrongInputBesideOneThatIsNeverRead) {
   };
   EXPECT_EQ(prove(compile_cot(with_a_spare_input(2)), with_a_spare_input(1)).verdict,
             Proof::refuted);
+}
+
+TEST(Prove, TakesAChoiceForATruthOnlyIfBothBranchesAreTruths) {
+  const ProofOptions options;
+  const detail::Watch watch(options);
+  detail::Diagrams diagrams(3, NumberSystem::exact(), watch, 16);
+  const auto scope = std::make_shared<detail::DiagramScope>(diagrams);
+  const Real x = scope->as_real(diagrams.token(1));
+  const Real y = scope->as_real(diagrams.token(2));
+  EXPECT_TRUE(detail::is_surely_a_truth(choose(x == 0, Real(y == 1), Real(y == 2))));
+  EXPECT_FALSE(detail::is_surely_a_truth(choose(x == 0, Real(y == 1), y)));
+  EXPECT_FALSE(detail::is_surely_a_truth(choose(x == 0, y, Real(y == 1))));
 }
 
 TEST(Prove, PassesOverAHeadThatDoesNothing) {

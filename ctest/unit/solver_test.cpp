@@ -2,6 +2,7 @@
 
 #include "ctest/unit/errors.hpp"
 #include "ctest/unit/solving.hpp"
+#include "prove/search/goal_text.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -215,6 +216,15 @@ TEST_F(Solving, TakesManyUnknowns) {
   EXPECT_TRUE(is(Answer::proved, solver.prove(x.back() <= solver.largest())));
   Real sum;
   for (const Real& each : x) sum = sum + each;  // which is freed without recursion
+}
+
+TEST_F(Solving, AGoalIsShownWithoutOuterBracketsAndALongOneIsCutShort) {
+  const Solver solver;
+  const RealVector x = solver.unknowns(200);
+  const detail::Inputs inputs{{.unknown = x[0], .name = "x"}};
+  EXPECT_EQ(detail::goal_text(x[0] > 1, inputs), "x > 1");
+  const std::string text = detail::goal_text(dot(x, x) > 1, inputs);
+  EXPECT_TRUE(text.size() > 200 && text.size() < 410 && text.ends_with(" …")) << text;
 }
 
 TEST_F(Solving, RefusesWhatItCannotFollow) {
