@@ -142,12 +142,15 @@ TEST_F(Bounds, OfAFunctionAtAPointAreNarrow) {
     EXPECT_LT(image(f, {1.7}).width(), 1e-13) << static_cast<int>(f);
 }
 
-// On an interval of width h, a smooth f is within max|f''|·h²/8 of its secant.
-TEST_F(Bounds, OfASecantShrinkWithTheSquareOfTheWidth) {
-  constexpr double h = 1e-3;
+// On a short interval, a smooth function is furthest from its secant near the middle.
+TEST_F(Bounds, OfASecantAreNearlyAsNarrowAsTheyCanBe) {
+  const Range x{0.75, 0.75 + 0x1p-10};
   for (const Function f : {Function::reciprocal, Function::sqrt, Function::exp, Function::sigmoid,
                            Function::erf, Function::silu, Function::gelu, Function::log}) {
-    EXPECT_LT(secant(f, {0.7, 0.7 + h}).value().offset.width(), h * h) << static_cast<int>(f);
+    const auto at = [&](double t) { return exact_functions.at(f)(exactly(t)); };
+    const Real gap = abs((at(x.low) + at(x.high)) / 2 - at(x.middle()));
+    EXPECT_LT(exactly(secant(f, x).value().offset.width()), Real(11, 10) * gap)
+        << static_cast<int>(f);
   }
 }
 

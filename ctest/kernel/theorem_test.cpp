@@ -166,8 +166,8 @@ TEST_F(Kernel, TakesNoStatementAboutTheArgumentOfACallback) {
   const Real j = detail::new_argument("j", Sort::whole);
   EXPECT_TRUE(refuses([&] { context->assume(x < j); }, "the argument of a callback"));
   EXPECT_TRUE(refuses([&] { context->conclude(x < j, {}); }, "the argument of a callback"));
-  // Whoever applies the callback must show that this has a value.
-  std::ignore = x / (j - x);
+  // The callback may never be applied, so its divisor need not be shown to differ from 0 yet.
+  std::ignore = j / x;
   context->conclude_side_conditions();
   EXPECT_EQ(context->obligations(), 0U);
 }
