@@ -24,18 +24,37 @@ TEST_F(ParallelClaims, GiveTheResultsOfOneJob) {
   }
 }
 
-TEST_F(ParallelClaims, StillTryTheirSavedCasesFirst) {
-  run("fixture check bad.early");
-  const Json claims = run(many + " --jobs 2").json()["claims"];
-  const auto early = std::ranges::find(claims, "bad.early", [](const Json& c) { return c["id"]; });
-  ASSERT_NE(early, claims.end());
-  EXPECT_EQ(early->at("failure")["case"], 0);
+Json claim_in(const Ran& ran, const std::string& id) {
+  const Json results = ran.json();
+  for (const Json& claim : results["claims"]) {
+    if (claim["id"] == id) return claim;
+  }
+  throw std::out_of_range("the results lack " + id);
+}
+
+std::string case_of(const std::string& id, int n) {
+  return Json{{"format", "lemmacheck-case/1"}, {"claim", id}, {"case", {{"n", n}}}}.dump();
+}
+
+TEST_F(ParallelClaims, AreNotSearchedIfASavedCaseStillFails) {
+  write("failures/slow.json", case_of("trap.slow_to_shrink", 60));
+  const Ran ran = run(many + " trap.slow_to_shrink --shrink-time 2s --jobs 2");
+  EXPECT_EQ(claim_in(ran, "trap.slow_to_shrink")["failure"]["case"], 0);
+  EXPECT_FALSE(contains(ran.err, "trap.slow_to_shrink: shrinking"));
+}
+
+TEST_F(ParallelClaims, DoNotWaitForAProgramThatABodyStarted) {
+  const Ran ran = run(many + " die.in_a_program --timeout 1s --jobs 2; test ! -e awake");
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_EQ(claim_in(ran, "die.in_a_program")["failure"]["kind"], "timeout");
 }
 
 // die.interrupt sends the signal. It comes after die.hang, so it runs only if that one runs beside
 // it.
 TEST_F(ParallelClaims, AreAllStoppedByOneSignal) {
+  write("failures/passes.json", case_of("die.hang", 50));
   const Ran ran = run(many + " die.hang die.interrupt --jobs 2");
+  EXPECT_EQ(claim_in(ran, "die.hang")["counterexample"]["case"]["n"], 42);
   EXPECT_EQ(ran.status, 130);
   const Json results = ran.json();
   EXPECT_GT(results["not_run"], 0);
@@ -49,9 +68,13 @@ TEST_F(ParallelClaims, AreAllStoppedByOneSignal) {
 
 TEST_F(ParallelClaims, RunOneAtATimeIfTheirWorkersCannotStart) {
   if (IS_SANITIZED) GTEST_SKIP() << "UBSan needs files of its own, and fails without them";
-  const std::string limited = "for f in {3..20}; do exec {f}>&-; done; ulimit -n 6; ";
-  write("limited.sh", limited + many + " --no-saved --jobs 2");
-  EXPECT_EQ(output_of("bash limited.sh", 1), output_of(many + " --no-saved", 1));
+  const std::string alone = output_of(many + " --no-saved", 1);
+  // With 6 files no supervisor can start a worker. With 7 they can, but then the parent cannot.
+  for (const std::string files : {"6", "7"}) {
+    write("limited.sh", "for f in {3..20}; do exec {f}>&-; done; ulimit -n " + files + "; " + many +
+                            " --no-saved --jobs 2");
+    EXPECT_EQ(output_of("bash limited.sh", 1), alone) << files;
+  }
 }
 
 TEST_F(ParallelProofs, KeepTheirEvidence) {

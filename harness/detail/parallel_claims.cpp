@@ -16,9 +16,7 @@ namespace {
 constexpr std::size_t least_claims_for_a_supervisor = 8;
 
 std::size_t supervisors_for(Claims claims, const Settings& settings) {
-  const auto is_long = [](const RegisteredClaim* claim) { return claim->spec.is_long; };
-  if (settings.search.milliseconds || std::ranges::any_of(claims, is_long)) return 1;
-  return std::min(settings.jobs, claims.size() / least_claims_for_a_supervisor);
+  return std::clamp<std::size_t>(claims.size() / least_claims_for_a_supervisor, 1, settings.jobs);
 }
 
 Json json_of(const Progress& progress) {
@@ -51,9 +49,7 @@ void search_and_send(Claims claims, std::size_t index, const Settings& settings,
   const auto send_progress = [&](const RegisteredClaim&, const Progress& progress) {
     supervisor.send(Json{{"claim", index}, {"progress", json_of(progress)}}.dump());
   };
-  ClaimResult result;
-  if (claims[index]->spec.skip.empty())
-    result = search(*claims[index], settings, {}, send_progress);
+  const ClaimResult result = search(*claims[index], settings, {}, send_progress);
   const std::string found =
       message_text({.tally = result.tally, .failed = result.failed, .execution = result.execution});
   supervisor.send(Json{{"claim", index}, {"found", found}, {"signal", interruption()}}.dump());
@@ -61,22 +57,27 @@ void search_and_send(Claims claims, std::size_t index, const Settings& settings,
 
 }  // namespace
 
-void search_in_parallel(Claims claims, const Settings& settings, const OnProgress& on_progress,
-                        const std::function<void(ClaimResult)>& on_result) {
-  const std::size_t count = supervisors_for(claims, settings);
-  if (count < 2) return;
+bool suit_a_parallel_search(Claims claims, const Settings& settings) {
+  const auto is_long = [](const RegisteredClaim* claim) { return claim->spec.is_long; };
+  return supervisors_for(claims, settings) > 1 && !settings.search.milliseconds &&
+         std::ranges::none_of(claims, is_long);
+}
 
+void search_in_parallel(Claims claims, const Settings& settings, const OnProgress& on_progress,
+                        const std::function<void(const ClaimResult&)>& on_result) {
+  const std::size_t count = supervisors_for(claims, settings);
   const SharedArray<std::atomic<std::size_t>> shared(1);
   std::atomic<std::size_t>& next_to_start = shared[0];
   const auto take_claims = [&](const Worker& supervisor) {
     Settings own = settings;
-    own.jobs = (settings.jobs + supervisor.index) / count;
+    own.jobs = (settings.jobs + supervisor.index) / count;  // these shares add up to all the jobs
     try {
       for (std::size_t k = 0; interruption() == 0 && (k = next_to_start++) < claims.size();)
         search_and_send(claims, k, own, supervisor);
     } catch (const std::exception&) {
-      next_to_start =
-          claims.size();  // the caller will search that claim, and meet the cause itself
+      // No supervisor starts another claim. The caller repeats this one, and meets the cause
+      // itself.
+      next_to_start = claims.size();
     }
   };
 
@@ -92,11 +93,12 @@ void search_in_parallel(Claims claims, const Settings& settings, const OnProgres
         on_progress(*claims[index], progress);
       return;
     }
+    // A signal that reached only the supervisor must interrupt the whole run too.
     if (const int signal = message["signal"]; signal != 0) std::raise(signal);
     waiting[index] = parse_message(message["found"].get<std::string>());
     waiting[index].spec = claims[index]->spec;
     for (; waiting.contains(next_to_give); ++next_to_give)
-      on_result(std::move(waiting.extract(next_to_give).mapped()));
+      on_result(waiting.extract(next_to_give).mapped());
   };
   run_supervisors(count, take_claims, receive);
 }

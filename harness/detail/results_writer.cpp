@@ -41,7 +41,7 @@ Json json_of(const FailedCase& failed) {
 }
 
 // "proved" says by itself that every case was solved.
-void add_search(Json& out, const ClaimResult& result, bool is_of_a_shard) {
+void add_search(Json& out, const ClaimResult& result, bool with_recent_discards) {
   const Tally& tally = result.tally;
   out["cases"] = result.cases();
   out["discarded"] = tally.discarded;
@@ -56,7 +56,7 @@ void add_search(Json& out, const ClaimResult& result, bool is_of_a_shard) {
              tally.was_any_step);
   if (result.execution) out["execution"] = name_of(*result.execution);
   add_if_set(out, "classes", tally.classes);
-  if (is_of_a_shard) out["recent_discards"] = tally.recent_discards;
+  if (with_recent_discards) out["recent_discards"] = tally.recent_discards;
   if (!result.failed) return;
   const std::optional<CaseRecord>& record = result.failed->record;
   if (record && !record->file.empty()) out["counterexample"] = Json::parse(record->file);
@@ -206,7 +206,7 @@ std::string listing_text(const Results& results) {
 
 std::string message_text(const ClaimResult& found) {
   Json out;
-  add_search(out, found, /*is_of_a_shard=*/true);
+  add_search(out, found, /*with_recent_discards=*/true);
   out["domain_size"] = found.tally.domain_size;
   if (found.failed) out["failure"]["site"] = found.failed->failure.site;
   return out.dump(-1, ' ', false, Json::error_handler_t::replace);

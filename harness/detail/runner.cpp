@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -89,6 +90,108 @@ Deadline deadline_for(Claims remaining, const Deadline& end) {
   return now + (*end - now) / sharing;
 }
 
+// Takes the claims in order, and collects their results.
+class Run {
+ public:
+  Run(const Selection& selection, const Settings& settings, const Suite& suite,
+      const RunObserver& observer, const SavedCases& saved)
+      : settings_(settings),
+        suite_(suite),
+        observer_(observer),
+        saved_(saved),
+        remaining_(selection.claims),
+        results_{settings.search,    settings.shard, {}, selection.long_left_out, 0,
+                 selection.catalogue} {}
+
+  Results to_the_end() && {
+    try {
+      if (suit_a_parallel_search(remaining_, settings_)) check_in_parallel();
+      check_one_at_a_time();
+    } catch (const std::system_error& error) {
+      observer_.on_warning(error.what());
+    }
+    announce({});
+    results_.not_run += remaining_.size();
+    return std::move(results_);
+  }
+
+ private:
+  // The result of a claim that needs no search, since it is skipped or a saved case surprises.
+  const std::optional<ClaimResult>& without_a_search(const RegisteredClaim& claim) {
+    if (!tried_.contains(&claim)) {
+      ClaimResult result{claim.spec};
+      if (claim.spec.skip.empty()) result.failed = saved_.first_surprise(claim);
+      const bool needs_a_search = claim.spec.skip.empty() && !result.failed;
+      tried_[&claim] = needs_a_search ? std::nullopt : std::optional(result);
+    }
+    return tried_.at(&claim);
+  }
+
+  void check_in_parallel() {
+    std::vector<const RegisteredClaim*> to_search;
+    for (const RegisteredClaim* claim : remaining_) {
+      if (interruption() == 0 && !without_a_search(*claim)) to_search.push_back(claim);
+    }
+    const auto finish_up_to = [&](const ClaimResult& found) {
+      while (const auto& earlier = without_a_search(*remaining_.front())) finish_next(*earlier);
+      finish_next(found);
+    };
+    const std::size_t all = remaining_.size();
+    try {
+      search_in_parallel(to_search, settings_, observer_.on_progress, finish_up_to);
+    } catch (const std::system_error&) {
+      // The system allows too few processes, so the unfinished claims will run one at a time.
+      results_.claims.resize(all - remaining_.size());
+    }
+    for (const RegisteredClaim* claim : remaining_) clear_obligations_of(*claim, settings_);
+  }
+
+  void check_one_at_a_time() {
+    Deadline end;
+    if (const auto time = settings_.search.milliseconds)
+      end = std::chrono::steady_clock::now() + std::chrono::milliseconds(*time);
+    while (!remaining_.empty()) {
+      const RegisteredClaim& claim = *remaining_.front();
+      const bool has_a_result = tried_.contains(&claim) && tried_.at(&claim);
+      if (interruption() != 0 && !has_a_result) {
+        ++results_.not_run;
+        remaining_ = remaining_.subspan(1);
+      } else if (const auto& result = without_a_search(claim)) {
+        finish_next(*result);
+      } else {
+        finish_next(search(claim, settings_, deadline_for(remaining_, end), observer_.on_progress));
+      }
+    }
+  }
+
+  void finish_next(const ClaimResult& found) {
+    ClaimResult& result = results_.claims.emplace_back(found);
+    judge(results_);
+    if (result.verdict != Verdict::holds) clear_obligations_of(*remaining_.front(), settings_);
+    save_failed_case(result, settings_.search, suite_, observer_.on_warning);
+    remaining_ = remaining_.subspan(1);
+    announce(remaining_);
+  }
+
+  // A verdict is final once its control has run.
+  void announce(Claims to_come) {
+    for (; announced_ < results_.claims.size(); ++announced_) {
+      const ClaimResult& result = results_.claims[announced_];
+      if (std::ranges::count(to_come, find_claim(result.spec.control)) > 0) return;
+      if (observer_.on_result) observer_.on_result(result);
+    }
+  }
+
+  const Settings& settings_;
+  const Suite& suite_;
+  const RunObserver& observer_;
+  const SavedCases& saved_;
+  Claims remaining_;
+  Results results_;
+  std::size_t announced_ = 0;
+  std::map<const RegisteredClaim*, std::optional<ClaimResult>> tried_;
+};
+
 }  // namespace
 
 void save_failed_case(ClaimResult& result, const SearchSettings& settings, const Suite& suite,
@@ -127,50 +230,7 @@ Results check_claims(const Selection& selection, const Settings& settings, const
                         settings.shard.value_or(Shard{}));
   }
   const InterruptGuard guard;
-  Deadline end;
-  if (const auto time = settings.search.milliseconds)
-    end = std::chrono::steady_clock::now() + std::chrono::milliseconds(*time);
-
-  Results results{settings.search,    settings.shard, {}, selection.long_left_out, 0,
-                  selection.catalogue};
-  std::size_t announced = 0;
-  // A verdict is final once its control has run.
-  const auto announce = [&](Claims to_come) {
-    for (; announced < results.claims.size(); ++announced) {
-      const ClaimResult& result = results.claims[announced];
-      if (std::ranges::count(to_come, find_claim(result.spec.control)) > 0) return;
-      if (observer.on_result) observer.on_result(result);
-    }
-  };
-  Claims remaining = selection.claims;
-  // A saved case that surprises takes the place of the search.
-  const auto check_next = [&](const std::function<ClaimResult()>& searched) {
-    const RegisteredClaim& claim = *remaining.front();
-    ClaimResult result{claim.spec};
-    if (claim.spec.skip.empty()) result.failed = saved.first_surprise(claim);
-    if (claim.spec.skip.empty() && !result.failed) result = searched();
-    results.claims.push_back(std::move(result));
-    judge(results);
-    if (results.claims.back().verdict != Verdict::holds) clear_obligations_of(claim, settings);
-    save_failed_case(results.claims.back(), settings.search, suite, observer.on_warning);
-    remaining = remaining.subspan(1);
-    announce(remaining);
-  };
-  try {
-    search_in_parallel(selection.claims, settings, observer.on_progress,
-                       [&](ClaimResult found) { check_next([&] { return std::move(found); }); });
-    while (!remaining.empty() && interruption() == 0) {
-      check_next([&] {
-        return search(*remaining.front(), settings, deadline_for(remaining, end),
-                      observer.on_progress);
-      });
-    }
-  } catch (const std::system_error& error) {
-    observer.on_warning(error.what());
-  }
-  announce({});
-  results.not_run = remaining.size();
-  return results;
+  return Run(selection, settings, suite, observer, saved).to_the_end();
 }
 
 }  // namespace lemmacheck::detail

@@ -36,11 +36,14 @@ using OnProgress = std::function<void(const RegisteredClaim&, const Progress&)>;
 ClaimResult search(const RegisteredClaim& claim, const Settings& settings, const Deadline& deadline,
                    const OnProgress& on_progress);
 
-/// Searches several claims at a time, if there are enough of them and none needs all the jobs. It
-/// gives the results in order, and they equal those of `search`. It stops at the first claim for
-/// which `search` throws or its process is lost. The caller must search the claims that remain.
+/// Whether there are many claims and several jobs, no claim is long, and the run has no set time.
+bool suit_a_parallel_search(Claims claims, const Settings& settings);
+
+/// Searches several claims at a time. It gives the results in order, and they equal those of
+/// `search`. It stops at the first claim for which `search` throws or its process is lost, and the
+/// caller must search the claims that remain.
 void search_in_parallel(Claims claims, const Settings& settings, const OnProgress& on_progress,
-                        const std::function<void(ClaimResult)>& on_result);
+                        const std::function<void(const ClaimResult&)>& on_result);
 
 /// Where a search stopped.
 struct Stop {

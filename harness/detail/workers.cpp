@@ -13,6 +13,7 @@
 #include <system_error>
 #include <utility>
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <pthread.h>
@@ -92,6 +93,8 @@ void be_worker(const Worker& worker, Vitals& vitals, const Work& work) {
 // No exception may leave this, not even for lack of memory: it would go on in the parent's code.
 [[noreturn]] void be_child(const Worker& link, const Work& work) noexcept {
   end_with_the_parent();
+  // The parent waits for the pipe to close, so a program that a body starts must not hold it open.
+  fcntl(link.pipe, F_SETFD, FD_CLOEXEC);
   work(link);
   _exit(0);
 }
