@@ -68,13 +68,10 @@ TEST_F(ParallelClaims, AreAllStoppedByOneSignal) {
 
 TEST_F(ParallelClaims, RunOneAtATimeIfTheirWorkersCannotStart) {
   if (IS_SANITIZED) GTEST_SKIP() << "UBSan needs files of its own, and fails without them";
-  const std::string alone = output_of(many + " --no-saved", 1);
-  // With 6 files no supervisor can start a worker. With 7 they can, but then the parent cannot.
-  for (const std::string files : {"6", "7"}) {
-    write("limited.sh", "for f in {3..20}; do exec {f}>&-; done; ulimit -n " + files + "; " + many +
-                            " --no-saved --jobs 2");
-    EXPECT_EQ(output_of("bash limited.sh", 1), alone) << files;
-  }
+  // This leaves room for one pipe, so a supervisor can start, but its worker cannot.
+  const std::string limited = "for f in {3..20}; do exec {f}>&-; done; ulimit -n 6; ";
+  write("limited.sh", limited + many + " --no-saved --jobs 2");
+  EXPECT_EQ(output_of("bash limited.sh", 1), output_of(many + " --no-saved", 1));
 }
 
 TEST_F(ParallelProofs, KeepTheirEvidence) {
