@@ -1,7 +1,9 @@
 """A block of floats gives the bits of `model.to(dtype)`."""
 
 import copy
+import gc
 import math
+import weakref
 
 import pytest
 import torch
@@ -96,3 +98,15 @@ def test_a_write_reaches_an_earlier_tensor():
     with using("bfloat16"):
         cache[0] = 257
     assert cache.dtype == torch.float32 and list(values(cache)) == [256, 0]
+
+
+def test_an_intermediate_tensor_is_freed_at_once():
+    gc.disable()
+    try:
+        with using("float32"):
+            scores = torch.ones(4, 4) / 2
+            watched = weakref.ref(scores)
+            scores = scores.softmax(-1)
+            assert watched() is None
+    finally:
+        gc.enable()

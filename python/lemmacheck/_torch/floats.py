@@ -6,6 +6,7 @@ We only cast what goes in, and watch what comes out.
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -59,17 +60,16 @@ class FloatCalls(TorchFunctionMode):
 
     def converted(self, data: Any) -> Any:
         """The arguments of a call, as PyTorch gets them. One tensor that is given twice stays one tensor."""
-        seen: dict[int, Tensor] = {}
-
-        def convert(x: Any) -> Any:
-            if isinstance(x, Tensor):
-                return seen[id(x)] if id(x) in seen else seen.setdefault(id(x), self.twins.of(x))
-            if isinstance(x, np.ndarray) and x.dtype == object:
-                return mapped(convert, x.tolist())
-            return nearest_float(Real(x)) if isinstance(x, (Real, Fraction, Decimal)) else x
-
         with natively():
-            return mapped(convert, data)
+            return mapped(partial(self._converted_part, {}), data)
+
+    def _converted_part(self, seen: dict[int, Tensor], x: Any) -> Any:
+        """A recursive closure would form a cycle, and so keep the tensors alive until a garbage collection."""
+        if isinstance(x, Tensor):
+            return seen[id(x)] if id(x) in seen else seen.setdefault(id(x), self.twins.of(x))
+        if isinstance(x, np.ndarray) and x.dtype == object:
+            return mapped(partial(self._converted_part, seen), x.tolist())
+        return nearest_float(Real(x)) if isinstance(x, (Real, Fraction, Decimal)) else x
 
     def _call(self, name: str, function: Function, given_args: Any, given_kwargs: dict[str, Any]) -> Any:
         args, kwargs = self.converted((given_args, given_kwargs))
