@@ -29,7 +29,8 @@ from forward import EPSILON, MPMATH, Array, Job, Size, logits_of, random_weights
 Run = Callable[[], object]
 
 
-def pytorch_logits(w: dict[str, torch.Tensor], tokens: torch.Tensor, size: Size) -> torch.Tensor:
+def pytorch_logits(w: dict[str, torch.Tensor], tokens: torch.Tensor, size: Size,
+                   masked_score: float = -math.inf) -> torch.Tensor:
     def norm(x: torch.Tensor) -> torch.Tensor:
         return F.layer_norm(x, [size.width], eps=EPSILON)
 
@@ -39,7 +40,7 @@ def pytorch_logits(w: dict[str, torch.Tensor], tokens: torch.Tensor, size: Size)
         y = norm(x)
         q, k, v = (y @ w[f"{block}attn.W_{c}"] + w[f"{block}attn.b_{c}"][:, None] for c in "QKV")
         scores = q @ k.mT / math.sqrt(q.shape[-1])
-        attended = (scores if is_later is None else scores.masked_fill(is_later, -math.inf)).softmax(-1) @ v
+        attended = (scores if is_later is None else scores.masked_fill(is_later, masked_score)).softmax(-1) @ v
         x = x + torch.einsum("hic,hcd->id", attended, w[block + "attn.W_O"]) + w[block + "attn.b_O"]
         units = F.relu(norm(x) @ w[block + "mlp.W_in"] + w[block + "mlp.b_in"])
         x = x + units @ w[block + "mlp.W_out"] + w[block + "mlp.b_out"]
@@ -50,9 +51,9 @@ def random_tokens(size: Size) -> Array:
     return np.random.default_rng(2).integers(size.symbols, size=size.tokens)
 
 
-def model_of(size: Size) -> Callable[[], torch.Tensor]:
+def model_of(size: Size, masked_score: float = -math.inf) -> Callable[[], torch.Tensor]:
     weights = {name: torch.tensor(w) for name, w in random_weights(size).items()}
-    return partial(pytorch_logits, weights, torch.tensor(random_tokens(size)), size)
+    return partial(pytorch_logits, weights, torch.tensor(random_tokens(size)), size, masked_score)
 
 
 def logits_in(arithmetic: str, model: Callable[[], torch.Tensor]) -> Array:
@@ -107,6 +108,12 @@ def against_forward() -> bool:
     return max(ratios) <= 2
 
 
+def finite_mask() -> bool:
+    size = Size(tokens=240, width=24, heads=4, units=48, is_causal=True)
+    finite, infinite = (partial(logits_in, "real", model_of(size, score)) for score in (-1e9, -math.inf))
+    return race("the reals with a mask of -1e9, against -inf", finite, partial(cost_in_a_fork, infinite))[0] <= 5
+
+
 def floats() -> bool:
     ratios = []
     for is_causal in (False, True):
@@ -142,15 +149,19 @@ def tenfold() -> bool:
         return max(race(f"{name} on {10 * size.tokens} tokens, against a tenth of them", longer,
                         partial(cost_in_a_fork, usual), turns=1))
 
-    return max(growth("the reals", Size(tokens=300, width=24, heads=4, units=48), partial(logits_in, "real")),
-               growth("float32", Size(tokens=1000, width=64, heads=4, units=256), partial(logits_in, "float32")),
-               growth("first_difference", Size(tokens=240, width=24, heads=4, units=48),
-                      lambda model: lemmacheck.first_difference(model, "real", "bfloat16"))) <= 100
+    in_reals = growth("the reals", Size(tokens=300, width=24, heads=4, units=48), partial(logits_in, "real"))
+    of_both = growth("first_difference", Size(tokens=240, width=24, heads=4, units=48),
+                     lambda model: lemmacheck.first_difference(model, "real", "bfloat16"))
+    # PyTorch's own time grows more than that, once the scores take gigabytes. So it stays the baseline for floats.
+    model = model_of(Size(tokens=10_000, width=64, heads=4, units=256))
+    in_floats = race("float32 on 10000 tokens, against PyTorch", partial(logits_in, "float32", model),
+                     partial(cost_in_a_fork, model), turns=1)
+    return max(in_reals, of_both) <= 100 and max(in_floats) <= 5
 
 
 def main() -> int:
-    benchmarks = {"mpmath": against_mpmath, "forward": against_forward, "floats": floats, "difference": difference,
-                  "elementwise": elementwise, "tenfold": tenfold}
+    benchmarks = {"mpmath": against_mpmath, "forward": against_forward, "mask": finite_mask, "floats": floats,
+                  "difference": difference, "elementwise": elementwise, "tenfold": tenfold}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmarks", nargs="+", choices=benchmarks)
     chosen = parser.parse_args().benchmarks
