@@ -16,7 +16,7 @@ const Paper paper{
      .not_covered = "Everything but Lemma E.3 and Theorem 3.3.",
      .notes = {"Our model is (6), but for the positions that stand in for missing arguments.",
                "Our q and k have 2k coordinates, and v has one. The paper pads all three with "
-               "zeros to the model's width (footnote 7), and interleaves k bits with s ones, which "
+               "zeros to the model's width, and interleaves k bits with s ones, which "
                "we read as k ones.",
                "B_s scales both halves of a key, as in Lemma E.3. The gate reads c(i) from "
                "coordinate 5, where (6) puts it; the proof writes F(h_2, h_3, h_4)."}}};

@@ -9,7 +9,8 @@ namespace lemmacheck::merrill {
 /// What a network adds to each block.
 using Updates = std::vector<std::pair<Block, Form>>;
 
-/// Multi-pre-norm, Definition 5. Each projection is divided by its length, and 0 stays 0.
+/// Multi-pre-norm, Definition 5, with the RMS norm. Each projection is divided by its length, and 0
+/// stays 0.
 class PreNorm {
  public:
   /// Adds a projection of the stream, and returns the block in which the sublayer reads its norm.

@@ -17,8 +17,10 @@ const Paper paper{
          "paper prints the heads and the ReLUs that select φ_i. The other networks it only "
          "describes, so their weights are ours. Theorem 1 then takes 3 layers, and Theorem 2 takes "
          "5.",
-         "Each sublayer reads its input through multi-pre-norm. We use the RMS form that Appendix "
-         "C allows, and a norm sends 0 to 0, as Theorem 1's key 0 needs. A network then tests φ̄ = "
+         "Each sublayer reads its input through multi-pre-norm. We use the RMS norm throughout, "
+         "where Appendix C allows it only for the hash. The paper's layer norm gives a multiple of "
+         "the same result if each projection x is written as (x, −x). A norm sends 0 to 0, as "
+         "Theorem 1's key 0 needs. A network then tests φ̄ = "
          "φ_i on the norm of their difference. The paper does not say how it tests that.",
          "The proof of Theorem 1 does not say how the model knows that q_n is the last state. Such "
          "a test is routine, and Theorem 2 has one, so this is no finding. We add the key's hash "

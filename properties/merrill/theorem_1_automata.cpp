@@ -10,7 +10,7 @@ constexpr Symbol dollar = 2;
 Symbol input_token(Symbol x) { return dollar + 1 + x; }
 Symbol state_token(const Automaton& a, Symbol q) { return input_token(a.symbols()) + q; }
 
-// The paper has no test for the end of the input. That is our repair.
+// The paper leaves out the routine test for the end of the input, so we supply one.
 enum class EndTest { without, with };
 
 struct AutomatonModel {

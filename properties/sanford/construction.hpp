@@ -24,7 +24,8 @@ struct Stream {
 };
 inline const Stream h;
 
-/// Lemma A.2's c for N keys: with it, values of size up to `most` come out within 2^-bits.
+/// Our constant c for Lemma A.2, on N keys. With it, values of size up to `most` come out within
+/// 2^-bits.
 Real scale_for(const Real& margin, std::size_t n, std::size_t most, int bits);
 
 /// Lemma D.1: position i fetches two blocks of position τ(i) ≤ i. The lemma has no start token, so

@@ -11,10 +11,11 @@ const Paper paper{
                 "Lemma D.2 in Appendix F.4. We read text extracted from its PDF.",
      .conclusion = "Depth O(log k) holds on sampled words in the reals once repaired, with "
                    "⌈log2 k⌉ + 2 layers. We neither prove nor refute Theorem 4.2's ⌊log2 k⌋ + 2.",
-     .not_covered = "The simulations between transformers and MPC, the lower bounds, the "
-                    "experiments, and the precision O(log N) of Lemmas A.2, D.1 and D.2: we run in "
-                    "the reals. We do not check the width m = O(1): we let a position-wise map "
-                    "overwrite the state after each head, where the paper's layers only add.",
+     .not_covered =
+         "The simulations between transformers and MPC, the lower bounds, the "
+         "experiments, and the logarithmic precision of Lemmas A.2, D.1 and D.2: we run in "
+         "the reals. We do not check the width m = O(1): we let a position-wise map "
+         "overwrite the state after each head, where the paper's layers only add.",
      .notes = {"Lemma A.2 holds on sampled cases as we read it: with the scores scaled by our "
                "constant c = ln(2N·max|v|·2^p)/ξ, the softmax is within 2^-p of hardmax. Lemma D.1 "
                "holds for τ(i) ≤ i, which is how it is used.",

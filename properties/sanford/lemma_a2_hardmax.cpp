@@ -49,7 +49,7 @@ const Claim acts_as_hardmax{
 const Claim least_scale{
     lemma_a2.reading(
         "hardmax.least_scale",
-        "A search finds the least whole c at ⌈ln((N − 1)(2^(p+1) − 1))/ξ⌉, so the lemma's c is "
+        "A search finds the least whole c at ⌈ln((N − 1)(2^(p+1) − 1))/ξ⌉, so our constant c is "
         "enough.",
         {.domain = "the worst case for N from 2 to 6, 1/ξ = 1, 10 and 1000, and p = 1, 8 and 24"}),
     in_reals()
