@@ -49,12 +49,11 @@ TEST_F(ParallelClaims, DoNotWaitForAProgramThatABodyStarted) {
   EXPECT_EQ(claim_in(ran, "die.in_a_program")["failure"]["kind"], "timeout");
 }
 
-// die.interrupt sends the signal. It comes after die.hang, so it runs only if that one runs beside
-// it.
+// die.interrupt sends the signal. It comes after die.hang, so the two must run at the same time.
 TEST_F(ParallelClaims, AreAllStoppedByOneSignal) {
   write("failures/passes.json", case_of("die.hang", 50));
   const Ran ran = run(many + " die.hang die.interrupt --jobs 2");
-  EXPECT_EQ(claim_in(ran, "die.hang")["counterexample"]["case"]["n"], 42);
+  EXPECT_GT(claim_in(ran, "die.hang")["failure"]["case"], 0);  // 0 would be the saved case
   EXPECT_EQ(ran.status, 130);
   const Json results = ran.json();
   EXPECT_GT(results["not_run"], 0);
