@@ -49,9 +49,7 @@ void search_and_send(Claims claims, std::size_t index, const Settings& settings,
   const auto send_progress = [&](const RegisteredClaim&, const Progress& progress) {
     supervisor.send(Json{{"claim", index}, {"progress", json_of(progress)}}.dump());
   };
-  const ClaimResult result = search(*claims[index], settings, {}, send_progress);
-  const std::string found =
-      message_text({.tally = result.tally, .failed = result.failed, .execution = result.execution});
+  const std::string found = message_text(search(*claims[index], settings, {}, send_progress));
   supervisor.send(Json{{"claim", index}, {"found", found}, {"signal", interruption()}}.dump());
 }
 

@@ -156,8 +156,7 @@ std::string listing_text(const Results& results);
 /// These throw std::invalid_argument with the line and the cause.
 Results parse_results(std::string bytes);
 Results read_results(const std::filesystem::path& path);
-/// What a search found, on one line, as a worker sends it to its parent. Leave `spec` at its
-/// default.
+/// What a search found, on one line, as a worker sends it to its parent.
 std::string message_text(const ClaimResult& found);
 ClaimResult parse_message(std::string_view text);
 /// The same for a failure alone.

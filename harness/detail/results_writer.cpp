@@ -206,7 +206,9 @@ std::string listing_text(const Results& results) {
 
 std::string message_text(const ClaimResult& found) {
   Json out;
-  add_search(out, found, /*with_recent_discards=*/true);
+  // The reader has no spec and no verdict, so the fields must not depend on those.
+  add_search(out, {.tally = found.tally, .failed = found.failed, .execution = found.execution},
+             /*with_recent_discards=*/true);
   out["domain_size"] = found.tally.domain_size;
   if (found.failed) out["failure"]["site"] = found.failed->failure.site;
   return out.dump(-1, ' ', false, Json::error_handler_t::replace);
