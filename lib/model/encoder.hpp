@@ -26,10 +26,10 @@ RealVector attention_weights(const Transformer& model, const std::vector<Trace>&
                              std::size_t layer, std::size_t head, Position position,
                              const NumberSystem& numbers);
 
-// These run one part of a model on its own, as a lemma about one gadget needs. Each first rounds x
-// and the weights into `numbers`.
+// These run one part of a model on its own, as a lemma about one gadget needs.
 
-/// The product of a matrix and a vector, as in Xu and Sato's equation (11).
+/// The product of a matrix and a vector, as in Xu and Sato's equation (11). It first rounds x and
+/// the weights into `numbers`.
 RealVector multiply(const Matrix& matrix, const RealVector& x, const NumberSystem& numbers);
 
 /// ⟨x, y⟩ as in the same equation. It rounds each product, and adds them from the left.
@@ -43,6 +43,8 @@ Rational inner_product(const Fractions& x, const Fractions& y, const NumberSyste
 
 /// Applies the norm to x. Throws std::domain_error if that divides 0 by 0.
 RealVector normalise(const Norm& norm, const RealVector& x, const NumberSystem& numbers);
+
+// These three also round x and the weights first.
 
 /// The hidden units activation(W1·x + b).
 RealVector hidden_units(const FeedForward& network, const RealVector& x,

@@ -64,7 +64,7 @@ class FloatCalls(TorchFunctionMode):
             return mapped(partial(self._converted_part, {}), data)
 
     def _converted_part(self, seen: dict[int, Tensor], x: Any) -> Any:
-        """A recursive closure would form a cycle, and so keep the tensors alive until a garbage collection."""
+        """Converts one argument. As a recursive closure, it would keep the tensors alive until a garbage collection."""
         if isinstance(x, Tensor):
             return seen[id(x)] if id(x) in seen else seen.setdefault(id(x), self.twins.of(x))
         if isinstance(x, np.ndarray) and x.dtype == object:
