@@ -161,8 +161,12 @@ def main() -> None:
     parser.add_argument("count", type=int, help="how many changes to try to compile")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--seconds", type=float, default=30, help="of tests for each change")
+    parser.add_argument("--folders", nargs="+", default=["lib/number", "prove"],
+                        help="those to change, within lib and prove")
     arguments = parser.parse_args()
-    files = sorted(file.relative_to(ROOT) for part in ("lib/number", "prove") for file in ROOT.glob(f"{part}/**/*.cpp"))
+    files = sorted(file.relative_to(ROOT) for part in arguments.folders for file in ROOT.glob(f"{part}/**/*.cpp"))
+    if not files:
+        parser.error("those folders have no C++ source")
     candidates = [change for file in files for change in changes_in(file) if "without_" not in file.name]
     random.Random(arguments.seed).shuffle(candidates)
     changes: dict[int, Change] = {}
