@@ -77,6 +77,15 @@ void clear_obligations_of(const RegisteredClaim& claim, const Settings& settings
     clear_obligations(*settings.smt_folder, claim.spec.id, settings.shard.value_or(Shard{}));
 }
 
+// Removes the open goals too, so that no file of the claim is left from a search without a result.
+void clear_smt_files_of(const RegisteredClaim& claim, const Settings& settings) {
+  clear_obligations_of(claim, settings);
+  if (settings.smt_folder && fs::exists(unproved_in(*settings.smt_folder))) {
+    clear_obligations(unproved_in(*settings.smt_folder), claim.spec.id,
+                      settings.shard.value_or(Shard{}));
+  }
+}
+
 // An equal share of the time that is left, among the claims for which more time means more cases.
 Deadline deadline_for(Claims remaining, const Deadline& end) {
   if (!end) return {};
@@ -143,7 +152,7 @@ class Run {
       // The system allows too few processes, so the unfinished claims will run one at a time.
       results_.claims.resize(all - remaining_.size());
     }
-    for (const RegisteredClaim* claim : remaining_) clear_obligations_of(*claim, settings_);
+    for (const RegisteredClaim* claim : remaining_) clear_smt_files_of(*claim, settings_);
   }
 
   void check_one_at_a_time() {
@@ -223,12 +232,7 @@ Results check_claims(const Selection& selection, const Settings& settings, const
   SavedCases saved{settings, observer};
   saved.read(suite.pinned_cases, true);
   if (!settings.shard) saved.read(suite.failures(), false);  // or it stops at another shard's find
-  for (const RegisteredClaim* claim : selection.claims) {
-    clear_obligations_of(*claim, settings);
-    if (settings.smt_folder && std::filesystem::exists(unproved_in(*settings.smt_folder)))
-      clear_obligations(unproved_in(*settings.smt_folder), claim->spec.id,
-                        settings.shard.value_or(Shard{}));
-  }
+  for (const RegisteredClaim* claim : selection.claims) clear_smt_files_of(*claim, settings);
   const InterruptGuard guard;
   return Run(selection, settings, suite, observer, saved).to_the_end();
 }
