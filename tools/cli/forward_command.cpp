@@ -103,11 +103,7 @@ int forward_command(const Call& call) {
     line.show(fmt::format("layer {} of {}, position {} of {}", layer, model.layers.size(), position,
                           tokens.size()));
   };
-  // In the reals, the last logits hold most of the pass's formulas. Freeing those would only delay
-  // the exit, by about a tenth of the time.
-  static RealVector& last_logits = *new RealVector;
   const auto add_logits = [&](const Trace& trace) {
-    last_logits = trace.logits;
     line.clear();
     output.add(tokens[output.positions()], trace);
   };
