@@ -70,12 +70,16 @@ z3::solver solver_for(const z3::expr_vector& facts, const Problem& problem, cons
 }
 
 // Printing makes terms, which would change Z3's later searches. So it gets a context of its own.
+// The facts go through no solver, which would simplify them and leave a checker to trust that.
 std::string script_of(const z3::expr_vector& facts, const Shape& shape, const char* status) {
   z3::context printing;
-  z3::solver copy(printing, z3::solver::simple());
-  copy.add(z3::expr_vector(printing, facts));
-  return fmt::format("(set-logic QF_{}{}RA)\n{}", shape.has_products ? "N" : "L",
-                     shape.has_integers ? "I" : "", copy.to_smt2(status));
+  const z3::expr_vector copies(printing, facts);
+  const z3::array<Z3_ast> assertions(copies);
+  const std::string logic =
+      fmt::format("QF_{}{}RA", shape.has_products ? "N" : "L", shape.has_integers ? "I" : "");
+  return Z3_benchmark_to_smtlib_string(printing, nullptr, logic.c_str(), status, "",
+                                       assertions.size(), assertions.ptr(),
+                                       printing.bool_val(true));
 }
 
 // Z3's own timer keeps a thread, which a copy of this process would wait for in vain.
@@ -129,7 +133,6 @@ std::optional<z3::check_result> answer_in_time(z3::solver& solver, const Problem
   return *answer == z3::sat ? answer_of(solver, problem) : static_cast<z3::check_result>(*answer);
 }
 
-// The script is of the facts as they were given. The solver's own may have been simplified.
 Result status_of(z3::solver& solver, const z3::expr_vector& facts, const Problem& problem,
                  const Shape& shape, const Strategy& strategy) {
   Result result{.numbers = problem.numbers, .shape = shape};
