@@ -34,7 +34,8 @@ class InductionCheck {
       failures_.push_back(with_its_variables(context_->obligation(k).failure));
   }
 
-  void on_short_runs() const {
+  // Returns whether the obligations were true on every run.
+  bool on_short_runs() const {
     bool were_met = false;
     bool were_unmet = false;
     for (const Word& word : std::vector<Word>{{0}, {1}, {0, 1}, {1, 0}, {1, 1, 0}}) {
@@ -52,6 +53,7 @@ class InductionCheck {
     }
     RC_CLASSIFY(were_met, "obligations: met");
     RC_CLASSIFY(were_unmet, "obligations: unmet");
+    return !were_unmet;
   }
 
  private:
@@ -123,9 +125,9 @@ class InductionCheck {
   std::vector<Failure> failures_;
 };
 
-void check_induction(const Decode& decode) {
+bool check_induction(const Decode& decode) {
   const detail::RunContext apart;  // the obligations may well be false
-  InductionCheck(decode).on_short_runs();
+  return InductionCheck(decode).on_short_runs();
 }
 
 const std::vector<Cover> both_ways{{"obligations: met", 25}, {"obligations: unmet", 25}};
@@ -227,7 +229,7 @@ const Claim looping{
       Transformer model = adding_the_first(before + 1 + after, Real(3, 2) + before);
       model.layers_before_loop = before;
       model.layers_after_loop = after;
-      check_induction([&](Tokens w, At loops, Numbers numbers) {
+      const bool are_all_met = check_induction([&](Tokens w, At loops, Numbers numbers) {
         const auto state = [&](At k, At i) {
           return RealVector{
               w[i], choose(w[1] == 1, multiples.at(multiple)(k + before, i, w.length()), 0)};
@@ -235,6 +237,8 @@ const Claim looping{
         return looped(model, w, counts.at(count)(loops), numbers, state,
                       [&](At) { return selecting_the_first(model.layers.size()); });
       });
+      if (multiple == "k" && count != "any from -1")
+        expect_true({"the right state meets every obligation"}, are_all_met);
     }};
 
 const Claim thinking{

@@ -152,12 +152,13 @@ class RuleCheck {
 
 }  // namespace
 
-void check_rules(Name arithmetic, const HintedModel& hinted, std::size_t longest) {
+bool check_rules(Name arithmetic, const HintedModel& hinted, std::size_t longest) {
   detail::RunContext apart;  // the obligations may well be false
   RuleCheck check(arithmetic, hinted);
   check.on_all_words(longest);
   RC_CLASSIFY(check.were_met, "obligations: met");
   RC_CLASSIFY(check.were_unmet, "obligations: unmet");
+  return !check.were_unmet;
 }
 
 }  // namespace lemmacheck::test

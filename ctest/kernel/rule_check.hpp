@@ -17,7 +17,7 @@ struct HintedModel {
 ///
 /// So it does not matter whether Z3 could prove the obligations, or whether they are true of other
 /// words. The case is tagged "obligations: met" if they are true for some word of three positions,
-/// and "obligations: unmet" if they are false for some word.
-void check_rules(Name arithmetic, const HintedModel& hinted, std::size_t longest = 4);
+/// and "obligations: unmet" if they are false for some word. Returns whether they are true for all.
+bool check_rules(Name arithmetic, const HintedModel& hinted, std::size_t longest = 4);
 
 }  // namespace lemmacheck::test

@@ -262,7 +262,11 @@ const Claim saturating{
         return std::vector{
             averages([=](At i, At j) { return partitions.at("by symbol")(word, i, j); })};
       };
-      check_rules("F_1", {[&](Numbers numbers) { return head.model(rule, numbers); }, hints}, 5);
+      const bool are_all_met = check_rules(
+          "F_1", {[&](Numbers numbers) { return head.model(rule, numbers); }, hints}, 5);
+      const RealVector of_symbol = values.at(value)(NumberSystem::fixed(1));
+      expect_true({"the obligations are met exactly if the values have one sign"},
+                  are_all_met == (of_symbol[0] * of_symbol[1] >= 0));
     }};
 
 // Keeping an invariant. Each gets the sum so far, and how many positions and ones are in it.

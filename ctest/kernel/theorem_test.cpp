@@ -57,6 +57,45 @@ TEST_F(Kernel, KeepsNothingOfAReplayOrOfAFailedAttempt) {
   EXPECT_TRUE(settled(*context).value().statements().empty());
 }
 
+TEST_F(Kernel, AReplayGivesNoTheoremAndAddsNoVariable) {
+  const auto context = context_in("exact");
+  context->replay([&] {
+    context->new_input(Sort::element);
+    EXPECT_FALSE(context->theorem());
+  });
+  EXPECT_TRUE(context->variables().empty());
+}
+
+TEST_F(Kernel, AReplayGetsTheSameRoundingErrorOnlyForTheSameInterval) {
+  const auto context = context_in("real");
+  const Real error = context->new_rounding_error(-1, 1);
+  const auto is_given_again = [&](const Rational& low, const Rational& high) {
+    Real again;
+    context->replay([&] { again = context->new_rounding_error(low, high); });
+    return detail::is_same_formula(again, error);
+  };
+  EXPECT_TRUE(is_given_again(-1, 1));
+  EXPECT_FALSE(is_given_again(-2, 1));
+  EXPECT_FALSE(is_given_again(-1, 2));
+}
+
+TEST_F(Kernel, ATheoremKeepsTheScriptOfTheQuestionThatProvedIt) {
+  const auto context = Context::create(NumberSystem::exact(), {.keeps_scripts = true});
+  const Real x = context->new_input(Sort::element);
+  context->conclude(x + 777 > x, {});
+  context->goal(0).attempt_all(usual);
+  const std::vector<std::string> scripts = context->theorem().value().scripts();
+  EXPECT_EQ(std::ranges::count_if(scripts, [](Name text) { return text.find("777") != text.npos; }),
+            1);
+}
+
+TEST_F(Kernel, ClosingTheLargestPrecisionDoesNotProveThoseAboveIt) {
+  const auto context = context_in("F_" + std::to_string(FixedPoint::max_precision) + " and above");
+  context->conclude(context->new_input(Sort::element) <= context->numbers().largest(), {});
+  EXPECT_EQ(context->goal(0).attempt_least(usual).status, detail::smt::Result::unsatisfiable);
+  EXPECT_FALSE(context->goal(0).is_proved());
+}
+
 TEST_F(Kernel, ClosesOnePrecisionAtATime) {
   const auto context = context_in("F_1 and above");
   context->conclude(context->new_input(Sort::element) < 5, {});  // true in F_1 and F_2
@@ -117,6 +156,15 @@ TEST_F(Kernel, ACutAddsOnlyALemmaThatIsProved) {
       is_proved_with(statement, [](Goal& goal, At n) { EXPECT_FALSE(goal.cut(n < 7, ask_z3)); }));
   EXPECT_FALSE(
       is_proved_with(statement, [](Goal& goal, At n) { EXPECT_TRUE(goal.cut(n > -7, ask_z3)); }));
+}
+
+TEST_F(Kernel, AForgottenHypothesisIsGoneFromAProblemThatWasAskedBefore) {
+  const auto statement = [](At n) { return n > -2; };
+  EXPECT_TRUE(is_proved_with(statement, [](Goal&, At) {}));
+  EXPECT_FALSE(is_proved_with(statement, [](Goal& goal, At) {
+    std::ignore = goal.problem();
+    goal.forget([](const Formula&) { return true; });
+  }));
 }
 
 TEST_F(Kernel, ATacticsInductionStartsAtZeroAndEndsAtItsLimit) {
@@ -228,6 +276,16 @@ TEST_F(Kernel, AppliesALemmaOnlyWithinItsDomain) {
   EXPECT_FALSE(applies("F_3", {7, {-1, 8}}));  // the precondition is false
   for (const char* elsewhere : {"F_1", "F_1 and above", "exact"})
     EXPECT_THROW(applies(elsewhere, {0, 0}), std::invalid_argument) << elsewhere;
+}
+
+TEST_F(Kernel, AppliesNoLemmaToTheUnknownsOfAnotherProof) {
+  const auto of_lemma = context_in("real");
+  const Real x = of_lemma->new_input(Sort::element);
+  of_lemma->conclude(relu(x) >= x, {});
+  const Theorem lemma = settled(*of_lemma).value();
+  const auto other = context_in("real");
+  const Real foreign = other->new_input(Sort::element);
+  EXPECT_TRUE(refuses([&] { context_in("real")->apply(lemma, {foreign}, ""); }, "one Solver"));
 }
 
 TEST_F(Kernel, AppliesALemmaOnlyToAWordOfItsKind) {

@@ -40,6 +40,20 @@ TEST_F(Knowledge, KnowsThatTheExponentialRises) {
       is_proved([](const Real& x, const Real& y) { return (x == y) == (exp(x) == exp(y)); }));
 }
 
+TEST_F(Knowledge, KnowsThatTheLogarithmIsBelowItsTangent) {
+  EXPECT_TRUE(is_proved([](const Real& x, const Real&) { return log(1 + relu(x)) <= relu(x); }));
+}
+
+TEST_F(Knowledge, KnowsThatErfRisesStrictlyFromANumber) {
+  EXPECT_TRUE(
+      is_proved([](const Real& x, const Real&) { return x <= 1 || erf(x) > erf(Real(1)); }));
+}
+
+TEST_F(Knowledge, KnowsTheEquationOfAnIrrationalQuotient) {
+  const Real pi = Real::pi();
+  EXPECT_TRUE(is_proved([&](const Real& x, const Real&) { return x != 1 / pi || x * pi == 1; }));
+}
+
 TEST_F(Knowledge, KnowsWhatIsAFraction) {
   const NumberSystem fractions = NumberSystem::exact();
   EXPECT_FALSE(is_proved([&](const Real& x, const Real&) { return fractions.nearest(x) == x; }));

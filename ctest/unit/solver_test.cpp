@@ -1,5 +1,7 @@
 // A solver's answers. encoding_test.cpp compares its operations with concrete numbers.
 
+#include <csignal>
+
 #include "ctest/unit/errors.hpp"
 #include "ctest/unit/solving.hpp"
 #include "prove/search/goal_text.hpp"
@@ -208,6 +210,15 @@ TEST_F(Solving, FindsFractionsOnACircle) {
   EXPECT_TRUE(is(Answer::proved, solver.prove(2 * (v[0] + v[1]) < 3)));
   const Vector point = solver.counterexample(v[0] + v[1] <= 1).value().of(v);
   EXPECT_EQ(point[0] * point[0] + point[1] * point[1], 1);
+}
+
+TEST_F(Solving, LeavesTheProgramsHandlerOfCtrlCInPlace) {
+  void (*const own)(int) = [](int) {};
+  const auto before = std::signal(SIGINT, own);
+  const Solver solver;
+  const Real x = solver.unknowns(1).front();
+  EXPECT_TRUE(is(Answer::proved, solver.prove(relu(x) >= x)));
+  EXPECT_EQ(std::signal(SIGINT, before), own);
 }
 
 TEST_F(Solving, TakesManyUnknowns) {
