@@ -154,6 +154,12 @@ TEST_F(Bounds, OfASecantAreNearlyAsNarrowAsTheyCanBe) {
   }
 }
 
+TEST_F(Bounds, OfASecantStayNarrowAcrossACornerOrAnInflection) {
+  // On [−1, 1], relu(t) − t/2 is from 0 to 1/2, and sigmoid is within 0.008 of its secant.
+  EXPECT_LT(secant(Function::relu, {-1, 1}).value().offset.width(), 0.501);
+  EXPECT_LT(secant(Function::sigmoid, {-1, 1}).value().offset.width(), 0.016);
+}
+
 bounds::Value table(Index variable, double first, double second) {
   return {.kind = bounds::Value::table,
           .range = {first, second},
@@ -186,6 +192,10 @@ TEST_F(Bounds, OfASumKeepWhatItsRoundingLoses) {
   const Range range = range_in(box, sum(box, {0}, terms));
   EXPECT_TRUE(range.contains(1) && range.contains(4)) << text_of(range);
   EXPECT_LT(range.width(), 1e5);
+}
+
+TEST_F(Bounds, OfARangeAsAFormCountItsRadiusInItsSize) {
+  EXPECT_GE(bounds::as_affine({-5, 3}).size, 5);
 }
 
 // Formulas of four tokens, made of the patterns that the compiler looks for and of near misses.
@@ -242,7 +252,8 @@ class RandomFormulas {
     const Real carry = floor((tokens_[0] + tokens_[1]) / 3);
     const Real total = tokens_[2] + tokens_[3] + carry;
     return draws_.one_of<Real>({embedded(a), embedded(a), embedded(total - 3 * floor(total / 3)),
-                                carry, a * b, choose(a <= b, b, a), relu(a - b), a + 2 * b == 2});
+                                carry, a * b, choose(a <= b, b, a), relu(a - b), a + 2 * b == 2,
+                                6 / (a + 1)});
   }
 
   Real activated(At x) {
@@ -251,6 +262,8 @@ class RandomFormulas {
         {[&] { return relu(x); }, [&] { return x * sigmoid(x); },
          [&] { return c * x / (1 + exp(-(c * x) * 2)); }, [&] { return x / (c + 2 * exp(x)); },
          [&] { return x * (1 + erf(x / sqrt(Real(2)))) / 2; }, [&] { return x * (c + erf(x)); },
+         [&] { return x * erf(x); }, [&] { return x * (1 + sigmoid(x)); },
+         [&] { return x / (1 + 2 * exp(x)); }, [&] { return x / (c + exp(x)); },
          [&] { return 1 - 2 / (exp(2 * x) + 1); }, [&] { return sin(x) + cos(x); },
          [&] { return log(x * x + c); },
          [&] { return floor(x / (1 + x * x) * 3 + Real(1, 7)); }})();
@@ -270,8 +283,10 @@ class RandomFormulas {
     const bool divides_last = draws_.below(2) == 0;
     for (Real& mean : means) {
       for (std::size_t j = 0; j < scores.size(); ++j) {
-        const Real value = draws_.below(8) == 0 ? next(depth - 1) : embedded(tokens_[j]);
-        mean += exp(scores[j] - shift) / (divides_last ? 1 : total) * value;
+        Real value = draws_.below(8) == 0 ? next(depth - 1) : embedded(tokens_[j]);
+        if (draws_.below(3) == 0) value += leaf();
+        const Real share = exp(scores[j] - shift) / (divides_last ? 1 : total);
+        mean += draws_.below(2) == 0 ? share * value : value * share;
       }
       mean = divides_last ? (mean + draws_.below(2)) / total : mean;
     }
@@ -440,6 +455,32 @@ TEST_F(Bounds, TakeTheFirstOfTwoEqualCandidatesOfAnArgmax) {
             bounds::Outcome::proved);
   EXPECT_EQ(outcome_of(solver, best + 1 == last + 1 && best == last).kind,
             bounds::Outcome::refuted);
+}
+
+TEST_F(Bounds, CompareAnArgmaxWithANumber) {
+  const Solver solver(NumberSystem::real());
+  const RealVector t = solver.tokens(2, 4);
+  const Real best = detail::argmax({t[0], t[1], 2});
+  for (const int index : {0, 1, 2})
+    EXPECT_EQ(outcome_of(solver, best != index).kind, bounds::Outcome::refuted) << index;
+  EXPECT_EQ(outcome_of(solver, best != 3).kind, bounds::Outcome::proved);
+  // This looks like an argmax, but one of its indices is no number.
+  const Real other = choose(t[1] <= t[0], t[0], 5);
+  EXPECT_EQ(outcome_of(solver, other != 4).kind, bounds::Outcome::proved);
+}
+
+// Bounds on the sum and on the total, taken separately, would need many boxes.
+TEST_F(Bounds, KnowThatASoftmaxGivesAMean) {
+  const Solver solver(NumberSystem::real());
+  Real sum;
+  Real total;
+  for (const Real& t : solver.tokens(12, 10)) {
+    sum += exp(t) * sin(t);
+    total += exp(t);
+  }
+  const bounds::Outcome outcome = outcome_of(solver, sum / total < 2);
+  EXPECT_EQ(outcome.kind, bounds::Outcome::proved);
+  EXPECT_LE(outcome.boxes, 1U);
 }
 
 TEST_F(Bounds, ReadEachAlphabetAndEachPrecondition) {
