@@ -198,6 +198,29 @@ TEST_F(Bounds, OfARangeAsAFormCountItsRadiusInItsSize) {
   EXPECT_GE(bounds::as_affine({-5, 3}).size, 5);
 }
 
+TEST_F(Bounds, OfASoftmaxDoNotDependOnHowLowAllItsScoresAre) {
+  const bounds::Domain domain({2}, 1, {}, {true});
+  const bounds::Box box(domain);
+  const bounds::Value first{.range = {-100}}, second = bounds::as_affine({-102, -101});
+  const bounds::Value zero{.range = {0}}, one{.range = {1}};
+  const bounds::Softmax weights = softmax(box, std::vector{as_operand(first), as_operand(second)});
+  const Range mean =
+      weighted_mean(box, weights, std::vector{as_operand(zero), as_operand(one)}).value.range;
+  EXPECT_TRUE(is_in(sigmoid(-2), mean) && is_in(sigmoid(-1), mean)) << text_of(mean);
+}
+
+// Each sum is a constant plus a table of each of two variables.
+TEST_F(Bounds, OfARatioOfSumsAreItsLeastAndGreatestValues) {
+  const bounds::Domain domain({2, 2}, 2, {}, {true, true});
+  const bounds::Box box(domain);
+  const bounds::Softmax weights{.total = {.range = {6, 18}},
+                                .wide_total = {{{{1}, {9}, {1}, {5}}, {4}}}};
+  const Range range = range_of_ratio(box, {{{2}, {30}, {1}, {8}}, {3}}, weights);
+  // The four ratios are 6/6, 13/10, 34/14 and 41/18.
+  EXPECT_TRUE(is_in(1, range) && is_in({34, 14}, range)) << text_of(range);
+  EXPECT_LT(range.width(), 1.43);
+}
+
 // Formulas of four tokens, made of the patterns that the compiler looks for and of near misses.
 class RandomFormulas {
  public:
@@ -262,10 +285,10 @@ class RandomFormulas {
         {[&] { return relu(x); }, [&] { return x * sigmoid(x); },
          [&] { return c * x / (1 + exp(-(c * x) * 2)); }, [&] { return x / (c + 2 * exp(x)); },
          [&] { return x * (1 + erf(x / sqrt(Real(2)))) / 2; }, [&] { return x * (c + erf(x)); },
-         [&] { return x * erf(x); }, [&] { return x * (1 + sigmoid(x)); },
-         [&] { return x / (1 + 2 * exp(x)); }, [&] { return x / (c + exp(x)); },
-         [&] { return 1 - 2 / (exp(2 * x) + 1); }, [&] { return sin(x) + cos(x); },
-         [&] { return log(x * x + c); },
+         [&] { return x * erf(x); }, [&] { return x * (1 + sin(x)); },
+         [&] { return x * (1 + sigmoid(x)); }, [&] { return x / (1 + 2 * exp(x)); },
+         [&] { return x / (c + exp(x)); }, [&] { return 1 - 2 / (exp(2 * x) + 1); },
+         [&] { return sin(x) + cos(x); }, [&] { return log(x * x + c); },
          [&] { return floor(x / (1 + x * x) * 3 + Real(1, 7)); }})();
   }
 
@@ -294,8 +317,9 @@ class RandomFormulas {
   }
 
   Real normalised(RealVector x) {
-    const Real length = sqrt(dot(x, x) / 3 + draws_.one_of<Real>({{1, 100'000}, 2}));
-    if (draws_.below(4) == 0) x.push_back(leaf());
+    const Real squares = dot(x, x) / 3 + draws_.one_of<Real>({{1, 100'000}, 2});
+    const Real length = draws_.below(4) == 0 ? squares : sqrt(squares);
+    if (draws_.below(4) == 0) x.push_back(draws_.one_of<Real>({leaf(), exp(x[2]), x[0] * x[1]}));
     for (Real& each : x) each = each / length;
     return draws_.below(3) == 0 ? x.back() : combination(x);
   }
@@ -326,6 +350,8 @@ TEST_F(Bounds, OfRandomFormulasContainTheirValuesInEveryBox) {
       bounds::Evaluation evaluation(program, box, inherited);
       const Range range = evaluation.range(operands[0]);
       const bounds::Value& value = evaluation.known(operands[0])->value;
+      ASSERT_GE(value.size, std::abs(value.centre) + total_noise(value) + value.radius)
+          << "seed " << seed;
       for (int trial = 0; trial < 4; ++trial) {
         // The form's own worst inputs come first.
         std::vector<double> tables = value.tables;
@@ -469,6 +495,47 @@ TEST_F(Bounds, CompareAnArgmaxWithANumber) {
   EXPECT_EQ(outcome_of(solver, other != 4).kind, bounds::Outcome::proved);
 }
 
+TEST_F(Bounds, TakeNoOtherChainOfChoicesForAnArgmax) {
+  const Solver solver(NumberSystem::real());
+  const RealVector t = solver.tokens(3, 3);
+  // The last link compares with t[0], and not with the best so far. At (0, 2, 1) it gives 2.
+  const Real unlinked = choose(t[2] <= t[0], choose(t[1] <= t[0], 0, 1), 2);
+  // Its indices fall, so a tie goes to the higher one.
+  const Real falling = choose(t[1] <= t[0], 1, 0);
+  EXPECT_EQ(outcome_of(solver, falling == Real(t[1] < t[0])).kind, bounds::Outcome::refuted);
+  solver.assume(t[0] == 0 && t[1] == 2 && t[2] == 1);
+  EXPECT_EQ(outcome_of(solver, unlinked != 2).kind, bounds::Outcome::refuted);
+}
+
+TEST_F(Bounds, ReadATruthThatEqualsZeroAsFalse) {
+  const Solver solver(NumberSystem::real());
+  const Real t = solver.tokens(1, 3)[0];
+  EXPECT_EQ(outcome_of(solver, Real(0) == Real(exp(t) > 0)).kind, bounds::Outcome::refuted);
+  EXPECT_EQ(outcome_of(solver, Real(exp(t) < 50) == Real(0)).kind, bounds::Outcome::refuted);
+}
+
+TEST_F(Bounds, DoNotTakeARangeThatStartsAtZeroForPositive) {
+  const Solver solver(NumberSystem::real());
+  const RealVector t = solver.tokens(2, 5);
+  EXPECT_EQ(outcome_of(solver, relu(sin(t[0]) + cos(t[1])) > 0).kind, bounds::Outcome::refuted);
+}
+
+TEST_F(Bounds, RefuteNothingByASuspectAtWhichTheStatementIsTrue) {
+  const Solver solver(NumberSystem::real());
+  const RealVector t = solver.tokens(2, 5);
+  const Real x = sin(t[0]) + cos(t[1]);
+  int suspects = 0;
+  const auto always_suspecting = [&](bounds::Evaluation& evaluation) {
+    bounds::Advice advice = bounds::advise(evaluation);
+    advice.suspect = evaluation.box().highest_point({});
+    ++suspects;
+    return advice;
+  };
+  detail::Goal goal(detail::context_of(solver).problem_for(sin(x) * cos(x) > Real(3, 5)));
+  EXPECT_EQ(goal.attempt_bounds(always_suspecting, {}).kind, bounds::Outcome::proved);
+  EXPECT_GT(suspects, 0);
+}
+
 // Bounds on the sum and on the total, taken separately, would need many boxes.
 TEST_F(Bounds, KnowThatASoftmaxGivesAMean) {
   const Solver solver(NumberSystem::real());
@@ -481,6 +548,18 @@ TEST_F(Bounds, KnowThatASoftmaxGivesAMean) {
   const bounds::Outcome outcome = outcome_of(solver, sum / total < 2);
   EXPECT_EQ(outcome.kind, bounds::Outcome::proved);
   EXPECT_LE(outcome.boxes, 1U);
+}
+
+TEST_F(Bounds, UseTheCauchySchwarzInequalityOnlyUnderARoot) {
+  const Solver solver(NumberSystem::real());
+  const RealVector t = solver.tokens(3, 10);
+  const Real x = sin(sin(t[0]) + cos(t[1]));
+  const Real y = sin(sin(t[1]) + cos(t[2]));
+  const Real squares = x * x + y * y + Real(1, 1000);
+  const bounds::Outcome outcome = outcome_of(solver, (x + y) / sqrt(squares) < Real(3, 2));
+  EXPECT_EQ(outcome.kind, bounds::Outcome::proved);
+  EXPECT_LE(outcome.boxes, 1U);
+  EXPECT_EQ(outcome_of(solver, (x + y) / squares < Real(3, 2)).kind, bounds::Outcome::refuted);
 }
 
 TEST_F(Bounds, ReadEachAlphabetAndEachPrecondition) {
