@@ -562,6 +562,52 @@ TEST_F(Bounds, UseTheCauchySchwarzInequalityOnlyUnderARoot) {
   EXPECT_EQ(outcome_of(solver, (x + y) / squares < Real(3, 2)).kind, bounds::Outcome::refuted);
 }
 
+TEST_F(Bounds, TakeNoOtherQuotientForASoftmax) {
+  const Solver solver(NumberSystem::real());
+  const RealVector t = solver.tokens(2, 3);
+  const Real x = sin(t[0]);
+  const Real y = sin(t[1]);
+  // At (0, 0) these are 1/2 and 7.
+  const Real mixed = exp(x) / (exp(x) + cos(y));
+  const Real shifted_weight = (exp(x) / (exp(x) + exp(y)) + 3) * (cos(x) + cos(y));
+  EXPECT_EQ(outcome_of(solver, mixed > Real(51, 100)).kind, bounds::Outcome::refuted);
+  EXPECT_EQ(outcome_of(solver, shifted_weight < 6).kind, bounds::Outcome::refuted);
+}
+
+TEST_F(Bounds, ReadASumOfTruthsThatIsZeroAsNoneOfThem) {
+  const Solver solver(NumberSystem::real());
+  const Real t = solver.tokens(1, 3)[0];
+  const Real never = exp(t) > 50;
+  EXPECT_EQ(outcome_of(solver, never + Real(exp(t) > 60) <= 0).kind, bounds::Outcome::proved);
+  EXPECT_EQ(outcome_of(solver, never + Real(exp(t) > 5) <= 0).kind, bounds::Outcome::refuted);
+}
+
+TEST_F(Bounds, ProveNothingWhereAPartHasNoValue) {
+  const Solver solver(NumberSystem::real());
+  const Real t = solver.tokens(1, 3)[0];
+  const bounds::Outcome outcome = outcome_of(solver, 1 / (sin(t) - sin(Real(1))) != 100);
+  EXPECT_EQ(outcome.kind, bounds::Outcome::refuted);
+  EXPECT_EQ(outcome.inputs, std::vector(1, RealVector{1}));
+}
+
+TEST_F(Bounds, DoNotIgnoreARoundingToTheGrid) {
+  const Solver solver(NumberSystem::fixed(2));
+  detail::context_of(solver).stop_rewriting();
+  const Real x = sqrt(solver.tokens(1, 3)[0]);
+  // √2 rounds to 3/2.
+  EXPECT_NE(outcome_of(solver, solver.nearest(x) < Real(29, 20)).kind, bounds::Outcome::proved);
+}
+
+TEST_F(Bounds, LoseNoBoxBetweenThreads) {
+  const Solver solver(NumberSystem::real());
+  Real x;
+  for (int k = 1; const Real& t : solver.tokens(4, 10)) x += 5 * sin(t * k++);
+  const bounds::Outcome outcome =
+      outcome_of(solver, sin(x) * cos(x) < Real(51, 100), {.threads = 3});
+  EXPECT_EQ(outcome.kind, bounds::Outcome::proved);
+  EXPECT_NEAR(outcome.settled, 1, 1e-9);
+}
+
 TEST_F(Bounds, ReadEachAlphabetAndEachPrecondition) {
   for (const std::size_t symbols : {2U, 32U, 33U, 300U}) {
     const Solver solver(NumberSystem::real());
@@ -614,6 +660,30 @@ TEST_F(Bounds, DoNotDependOnTheHostsRoundingMode) {
   EXPECT_EQ(std::fegetround(), FE_UPWARD);
   std::fesetround(FE_TONEAREST);
   EXPECT_EQ(mode, FE_TONEAREST);
+}
+
+TEST_F(Bounds, OfArithmeticOnRoundingErrorsAreThoseOfTheirIntervals) {
+  const auto context = context_in("real");
+  const Real x = context->new_rounding_error(1, 2);
+  const Real y = context->new_rounding_error(4, 8);
+  const std::vector<std::pair<Real, Range>> results{
+      {x + y, {5, 10}}, {x - y, {-7, -2}}, {x * y, {4, 16}}, {x / y, {0.125, 0.5}}};
+  for (const auto& [formula, expected] : results) {
+    const bounds::Parts parts = bounds::parts_in_order({formula <= 100});
+    const bounds::Part& comparison = parts.all[parts.statements[0]];
+    const Range range = parts.all[comparison.operands[0]].constant.value();
+    EXPECT_TRUE(range.contains(expected.low) && range.contains(expected.high)) << formula;
+    EXPECT_LT(range.width(), 1.001 * expected.width()) << formula;
+  }
+}
+
+TEST_F(Bounds, MakeAnExceptionForEachValueOfATokenThatDoesNotMatter) {
+  const auto context = context_in("real");
+  const Solver solver = detail::solver_for(context);
+  const Real rounded = solver.tokens(2, 3)[0] * context->new_rounding_error({99, 100}, {101, 100});
+  EXPECT_TRUE(is(Answer::unknown, solver.prove(rounded <= 2)));
+  EXPECT_EQ(context->theorem().value().exceptions(),
+            (std::vector<RealVector>{{2, 0}, {2, 1}, {2, 2}}));
 }
 
 TEST_F(Bounds, MakeAnExceptionOfEachInputThatARoundingErrorDecides) {
