@@ -137,6 +137,11 @@ TEST_F(Bounds, OfEachFunctionAndItsSecantContainArbsValue) {
   }
 }
 
+TEST_F(Bounds, OfAGatedFunctionHaveNoEndIfItsOperandHasNone) {
+  for (const Function f : {Function::silu, Function::gelu})
+    EXPECT_EQ(image(f, {1, bounds::infinity}).high, bounds::infinity) << static_cast<int>(f);
+}
+
 TEST_F(Bounds, OfAFunctionAtAPointAreNarrow) {
   for (const auto& [f, exact] : exact_functions)
     EXPECT_LT(image(f, {1.7}).width(), 1e-13) << static_cast<int>(f);
@@ -192,6 +197,15 @@ TEST_F(Bounds, OfASumKeepWhatItsRoundingLoses) {
   const Range range = range_in(box, sum(box, {0}, terms));
   EXPECT_TRUE(range.contains(1) && range.contains(4)) << text_of(range);
   EXPECT_LT(range.width(), 1e5);
+}
+
+TEST_F(Bounds, OfADifferenceCancelTheErrorsThatBothSidesShare) {
+  const bounds::Domain domain({2}, 1, {}, {true});
+  const bounds::Box box(domain);
+  bounds::Value x = bounds::as_affine({1, 3});
+  name_the_error(x, 0);
+  const std::vector<bounds::Term> terms{{{1}, as_operand(x)}, {{-1}, as_operand(x)}};
+  EXPECT_LT(range_in(box, sum(box, {0}, terms)).width(), 1e-12);
 }
 
 TEST_F(Bounds, OfARangeAsAFormCountItsRadiusInItsSize) {
@@ -574,6 +588,20 @@ TEST_F(Bounds, TakeNoOtherQuotientForASoftmax) {
   EXPECT_EQ(outcome_of(solver, shifted_weight < 6).kind, bounds::Outcome::refuted);
 }
 
+TEST_F(Bounds, TakeNoShiftedFactorForThatOfAGelu) {
+  const Solver solver(NumberSystem::real());
+  const Real x = sin(solver.tokens(1, 2)[0]);
+  // It is 1 at x = 0, where −x·(1 + erf x) is 0.
+  EXPECT_EQ(outcome_of(solver, (1 - x) * (1 + erf(x)) < Real(1, 2)).kind, bounds::Outcome::refuted);
+}
+
+TEST_F(Bounds, KeepALongConstantBesideAToken) {
+  const Solver solver(NumberSystem::real());
+  const Real t = solver.tokens(1, 3)[0];
+  EXPECT_EQ(outcome_of(solver, floor(t + Rational::power_of_two(-80)) != t).kind,
+            bounds::Outcome::refuted);
+}
+
 TEST_F(Bounds, ReadASumOfTruthsThatIsZeroAsNoneOfThem) {
   const Solver solver(NumberSystem::real());
   const Real t = solver.tokens(1, 3)[0];
@@ -615,6 +643,7 @@ TEST_F(Bounds, ReadEachAlphabetAndEachPrecondition) {
     for (const Real& end : RealVector{0, symbols - 1}) {
       EXPECT_EQ(outcome_of(solver, exp(t) != exp(end)).inputs, std::vector(1, RealVector{end}));
     }
+    EXPECT_EQ(outcome_of(solver, exp(t) != exp(Real(symbols))).kind, bounds::Outcome::proved);
     solver.assume(t != 0);
     EXPECT_EQ(outcome_of(solver, exp(t) > 2).kind, bounds::Outcome::proved);
   }
